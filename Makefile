@@ -1,0 +1,79 @@
+PYTHON ?= python3
+JOBS ?= $(shell nproc)
+BIN := .venv/bin
+
+.PHONY: help setup native demo test lint lint-python lint-c format test-c test-python \
+	proto proto-check clean
+
+help:
+	@echo "make demo    run an election on simulated boards"
+	@echo "make test    run the linters, the type checker and every test"
+	@echo "make setup   only install and build; the others do it when it is missing"
+
+# Benchmarks, soaks and the parts of `test` that need tools of their own.
+include $(wildcard tools/make/*.mk)
+
+setup: native
+
+$(BIN)/.installed: pyproject.toml tools/setup/run.packages
+	tools/setup/system-packages tools/setup/run.packages
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]' --config-settings=wheel.cmake=false
+	touch $@
+
+build/test-packages: tools/setup/test.packages | $(BIN)/.installed
+	tools/setup/system-packages $<
+	mkdir -p build && touch $@
+
+native: $(BIN)/.installed
+	@cmake -S . -B build/host -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING >/dev/null
+	@cmake --build build/host
+	@cmake --install build/host --prefix tallier >/dev/null
+
+demo: setup
+	$(BIN)/ballotmesh demo --guardians 5 --quorum 3 --missing 5 --loss 0.1 --voters 100 \
+		--challenged 2
+
+test: lint test-c test-python
+
+lint: lint-python lint-c proto-check
+
+C_FILES = $(shell find fragmentation mesh firmware tallier tools -name '*.[ch]' \
+	-not -path '*/build/*' -not -path '*/managed_components/*')
+
+lint-python: $(BIN)/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lint-c: build/sanitized/build.ninja
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	run-clang-tidy -quiet -j $(JOBS) -p build/sanitized '^(?!.*/generated/)' >build/clang-tidy.log 2>&1 \
+		|| { grep -v -e '^clang-tidy' -e 'warnings\? generated' build/clang-tidy.log; exit 1; }
+
+format: $(BIN)/.installed
+	$(BIN)/ruff check --quiet --fix-only .
+	$(BIN)/ruff format --quiet .
+	$(BIN)/clang-format -i $(C_FILES)
+
+.PHONY: build/sanitized/build.ninja
+build/sanitized/build.ninja: build/test-packages
+	@cmake -S . -B build/sanitized -G Ninja -DBALLOTMESH_TESTS=ON -DCMAKE_C_FLAGS=-O1 >/dev/null
+
+test-c: build/sanitized/build.ninja
+	cmake --build build/sanitized
+	ctest --test-dir build/sanitized --parallel $(JOBS) --output-on-failure
+
+test-python: setup build/test-packages
+	$(BIN)/pytest --quiet --numprocesses $(JOBS) --dist worksteal
+
+proto: $(BIN)/.installed
+	proto/generate .
+
+proto-check: $(BIN)/.installed
+	@rm -rf build/proto && proto/generate build/proto
+	@cd build/proto && for file in $$(find . -type f); do \
+		cmp -s $$file ../../$$file || { echo "$$file is stale: run make proto"; exit 1; }; done
+
+clean:
+	rm -rf build tallier/ballotmesh/_native

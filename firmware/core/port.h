@@ -1,0 +1,81 @@
+/* Everything that the guardian needs from a machine. The board, the host process, the simulator
+ * and the emulator each fill this in. Every call is made from the one task that runs the node. */
+#ifndef BM_PORT_H
+#define BM_PORT_H
+
+#include "crypto/accelerator.h"
+#include "mesh_io.h"
+
+#define BM_KEY_COPIES 2
+#define BM_KEY_COPY_MAX_SIZE 2560
+#define BM_FLASH_SECTOR_SIZE 4096U
+#define BM_FLASH_SIZE (512U * 1024U)
+
+typedef enum {
+    BM_LOAD_OK,
+    BM_LOAD_ABSENT, /* never written; anything else that cannot be read is BM_LOAD_FAILED */
+    BM_LOAD_FAILED,
+} bm_load_result;
+
+typedef enum {
+    BM_LIGHT_BLANK,
+    BM_LIGHT_SEARCHING,
+    BM_LIGHT_READY,
+    BM_LIGHT_WANTS_BUTTON,
+    BM_LIGHT_WORKING,
+    BM_LIGHT_HOLDS_KEY,
+    BM_LIGHT_FAULT,
+} bm_light;
+
+/* All derived from the mesh's secret, so no two meshes share them and none has a default. */
+typedef struct {
+    bool is_root;
+    uint8_t channel;
+    uint8_t mesh_id; /* 1..254 */
+    char ssid[16];
+    char password[33];
+    uint8_t management_key[16];
+} bm_radio_settings;
+
+typedef struct {
+    const char *firmware;
+    const char *chip;
+    uint32_t free_memory; /* bytes; 0 if not known */
+    uint32_t free_stack;
+    bool hardened;
+} bm_machine;
+
+typedef struct {
+    mesh_io io;
+
+    /* Monotonic, and free to wrap. */
+    uint32_t (*now_ms)(void *context);
+    /* True randomness, or false. */
+    bool (*random)(void *context, uint8_t *out, size_t size);
+
+    /* The key store's copies, 0 and 1. A save returns once it is durable. A power cut during a
+     * save may leave anything in that copy, but must leave the other alone. */
+    bm_load_result (*key_load)(void *context, unsigned copy, uint8_t *out, size_t capacity,
+                               size_t *size);
+    bool (*key_save)(void *context, unsigned copy, const uint8_t *bytes, size_t size);
+
+    /* BM_FLASH_SIZE bytes of NOR flash for public data: erasing makes a sector 0xFF, and writing
+     * only clears bits. A power cut may leave either half done. */
+    bool (*flash_read)(void *context, uint32_t offset, uint8_t *out, size_t size);
+    bool (*flash_write)(void *context, uint32_t offset, const uint8_t *bytes, size_t size);
+    bool (*flash_erase)(void *context, uint32_t sector_offset);
+
+    /* Called at start-up on an enrolled board and after each enrolment; NULL after a full wipe. */
+    void (*radio_join)(void *context, const bm_radio_settings *settings);
+    /* True once for each press. */
+    bool (*button_pressed)(void *context);
+    void (*show)(void *context, bm_light light);
+    void (*describe)(void *context, bm_machine *machine);
+    /* Called every few milliseconds during long arithmetic, to let other tasks run. Optional. */
+    void (*breathe)(void *context);
+
+    const bm_accelerator *accelerator; /* optional */
+    uint32_t mtu;
+} bm_port;
+
+#endif

@@ -1,0 +1,1 @@
+"""Verifiable elections whose keys live on a mesh of ESP32 boards."""

@@ -1,0 +1,1 @@
+"""The messages of proto/ballotmesh.proto, and the hashes and signatures over them."""

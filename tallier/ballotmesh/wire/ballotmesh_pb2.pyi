@@ -1,0 +1,578 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Suite(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    SUITE_UNKNOWN: _ClassVar[Suite]
+    SUITE_STANDARD: _ClassVar[Suite]
+    SUITE_P256: _ClassVar[Suite]
+    SUITE_TEST: _ClassVar[Suite]
+
+class Policy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    POLICY_UNKNOWN: _ClassVar[Policy]
+    POLICY_AUDITED: _ClassVar[Policy]
+    POLICY_BUTTON: _ClassVar[Policy]
+
+class Fault(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    FAULT_NONE: _ClassVar[Fault]
+    FAULT_MALFORMED: _ClassVar[Fault]
+    FAULT_OUTSIDE_GROUP: _ClassVar[Fault]
+    FAULT_BAD_PROOF: _ClassVar[Fault]
+    FAULT_BROKEN_COMMIT: _ClassVar[Fault]
+    FAULT_COPIED_KEY: _ClassVar[Fault]
+    FAULT_ECHO_DIFFERS: _ClassVar[Fault]
+    FAULT_BAD_BACKUP: _ClassVar[Fault]
+
+class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ROLE_BLANK: _ClassVar[Role]
+    ROLE_GUARDIAN: _ClassVar[Role]
+    ROLE_ROOT: _ClassVar[Role]
+
+class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    STAGE_IDLE: _ClassVar[Stage]
+    STAGE_CEREMONY: _ClassVar[Stage]
+    STAGE_VOID: _ClassVar[Stage]
+    STAGE_CONFIRMED: _ClassVar[Stage]
+    STAGE_LIVE: _ClassVar[Stage]
+    STAGE_LOCKED: _ClassVar[Stage]
+    STAGE_DAMAGED: _ClassVar[Stage]
+
+class Round(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ROUND_NONE: _ClassVar[Round]
+    ROUND_COMMIT: _ClassVar[Round]
+    ROUND_ANNOUNCE: _ClassVar[Round]
+    ROUND_ECHO: _ClassVar[Round]
+    ROUND_DEAL: _ClassVar[Round]
+    ROUND_CONFIRM: _ClassVar[Round]
+    ROUND_DONE: _ClassVar[Round]
+
+class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    REASON_UNKNOWN: _ClassVar[Reason]
+    REASON_MALFORMED: _ClassVar[Reason]
+    REASON_VERSION: _ClassVar[Reason]
+    REASON_USB_ONLY: _ClassVar[Reason]
+    REASON_WRONG_ROLE: _ClassVar[Reason]
+    REASON_WRONG_STAGE: _ClassVar[Reason]
+    REASON_OTHER_CHARTER: _ClassVar[Reason]
+    REASON_BAD_SIGNATURE: _ClassVar[Reason]
+    REASON_BAD_CHARTER: _ClassVar[Reason]
+    REASON_HOLDS_KEY: _ClassVar[Reason]
+    REASON_OTHER_REQUEST: _ClassVar[Reason]
+    REASON_BAD_REQUEST: _ClassVar[Reason]
+    REASON_TOO_FEW_APPROVALS: _ClassVar[Reason]
+    REASON_BAD_CHUNK: _ClassVar[Reason]
+    REASON_OUTSIDE_GROUP: _ClassVar[Reason]
+    REASON_STORAGE: _ClassVar[Reason]
+    REASON_DAMAGED: _ClassVar[Reason]
+    REASON_HARDWARE: _ClassVar[Reason]
+SUITE_UNKNOWN: Suite
+SUITE_STANDARD: Suite
+SUITE_P256: Suite
+SUITE_TEST: Suite
+POLICY_UNKNOWN: Policy
+POLICY_AUDITED: Policy
+POLICY_BUTTON: Policy
+FAULT_NONE: Fault
+FAULT_MALFORMED: Fault
+FAULT_OUTSIDE_GROUP: Fault
+FAULT_BAD_PROOF: Fault
+FAULT_BROKEN_COMMIT: Fault
+FAULT_COPIED_KEY: Fault
+FAULT_ECHO_DIFFERS: Fault
+FAULT_BAD_BACKUP: Fault
+ROLE_BLANK: Role
+ROLE_GUARDIAN: Role
+ROLE_ROOT: Role
+STAGE_IDLE: Stage
+STAGE_CEREMONY: Stage
+STAGE_VOID: Stage
+STAGE_CONFIRMED: Stage
+STAGE_LIVE: Stage
+STAGE_LOCKED: Stage
+STAGE_DAMAGED: Stage
+ROUND_NONE: Round
+ROUND_COMMIT: Round
+ROUND_ANNOUNCE: Round
+ROUND_ECHO: Round
+ROUND_DEAL: Round
+ROUND_CONFIRM: Round
+ROUND_DONE: Round
+REASON_UNKNOWN: Reason
+REASON_MALFORMED: Reason
+REASON_VERSION: Reason
+REASON_USB_ONLY: Reason
+REASON_WRONG_ROLE: Reason
+REASON_WRONG_STAGE: Reason
+REASON_OTHER_CHARTER: Reason
+REASON_BAD_SIGNATURE: Reason
+REASON_BAD_CHARTER: Reason
+REASON_HOLDS_KEY: Reason
+REASON_OTHER_REQUEST: Reason
+REASON_BAD_REQUEST: Reason
+REASON_TOO_FEW_APPROVALS: Reason
+REASON_BAD_CHUNK: Reason
+REASON_OUTSIDE_GROUP: Reason
+REASON_STORAGE: Reason
+REASON_DAMAGED: Reason
+REASON_HARDWARE: Reason
+
+class Envelope(_message.Message):
+    __slots__ = ("message", "signature")
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    message: bytes
+    signature: bytes
+    def __init__(self, message: _Optional[bytes] = ..., signature: _Optional[bytes] = ...) -> None: ...
+
+class Message(_message.Message):
+    __slots__ = ("version", "charter", "sender", "recipient", "serial", "commit", "coefficient", "echo", "backup", "confirm", "live", "complaint", "offer", "request", "lock", "decrypt", "drill", "approval", "shares", "drill_proof", "want", "query", "status", "refusal", "rehearse", "enroll", "approve_charter", "approve_request", "wipe")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    CHARTER_FIELD_NUMBER: _ClassVar[int]
+    SENDER_FIELD_NUMBER: _ClassVar[int]
+    RECIPIENT_FIELD_NUMBER: _ClassVar[int]
+    SERIAL_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_FIELD_NUMBER: _ClassVar[int]
+    COEFFICIENT_FIELD_NUMBER: _ClassVar[int]
+    ECHO_FIELD_NUMBER: _ClassVar[int]
+    BACKUP_FIELD_NUMBER: _ClassVar[int]
+    CONFIRM_FIELD_NUMBER: _ClassVar[int]
+    LIVE_FIELD_NUMBER: _ClassVar[int]
+    COMPLAINT_FIELD_NUMBER: _ClassVar[int]
+    OFFER_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    LOCK_FIELD_NUMBER: _ClassVar[int]
+    DECRYPT_FIELD_NUMBER: _ClassVar[int]
+    DRILL_FIELD_NUMBER: _ClassVar[int]
+    APPROVAL_FIELD_NUMBER: _ClassVar[int]
+    SHARES_FIELD_NUMBER: _ClassVar[int]
+    DRILL_PROOF_FIELD_NUMBER: _ClassVar[int]
+    WANT_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    REHEARSE_FIELD_NUMBER: _ClassVar[int]
+    ENROLL_FIELD_NUMBER: _ClassVar[int]
+    APPROVE_CHARTER_FIELD_NUMBER: _ClassVar[int]
+    APPROVE_REQUEST_FIELD_NUMBER: _ClassVar[int]
+    WIPE_FIELD_NUMBER: _ClassVar[int]
+    version: int
+    charter: bytes
+    sender: int
+    recipient: int
+    serial: int
+    commit: Commit
+    coefficient: Coefficient
+    echo: Echo
+    backup: Backup
+    confirm: Confirm
+    live: Live
+    complaint: Complaint
+    offer: Charter
+    request: Request
+    lock: Lock
+    decrypt: Decrypt
+    drill: Drill
+    approval: Approval
+    shares: Shares
+    drill_proof: DrillProof
+    want: Want
+    query: Query
+    status: Status
+    refusal: Refusal
+    rehearse: Rehearse
+    enroll: Enroll
+    approve_charter: ApproveCharter
+    approve_request: ApproveRequest
+    wipe: Wipe
+    def __init__(self, version: _Optional[int] = ..., charter: _Optional[bytes] = ..., sender: _Optional[int] = ..., recipient: _Optional[int] = ..., serial: _Optional[int] = ..., commit: _Optional[_Union[Commit, _Mapping]] = ..., coefficient: _Optional[_Union[Coefficient, _Mapping]] = ..., echo: _Optional[_Union[Echo, _Mapping]] = ..., backup: _Optional[_Union[Backup, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., live: _Optional[_Union[Live, _Mapping]] = ..., complaint: _Optional[_Union[Complaint, _Mapping]] = ..., offer: _Optional[_Union[Charter, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ..., lock: _Optional[_Union[Lock, _Mapping]] = ..., decrypt: _Optional[_Union[Decrypt, _Mapping]] = ..., drill: _Optional[_Union[Drill, _Mapping]] = ..., approval: _Optional[_Union[Approval, _Mapping]] = ..., shares: _Optional[_Union[Shares, _Mapping]] = ..., drill_proof: _Optional[_Union[DrillProof, _Mapping]] = ..., want: _Optional[_Union[Want, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., rehearse: _Optional[_Union[Rehearse, _Mapping]] = ..., enroll: _Optional[_Union[Enroll, _Mapping]] = ..., approve_charter: _Optional[_Union[ApproveCharter, _Mapping]] = ..., approve_request: _Optional[_Union[ApproveRequest, _Mapping]] = ..., wipe: _Optional[_Union[Wipe, _Mapping]] = ...) -> None: ...
+
+class Member(_message.Message):
+    __slots__ = ("number", "identity_key", "name")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    IDENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    identity_key: bytes
+    name: str
+    def __init__(self, number: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., name: _Optional[str] = ...) -> None: ...
+
+class Charter(_message.Message):
+    __slots__ = ("election_id", "attempt", "title", "suite", "policy", "quorum", "roster", "tallier_key", "registrar_key", "fewest_ballots", "most_challenged", "manifest_digest", "manifest_hash")
+    ELECTION_ID_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    SUITE_FIELD_NUMBER: _ClassVar[int]
+    POLICY_FIELD_NUMBER: _ClassVar[int]
+    QUORUM_FIELD_NUMBER: _ClassVar[int]
+    ROSTER_FIELD_NUMBER: _ClassVar[int]
+    TALLIER_KEY_FIELD_NUMBER: _ClassVar[int]
+    REGISTRAR_KEY_FIELD_NUMBER: _ClassVar[int]
+    FEWEST_BALLOTS_FIELD_NUMBER: _ClassVar[int]
+    MOST_CHALLENGED_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_HASH_FIELD_NUMBER: _ClassVar[int]
+    election_id: bytes
+    attempt: int
+    title: str
+    suite: Suite
+    policy: Policy
+    quorum: int
+    roster: _containers.RepeatedCompositeFieldContainer[Member]
+    tallier_key: bytes
+    registrar_key: bytes
+    fewest_ballots: int
+    most_challenged: int
+    manifest_digest: bytes
+    manifest_hash: bytes
+    def __init__(self, election_id: _Optional[bytes] = ..., attempt: _Optional[int] = ..., title: _Optional[str] = ..., suite: _Optional[_Union[Suite, str]] = ..., policy: _Optional[_Union[Policy, str]] = ..., quorum: _Optional[int] = ..., roster: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., tallier_key: _Optional[bytes] = ..., registrar_key: _Optional[bytes] = ..., fewest_ballots: _Optional[int] = ..., most_challenged: _Optional[int] = ..., manifest_digest: _Optional[bytes] = ..., manifest_hash: _Optional[bytes] = ...) -> None: ...
+
+class Proof(_message.Message):
+    __slots__ = ("challenge", "response")
+    CHALLENGE_FIELD_NUMBER: _ClassVar[int]
+    RESPONSE_FIELD_NUMBER: _ClassVar[int]
+    challenge: bytes
+    response: bytes
+    def __init__(self, challenge: _Optional[bytes] = ..., response: _Optional[bytes] = ...) -> None: ...
+
+class Commit(_message.Message):
+    __slots__ = ("announcement_digest",)
+    ANNOUNCEMENT_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    announcement_digest: bytes
+    def __init__(self, announcement_digest: _Optional[bytes] = ...) -> None: ...
+
+class Coefficient(_message.Message):
+    __slots__ = ("index", "commitment", "proof")
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    COMMITMENT_FIELD_NUMBER: _ClassVar[int]
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    index: int
+    commitment: bytes
+    proof: Proof
+    def __init__(self, index: _Optional[int] = ..., commitment: _Optional[bytes] = ..., proof: _Optional[_Union[Proof, _Mapping]] = ...) -> None: ...
+
+class Echo(_message.Message):
+    __slots__ = ("transcript",)
+    TRANSCRIPT_FIELD_NUMBER: _ClassVar[int]
+    transcript: bytes
+    def __init__(self, transcript: _Optional[bytes] = ...) -> None: ...
+
+class Backup(_message.Message):
+    __slots__ = ("pad", "sealed")
+    PAD_FIELD_NUMBER: _ClassVar[int]
+    SEALED_FIELD_NUMBER: _ClassVar[int]
+    pad: bytes
+    sealed: bytes
+    def __init__(self, pad: _Optional[bytes] = ..., sealed: _Optional[bytes] = ...) -> None: ...
+
+class Confirm(_message.Message):
+    __slots__ = ("transcript", "joint_key", "extended_hash")
+    TRANSCRIPT_FIELD_NUMBER: _ClassVar[int]
+    JOINT_KEY_FIELD_NUMBER: _ClassVar[int]
+    EXTENDED_HASH_FIELD_NUMBER: _ClassVar[int]
+    transcript: bytes
+    joint_key: bytes
+    extended_hash: bytes
+    def __init__(self, transcript: _Optional[bytes] = ..., joint_key: _Optional[bytes] = ..., extended_hash: _Optional[bytes] = ...) -> None: ...
+
+class Live(_message.Message):
+    __slots__ = ("key_fingerprint",)
+    KEY_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    key_fingerprint: bytes
+    def __init__(self, key_fingerprint: _Optional[bytes] = ...) -> None: ...
+
+class Complaint(_message.Message):
+    __slots__ = ("accused", "fault", "opened_key")
+    ACCUSED_FIELD_NUMBER: _ClassVar[int]
+    FAULT_FIELD_NUMBER: _ClassVar[int]
+    OPENED_KEY_FIELD_NUMBER: _ClassVar[int]
+    accused: int
+    fault: Fault
+    opened_key: bytes
+    def __init__(self, accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., opened_key: _Optional[bytes] = ...) -> None: ...
+
+class Want(_message.Message):
+    __slots__ = ("author", "position", "count")
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    author: int
+    position: int
+    count: int
+    def __init__(self, author: _Optional[int] = ..., position: _Optional[int] = ..., count: _Optional[int] = ...) -> None: ...
+
+class Request(_message.Message):
+    __slots__ = ("ciphertexts", "merkle_root", "box_fingerprint", "cast", "challenged", "roll_digest")
+    CIPHERTEXTS_FIELD_NUMBER: _ClassVar[int]
+    MERKLE_ROOT_FIELD_NUMBER: _ClassVar[int]
+    BOX_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    CAST_FIELD_NUMBER: _ClassVar[int]
+    CHALLENGED_FIELD_NUMBER: _ClassVar[int]
+    ROLL_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    ciphertexts: int
+    merkle_root: bytes
+    box_fingerprint: bytes
+    cast: int
+    challenged: int
+    roll_digest: bytes
+    def __init__(self, ciphertexts: _Optional[int] = ..., merkle_root: _Optional[bytes] = ..., box_fingerprint: _Optional[bytes] = ..., cast: _Optional[int] = ..., challenged: _Optional[int] = ..., roll_digest: _Optional[bytes] = ...) -> None: ...
+
+class Approval(_message.Message):
+    __slots__ = ("request_digest",)
+    REQUEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    request_digest: bytes
+    def __init__(self, request_digest: _Optional[bytes] = ...) -> None: ...
+
+class Endorsement(_message.Message):
+    __slots__ = ("guardian", "signature")
+    GUARDIAN_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    guardian: int
+    signature: bytes
+    def __init__(self, guardian: _Optional[int] = ..., signature: _Optional[bytes] = ...) -> None: ...
+
+class Lock(_message.Message):
+    __slots__ = ("request", "approvals")
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    APPROVALS_FIELD_NUMBER: _ClassVar[int]
+    request: Request
+    approvals: _containers.RepeatedCompositeFieldContainer[Endorsement]
+    def __init__(self, request: _Optional[_Union[Request, _Mapping]] = ..., approvals: _Optional[_Iterable[_Union[Endorsement, _Mapping]]] = ...) -> None: ...
+
+class Decrypt(_message.Message):
+    __slots__ = ("request_digest", "index", "pad", "data", "merkle_path", "dealers")
+    REQUEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    PAD_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    MERKLE_PATH_FIELD_NUMBER: _ClassVar[int]
+    DEALERS_FIELD_NUMBER: _ClassVar[int]
+    request_digest: bytes
+    index: int
+    pad: bytes
+    data: bytes
+    merkle_path: _containers.RepeatedScalarFieldContainer[bytes]
+    dealers: int
+    def __init__(self, request_digest: _Optional[bytes] = ..., index: _Optional[int] = ..., pad: _Optional[bytes] = ..., data: _Optional[bytes] = ..., merkle_path: _Optional[_Iterable[bytes]] = ..., dealers: _Optional[int] = ...) -> None: ...
+
+class Share(_message.Message):
+    __slots__ = ("dealer", "share", "proof")
+    DEALER_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    dealer: int
+    share: bytes
+    proof: Proof
+    def __init__(self, dealer: _Optional[int] = ..., share: _Optional[bytes] = ..., proof: _Optional[_Union[Proof, _Mapping]] = ...) -> None: ...
+
+class Shares(_message.Message):
+    __slots__ = ("request_digest", "index", "shares")
+    REQUEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    SHARES_FIELD_NUMBER: _ClassVar[int]
+    request_digest: bytes
+    index: int
+    shares: _containers.RepeatedCompositeFieldContainer[Share]
+    def __init__(self, request_digest: _Optional[bytes] = ..., index: _Optional[int] = ..., shares: _Optional[_Iterable[_Union[Share, _Mapping]]] = ...) -> None: ...
+
+class Drill(_message.Message):
+    __slots__ = ("nonce",)
+    NONCE_FIELD_NUMBER: _ClassVar[int]
+    nonce: bytes
+    def __init__(self, nonce: _Optional[bytes] = ...) -> None: ...
+
+class DrillProof(_message.Message):
+    __slots__ = ("nonce", "dealer", "proof")
+    NONCE_FIELD_NUMBER: _ClassVar[int]
+    DEALER_FIELD_NUMBER: _ClassVar[int]
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    nonce: bytes
+    dealer: int
+    proof: Proof
+    def __init__(self, nonce: _Optional[bytes] = ..., dealer: _Optional[int] = ..., proof: _Optional[_Union[Proof, _Mapping]] = ...) -> None: ...
+
+class Query(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Health(_message.Message):
+    __slots__ = ("firmware", "chip", "uptime_ms", "free_memory", "free_stack", "self_test_passed", "accelerated", "accelerator_rejected", "multiplication_us", "hardened", "mesh_fingerprint", "parent", "level", "rehearsal_loss_percent", "counters")
+    FIRMWARE_FIELD_NUMBER: _ClassVar[int]
+    CHIP_FIELD_NUMBER: _ClassVar[int]
+    UPTIME_MS_FIELD_NUMBER: _ClassVar[int]
+    FREE_MEMORY_FIELD_NUMBER: _ClassVar[int]
+    FREE_STACK_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_PASSED_FIELD_NUMBER: _ClassVar[int]
+    ACCELERATED_FIELD_NUMBER: _ClassVar[int]
+    ACCELERATOR_REJECTED_FIELD_NUMBER: _ClassVar[int]
+    MULTIPLICATION_US_FIELD_NUMBER: _ClassVar[int]
+    HARDENED_FIELD_NUMBER: _ClassVar[int]
+    MESH_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    REHEARSAL_LOSS_PERCENT_FIELD_NUMBER: _ClassVar[int]
+    COUNTERS_FIELD_NUMBER: _ClassVar[int]
+    firmware: str
+    chip: str
+    uptime_ms: int
+    free_memory: int
+    free_stack: int
+    self_test_passed: bool
+    accelerated: bool
+    accelerator_rejected: bool
+    multiplication_us: int
+    hardened: bool
+    mesh_fingerprint: bytes
+    parent: int
+    level: int
+    rehearsal_loss_percent: int
+    counters: _containers.RepeatedCompositeFieldContainer[Counter]
+    def __init__(self, firmware: _Optional[str] = ..., chip: _Optional[str] = ..., uptime_ms: _Optional[int] = ..., free_memory: _Optional[int] = ..., free_stack: _Optional[int] = ..., self_test_passed: bool = ..., accelerated: bool = ..., accelerator_rejected: bool = ..., multiplication_us: _Optional[int] = ..., hardened: bool = ..., mesh_fingerprint: _Optional[bytes] = ..., parent: _Optional[int] = ..., level: _Optional[int] = ..., rehearsal_loss_percent: _Optional[int] = ..., counters: _Optional[_Iterable[_Union[Counter, _Mapping]]] = ...) -> None: ...
+
+class Counter(_message.Message):
+    __slots__ = ("name", "value")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    value: int
+    def __init__(self, name: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+
+class Status(_message.Message):
+    __slots__ = ("role", "name", "address", "identity_key", "stage", "title", "attempt", "round", "waiting_for", "accuser", "key_fingerprint", "request_digest", "wants_button", "storage_failing", "health")
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ADDRESS_FIELD_NUMBER: _ClassVar[int]
+    IDENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
+    ACCUSER_FIELD_NUMBER: _ClassVar[int]
+    KEY_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    WANTS_BUTTON_FIELD_NUMBER: _ClassVar[int]
+    STORAGE_FAILING_FIELD_NUMBER: _ClassVar[int]
+    HEALTH_FIELD_NUMBER: _ClassVar[int]
+    role: Role
+    name: str
+    address: int
+    identity_key: bytes
+    stage: Stage
+    title: str
+    attempt: int
+    round: Round
+    waiting_for: int
+    accuser: int
+    key_fingerprint: bytes
+    request_digest: bytes
+    wants_button: bool
+    storage_failing: bool
+    health: Health
+    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., address: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., stage: _Optional[_Union[Stage, str]] = ..., title: _Optional[str] = ..., attempt: _Optional[int] = ..., round: _Optional[_Union[Round, str]] = ..., waiting_for: _Optional[int] = ..., accuser: _Optional[int] = ..., key_fingerprint: _Optional[bytes] = ..., request_digest: _Optional[bytes] = ..., wants_button: bool = ..., storage_failing: bool = ..., health: _Optional[_Union[Health, _Mapping]] = ...) -> None: ...
+
+class Refusal(_message.Message):
+    __slots__ = ("reason", "detail")
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_FIELD_NUMBER: _ClassVar[int]
+    reason: Reason
+    detail: str
+    def __init__(self, reason: _Optional[_Union[Reason, str]] = ..., detail: _Optional[str] = ...) -> None: ...
+
+class Rehearse(_message.Message):
+    __slots__ = ("loss_percent", "seconds")
+    LOSS_PERCENT_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    loss_percent: int
+    seconds: int
+    def __init__(self, loss_percent: _Optional[int] = ..., seconds: _Optional[int] = ...) -> None: ...
+
+class Enrolment(_message.Message):
+    __slots__ = ("role", "name", "mesh_secret", "channel")
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    MESH_SECRET_FIELD_NUMBER: _ClassVar[int]
+    CHANNEL_FIELD_NUMBER: _ClassVar[int]
+    role: Role
+    name: str
+    mesh_secret: bytes
+    channel: int
+    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., mesh_secret: _Optional[bytes] = ..., channel: _Optional[int] = ...) -> None: ...
+
+class Enroll(_message.Message):
+    __slots__ = ("enrolment",)
+    ENROLMENT_FIELD_NUMBER: _ClassVar[int]
+    enrolment: Enrolment
+    def __init__(self, enrolment: _Optional[_Union[Enrolment, _Mapping]] = ...) -> None: ...
+
+class ApproveCharter(_message.Message):
+    __slots__ = ("offer", "abandon_confirmed")
+    OFFER_FIELD_NUMBER: _ClassVar[int]
+    ABANDON_CONFIRMED_FIELD_NUMBER: _ClassVar[int]
+    offer: bytes
+    abandon_confirmed: bool
+    def __init__(self, offer: _Optional[bytes] = ..., abandon_confirmed: bool = ...) -> None: ...
+
+class ApproveRequest(_message.Message):
+    __slots__ = ("request", "replace")
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    request: Request
+    replace: bool
+    def __init__(self, request: _Optional[_Union[Request, _Mapping]] = ..., replace: bool = ...) -> None: ...
+
+class Wipe(_message.Message):
+    __slots__ = ("everything",)
+    EVERYTHING_FIELD_NUMBER: _ClassVar[int]
+    everything: bool
+    def __init__(self, everything: bool = ...) -> None: ...
+
+class StoredElection(_message.Message):
+    __slots__ = ("stage", "charter_digest", "charter", "number", "seed", "backups", "extended_hash", "key_fingerprint", "accuser", "accused", "fault", "request")
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    CHARTER_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    CHARTER_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    BACKUPS_FIELD_NUMBER: _ClassVar[int]
+    EXTENDED_HASH_FIELD_NUMBER: _ClassVar[int]
+    KEY_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    ACCUSER_FIELD_NUMBER: _ClassVar[int]
+    ACCUSED_FIELD_NUMBER: _ClassVar[int]
+    FAULT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    stage: Stage
+    charter_digest: bytes
+    charter: Charter
+    number: int
+    seed: bytes
+    backups: bytes
+    extended_hash: bytes
+    key_fingerprint: bytes
+    accuser: int
+    accused: int
+    fault: Fault
+    request: Request
+    def __init__(self, stage: _Optional[_Union[Stage, str]] = ..., charter_digest: _Optional[bytes] = ..., charter: _Optional[_Union[Charter, _Mapping]] = ..., number: _Optional[int] = ..., seed: _Optional[bytes] = ..., backups: _Optional[bytes] = ..., extended_hash: _Optional[bytes] = ..., key_fingerprint: _Optional[bytes] = ..., accuser: _Optional[int] = ..., accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., request: _Optional[_Union[Request, _Mapping]] = ...) -> None: ...
+
+class KeyStore(_message.Message):
+    __slots__ = ("enrolment", "address", "identity_seed", "election")
+    ENROLMENT_FIELD_NUMBER: _ClassVar[int]
+    ADDRESS_FIELD_NUMBER: _ClassVar[int]
+    IDENTITY_SEED_FIELD_NUMBER: _ClassVar[int]
+    ELECTION_FIELD_NUMBER: _ClassVar[int]
+    enrolment: Enrolment
+    address: int
+    identity_seed: bytes
+    election: StoredElection
+    def __init__(self, enrolment: _Optional[_Union[Enrolment, _Mapping]] = ..., address: _Optional[int] = ..., identity_seed: _Optional[bytes] = ..., election: _Optional[_Union[StoredElection, _Mapping]] = ...) -> None: ...
