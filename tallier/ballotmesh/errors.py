@@ -1,5 +1,7 @@
 """Failures that a person can act on. Each becomes a message and an exit status, not a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -22,3 +24,14 @@ class InputError(BallotmeshError):
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.source, self.place, self.cause) if part)
+
+
+@contextmanager
+def reading(source: Path | str) -> Iterator[None]:
+    """Names `source` in any InputError raised inside that names no file of its own."""
+    try:
+        yield
+    except InputError as error:
+        if error.source:
+            raise
+        raise InputError(error.cause, source, error.place) from None

@@ -1,1 +1,33 @@
-"""What is on the ballot."""
+"""What is on the ballot.
+
+The functions import their work when called: it loads electionguard, which is slow, and worker
+processes need only the model.
+"""
+
+from pathlib import Path
+
+from ballotmesh.manifest.model import Contest, Manifest, PlainBallot, Selection, Style
+
+__all__ = [
+    "Contest",
+    "Manifest",
+    "PlainBallot",
+    "Selection",
+    "Style",
+    "load_manifest",
+    "parse_manifest",
+]
+
+
+def parse_manifest(data: bytes, source: Path | str) -> Manifest:
+    """A record's manifest exactly as it is, with the hashes that electionguard gives it."""
+    from ballotmesh.manifest.parsing import parse
+
+    return parse(data, source)
+
+
+def load_manifest(path: Path | str) -> Manifest:
+    """The manifest for a new election, checked and normalised."""
+    from ballotmesh.manifest.loading import load
+
+    return load(Path(path))

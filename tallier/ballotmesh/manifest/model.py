@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,9 @@ class Manifest:
     # In sequence order.
     contests: tuple[Contest, ...]
     styles: Mapping[str, Style]
+    # In UTC, or None where the election's author gave none.
+    start: datetime | None = None
+    end: datetime | None = None
 
 
 @dataclass(frozen=True)

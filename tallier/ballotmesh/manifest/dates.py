@@ -1,0 +1,59 @@
+"""Dates as people write them. One that could be read in two ways is refused."""
+
+import re
+import warnings
+from datetime import UTC, datetime, time
+
+from dateutil import parser
+
+from ballotmesh.errors import InputError
+from ballotmesh.spelling import quote, tidy
+
+# An ElectionGuard manifest must have both dates. These stand for "not stated".
+NO_START = datetime(1970, 1, 1, tzinfo=UTC)
+NO_END = datetime(9999, 1, 1, tzinfo=UTC)
+END_OF_DAY = time(23, 59, 59)
+
+_ADVICE = "write it like 2031-05-24 18:00+02:00"
+_YEAR_FIRST = re.compile(r"\d{4}")
+# dateutil gives "UTC+2" the POSIX meaning, two hours behind, which nobody who types it intends.
+_ZONE_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)", re.IGNORECASE)
+
+
+def read_date(text: str, place: str, time_if_absent: time = time()) -> datetime:
+    """The moment that `text` names, in UTC. As in ElectionGuard, no offset means UTC."""
+    spelled = _ZONE_BEFORE_OFFSET.sub("", tidy(text))
+    orders = (False,) if _YEAR_FIRST.match(spelled) else (True, False)
+    try:
+        # Whatever part the text leaves out shows up as a difference between the two defaults.
+        readings = [
+            [_parse(spelled, day_first, default) for default in _DEFAULTS] for day_first in orders
+        ]
+        (moment, other), (swapped, _) = readings[0], readings[-1]
+        if moment.date() != other.date() or str(moment.year) not in spelled or moment.year < 1970:
+            raise InputError(f"{quote(text)} needs a day, month and year; {_ADVICE}", place=place)
+        if moment != swapped:
+            cause = f"{quote(text)} could be {moment:%d %B} or {swapped:%d %B}; {_ADVICE}"
+            raise InputError(cause, place=place)
+        if moment.hour != other.hour:
+            moment = datetime.combine(moment, time_if_absent, moment.tzinfo)
+        return in_utc(moment)
+    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
+        raise InputError(f"{quote(text)} is not a date; {_ADVICE}", place=place) from None
+
+
+_DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
+
+
+def _parse(text: str, day_first: bool, default: datetime) -> datetime:
+    with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
+        return parser.parse(text, default=default, dayfirst=day_first)
+
+
+def in_utc(moment: datetime) -> datetime:
+    aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return aware.astimezone(UTC).replace(microsecond=0)
+
+
+def write_date(moment: datetime) -> str:
+    return in_utc(moment).isoformat().replace("+00:00", "Z")
