@@ -129,7 +129,7 @@ def parse_json_at(text: str, start: int, source: Path | str, place: str = "") ->
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [value] if isinstance(value, (dict, list)) else []
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.MAX_JSON_DEPTH):
         if not level:
             return False
@@ -137,7 +137,7 @@ def _is_too_deep(value: Any) -> bool:
             child
             for parent in level
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, (dict, list))
+            if isinstance(child, dict | list)
         ]
     return bool(level)
 
