@@ -39,7 +39,8 @@ def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = 
     if isinstance(shape, Default):
         if value is None and shape.value is None:
             return None
-        value, shape = shape.value if value is None else value, shape.shape
+        value = shape.value if value is None else value
+        return conform(value, shape.shape, place, typed_by_hand=typed_by_hand)
     if isinstance(shape, dict):
         _require_kind(value, dict, place)
         _require_members(value, shape, place, typed_by_hand)
