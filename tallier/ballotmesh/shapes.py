@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from ballotmesh import limits
 from ballotmesh.errors import InputError
 from ballotmesh.spelling import nearest, quote, suggestion
+from ballotmesh.text import printable
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,16 @@ def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = 
         cause = f"is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters"
         raise InputError(cause, place=place)
     return value
+
+
+def check_id(text: str, place: str) -> None:
+    if not text.strip():
+        raise InputError("the id is empty", place=place)
+    if len(text) > limits.MAX_ID_CHARACTERS:
+        cause = f"the id is longer than the limit of {limits.MAX_ID_CHARACTERS} characters"
+        raise InputError(cause, place=place)
+    if printable(text) != text:
+        raise InputError(f"the id {quote(text)} has a control character", place=place)
 
 
 def _join(place: str, key: str) -> str:

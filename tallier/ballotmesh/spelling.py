@@ -2,7 +2,12 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from ballotmesh.errors import InputError
+
+Thing = TypeVar("Thing")
 
 # What editors and web pages put in or swap without the writer seeing it.
 _TYPOGRAPHY = str.maketrans(
@@ -45,3 +50,51 @@ def suggestion(text: str, choices: Iterable[str]) -> str:
         return ""
     more = ", ..." if len(known) > _LISTED_CHOICES else ""
     return f"; expected one of {', '.join(map(quote, known[:_LISTED_CHOICES]))}{more}"
+
+
+def fold_heading(text: str) -> str:
+    """As `fold`, and also equal for "Ballot ID", "ballot_id" and "ballot-id"."""
+    return tidy(fold(text).replace("_", " ").replace("-", " "))
+
+
+class Names(Generic[Thing]):
+    """Finds things by id or name, exactly if it can, and otherwise by their folded spelling."""
+
+    def __init__(
+        self,
+        kind: str,
+        entries: Iterable[tuple[str, str, Thing]],
+        folding: Callable[[str], str] = fold,
+    ) -> None:
+        """`entries` are (id, name, thing), and `kind` says in messages what they are."""
+        self._kind = kind
+        self._folding = folding
+        self._by_id: dict[str, Thing] = {}
+        self._ids_by_name: dict[str, list[str]] = {}
+        self._ids_by_folded: dict[str, list[str]] = {}
+        for thing_id, name, thing in entries:
+            self._by_id[thing_id] = thing
+            self._ids_by_name.setdefault(name, []).append(thing_id)
+            for folded in {folding(thing_id), folding(name)}:
+                self._ids_by_folded.setdefault(folded, []).append(thing_id)
+
+    def __contains__(self, text: str) -> bool:
+        return bool(self._ids(text))
+
+    def spellings(self) -> list[str]:
+        return [*self._ids_by_name, *self._by_id]
+
+    def find(self, text: str, place: str = "") -> Thing:
+        ids = self._ids(text)
+        if len(ids) == 1:
+            return self._by_id[ids[0]]
+        if ids:
+            listed = " or ".join(map(quote, ids[:_LISTED_CHOICES]))
+            raise InputError(f"{quote(text)} could be {listed}; write the id", place=place)
+        hint = suggestion(text, self.spellings())
+        raise InputError(f"{quote(text)} is not {self._kind}{hint}", place=place)
+
+    def _ids(self, text: str) -> list[str]:
+        if text in self._by_id:
+            return [text]
+        return self._ids_by_name.get(text) or self._ids_by_folded.get(self._folding(text), [])

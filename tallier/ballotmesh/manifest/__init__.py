@@ -6,16 +6,22 @@ processes need only the model.
 
 from pathlib import Path
 
+from ballotmesh.manifest.draft import Draft, DraftContest
+from ballotmesh.manifest.draft_file import load_draft, save_draft
 from ballotmesh.manifest.model import Contest, Manifest, PlainBallot, Selection, Style
 
 __all__ = [
     "Contest",
+    "Draft",
+    "DraftContest",
     "Manifest",
     "PlainBallot",
     "Selection",
     "Style",
+    "load_draft",
     "load_manifest",
     "parse_manifest",
+    "save_draft",
 ]
 
 
@@ -27,7 +33,7 @@ def parse_manifest(data: bytes, source: Path | str) -> Manifest:
 
 
 def load_manifest(path: Path | str) -> Manifest:
-    """The manifest for a new election, checked and normalised."""
+    """The manifest for a new election, checked and normalised, from JSON or the short TOML."""
     from ballotmesh.manifest.loading import load
 
     return load(Path(path))

@@ -3,10 +3,17 @@
 from pathlib import Path
 
 from ballotmesh import limits
-from ballotmesh.jsonfile import read_json
+from ballotmesh.jsonfile import parse_json_text, require_size
+from ballotmesh.manifest.draft_file import parse_draft
 from ballotmesh.manifest.model import Manifest
 from ballotmesh.manifest.normalising import normalise
+from ballotmesh.textfile import read_text
 
 
 def load(path: Path) -> Manifest:
-    return normalise(read_json(path, limits.MAX_MANIFEST_BYTES), path)
+    text = read_text(path, limits.MAX_MANIFEST_BYTES)
+    # No TOML document begins with a brace.
+    if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
+        return normalise(parse_json_text(text, path), path)
+    require_size(len(text), limits.MAX_TOML_BYTES, path)
+    return parse_draft(text, path).to_manifest(path)

@@ -6,16 +6,14 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from ballotmesh import limits
 from ballotmesh.errors import InputError, reading
 from ballotmesh.manifest.dates import END_OF_DAY, read_date, write_date
 from ballotmesh.manifest.model import Manifest
 from ballotmesh.manifest.parsing import check_structure, parse, require_distinct, require_range
 from ballotmesh.manifest.schema import MANIFEST, SEATS_KEY
 from ballotmesh.reference import electionguard
-from ballotmesh.shapes import conform
+from ballotmesh.shapes import check_id, conform
 from ballotmesh.spelling import quote, suggestion
-from ballotmesh.text import printable
 
 _SUMMABLE = [variation.value for variation in electionguard.manifest.SUPPORTED_VOTE_VARIATIONS]
 _LISTS_WITH_IDS = ("geopolitical_units", "parties", "candidates", "contests", "ballot_styles")
@@ -34,16 +32,6 @@ def normalise(value: Any, source: Path | str) -> Manifest:
     document["contests"].sort(key=itemgetter("sequence_order"))
     # ASCII, so that a reader which assumes another encoding still gets the same hashes.
     return parse(json.dumps(document, indent=1).encode("ascii") + b"\n", source)
-
-
-def check_id(text: str, place: str) -> None:
-    if not text.strip():
-        raise InputError("the id is empty", place=place)
-    if len(text) > limits.MAX_ID_CHARACTERS:
-        cause = f"the id is longer than the limit of {limits.MAX_ID_CHARACTERS} characters"
-        raise InputError(cause, place=place)
-    if printable(text) != text:
-        raise InputError(f"the id {quote(text)} has a control character", place=place)
 
 
 def _check_ids(document: dict[str, Any]) -> None:
