@@ -19,6 +19,8 @@ typedef struct {
 } bm_hash;
 
 void bm_hash_begin(bm_hash *hash, const char *tag);
+/* Plain SHA-256, for formats that others have defined. */
+void bm_hash_begin_untagged(bm_hash *hash);
 void bm_hash_bytes(bm_hash *hash, const uint8_t *bytes, size_t size);
 /* Four bytes, big-endian. */
 void bm_hash_number(bm_hash *hash, uint32_t number);

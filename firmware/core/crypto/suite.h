@@ -61,6 +61,8 @@ typedef struct bm_crypto bm_crypto;
 bm_self_test bm_crypto_start(bm_crypto *crypto, const bm_crypto_hooks *hooks);
 
 /* Suites go by their number on the wire. */
+#define BM_SUITE_STANDARD 1
+#define BM_SUITE_TOY 99
 bool bm_suite_known(uint32_t suite);
 bool bm_crypto_select(bm_crypto *crypto, uint32_t suite);
 size_t bm_element_size(const bm_crypto *crypto);

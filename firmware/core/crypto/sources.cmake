@@ -1,0 +1,20 @@
+# The guardian's arithmetic, for the host, ESP-IDF and rv32 builds alike. Whoever includes this
+# compiles GUARDIAN_CRYPTO_SOURCES and a table with firmware/core on the include path, at -O2.
+set(GUARDIAN_CRYPTO_DIR ${CMAKE_CURRENT_LIST_DIR})
+set(GUARDIAN_CRYPTO_SOURCES
+    electionguard_hash.c modp.c powers.c primitives.c product.c scalar.c self_test.c
+    standard_suite.c statements.c suite.c words.c)
+list(TRANSFORM GUARDIAN_CRYPTO_SOURCES PREPEND ${GUARDIAN_CRYPTO_DIR}/)
+
+# guardian_crypto_table(standard <python> <variable>) adds the rule that writes a group's table,
+# and puts the path of that source in the variable.
+function(guardian_crypto_table group python variable)
+  set(table ${CMAKE_CURRENT_BINARY_DIR}/generated/${group}_table.c)
+  add_custom_command(
+    OUTPUT ${table}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_CURRENT_BINARY_DIR}/generated
+    COMMAND ${python} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tables.py ${group} ${table}
+    DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tables.py
+    VERBATIM)
+  set(${variable} ${table} PARENT_SCOPE)
+endfunction()
