@@ -12,6 +12,12 @@
 typedef uint32_t frag_address;
 #define FRAG_EVERYONE ((frag_address)0xFFFFFFFFU)
 
+#define FRAG_MIN_MTU 192U
+#define FRAG_MAX_MTU 65535U
+#define FRAG_MAX_MESSAGE (4U << 20)
+#define FRAG_MAX_PEERS 4096U
+#define FRAG_MAX_BUFFER (256U << 20)
+
 typedef enum {
     FRAG_LANE_CONTROL,
     FRAG_LANE_BULK
@@ -44,8 +50,22 @@ typedef struct {
     bool arrived; /* false: it may or may not have */
 } frag_outcome;
 
+typedef struct {
+    uint32_t round_trip_ms; /* smoothed; 0 until measured */
+    uint32_t loss_percent;  /* of datagrams on their way to the peer */
+    uint32_t in_flight_bytes;
+    uint32_t window_bytes; /* the most that may be in flight */
+    bool busy;             /* the peer is short of room, and messages wait their turn */
+} frag_peer_status;
+
 typedef struct frag_endpoint frag_endpoint;
 
+/* Never less than frag_memory_size, and a constant, for static storage. Any alignment will do. */
+#define FRAG_MEMORY_SIZE(max_peers, send_bytes, receive_bytes)                                     \
+    (1920U + 176U * (max_peers) + (send_bytes) + (send_bytes) / 32U + (receive_bytes) +            \
+     (receive_bytes) / 32U)
+
+/* 0 if a setting is out of range. Both buffers must hold at least max_message bytes. */
 size_t frag_memory_size(const frag_config *config);
 
 /* `boot_id` must be fresh and random at each start. NULL if the memory or settings will not do. */
@@ -66,6 +86,7 @@ size_t frag_unsettled(const frag_endpoint *endpoint, frag_address peer);
  * back-pressure: senders wait. */
 bool frag_receive(frag_endpoint *endpoint, frag_message *message, uint8_t *out);
 
+/* Outcomes wait in the send buffer, so a caller that never takes them ends up with FRAG_FULL. */
 bool frag_next_outcome(frag_endpoint *endpoint, frag_outcome *outcome);
 
 void frag_input(frag_endpoint *endpoint, uint32_t now_ms, frag_address peer,
@@ -76,6 +97,9 @@ size_t frag_output(frag_endpoint *endpoint, uint32_t now_ms, frag_address *peer,
 
 /* How long until frag_output has work, if nothing else happens. UINT32_MAX for never. */
 uint32_t frag_idle_ms(const frag_endpoint *endpoint, uint32_t now_ms);
+
+/* False if the endpoint holds nothing about `peer`. */
+bool frag_query_peer(const frag_endpoint *endpoint, frag_address peer, frag_peer_status *status);
 
 /* The counters by index, one for each reason to drop among them. NULL past the last. */
 const char *frag_counter(const frag_endpoint *endpoint, size_t index, uint32_t *value);
