@@ -1,0 +1,107 @@
+"""Encrypts a contest, and opens one, with nothing but fixed-base powers of g and of the key."""
+
+from collections.abc import Sequence
+
+from ballotmesh.ballots.standard.contest_data import seal_contest_data
+from ballotmesh.ballots.standard.model import (
+    CountProof,
+    EncryptedContest,
+    EncryptedSelection,
+    challenge_for,
+    contest_hash,
+    selection_hash,
+    total_of,
+)
+from ballotmesh.ballots.standard.nonces import Nonces, nonces_for, sequence
+from ballotmesh.crypto import Ciphertext, Context, Proof
+from ballotmesh.crypto.standard import group
+from ballotmesh.crypto.standard.constants import Q
+from ballotmesh.crypto.standard.powers import fixed_base
+from ballotmesh.manifest import Contest, Selection
+
+
+def expect_selections(context: Context, count: int) -> None:
+    fixed_base(group.GENERATOR).expect(4 * count)
+    fixed_base(context.joint_key).expect(3 * count)
+
+
+def encrypt_contest(
+    context: Context, contest: Contest, marks: frozenset[str], ballot_nonce: bytes
+) -> EncryptedContest:
+    counted = marks if len(marks) <= contest.limit else frozenset()
+    votes = [int(selection.id in counted) for selection in contest.selections]
+    votes += (int(index < contest.limit - len(counted)) for index in range(contest.limit))
+
+    contest_nonces = nonces_for(contest, ballot_nonce)
+    descriptions = contest.selections + contest.placeholders
+    nonces = [nonces_for(description, contest_nonces.own) for description in descriptions]
+    selections = tuple(
+        _encrypt_selection(context, *arguments)
+        for arguments in zip(descriptions, votes, nonces, strict=True)
+    )
+
+    [proof_nonce] = sequence(contest_nonces.proof_seed, "constant-chaum-pedersen-proof", 1)
+    [data_nonce] = sequence(contest_nonces.own, "constant-extended-data", 1)
+    commitments, blinding = _zeros(context, (proof_nonce, data_nonce))
+    total = total_of(selections)
+    challenge = challenge_for(context.extended_hash, total, commitments)
+    total_nonce = sum(int.from_bytes(entry.own) for entry in nonces)
+    return EncryptedContest(
+        contest,
+        selections,
+        total,
+        CountProof(commitments, Proof(challenge, (proof_nonce + challenge * total_nonce) % Q)),
+        seal_contest_data(contest, marks, blinding, context.extended_hash),
+        contest_hash(contest, selections),
+    )
+
+
+def _encrypt_selection(
+    context: Context, description: Selection, vote: int, nonces: Nonces
+) -> EncryptedSelection:
+    """Knowing the nonce, the false branch too needs no power of the ciphertext."""
+    nonce = int.from_bytes(nonces.own)
+    offset, false_nonce, true_nonce = sequence(
+        nonces.proof_seed, "disjoint-chaum-pedersen-proof", 3
+    )
+    zero, false, true = _zeros(context, (nonce, false_nonce, true_nonce))
+    ciphertext = (zero, _times(zero, group.GENERATOR))[vote]
+    false = _times(false, fixed_base(group.GENERATOR).powers([offset])[0])
+    false_challenge = (offset, -offset % Q)[vote]
+
+    commitments = ((true, false), (false, true))[vote]
+    challenge = challenge_for(context.extended_hash, ciphertext, *commitments)
+    true_challenge = (challenge - false_challenge) % Q
+    proven = CountProof(true, Proof(true_challenge, (true_nonce + true_challenge * nonce) % Q))
+    feigned = CountProof(false, Proof(false_challenge, (false_nonce + false_challenge * nonce) % Q))
+    branches = ((proven, feigned), (feigned, proven))[vote]
+    return EncryptedSelection(
+        description, ciphertext, branches, selection_hash(description, ciphertext)
+    )
+
+
+def open_contest(
+    context: Context, contest: Contest, ciphertexts: Sequence[Ciphertext], ballot_nonce: bytes
+) -> frozenset[str] | None:
+    """The marks in the real selections, or None if the nonce does not open every one of them."""
+    contest_nonce = nonces_for(contest, ballot_nonce).own
+    nonces = [int.from_bytes(nonces_for(entry, contest_nonce).own) for entry in contest.selections]
+    marks = set()
+    for selection, ciphertext, zero in zip(
+        contest.selections, ciphertexts, _zeros(context, nonces), strict=True
+    ):
+        if ciphertext == _times(zero, group.GENERATOR):
+            marks.add(selection.id)
+        elif ciphertext != zero:
+            return None
+    return frozenset(marks)
+
+
+def _zeros(context: Context, nonces: Sequence[int]) -> list[Ciphertext]:
+    """(g^nonce, key^nonce), the encryption of zero, for each nonce."""
+    pads = fixed_base(group.GENERATOR).powers(nonces)
+    return list(map(Ciphertext, pads, fixed_base(context.joint_key).powers(nonces)))
+
+
+def _times(ciphertext: Ciphertext, factor: bytes) -> Ciphertext:
+    return Ciphertext(ciphertext.pad, group.product((ciphertext.data, factor)))

@@ -1,0 +1,28 @@
+"""How a ballot's master nonce gives all its other nonces, as in electionguard 1.4.0."""
+
+from typing import NamedTuple
+
+from ballotmesh.crypto.standard.hashing import hash_of, scalar_bytes, scalar_of
+from ballotmesh.manifest import Contest, Selection
+
+
+class Nonces(NamedTuple):
+    """Those of one contest or selection."""
+
+    # A selection is encrypted with this, and a contest derives its selections' nonces from it.
+    own: bytes
+    proof_seed: bytes
+
+
+def ballot_nonce(manifest_hash: bytes, ballot_id: str, master_nonce: bytes) -> bytes:
+    return hash_of(manifest_hash, ballot_id, master_nonce)
+
+
+def nonces_for(description: Contest | Selection, parent_nonce: bytes) -> Nonces:
+    seed = hash_of(scalar_bytes(description.description_hash), parent_nonce)
+    return Nonces(hash_of(seed, description.sequence_order), hash_of(seed, 0))
+
+
+def sequence(seed: bytes, purpose: str, count: int) -> list[int]:
+    start = hash_of(seed, purpose)
+    return [scalar_of(start, index) for index in range(count)]

@@ -1,0 +1,90 @@
+"""Spreads a stream of batches over cores, with only a few of them in memory at a time."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from typing import TypeVar
+
+from ballotmesh.errors import BallotmeshError
+from ballotmesh.limits import MIB
+
+# Checking takes about three times this in memory, and larger batches are hardly faster.
+BATCH_BYTES = 32 * MIB
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def batches(
+    items: Iterable[_Item], size_of: Callable[[_Item], int], batch_bytes: int
+) -> Iterator[list[_Item]]:
+    batch: list[_Item] = []
+    size_bytes = 0
+    for item in items:
+        batch.append(item)
+        size_bytes += size_of(item)
+        if size_bytes >= batch_bytes:
+            yield batch
+            batch, size_bytes = [], 0
+    if batch:
+        yield batch
+
+
+def map_in_order(
+    executor: Executor, work: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int
+) -> Iterator[_Result]:
+    """Unlike Executor.map, takes no more than `ahead` items beyond the results that were used."""
+    pending: deque[Future[_Result]] = deque()
+    try:
+        for item in items:
+            pending.append(executor.submit(work, item))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def map_in_processes(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int
+) -> Iterator[_Result]:
+    """Results in order. With one job, or one item, the work is done in this process."""
+    rest = iter(items)
+    first = list(islice(rest, 2 if jobs > 1 else 0))
+    is_worth_processes = len(first) == 2
+    stream = chain(iter(first), rest)
+    del first
+    if not is_worth_processes:
+        yield from map(work, stream)
+        return
+    # The tallier has threads, so forking it is not safe.
+    spawning = multiprocessing.get_context("spawn")
+    try:
+        with ProcessPoolExecutor(jobs, spawning, _serve_parent) as executor:
+            yield from map_in_order(executor, work, stream, jobs)
+    except BrokenProcessPool:
+        raise BallotmeshError("a worker process died, perhaps for want of memory") from None
+
+
+def _serve_parent() -> None:
+    """Ends the worker quietly on an interrupt, and as soon as its parent is gone."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=exit_with_parent, daemon=True).start()

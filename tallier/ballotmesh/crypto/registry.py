@@ -1,0 +1,16 @@
+"""The suites that an election may use."""
+
+from collections.abc import Mapping
+
+from ballotmesh.crypto.standard.suite import StandardSuite
+from ballotmesh.crypto.suite import Suite
+from ballotmesh.errors import InputError
+from ballotmesh.spelling import quote, suggestion
+
+SUITES: Mapping[str, Suite] = {suite.name: suite for suite in (StandardSuite(),)}
+
+
+def suite_named(name: str) -> Suite:
+    if name not in SUITES:
+        raise InputError(f"there is no suite {quote(name)}{suggestion(name, SUITES)}")
+    return SUITES[name]

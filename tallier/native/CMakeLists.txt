@@ -1,0 +1,6 @@
+require_library(libcrypto openssl/bn.h crypto libssl-dev)
+
+add_library(ballotmesh_powers SHARED power_product.c power_table.c residues.c)
+target_include_directories(ballotmesh_powers PUBLIC .)
+target_link_libraries(ballotmesh_powers PUBLIC libcrypto)
+install(TARGETS ballotmesh_powers LIBRARY DESTINATION ${NATIVE_DESTINATION})
