@@ -64,7 +64,7 @@ typedef enum _pb_Round {
 } pb_Round;
 
 typedef enum _pb_Reason {
-    pb_REASON_UNKNOWN = 0,
+    pb_REASON_NONE = 0,
     pb_REASON_MALFORMED = 1,
     pb_REASON_VERSION = 2,
     pb_REASON_USB_ONLY = 3,
@@ -166,13 +166,16 @@ typedef struct _pb_Complaint {
     pb_Fault fault;
     /* For a bad backup: the accuser's own secret key, by now void. */
     pb_Complaint_opened_key_t opened_key;
+    /* Names the accused's entries that the accuser holds, so that no relay can swap them. */
+    pb_byte_t evidence_digest[32];
 } pb_Complaint;
 
-/* Asks any board for entries of `author` that it holds, starting at `position`. */
+/* Asks any board for the entries of `author` that it holds. */
 typedef struct _pb_Want {
     uint32_t author;
-    uint32_t position;
-    uint32_t count;
+    /* Bit 0 is Commit; 1 to 16 the Coefficients; 17 Echo; 18 to 33 the Backups, by recipient;
+ 34 Confirm; 35 Live; 36 Complaint. */
+    uint64_t positions;
 } pb_Want;
 
 typedef struct _pb_Request {
@@ -187,11 +190,13 @@ typedef struct _pb_Request {
 
 typedef struct _pb_Approval {
     pb_byte_t request_digest[32];
+    /* Over the tagged hash of the digest and the guardian's number; it goes into Lock and the record. */
+    pb_byte_t signature[64];
 } pb_Approval;
 
 typedef struct _pb_Endorsement {
     uint32_t guardian;
-    /* That guardian's signature of its Approval message. */
+    /* From that guardian's Approval. */
     pb_byte_t signature[64];
 } pb_Endorsement;
 
@@ -286,13 +291,14 @@ typedef struct _pb_Status {
     /* Who complained, if the attempt is void. */
     uint32_t accuser;
     pb_byte_t key_fingerprint[32];
-    /* The request that the holder approved or, once locked, the one that the board answers. */
-    pb_byte_t request_digest[32];
+    /* The request that the holder approved, and the one that the board answers. Zeros for none. */
+    pb_byte_t approved_digest[32];
     bool wants_button;
     /* A write to the key store or the journal failed, and has not succeeded since. */
     bool storage_failing;
     bool has_health;
     pb_Health health;
+    pb_byte_t locked_digest[32];
 } pb_Status;
 
 typedef struct _pb_Refusal {
@@ -392,15 +398,18 @@ typedef struct _pb_StoredElection {
     uint32_t number;
     /* The polynomial's coefficients are derived from this. */
     pb_byte_t seed[32];
-    /* Every dealer's polynomial at this guardian's number, 32 bytes each, in roster order. */
+    /* Each other dealer's polynomial at this guardian's number, 32 bytes each, in roster order.
+ Its own place holds zeros. */
     pb_StoredElection_backups_t backups;
     pb_byte_t extended_hash[32];
     pb_byte_t key_fingerprint[32];
     uint32_t accuser;
     uint32_t accused;
     pb_Fault fault;
-    bool has_request;
-    pb_Request request;
+    bool has_approved;
+    pb_Request approved;
+    bool has_locked;
+    pb_Request locked;
 } pb_StoredElection;
 
 typedef struct _pb_KeyStore {
@@ -474,10 +483,10 @@ extern "C" {
 #define pb_Round_ROUND_CONFIRM pb_ROUND_CONFIRM
 #define pb_Round_ROUND_DONE pb_ROUND_DONE
 
-#define _pb_Reason_MIN pb_REASON_UNKNOWN
+#define _pb_Reason_MIN pb_REASON_NONE
 #define _pb_Reason_MAX pb_REASON_HARDWARE
 #define _pb_Reason_ARRAYSIZE ((pb_Reason)(pb_REASON_HARDWARE+1))
-#define pb_Reason_REASON_UNKNOWN pb_REASON_UNKNOWN
+#define pb_Reason_REASON_NONE pb_REASON_NONE
 #define pb_Reason_REASON_MALFORMED pb_REASON_MALFORMED
 #define pb_Reason_REASON_VERSION pb_REASON_VERSION
 #define pb_Reason_REASON_USB_ONLY pb_REASON_USB_ONLY
@@ -554,10 +563,10 @@ extern "C" {
 #define pb_Backup_init_default                   {{0, {0}}, {0}}
 #define pb_Confirm_init_default                  {{0}, {0, {0}}, {0}}
 #define pb_Live_init_default                     {{0}}
-#define pb_Complaint_init_default                {0, _pb_Fault_MIN, {0, {0}}}
-#define pb_Want_init_default                     {0, 0, 0}
+#define pb_Complaint_init_default                {0, _pb_Fault_MIN, {0, {0}}, {0}}
+#define pb_Want_init_default                     {0, 0}
 #define pb_Request_init_default                  {0, {0}, {0}, 0, 0, {0}}
-#define pb_Approval_init_default                 {{0}}
+#define pb_Approval_init_default                 {{0}, {0}}
 #define pb_Endorsement_init_default              {0, {0}}
 #define pb_Lock_init_default                     {false, pb_Request_init_default, 0, {pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default, pb_Endorsement_init_default}}
 #define pb_Decrypt_init_default                  {{0}, 0, {0, {0}}, {0, {0}}, 0, {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}}, 0}
@@ -568,7 +577,7 @@ extern "C" {
 #define pb_Query_init_default                    {0}
 #define pb_Health_init_default                   {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default}}
 #define pb_Counter_init_default                  {"", 0}
-#define pb_Status_init_default                   {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_default}
+#define pb_Status_init_default                   {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_default, {0}}
 #define pb_Refusal_init_default                  {_pb_Reason_MIN, ""}
 #define pb_Rehearse_init_default                 {0, 0}
 #define pb_Enrolment_init_default                {_pb_Role_MIN, "", {0}, 0}
@@ -576,7 +585,7 @@ extern "C" {
 #define pb_ApproveCharter_init_default           {{0, {0}}, 0}
 #define pb_ApproveRequest_init_default           {false, pb_Request_init_default, 0}
 #define pb_Wipe_init_default                     {0}
-#define pb_StoredElection_init_default           {_pb_Stage_MIN, {0}, false, pb_Charter_init_default, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_default}
+#define pb_StoredElection_init_default           {_pb_Stage_MIN, {0}, false, pb_Charter_init_default, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_default, false, pb_Request_init_default}
 #define pb_KeyStore_init_default                 {false, pb_Enrolment_init_default, 0, {0}, false, pb_StoredElection_init_default}
 #define pb_Envelope_init_zero                    {{0, {0}}, {0, {0}}}
 #define pb_Message_init_zero                     {0, {0}, 0, 0, 0, 0, {pb_Commit_init_zero}}
@@ -589,10 +598,10 @@ extern "C" {
 #define pb_Backup_init_zero                      {{0, {0}}, {0}}
 #define pb_Confirm_init_zero                     {{0}, {0, {0}}, {0}}
 #define pb_Live_init_zero                        {{0}}
-#define pb_Complaint_init_zero                   {0, _pb_Fault_MIN, {0, {0}}}
-#define pb_Want_init_zero                        {0, 0, 0}
+#define pb_Complaint_init_zero                   {0, _pb_Fault_MIN, {0, {0}}, {0}}
+#define pb_Want_init_zero                        {0, 0}
 #define pb_Request_init_zero                     {0, {0}, {0}, 0, 0, {0}}
-#define pb_Approval_init_zero                    {{0}}
+#define pb_Approval_init_zero                    {{0}, {0}}
 #define pb_Endorsement_init_zero                 {0, {0}}
 #define pb_Lock_init_zero                        {false, pb_Request_init_zero, 0, {pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero, pb_Endorsement_init_zero}}
 #define pb_Decrypt_init_zero                     {{0}, 0, {0, {0}}, {0, {0}}, 0, {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}}, 0}
@@ -603,7 +612,7 @@ extern "C" {
 #define pb_Query_init_zero                       {0}
 #define pb_Health_init_zero                      {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero}}
 #define pb_Counter_init_zero                     {"", 0}
-#define pb_Status_init_zero                      {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_zero}
+#define pb_Status_init_zero                      {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_zero, {0}}
 #define pb_Refusal_init_zero                     {_pb_Reason_MIN, ""}
 #define pb_Rehearse_init_zero                    {0, 0}
 #define pb_Enrolment_init_zero                   {_pb_Role_MIN, "", {0}, 0}
@@ -611,7 +620,7 @@ extern "C" {
 #define pb_ApproveCharter_init_zero              {{0, {0}}, 0}
 #define pb_ApproveRequest_init_zero              {false, pb_Request_init_zero, 0}
 #define pb_Wipe_init_zero                        {0}
-#define pb_StoredElection_init_zero              {_pb_Stage_MIN, {0}, false, pb_Charter_init_zero, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_zero}
+#define pb_StoredElection_init_zero              {_pb_Stage_MIN, {0}, false, pb_Charter_init_zero, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_zero, false, pb_Request_init_zero}
 #define pb_KeyStore_init_zero                    {false, pb_Enrolment_init_zero, 0, {0}, false, pb_StoredElection_init_zero}
 
 /* Field tags (for use in manual encoding/decoding) */
@@ -649,9 +658,9 @@ extern "C" {
 #define pb_Complaint_accused_tag                 1
 #define pb_Complaint_fault_tag                   2
 #define pb_Complaint_opened_key_tag              3
+#define pb_Complaint_evidence_digest_tag         4
 #define pb_Want_author_tag                       1
-#define pb_Want_position_tag                     2
-#define pb_Want_count_tag                        3
+#define pb_Want_positions_tag                    2
 #define pb_Request_ciphertexts_tag               1
 #define pb_Request_merkle_root_tag               2
 #define pb_Request_box_fingerprint_tag           3
@@ -659,6 +668,7 @@ extern "C" {
 #define pb_Request_challenged_tag                5
 #define pb_Request_roll_digest_tag               6
 #define pb_Approval_request_digest_tag           1
+#define pb_Approval_signature_tag                2
 #define pb_Endorsement_guardian_tag              1
 #define pb_Endorsement_signature_tag             2
 #define pb_Lock_request_tag                      1
@@ -707,10 +717,11 @@ extern "C" {
 #define pb_Status_waiting_for_tag                9
 #define pb_Status_accuser_tag                    10
 #define pb_Status_key_fingerprint_tag            11
-#define pb_Status_request_digest_tag             12
+#define pb_Status_approved_digest_tag            12
 #define pb_Status_wants_button_tag               13
 #define pb_Status_storage_failing_tag            14
 #define pb_Status_health_tag                     15
+#define pb_Status_locked_digest_tag              16
 #define pb_Refusal_reason_tag                    1
 #define pb_Refusal_detail_tag                    2
 #define pb_Rehearse_loss_percent_tag             1
@@ -765,7 +776,8 @@ extern "C" {
 #define pb_StoredElection_accuser_tag            9
 #define pb_StoredElection_accused_tag            10
 #define pb_StoredElection_fault_tag              11
-#define pb_StoredElection_request_tag            12
+#define pb_StoredElection_approved_tag           12
+#define pb_StoredElection_locked_tag             13
 #define pb_KeyStore_enrolment_tag                1
 #define pb_KeyStore_address_tag                  2
 #define pb_KeyStore_identity_seed_tag            3
@@ -905,14 +917,14 @@ X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, key_fingerprint,   1)
 #define pb_Complaint_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UINT32,   accused,           1) \
 X(a, STATIC,   SINGULAR, UENUM,    fault,             2) \
-X(a, STATIC,   SINGULAR, BYTES,    opened_key,        3)
+X(a, STATIC,   SINGULAR, BYTES,    opened_key,        3) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, evidence_digest,   4)
 #define pb_Complaint_CALLBACK NULL
 #define pb_Complaint_DEFAULT NULL
 
 #define pb_Want_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UINT32,   author,            1) \
-X(a, STATIC,   SINGULAR, UINT32,   position,          2) \
-X(a, STATIC,   SINGULAR, UINT32,   count,             3)
+X(a, STATIC,   SINGULAR, UINT64,   positions,         2)
 #define pb_Want_CALLBACK NULL
 #define pb_Want_DEFAULT NULL
 
@@ -927,7 +939,8 @@ X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, roll_digest,       6)
 #define pb_Request_DEFAULT NULL
 
 #define pb_Approval_FIELDLIST(X, a) \
-X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, request_digest,    1)
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, request_digest,    1) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, signature,         2)
 #define pb_Approval_CALLBACK NULL
 #define pb_Approval_DEFAULT NULL
 
@@ -1027,10 +1040,11 @@ X(a, STATIC,   SINGULAR, UENUM,    round,             8) \
 X(a, STATIC,   SINGULAR, UINT32,   waiting_for,       9) \
 X(a, STATIC,   SINGULAR, UINT32,   accuser,          10) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, key_fingerprint,  11) \
-X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, request_digest,   12) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, approved_digest,  12) \
 X(a, STATIC,   SINGULAR, BOOL,     wants_button,     13) \
 X(a, STATIC,   SINGULAR, BOOL,     storage_failing,  14) \
-X(a, STATIC,   OPTIONAL, MESSAGE,  health,           15)
+X(a, STATIC,   OPTIONAL, MESSAGE,  health,           15) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, locked_digest,    16)
 #define pb_Status_CALLBACK NULL
 #define pb_Status_DEFAULT NULL
 #define pb_Status_health_MSGTYPE pb_Health
@@ -1091,11 +1105,13 @@ X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, key_fingerprint,   8) \
 X(a, STATIC,   SINGULAR, UINT32,   accuser,           9) \
 X(a, STATIC,   SINGULAR, UINT32,   accused,          10) \
 X(a, STATIC,   SINGULAR, UENUM,    fault,            11) \
-X(a, STATIC,   OPTIONAL, MESSAGE,  request,          12)
+X(a, STATIC,   OPTIONAL, MESSAGE,  approved,         12) \
+X(a, STATIC,   OPTIONAL, MESSAGE,  locked,           13)
 #define pb_StoredElection_CALLBACK NULL
 #define pb_StoredElection_DEFAULT NULL
 #define pb_StoredElection_charter_MSGTYPE pb_Charter
-#define pb_StoredElection_request_MSGTYPE pb_Request
+#define pb_StoredElection_approved_MSGTYPE pb_Request
+#define pb_StoredElection_locked_MSGTYPE pb_Request
 
 #define pb_KeyStore_FIELDLIST(X, a) \
 X(a, STATIC,   OPTIONAL, MESSAGE,  enrolment,         1) \
@@ -1182,14 +1198,14 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 
 /* Maximum encoded size of messages (where known) */
 #define PB_BALLOTMESH_PB_H_MAX_SIZE              pb_Envelope_size
-#define pb_Approval_size                         34
+#define pb_Approval_size                         100
 #define pb_ApproveCharter_size                   1797
 #define pb_ApproveRequest_size                   124
 #define pb_Backup_size                           549
 #define pb_Charter_size                          1496
 #define pb_Coefficient_size                      591
 #define pb_Commit_size                           34
-#define pb_Complaint_size                        42
+#define pb_Complaint_size                        76
 #define pb_Confirm_size                          583
 #define pb_Counter_size                          40
 #define pb_Decrypt_size                          1892
@@ -1201,7 +1217,7 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Enrolment_size                        76
 #define pb_Envelope_size                         2629
 #define pb_Health_size                           1119
-#define pb_KeyStore_size                         2414
+#define pb_KeyStore_size                         2536
 #define pb_Live_size                             34
 #define pb_Lock_size                             1306
 #define pb_Member_size                           74
@@ -1213,9 +1229,9 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Request_size                          120
 #define pb_Share_size                            591
 #define pb_Shares_size                           2416
-#define pb_Status_size                           1389
-#define pb_StoredElection_size                   2294
-#define pb_Want_size                             18
+#define pb_Status_size                           1424
+#define pb_StoredElection_size                   2416
+#define pb_Want_size                             17
 #define pb_Wipe_size                             2
 
 #ifdef __cplusplus

@@ -58,7 +58,7 @@ class Round(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
 
 class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
-    REASON_UNKNOWN: _ClassVar[Reason]
+    REASON_NONE: _ClassVar[Reason]
     REASON_MALFORMED: _ClassVar[Reason]
     REASON_VERSION: _ClassVar[Reason]
     REASON_USB_ONLY: _ClassVar[Reason]
@@ -108,7 +108,7 @@ ROUND_ECHO: Round
 ROUND_DEAL: Round
 ROUND_CONFIRM: Round
 ROUND_DONE: Round
-REASON_UNKNOWN: Reason
+REASON_NONE: Reason
 REASON_MALFORMED: Reason
 REASON_VERSION: Reason
 REASON_USB_ONLY: Reason
@@ -292,24 +292,24 @@ class Live(_message.Message):
     def __init__(self, key_fingerprint: _Optional[bytes] = ...) -> None: ...
 
 class Complaint(_message.Message):
-    __slots__ = ("accused", "fault", "opened_key")
+    __slots__ = ("accused", "fault", "opened_key", "evidence_digest")
     ACCUSED_FIELD_NUMBER: _ClassVar[int]
     FAULT_FIELD_NUMBER: _ClassVar[int]
     OPENED_KEY_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_DIGEST_FIELD_NUMBER: _ClassVar[int]
     accused: int
     fault: Fault
     opened_key: bytes
-    def __init__(self, accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., opened_key: _Optional[bytes] = ...) -> None: ...
+    evidence_digest: bytes
+    def __init__(self, accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., opened_key: _Optional[bytes] = ..., evidence_digest: _Optional[bytes] = ...) -> None: ...
 
 class Want(_message.Message):
-    __slots__ = ("author", "position", "count")
+    __slots__ = ("author", "positions")
     AUTHOR_FIELD_NUMBER: _ClassVar[int]
-    POSITION_FIELD_NUMBER: _ClassVar[int]
-    COUNT_FIELD_NUMBER: _ClassVar[int]
+    POSITIONS_FIELD_NUMBER: _ClassVar[int]
     author: int
-    position: int
-    count: int
-    def __init__(self, author: _Optional[int] = ..., position: _Optional[int] = ..., count: _Optional[int] = ...) -> None: ...
+    positions: int
+    def __init__(self, author: _Optional[int] = ..., positions: _Optional[int] = ...) -> None: ...
 
 class Request(_message.Message):
     __slots__ = ("ciphertexts", "merkle_root", "box_fingerprint", "cast", "challenged", "roll_digest")
@@ -328,10 +328,12 @@ class Request(_message.Message):
     def __init__(self, ciphertexts: _Optional[int] = ..., merkle_root: _Optional[bytes] = ..., box_fingerprint: _Optional[bytes] = ..., cast: _Optional[int] = ..., challenged: _Optional[int] = ..., roll_digest: _Optional[bytes] = ...) -> None: ...
 
 class Approval(_message.Message):
-    __slots__ = ("request_digest",)
+    __slots__ = ("request_digest", "signature")
     REQUEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     request_digest: bytes
-    def __init__(self, request_digest: _Optional[bytes] = ...) -> None: ...
+    signature: bytes
+    def __init__(self, request_digest: _Optional[bytes] = ..., signature: _Optional[bytes] = ...) -> None: ...
 
 class Endorsement(_message.Message):
     __slots__ = ("guardian", "signature")
@@ -448,7 +450,7 @@ class Counter(_message.Message):
     def __init__(self, name: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ("role", "name", "address", "identity_key", "stage", "title", "attempt", "round", "waiting_for", "accuser", "key_fingerprint", "request_digest", "wants_button", "storage_failing", "health")
+    __slots__ = ("role", "name", "address", "identity_key", "stage", "title", "attempt", "round", "waiting_for", "accuser", "key_fingerprint", "approved_digest", "locked_digest", "wants_button", "storage_failing", "health")
     ROLE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
@@ -460,7 +462,8 @@ class Status(_message.Message):
     WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
     ACCUSER_FIELD_NUMBER: _ClassVar[int]
     KEY_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
-    REQUEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    APPROVED_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    LOCKED_DIGEST_FIELD_NUMBER: _ClassVar[int]
     WANTS_BUTTON_FIELD_NUMBER: _ClassVar[int]
     STORAGE_FAILING_FIELD_NUMBER: _ClassVar[int]
     HEALTH_FIELD_NUMBER: _ClassVar[int]
@@ -475,11 +478,12 @@ class Status(_message.Message):
     waiting_for: int
     accuser: int
     key_fingerprint: bytes
-    request_digest: bytes
+    approved_digest: bytes
+    locked_digest: bytes
     wants_button: bool
     storage_failing: bool
     health: Health
-    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., address: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., stage: _Optional[_Union[Stage, str]] = ..., title: _Optional[str] = ..., attempt: _Optional[int] = ..., round: _Optional[_Union[Round, str]] = ..., waiting_for: _Optional[int] = ..., accuser: _Optional[int] = ..., key_fingerprint: _Optional[bytes] = ..., request_digest: _Optional[bytes] = ..., wants_button: bool = ..., storage_failing: bool = ..., health: _Optional[_Union[Health, _Mapping]] = ...) -> None: ...
+    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., address: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., stage: _Optional[_Union[Stage, str]] = ..., title: _Optional[str] = ..., attempt: _Optional[int] = ..., round: _Optional[_Union[Round, str]] = ..., waiting_for: _Optional[int] = ..., accuser: _Optional[int] = ..., key_fingerprint: _Optional[bytes] = ..., approved_digest: _Optional[bytes] = ..., locked_digest: _Optional[bytes] = ..., wants_button: bool = ..., storage_failing: bool = ..., health: _Optional[_Union[Health, _Mapping]] = ...) -> None: ...
 
 class Refusal(_message.Message):
     __slots__ = ("reason", "detail")
@@ -538,7 +542,7 @@ class Wipe(_message.Message):
     def __init__(self, everything: bool = ...) -> None: ...
 
 class StoredElection(_message.Message):
-    __slots__ = ("stage", "charter_digest", "charter", "number", "seed", "backups", "extended_hash", "key_fingerprint", "accuser", "accused", "fault", "request")
+    __slots__ = ("stage", "charter_digest", "charter", "number", "seed", "backups", "extended_hash", "key_fingerprint", "accuser", "accused", "fault", "approved", "locked")
     STAGE_FIELD_NUMBER: _ClassVar[int]
     CHARTER_DIGEST_FIELD_NUMBER: _ClassVar[int]
     CHARTER_FIELD_NUMBER: _ClassVar[int]
@@ -550,7 +554,8 @@ class StoredElection(_message.Message):
     ACCUSER_FIELD_NUMBER: _ClassVar[int]
     ACCUSED_FIELD_NUMBER: _ClassVar[int]
     FAULT_FIELD_NUMBER: _ClassVar[int]
-    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    APPROVED_FIELD_NUMBER: _ClassVar[int]
+    LOCKED_FIELD_NUMBER: _ClassVar[int]
     stage: Stage
     charter_digest: bytes
     charter: Charter
@@ -562,8 +567,9 @@ class StoredElection(_message.Message):
     accuser: int
     accused: int
     fault: Fault
-    request: Request
-    def __init__(self, stage: _Optional[_Union[Stage, str]] = ..., charter_digest: _Optional[bytes] = ..., charter: _Optional[_Union[Charter, _Mapping]] = ..., number: _Optional[int] = ..., seed: _Optional[bytes] = ..., backups: _Optional[bytes] = ..., extended_hash: _Optional[bytes] = ..., key_fingerprint: _Optional[bytes] = ..., accuser: _Optional[int] = ..., accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., request: _Optional[_Union[Request, _Mapping]] = ...) -> None: ...
+    approved: Request
+    locked: Request
+    def __init__(self, stage: _Optional[_Union[Stage, str]] = ..., charter_digest: _Optional[bytes] = ..., charter: _Optional[_Union[Charter, _Mapping]] = ..., number: _Optional[int] = ..., seed: _Optional[bytes] = ..., backups: _Optional[bytes] = ..., extended_hash: _Optional[bytes] = ..., key_fingerprint: _Optional[bytes] = ..., accuser: _Optional[int] = ..., accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., approved: _Optional[_Union[Request, _Mapping]] = ..., locked: _Optional[_Union[Request, _Mapping]] = ...) -> None: ...
 
 class KeyStore(_message.Message):
     __slots__ = ("enrolment", "address", "identity_seed", "election")

@@ -1,0 +1,152 @@
+#include "key_store.h"
+
+#include <pb_decode.h>
+#include <pb_encode.h>
+
+#include "bytes.h"
+
+/* A copy is: checksum of the rest, format version, generation, and a KeyStore message. */
+#define FORMAT_VERSION 1
+#define VERSION_AT BM_DIGEST_SIZE
+#define GENERATION_AT (VERSION_AT + 4)
+#define CONTENTS_AT (GENERATION_AT + 4)
+
+_Static_assert(CONTENTS_AT + pb_KeyStore_size <= BM_KEY_COPY_MAX_SIZE, "a copy must fit");
+
+typedef struct {
+    uint8_t bytes[BM_KEY_COPY_MAX_SIZE];
+    size_t size;
+} image;
+
+typedef enum {
+    COPY_WHOLE,
+    COPY_ABSENT,
+    COPY_TORN,
+    COPY_UNREADABLE,
+} copy_state;
+
+static void checksum(uint8_t out[BM_DIGEST_SIZE], const image *copy) {
+    bm_hash_of(out, "key store", copy->bytes + VERSION_AT, copy->size - VERSION_AT);
+}
+
+static uint32_t generation_of(const image *copy) {
+    return bm_read_u32(copy->bytes + GENERATION_AT);
+}
+
+static copy_state load(const bm_key_store *store, image *out, unsigned copy) {
+    bm_load_result result =
+        store->port->key_load(store->port_context, copy, out->bytes, sizeof out->bytes, &out->size);
+    if (result != BM_LOAD_OK) {
+        return result == BM_LOAD_ABSENT ? COPY_ABSENT : COPY_UNREADABLE;
+    }
+    if (out->size < CONTENTS_AT) {
+        return COPY_TORN;
+    }
+    uint8_t expected[BM_DIGEST_SIZE];
+    checksum(expected, out);
+    return bm_same_digest(expected, out->bytes) ? COPY_WHOLE : COPY_TORN;
+}
+
+static bool decode(pb_KeyStore *out, const image *copy) {
+    pb_istream_t stream =
+        pb_istream_from_buffer(copy->bytes + CONTENTS_AT, copy->size - CONTENTS_AT);
+    return bm_read_u32(copy->bytes + VERSION_AT) == FORMAT_VERSION &&
+           pb_decode(&stream, pb_KeyStore_fields, out);
+}
+
+static bool encode(image *out, const pb_KeyStore *contents, uint32_t generation) {
+    pb_ostream_t stream =
+        pb_ostream_from_buffer(out->bytes + CONTENTS_AT, sizeof out->bytes - CONTENTS_AT);
+    if (!pb_encode(&stream, pb_KeyStore_fields, contents)) {
+        return false;
+    }
+    out->size = CONTENTS_AT + stream.bytes_written;
+    bm_write_u32(out->bytes + VERSION_AT, FORMAT_VERSION);
+    bm_write_u32(out->bytes + GENERATION_AT, generation);
+    checksum(out->bytes, out);
+    return true;
+}
+
+/* Reads the copy back, because worn flash can ignore a write and report success. */
+static bool write_copy(const bm_key_store *store, image *written, unsigned copy) {
+    return store->port->key_save(store->port_context, copy, written->bytes, written->size) &&
+           load(store, written, copy) == COPY_WHOLE && generation_of(written) == store->generation;
+}
+
+static bool write_both(bm_key_store *store, const pb_KeyStore *contents) {
+    image copy;
+    bool written = encode(&copy, contents, ++store->generation) &&
+                   write_copy(store, &copy, store->weaker_copy);
+    if (written) {
+        store->weaker_copy ^= 1;
+        written = write_copy(store, &copy, store->weaker_copy);
+    }
+    bm_wipe(&copy, sizeof copy);
+    store->failing = !written;
+    return written;
+}
+
+/* A new board's first write goes to copy 0, and may have been cut short. */
+static bool never_written(const copy_state states[BM_KEY_COPIES]) {
+    return (states[0] == COPY_ABSENT || states[0] == COPY_TORN) && states[1] == COPY_ABSENT;
+}
+
+static void read_newest(bm_key_store *store) {
+    image copy;
+    copy_state states[BM_KEY_COPIES];
+    uint32_t generations[BM_KEY_COPIES] = {0};
+    for (unsigned i = 0; i < BM_KEY_COPIES; i++) {
+        states[i] = load(store, &copy, i);
+        generations[i] = states[i] == COPY_WHOLE ? generation_of(&copy) : 0;
+        if (generations[i] > store->generation) {
+            store->generation = generations[i];
+            store->weaker_copy = i ^ 1;
+            store->damaged = !decode(&store->contents, &copy);
+        }
+    }
+    bm_wipe(&copy, sizeof copy);
+    if (store->generation == 0) {
+        store->damaged = !never_written(states);
+    }
+    store->failing = !store->damaged && generations[0] != generations[1];
+}
+
+void bm_key_store_open(bm_key_store *store, const bm_port *port, void *port_context) {
+    *store = (bm_key_store){.port = port, .port_context = port_context};
+    read_newest(store);
+    if (store->damaged) {
+        bm_wipe(&store->contents, sizeof store->contents);
+    } else {
+        bm_key_store_settle(store);
+    }
+}
+
+bool bm_key_store_replace(bm_key_store *store, pb_KeyStore *next) {
+    bool written = write_both(store, next);
+    if (written) {
+        store->contents = *next;
+        store->damaged = false;
+    }
+    bm_wipe(next, sizeof *next);
+    return written;
+}
+
+bool bm_key_store_settle(bm_key_store *store) {
+    return !store->damaged && (!store->failing || write_both(store, &store->contents));
+}
+
+static void find_decay(bm_key_store *store) {
+    image copy;
+    for (unsigned i = 0; i < BM_KEY_COPIES && !store->failing; i++) {
+        if (load(store, &copy, i) != COPY_WHOLE || generation_of(&copy) != store->generation) {
+            store->weaker_copy = i;
+            store->failing = true;
+        }
+    }
+    bm_wipe(&copy, sizeof copy);
+}
+
+bool bm_key_store_scrub(bm_key_store *store) {
+    find_decay(store);
+    return bm_key_store_settle(store);
+}

@@ -1,0 +1,77 @@
+#include "request.h"
+
+#include "bytes.h"
+
+#define MAX_CIPHERTEXTS (1UL << pb_arraysize(pb_Decrypt, merkle_path))
+
+void bm_request_digest(uint8_t out[BM_DIGEST_SIZE], const uint8_t charter_digest[BM_DIGEST_SIZE],
+                       const pb_Request *request) {
+    bm_hash hash;
+    bm_hash_begin(&hash, "request");
+    bm_hash_bytes(&hash, charter_digest, BM_DIGEST_SIZE);
+    bm_hash_number(&hash, request->ciphertexts);
+    bm_hash_bytes(&hash, request->merkle_root, sizeof request->merkle_root);
+    bm_hash_bytes(&hash, request->box_fingerprint, sizeof request->box_fingerprint);
+    bm_hash_number(&hash, request->cast);
+    bm_hash_number(&hash, request->challenged);
+    bm_hash_bytes(&hash, request->roll_digest, sizeof request->roll_digest);
+    bm_hash_end(&hash, out);
+}
+
+void bm_approval_digest(uint8_t out[BM_DIGEST_SIZE], const uint8_t request_digest[BM_DIGEST_SIZE],
+                        uint32_t guardian) {
+    bm_hash hash;
+    bm_hash_begin(&hash, "approval");
+    bm_hash_bytes(&hash, request_digest, BM_DIGEST_SIZE);
+    bm_hash_number(&hash, guardian);
+    bm_hash_end(&hash, out);
+}
+
+bm_outcome bm_request_check(const pb_Request *request, const pb_Charter *charter) {
+    if (request->ciphertexts < 1 || request->ciphertexts > MAX_CIPHERTEXTS) {
+        return bm_refuse(pb_REASON_BAD_REQUEST, "the request is empty or too long");
+    }
+    if (request->challenged > charter->most_challenged) {
+        return bm_refuse(pb_REASON_BAD_REQUEST, "more challenged ballots than the charter allows");
+    }
+    return BM_ACCEPTED;
+}
+
+bool bm_request_same(const pb_Request *a, const pb_Request *b) {
+    static const uint8_t any_charter[BM_DIGEST_SIZE];
+    uint8_t digest_a[BM_DIGEST_SIZE];
+    uint8_t digest_b[BM_DIGEST_SIZE];
+    bm_request_digest(digest_a, any_charter, a);
+    bm_request_digest(digest_b, any_charter, b);
+    return bm_same_digest(digest_a, digest_b);
+}
+
+bool bm_request_includes(const pb_Request *request, const pb_Decrypt *chunk) {
+    if (chunk->index >= request->ciphertexts) {
+        return false;
+    }
+    uint8_t digest[BM_DIGEST_SIZE];
+    bm_hash hash;
+    bm_hash_begin(&hash, "leaf");
+    bm_hash_number(&hash, chunk->index);
+    bm_hash_bytes(&hash, chunk->pad.bytes, chunk->pad.size);
+    bm_hash_bytes(&hash, chunk->data.bytes, chunk->data.size);
+    bm_hash_end(&hash, digest);
+
+    size_t used = 0;
+    uint32_t index = chunk->index;
+    for (uint32_t width = request->ciphertexts; width > 1; width = (width + 1) / 2, index /= 2) {
+        if ((index ^ 1) >= width) {
+            continue; /* The last of an odd row moves up as it is. */
+        }
+        if (used == chunk->merkle_path_count) {
+            return false;
+        }
+        const uint8_t *sibling = chunk->merkle_path[used++];
+        bm_hash_begin(&hash, "branch");
+        bm_hash_bytes(&hash, index % 2 ? sibling : digest, BM_DIGEST_SIZE);
+        bm_hash_bytes(&hash, index % 2 ? digest : sibling, BM_DIGEST_SIZE);
+        bm_hash_end(&hash, digest);
+    }
+    return used == chunk->merkle_path_count && bm_same_digest(digest, request->merkle_root);
+}
