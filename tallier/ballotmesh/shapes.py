@@ -4,6 +4,7 @@ A shape is `str`, `int` or `bool`; a tuple of the allowed strings; a list of the
 its items have; a dictionary of an object's members; or `Default` around a shape.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -23,6 +24,7 @@ class Default:
 
 Shape: TypeAlias = type | tuple[str, ...] | list["Shape"] | dict[str, "Shape"] | Default
 
+_WHOLE_NUMBER = re.compile(r" *([0-9]{1,15})(?:\.0+)? *")
 _KINDS = {
     str: "text",
     int: "a whole number",
@@ -35,7 +37,8 @@ _KINDS = {
 def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = False) -> Any:
     """A copy of `value` with every member of the shape and no other.
 
-    If it was typed by hand, an unknown key that resembles an absent one is taken for a mistake.
+    If it was typed by hand, an unknown key that resembles an absent one is taken for a mistake,
+    and 2.0 and "2" are both the number 2.
     """
     if isinstance(shape, Default):
         if value is None and shape.value is None:
@@ -55,6 +58,8 @@ def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = 
             conform(item, shape[0], f"{place}[{index}]", typed_by_hand=typed_by_hand)
             for index, item in enumerate(value)
         ]
+    if typed_by_hand and shape is int and (number := _WHOLE_NUMBER.fullmatch(_spelling(value))):
+        return int(number[1])
     _require_kind(value, str if isinstance(shape, tuple) else shape, place)
     if isinstance(shape, tuple) and value not in shape:
         raise InputError(f"{quote(value)} is not known{suggestion(value, shape)}", place=place)
@@ -62,6 +67,10 @@ def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = 
         cause = f"is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters"
         raise InputError(cause, place=place)
     return value
+
+
+def _spelling(value: Any) -> str:
+    return str(value) if isinstance(value, str | float) else ""
 
 
 def check_id(text: str, place: str) -> None:

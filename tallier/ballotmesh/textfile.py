@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import os
 import re
 import stat
 from collections.abc import Iterator
@@ -23,8 +22,11 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "UTF-8-sig"),
 )
 _SNIFFED_BYTES = 4096
-# Two bytes that are almost always an accented letter in UTF-8, as Windows-1252 shows them.
-_MISREAD_UTF_8 = re.compile("[\xc3-\xc5][\xa1-\xbf\u0152\u0153\u0160\u0161\u0178\u2013\u2030]")
+# Nearly any bytes are valid Windows-1252. This is how it shows an accented letter in UTF-8, and
+# a word in an older Greek, Cyrillic, Hebrew or Arabic encoding.
+_NOT_WESTERN = re.compile(
+    "[\xc3-\xc5][\xa1-\xbf\u0152\u0153\u0160\u0161\u0178\u2013\u2030]|[\xc0-\xff]{5}"
+)
 
 
 @contextmanager
@@ -51,7 +53,7 @@ def read_text(path: Path, max_bytes: int) -> str:
 def as_text(file: BinaryIO) -> Iterator[io.TextIOWrapper]:
     """The file from its start, with every line end a newline. It stays open afterwards."""
     encoding = _encoding(file)
-    file.seek(0, os.SEEK_SET)
+    file.seek(0)
     text = io.TextIOWrapper(file, encoding)
     try:
         yield text
@@ -69,9 +71,9 @@ def _encoding(file: BinaryIO) -> str:
         return evident
     if (line := _first_bad_line(file, "UTF-8")) is None:
         return "UTF-8"
-    if _first_bad_line(file, "Windows-1252", _MISREAD_UTF_8) is None:
+    if _first_bad_line(file, "Windows-1252", _NOT_WESTERN) is None:
         return "Windows-1252"
-    cause = "is not text in one encoding throughout; save it as UTF-8"
+    cause = "is not text in UTF-8, UTF-16 or Windows-1252 throughout; save it as UTF-8"
     raise InputError(cause, place=f"line {line}")
 
 

@@ -44,6 +44,6 @@ def records(text: TextIO, delimiter: str) -> Iterator[list[str]]:
     except csv.Error:
         raise InputError(
             f"is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters, or"
-            f' {csv.field_size_limit():,} in one cell; is a quotation mark (") not closed?',
+            f' {limits.MAX_TEXT_CHARACTERS:,} in one cell; is a quotation mark (") not closed?',
             place=f"row {number}",
         ) from None

@@ -14,6 +14,8 @@ _NOT_SPACE = re.compile(r"[^ \t\n\ufeff\x1a]|\Z")
 
 def json_items(text: TextIO) -> Iterator[Any]:
     window = _Window(text)
+    if window.at_end():
+        raise InputError("is empty")
     if window.take("["):
         more = not window.take("]")
         while more:

@@ -33,7 +33,12 @@ def filled_rows(records: Iterable[Sequence[str]]) -> Iterator[Row]:
     for number, record in enumerate(records, 1):
         if number > limits.MAX_TABLE_ROWS:
             raise InputError(f"has more than the limit of {limits.MAX_TABLE_ROWS:,} rows")
-        cells = [cell and _trim(cell) for cell in record] if any(record) else []
+        if not any(record):
+            continue
+        if max(map(len, record)) > limits.MAX_TEXT_CHARACTERS:
+            cause = f"a cell is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters"
+            raise InputError(cause, place=f"row {number}")
+        cells = [cell and _trim(cell) for cell in record]
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > limits.MAX_TABLE_COLUMNS:

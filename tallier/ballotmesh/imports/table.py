@@ -109,7 +109,7 @@ def _no_header(top: list[Row], headings: Names[Any]) -> InputError:
         return InputError("is empty")
     cells = [(cell, row.place(column)) for row in top for column, cell in enumerate(row.cells)]
     known = headings.spellings()
-    resembling = (entry for entry in cells[:_CELLS_COMPARED] if nearest(entry[0], known))
+    resembling = (entry for entry in cells[:_CELLS_COMPARED] if nearest(entry[0], known, 0.75))
     cell, place = next(resembling, cells[0])
     cause = f"found no header row: {quote(cell)} is not a heading{suggestion(cell, known)}"
     return InputError(cause, place=place)

@@ -1,5 +1,6 @@
 """Ballots from a table: a row for each ballot and a column for each contest."""
 
+import re
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import lru_cache
@@ -15,7 +16,10 @@ from ballotmesh.spelling import Names, fold, fold_heading, quote
 
 _JOINER = "|"
 _BLANKS = ("-", "(blank)")
-_REMEMBERED_CELLS = 1024
+_REMEMBERED_STYLES = 1024
+# Any other unknown column might be a misspelt contest or a number of votes, and is refused.
+_NOTE_HEADING = re.compile(r"(note|remark|comment)s?|time ?stamp|date|time|batch|scanner")
+_FOOTER = re.compile(r"\W*|#\s.*|(sub|grand )?totals?\W*|sum|end", re.IGNORECASE)
 
 
 class _Column(Enum):
@@ -33,6 +37,9 @@ def table_ballots(
     with open_table(path, headings) as table:
         reader = _RowReader(manifest, table.header, headings, id_for_row)
         reader.refuse_ballots_above_header(table)
+        for heading in table.header.cells:
+            if heading and heading not in headings:
+                notify(f"The column {quote(heading)} was not read.")
         for contest in manifest.contests:
             if contest.id not in reader.contest_ids:
                 notify(f"No column is headed {quote(contest.name)}: it is blank on every ballot.")
@@ -67,6 +74,10 @@ def _headings(manifest: Manifest) -> Names[Contest | _Column]:
     return Names("a contest, ballot_id or style", entries, fold_heading)
 
 
+def _is_note(heading: str) -> bool:
+    return _NOTE_HEADING.fullmatch(fold_heading(heading)) is not None
+
+
 class _RowReader:
     def __init__(
         self,
@@ -79,9 +90,10 @@ class _RowReader:
         self._names = BallotNames(manifest)
         self._header = header
         self._id_for_row = id_for_row
+        self._previous_id = ""
         columns: dict[Contest | _Column, int] = {}
         for column, heading in enumerate(header.cells):
-            if heading:
+            if heading in headings or (heading and not _is_note(heading)):
                 meaning = headings.find(heading, header.place(column))
                 if (first := columns.setdefault(meaning, column)) != column:
                     cause = f"{quote(heading)} repeats the heading in {header.place(first)}"
@@ -94,7 +106,7 @@ class _RowReader:
             cause = f"no column is headed by a contest, such as {first_name}"
             raise InputError(cause, place=header.place())
         self.contest_ids = frozenset(contest.id for contest in self._contests.values())
-        self._implied_style = lru_cache(_REMEMBERED_CELLS)(self._style_implied_by)
+        self._implied_style = lru_cache(_REMEMBERED_STYLES)(self._style_implied_by)
 
     def refuse_ballots_above_header(self, table: Table) -> None:
         """What is above the header is passed over, which must never happen to a vote."""
@@ -112,6 +124,7 @@ class _RowReader:
             if cell and not self._header.cell(column):
                 cause = f"{quote(cell)} is in a column without a heading"
                 raise InputError(cause, place=row.place(column))
+        ballot_id = self._id(row)
         marks = {
             contest.id: marked
             for column, contest in self._contests.items()
@@ -121,9 +134,23 @@ class _RowReader:
         for column, contest in self._contests.items():
             if contest.id in marks and contest.id not in self._names.contest_ids(style):
                 self._names.require_on_ballot(contest, style, row.place(column))
-        if ballot_id := row.cell(self.id_column):
-            check_id(ballot_id, row.place(self.id_column))
-        return PlainBallot(ballot_id or self._id_for_row(row.number), style.id, marks)
+        return PlainBallot(ballot_id, style.id, marks)
+
+    def _id(self, row: Row) -> str:
+        ballot_id, place = row.cell(self.id_column), row.place(self.id_column)
+        if not ballot_id:
+            return self._id_for_row(row.number)
+        check_id(ballot_id, place)
+        # A line of text under the table would otherwise be the id of a blank ballot.
+        unlike_previous = " " in ballot_id and len(self._previous_id.split()) == 1
+        if sum(map(bool, row.cells)) == 1 and (unlike_previous or _FOOTER.fullmatch(ballot_id)):
+            raise InputError(
+                f"{quote(ballot_id)} could be a note or a blank ballot;"
+                " delete the row, or write (blank) under a contest",
+                place=place,
+            )
+        self._previous_id = ballot_id
+        return ballot_id
 
     def _marks(self, contest: Contest, row: Row, column: int) -> frozenset[str]:
         cell = row.cell(column)

@@ -1,32 +1,43 @@
 """The sheets of an .xlsx workbook, as records of text."""
 
+import io
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
+from itertools import repeat
 from typing import Any, BinaryIO
 
 import openpyxl
 
 from ballotmesh import limits
 from ballotmesh.errors import InputError
+from ballotmesh.imports.workbook_survey import Survey
+from ballotmesh.jsonfile import require_size
 
 
 def sheets(file: BinaryIO) -> dict[str, Iterator[list[str]]]:
     """The records of each visible sheet, by its name. They are read when asked for."""
+    file.seek(0)
+    data = file.read(limits.MAX_WORKBOOK_BYTES + 1)
+    require_size(len(data), limits.MAX_WORKBOOK_BYTES, "")
     with _library_errors():
-        _check_archive(file)
+        has_formulas = Survey(data).has_formulas
+        results = _rows_by_sheet(data, formula_results=True)
         # A formula's result and the formula itself come only from separate readings.
-        values, formulas = (
-            openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
-            for results in (True, False)
-        )
-        return {
-            sheet.title: _records(sheet, formulas[sheet.title])
-            for sheet in values.worksheets
-            if sheet.sheet_state == "visible"
-        }
+        formulas = _rows_by_sheet(data, formula_results=False) if has_formulas else {}
+    return {name: _records(rows, formulas.get(name)) for name, rows in results.items()}
+
+
+def _rows_by_sheet(data: bytes, *, formula_results: bool) -> dict[str, Iterator[Any]]:
+    workbook = openpyxl.load_workbook(
+        io.BytesIO(data), read_only=True, data_only=formula_results, keep_links=False
+    )
+    visible: list[Any] = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    for sheet in visible:
+        # Some programs declare a smaller sheet than they write, and the rest would be dropped.
+        sheet.reset_dimensions()
+    return {sheet.title: sheet.iter_rows(values_only=not formula_results) for sheet in visible}
 
 
 @contextmanager
@@ -41,31 +52,17 @@ def _library_errors() -> Iterator[None]:
         raise InputError("is damaged, or is not an .xlsx workbook") from error
 
 
-def _check_archive(file: BinaryIO) -> None:
-    # zipfile never gives more of a part than the size that is declared here.
-    with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-    if any(part.filename == "mimetype" for part in parts):
-        raise InputError("is an OpenDocument file; save it as .xlsx or CSV")
-    if len(parts) > limits.MAX_WORKBOOK_PARTS:
-        raise InputError(f"has more than the limit of {limits.MAX_WORKBOOK_PARTS:,} parts")
-    if sum(part.file_size for part in parts) > limits.MAX_WORKBOOK_EXPANDED_BYTES:
-        raise InputError(
-            f"expands to more than the limit of {limits.MAX_WORKBOOK_EXPANDED_BYTES:,} bytes;"
-            " save it as CSV"
-        )
-
-
-def _records(sheet: Any, formula_sheet: Any) -> Iterator[list[str]]:
-    # Some programs declare a smaller sheet than they write, and the rest would be dropped.
-    sheet.reset_dimensions()
-    formula_sheet.reset_dimensions()
-    rows = zip(sheet.iter_rows(), formula_sheet.iter_rows(values_only=True), strict=True)
+def _records(rows: Iterator[Any], formula_rows: Iterator[Any] | None) -> Iterator[list[str]]:
+    cell_count = 0
     while True:
         with _library_errors():
             if (row := next(rows, None)) is None:
                 return
-            record = [_cell_text(cell, formula) for cell, formula in zip(*row, strict=True)]
+            formulas = repeat(None) if formula_rows is None else next(formula_rows)
+            record = list(map(_cell_text, row, formulas))
+        cell_count += len(record)
+        if cell_count > limits.MAX_WORKBOOK_CELLS:
+            raise InputError(f"has more than the limit of {limits.MAX_WORKBOOK_CELLS:,} cells")
         yield record
 
 

@@ -1,8 +1,7 @@
 """Dates as people write them. One that could be read in two ways is refused."""
 
 import re
-import warnings
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
@@ -38,7 +37,7 @@ def read_date(text: str, place: str, time_if_absent: time = time()) -> datetime:
         if moment.hour != other.hour:
             moment = datetime.combine(moment, time_if_absent, moment.tzinfo)
         return in_utc(moment)
-    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
+    except (ValueError, ArithmeticError):
         raise InputError(f"{quote(text)} is not a date; {_ADVICE}", place=place) from None
 
 
@@ -46,8 +45,16 @@ _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
 
 
 def _parse(text: str, day_first: bool, default: datetime) -> datetime:
-    with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
-        return parser.parse(text, default=default, dayfirst=day_first)
+    return parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
+
+
+def _zone(name: str | None, offset_seconds: int | None) -> tzinfo | None:
+    """Left to itself, dateutil reads a name such as "CST" by the zone that this computer is in."""
+    if offset_seconds is not None:
+        return timezone(timedelta(seconds=offset_seconds))
+    if name is not None:
+        raise ValueError("a time zone's name is ambiguous")
+    return None
 
 
 def in_utc(moment: datetime) -> datetime:

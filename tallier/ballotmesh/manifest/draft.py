@@ -47,6 +47,10 @@ class Draft:
         if not 1 <= len(self.contests) <= limits.MAX_CONTESTS:
             cause = f"there must be from 1 to {limits.MAX_CONTESTS:,} contests"
             return [*found, InputError(cause, place="contests")]
+        count = sum(len(contest.candidates) + len(_write_ins(contest)) for contest in self.contests)
+        if count > limits.MAX_SELECTIONS:
+            cause = f"{count:,} candidates are more than the limit of {limits.MAX_SELECTIONS:,}"
+            return [*found, InputError(cause, place="contests")]
         for number, contest in enumerate(self.contests, 1):
             found += _contest_problems(contest, f"contest {number}")
         for index, first in _repeats([contest.id.strip() for contest in self.contests]):

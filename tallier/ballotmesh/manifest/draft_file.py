@@ -17,6 +17,8 @@ from ballotmesh.spelling import fold_heading, quote, suggestion
 from ballotmesh.textfile import read_text
 
 _VERSION = 1
+# Text pasted from a web page has these where it shows spaces.
+_NO_BREAK_SPACE = "\xa0"
 _ELECTION: dict[str, Shape] = {
     "version": Default(int, _VERSION),
     "title": Default(str, ""),
@@ -47,7 +49,7 @@ def load_draft(path: Path | str) -> Draft:
 
 def parse_draft(text: str, source: Path | str) -> Draft:
     with reading(source):
-        election = _members(_parse_toml(text), _ELECTION, "")
+        election = _members(_parse_toml(text.replace(_NO_BREAK_SPACE, " ")), _ELECTION, "")
         if election.pop("version") != _VERSION:
             raise InputError(f"this program reads only version {_VERSION}", place="version")
         contests = [
@@ -120,6 +122,8 @@ def _members(table: dict[str, Any], shape: dict[str, Shape], place: str) -> dict
             value = [value]
         members[key] = value.isoformat() if isinstance(value, date | time) else value
     return {
-        key: conform(members.get(key), member, f"{place}, {key}" if place else key)
+        key: conform(
+            members.get(key), member, f"{place}, {key}" if place else key, typed_by_hand=True
+        )
         for key, member in shape.items()
     }
