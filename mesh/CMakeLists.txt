@@ -1,5 +1,15 @@
 include(sources.cmake)
 
 add_library(mesh STATIC ${MESH_SOURCES} src/terminal.c)
-target_include_directories(mesh PUBLIC ${MESH_INCLUDE_DIRS} ../fragmentation/include)
+target_include_directories(mesh PUBLIC ${MESH_INCLUDE_DIRS})
 target_link_libraries(mesh PUBLIC frag PRIVATE wolfssl)
+
+# The computer's end of the serial line, which the Python package loads.
+include(../fragmentation/sources.cmake)
+add_library(ballotmesh-link MODULE src/frame.c src/terminal.c ${FRAG_SOURCES})
+target_include_directories(ballotmesh-link PRIVATE ${MESH_INCLUDE_DIRS} ${FRAG_INCLUDE_DIR})
+install(TARGETS ballotmesh-link DESTINATION ${NATIVE_DESTINATION})
+
+if(BALLOTMESH_TESTS)
+  add_subdirectory(tests)
+endif()

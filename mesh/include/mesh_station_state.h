@@ -9,7 +9,11 @@
 #include "../src/routes.h"
 #include "../src/tree.h"
 
-#define MESH_ENDPOINT_MEMORY (22U * 1024U)
+/* The other fifteen guardians, the tallier, the computer on the USB port, and one to spare. */
+#define MESH_MAX_PEERS 18U
+#define MESH_SEND_BYTES (3U * MESH_MAX_MESSAGE)
+#define MESH_RECEIVE_BYTES (3U * MESH_MAX_MESSAGE)
+#define MESH_GIVE_UP_MS 20000U
 
 typedef enum {
     MESH_COUNT_SENT,
@@ -48,7 +52,7 @@ struct mesh_station {
     uint8_t frame[MESH_FRAME_MAX_SIZE];
 
     frag_endpoint *endpoint;
-    _Alignas(max_align_t) uint8_t endpoint_memory[MESH_ENDPOINT_MEMORY];
+    uint8_t endpoint_memory[FRAG_MEMORY_SIZE(MESH_MAX_PEERS, MESH_SEND_BYTES, MESH_RECEIVE_BYTES)];
 };
 
 _Static_assert(sizeof(struct mesh_station) <= 28U * 1024U, "the mesh's share of a board's RAM");

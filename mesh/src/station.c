@@ -6,12 +6,6 @@
 #include "bytes.h"
 #include "router.h"
 
-/* The other fifteen guardians, the tallier, the computer on the USB port, and one to spare. */
-#define MAX_PEERS 18
-#define SEND_BYTES (3U * MESH_MAX_MESSAGE)
-#define RECEIVE_BYTES (3U * MESH_MAX_MESSAGE)
-#define GIVE_UP_MS 20000U
-
 /* One pump does only so much of each job, so that a flood at one cannot starve the others. */
 #define TURNS_PER_PUMP 32
 #define SERIAL_BYTES_PER_TURN 256
@@ -30,10 +24,10 @@ bool mesh_station_init(mesh_station *station, const mesh_io *io, void *io_contex
     station->loss_state = boot_id | 1U;
     const frag_config config = {.mtu = mtu - MESH_OVERHEAD,
                                 .max_message = MESH_MAX_MESSAGE,
-                                .max_peers = MAX_PEERS,
-                                .send_bytes = SEND_BYTES,
-                                .receive_bytes = RECEIVE_BYTES,
-                                .give_up_ms = GIVE_UP_MS};
+                                .max_peers = MESH_MAX_PEERS,
+                                .send_bytes = MESH_SEND_BYTES,
+                                .receive_bytes = MESH_RECEIVE_BYTES,
+                                .give_up_ms = MESH_GIVE_UP_MS};
     station->endpoint =
         frag_init(station->endpoint_memory, sizeof station->endpoint_memory, &config, boot_id);
     return station->endpoint != NULL;

@@ -8,7 +8,6 @@
 #define MAX_PEERS 36
 #define SEND_BYTES (192U * 1024U)
 #define RECEIVE_BYTES (192U * 1024U)
-#define ENDPOINT_MEMORY (512U * 1024U)
 #define GIVE_UP_MS 20000U
 
 #define HELLO_SEARCHING_MS 100U
@@ -35,7 +34,7 @@ struct mesh_terminal {
     uint32_t counters[COUNTERS];
     mesh_frame_reader reader;
     frag_endpoint *endpoint;
-    _Alignas(max_align_t) uint8_t endpoint_memory[ENDPOINT_MEMORY];
+    uint8_t endpoint_memory[FRAG_MEMORY_SIZE(MAX_PEERS, SEND_BYTES, RECEIVE_BYTES)];
 };
 
 size_t mesh_terminal_size(void) {

@@ -1,0 +1,9 @@
+add_library(host_devices STATIC control.c radio.c store.c usb.c)
+target_include_directories(host_devices PUBLIC .)
+target_compile_definitions(host_devices PUBLIC _GNU_SOURCE)
+target_link_libraries(host_devices PUBLIC guardian mesh)
+
+add_executable(ballotmesh-node main.c)
+target_compile_definitions(ballotmesh-node PRIVATE BM_REAL_KEYS BALLOTMESH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ballotmesh-node PRIVATE host_devices)
+install(TARGETS ballotmesh-node DESTINATION ${NATIVE_DESTINATION})

@@ -1,0 +1,216 @@
+/* A board as a process. It obeys standard input (control.h) and ends when that ends or its parent
+ * dies. On standard output it says "ready" once, and "radio off", "radio member" or "radio root"
+ * whenever the node joins or leaves a mesh. */
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "control.h"
+#include "mesh_station.h"
+#include "node.h"
+#include "store.h"
+#include "usb.h"
+
+#define USAGE "usage: ballotmesh-node FOLDER UDP_SOCKET_DESCRIPTOR MTU LOSS_SEED"
+#define EXIT_FAILED 1
+#define EXIT_BAD_INPUT 2
+/* How soon the death of the parent is noticed when some other process keeps standard input open. */
+#define LONGEST_REST_MS 1000U
+
+typedef struct {
+    host_store store;
+    host_radio radio;
+    host_usb usb;
+    host_control control;
+} host;
+
+static volatile sig_atomic_t told_to_stop;
+
+static void stop(int signal_number) {
+    (void)signal_number;
+    told_to_stop = 1;
+}
+
+static void say(const char *line) {
+    puts(line);
+    fflush(stdout);
+}
+
+static mesh_neighbour radio_parent(void *context) {
+    const host_radio *radio = &((host *)context)->radio;
+    return radio->on ? radio->parent : 0;
+}
+
+static bool radio_send(void *context, mesh_neighbour to, const uint8_t *datagram, size_t size) {
+    return host_radio_send(&((host *)context)->radio, to, datagram, size);
+}
+
+static size_t radio_receive(void *context, mesh_neighbour *from, uint8_t *out, size_t capacity) {
+    return host_radio_receive(&((host *)context)->radio, from, out, capacity);
+}
+
+static void radio_join(void *context, const bm_radio_settings *settings) {
+    ((host *)context)->radio.on = settings != NULL;
+    if (settings == NULL) {
+        say("radio off");
+    } else {
+        say(settings->is_root ? "radio root" : "radio member");
+    }
+}
+
+static bool serial_write(void *context, const uint8_t *bytes, size_t size) {
+    return host_usb_write(&((host *)context)->usb, bytes, size);
+}
+
+static size_t serial_read(void *context, uint8_t *out, size_t capacity) {
+    return host_usb_read(&((host *)context)->usb, out, capacity);
+}
+
+static uint32_t now_ms(void *context) {
+    (void)context;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint32_t)now.tv_sec * 1000U + (uint32_t)(now.tv_nsec / 1000000);
+}
+
+static bool true_random(void *context, uint8_t *out, size_t size) {
+    (void)context;
+    return getrandom(out, size, 0) == (ssize_t)size;
+}
+
+static bm_load_result key_load(void *context, unsigned copy, uint8_t *out, size_t capacity,
+                               size_t *size) {
+    return host_key_load(&((host *)context)->store, copy, out, capacity, size);
+}
+
+static bool key_save(void *context, unsigned copy, const uint8_t *bytes, size_t size) {
+    return host_key_save(&((host *)context)->store, copy, bytes, size);
+}
+
+static bool flash_read(void *context, uint32_t offset, uint8_t *out, size_t size) {
+    return host_flash_read(&((host *)context)->store, offset, out, size);
+}
+
+static bool flash_write(void *context, uint32_t offset, const uint8_t *bytes, size_t size) {
+    return host_flash_write(&((host *)context)->store, offset, bytes, size);
+}
+
+static bool flash_erase(void *context, uint32_t sector_offset) {
+    return host_flash_erase(&((host *)context)->store, sector_offset);
+}
+
+static bool button_pressed(void *context) {
+    host_control *control = &((host *)context)->control;
+    bool pressed = control->pressed;
+    control->pressed = false;
+    return pressed;
+}
+
+/* A process has no light. */
+static void show(void *context, bm_light light) {
+    (void)context;
+    (void)light;
+}
+
+static void describe(void *context, bm_machine *machine) {
+    (void)context;
+    *machine = (bm_machine){.firmware = BALLOTMESH_VERSION, .chip = "host"};
+}
+
+static void attend(void *context) {
+    host *self = context;
+    host_control_poll(&self->control, &self->radio);
+    host_usb_flush(&self->usb);
+}
+
+static bm_port port = {
+    .io = {.radio_parent = radio_parent,
+           .radio_send = radio_send,
+           .radio_receive = radio_receive,
+           .serial_write = serial_write,
+           .serial_read = serial_read},
+    .now_ms = now_ms,
+    .random = true_random,
+    .key_load = key_load,
+    .key_save = key_save,
+    .flash_read = flash_read,
+    .flash_write = flash_write,
+    .flash_erase = flash_erase,
+    .radio_join = radio_join,
+    .button_pressed = button_pressed,
+    .show = show,
+    .describe = describe,
+    .breathe = attend,
+};
+
+static void rest(const host *self, uint32_t rest_ms) {
+    struct pollfd watched[] = {
+        {.fd = STDIN_FILENO, .events = POLLIN},
+        {.fd = self->radio.socket, .events = POLLIN},
+        {.fd = self->usb.board_end, .events = self->usb.queued > 0 ? POLLIN | POLLOUT : POLLIN},
+    };
+    poll(watched, sizeof watched / sizeof watched[0],
+         (int)(rest_ms < LONGEST_REST_MS ? rest_ms : LONGEST_REST_MS));
+}
+
+static int fail(int status, const char *folder, const char *cause) {
+    fprintf(stderr, "%s: %s\n", folder, cause);
+    return status;
+}
+
+static int run(host *self, const char *folder) {
+    static bm_node node;
+    pid_t parent = getppid();
+    if (!bm_node_start(&node, &port, self)) {
+        return fail(EXIT_FAILED, folder, "the node could not start");
+    }
+    say("ready");
+    for (;;) {
+        attend(self);
+        if (self->control.confused) {
+            return fail(EXIT_BAD_INPUT, folder, "standard input holds a line that is no command");
+        }
+        if (self->control.ended || told_to_stop || getppid() != parent) {
+            return 0;
+        }
+        rest(self, bm_node_step(&node));
+    }
+}
+
+int main(int argc, char **argv) {
+    static host self;
+    uint64_t socket = 0;
+    uint64_t mtu = 0;
+    uint64_t seed = 0;
+    if (argc != 5 || !host_parse_number(&socket, argv[2], INT_MAX) ||
+        !host_parse_number(&mtu, argv[3], MESH_MTU_DEFAULT) || mtu < MESH_MTU_MIN ||
+        !host_parse_number(&seed, argv[4], UINT64_MAX)) {
+        fputs(USAGE "\n", stderr);
+        return EXIT_BAD_INPUT;
+    }
+    const char *folder = argv[1];
+    port.mtu = (uint32_t)mtu;
+    signal(SIGTERM, stop);
+    signal(SIGINT, stop);
+    signal(SIGPIPE, stop);
+
+    if (!host_radio_open(&self.radio, (int)socket, seed)) {
+        return fail(EXIT_BAD_INPUT, folder, "the descriptor is no UDP socket bound to 127.0.0.1");
+    }
+    if (!host_store_open(&self.store, folder)) {
+        return fail(EXIT_FAILED, folder,
+                    errno == EWOULDBLOCK ? "this board is already running" : strerror(errno));
+    }
+    if (!host_usb_plug(&self.usb, self.store.folder)) {
+        return fail(EXIT_FAILED, folder, "no pseudo-terminal could be made for the USB port");
+    }
+    int status = run(&self, folder);
+    host_usb_unplug(&self.usb);
+    return status;
+}

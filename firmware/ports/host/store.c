@@ -1,0 +1,113 @@
+#include "store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define OWNER_ONLY (S_IRUSR | S_IWUSR)
+#define NEW_KEY_NAME "key-new"
+
+static const char *const key_names[BM_KEY_COPIES] = {"key-0", "key-1"};
+
+static bool read_at(int file, uint32_t offset, uint8_t *out, size_t size) {
+    return pread(file, out, size, offset) == (ssize_t)size;
+}
+
+static bool write_at(int file, uint32_t offset, const uint8_t *bytes, size_t size) {
+    return pwrite(file, bytes, size, offset) == (ssize_t)size;
+}
+
+static bool erase(int flash, uint32_t sector_offset) {
+    uint8_t sector[BM_FLASH_SECTOR_SIZE];
+    memset(sector, 0xFF, sizeof sector);
+    return write_at(flash, sector_offset, sector, sizeof sector);
+}
+
+static bool is_in_flash(uint32_t offset, size_t size) {
+    return offset <= BM_FLASH_SIZE && size <= BM_FLASH_SIZE - offset;
+}
+
+bool host_store_open(host_store *store, const char *folder) {
+    if (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) {
+        return false;
+    }
+    store->folder = open(folder, O_RDONLY | O_DIRECTORY);
+    if (store->folder < 0 || flock(store->folder, LOCK_EX | LOCK_NB) != 0) {
+        return false;
+    }
+    store->flash = openat(store->folder, "flash", O_RDWR | O_CREAT, OWNER_ONLY);
+    struct stat status;
+    if (store->flash < 0 || fstat(store->flash, &status) != 0) {
+        return false;
+    }
+    /* New flash is erased. An earlier start may have been cut short while making it so. */
+    off_t made = status.st_size - status.st_size % BM_FLASH_SECTOR_SIZE;
+    for (; made < BM_FLASH_SIZE; made += BM_FLASH_SECTOR_SIZE) {
+        if (!erase(store->flash, (uint32_t)made)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bm_load_result host_key_load(const host_store *store, unsigned copy, uint8_t *out, size_t capacity,
+                             size_t *size) {
+    int file = openat(store->folder, key_names[copy], O_RDONLY);
+    if (file < 0) {
+        return errno == ENOENT ? BM_LOAD_ABSENT : BM_LOAD_FAILED;
+    }
+    struct stat status;
+    bool loaded = fstat(file, &status) == 0 && (size_t)status.st_size <= capacity &&
+                  read_at(file, 0, out, (size_t)status.st_size);
+    close(file);
+    if (!loaded) {
+        return BM_LOAD_FAILED;
+    }
+    *size = (size_t)status.st_size;
+    return BM_LOAD_OK;
+}
+
+bool host_key_save(const host_store *store, unsigned copy, const uint8_t *bytes, size_t size) {
+    int file = openat(store->folder, NEW_KEY_NAME, O_WRONLY | O_CREAT | O_TRUNC, OWNER_ONLY);
+    if (file < 0) {
+        return false;
+    }
+    /* The flash goes first, since a key copy may speak of what was written there. */
+    bool written = fsync(store->flash) == 0 && write_at(file, 0, bytes, size) && fsync(file) == 0;
+    close(file);
+    return written && renameat(store->folder, NEW_KEY_NAME, store->folder, key_names[copy]) == 0 &&
+           fsync(store->folder) == 0;
+}
+
+bool host_flash_read(const host_store *store, uint32_t offset, uint8_t *out, size_t size) {
+    return is_in_flash(offset, size) && read_at(store->flash, offset, out, size);
+}
+
+bool host_flash_write(const host_store *store, uint32_t offset, const uint8_t *bytes, size_t size) {
+    if (!is_in_flash(offset, size)) {
+        return false;
+    }
+    uint8_t cells[BM_FLASH_SECTOR_SIZE];
+    for (uint32_t done = 0; done < size; done += sizeof cells) {
+        size_t count = size - done < sizeof cells ? size - done : sizeof cells;
+        if (!read_at(store->flash, offset + done, cells, count)) {
+            return false;
+        }
+        for (size_t i = 0; i < count; i++) {
+            cells[i] &= bytes[done + i];
+        }
+        if (!write_at(store->flash, offset + done, cells, count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool host_flash_erase(const host_store *store, uint32_t sector_offset) {
+    return sector_offset % BM_FLASH_SECTOR_SIZE == 0 && sector_offset < BM_FLASH_SIZE &&
+           erase(store->flash, sector_offset);
+}
