@@ -72,7 +72,12 @@ def read_json(path: Path, max_bytes: int = limits.MAX_JSON_BYTES) -> Any:
     return parse_json(read_bytes(path, max_bytes), path, max_bytes)
 
 
-def parse_json(data: bytes, source: Path | str, max_bytes: int = limits.MAX_JSON_BYTES) -> Any:
+def parse_json(
+    data: bytes,
+    source: Path | str,
+    max_bytes: int = limits.MAX_JSON_BYTES,
+    max_values: int = limits.MAX_JSON_VALUES,
+) -> Any:
     """The value of a UTF-8 JSON document, or an InputError with the place and the cause."""
     require_size(len(data), max_bytes, source)
     try:
@@ -80,15 +85,15 @@ def parse_json(data: bytes, source: Path | str, max_bytes: int = limits.MAX_JSON
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError("is not UTF-8 text", source, f"line {line}") from None
-    return parse_json_text(text, source)
+    return parse_json_text(text, source, max_values)
 
 
-def parse_json_text(text: str, source: Path | str) -> Any:
+def parse_json_text(text: str, source: Path | str, max_values: int = limits.MAX_JSON_VALUES) -> Any:
     if not text or text.isspace():
         raise InputError("is empty", source)
     # A value takes two characters here and up to a hundred bytes once parsed.
-    if len(text) > limits.MAX_JSON_VALUES and sum(map(text.count, ",[{")) > limits.MAX_JSON_VALUES:
-        raise InputError(f"has more than the limit of {limits.MAX_JSON_VALUES:,} values", source)
+    if len(text) > max_values and sum(map(text.count, ",[{")) > max_values:
+        raise InputError(f"has more than the limit of {max_values:,} values", source)
     try:
         value, end = parse_json_at(text, len(text) - len(text.lstrip(" \t\r\n")), source)
         if rest := text[end:].lstrip(" \t\r\n"):

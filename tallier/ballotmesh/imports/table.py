@@ -1,7 +1,7 @@
 """Finds the table in a CSV file or a workbook, however it was saved."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -39,7 +39,7 @@ def open_table(path: Path, headings: Names[Any]) -> Iterator[Table]:
             with as_text(file) as text:
                 delimiter = max(delimited.DELIMITERS, key=lambda d: _fitness(text, d, headings))
                 rows = filled_rows(delimited.records(text, delimiter))
-                yield _table(_top(rows), rows, headings)
+                yield _table(list(_top(rows)), rows, headings)
 
 
 def is_workbook(file: BinaryIO) -> bool:
@@ -57,7 +57,7 @@ def _table_in_workbook(file: BinaryIO, headings: Names[Any]) -> Table:
     first_top: list[Row] = []
     for name, records in sheets(file).items():
         rows = filled_rows(records)
-        top = _top(rows)
+        top = list(_top(rows))
         first_top = first_top or top
         if any(_known_headings(row, headings) for row in top):
             tables[name] = _table(top, rows, headings)
@@ -71,8 +71,14 @@ def _table_in_workbook(file: BinaryIO, headings: Names[Any]) -> Table:
     return tables.popitem()[1]
 
 
-def _top(rows: Iterator[Row]) -> list[Row]:
-    return list(islice(rows, limits.MAX_ROWS_ABOVE_HEADER + 1))
+def _top(rows: Iterator[Row]) -> Iterator[Row]:
+    """The rows among which the header is looked for."""
+    characters = 0
+    for row in islice(rows, limits.MAX_ROWS_ABOVE_HEADER + 1):
+        yield row
+        characters += sum(map(len, row.cells))
+        if characters > limits.MAX_CHARACTERS_ABOVE_HEADER:
+            return
 
 
 def _known_headings(row: Row, headings: Names[Any]) -> int:
@@ -82,12 +88,9 @@ def _known_headings(row: Row, headings: Names[Any]) -> int:
 def _fitness(text: TextIO, delimiter: str, headings: Names[Any]) -> tuple[int, int]:
     """How many headings a delimiter brings out, and then how few rows it makes too wide."""
     top: list[Row] = []
-    try:
-        rows = filled_rows(delimited.records(text, delimiter))
-        top.extend(islice(rows, limits.MAX_ROWS_ABOVE_HEADER + 1))
-    except InputError:
-        # The rows before it still tell. If this delimiter wins, the error comes up again.
-        pass
+    # The rows before an error still tell. If this delimiter wins, the error comes up again.
+    with suppress(InputError):
+        top.extend(_top(filled_rows(delimited.records(text, delimiter))))
     if not top:
         return 0, 0
     header = max(top, key=lambda row: _known_headings(row, headings))

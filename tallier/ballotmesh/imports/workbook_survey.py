@@ -12,6 +12,7 @@ from ballotmesh import limits
 from ballotmesh.errors import InputError
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
+_ATTRIBUTES_PER_ELEMENT = 8
 _STREAMED = (["worksheet", "sheetData", "row"], ["sst", "si"], ["calcChain", "c"])
 
 
@@ -48,24 +49,29 @@ class Survey:
         # Pictures are not XML. A sheet that is not fails again when it is read.
         with archive.open(part) as file, contextlib.suppress(expat.ExpatError):
             while chunk := file.read(limits.MIB):
+                elements_before = self._elements
                 parser.Parse(chunk)
+                if len(chunk) == limits.MIB and self._elements == elements_before:
+                    raise InputError("has an XML element longer than the limit of 1 MiB")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         path = self._open
         path.append(name.rpartition(":")[2])
-        self._elements += 1
+        # Attributes take memory too, and no real element has many.
+        weight = 1 + len(attributes) // _ATTRIBUTES_PER_ELEMENT
+        self._elements += weight
         _require_at_most(self._elements, limits.MAX_WORKBOOK_ELEMENTS, "XML elements")
         if path in _STREAMED:
             self._row_elements = 0
             if path[-1] == "row":
                 self._start_row(int(attributes.get("r", self._row_number + 1)))
         elif path[:3] in _STREAMED or path[:2] in _STREAMED:
-            self._row_elements += 1
+            self._row_elements += weight
             self.has_formulas |= path[-1] == "f"
             most = limits.MAX_WORKBOOK_KEPT_ELEMENTS
             _require_at_most(self._row_elements, most, "XML elements in one row")
         else:
-            self._kept_elements += 1
+            self._kept_elements += weight
             most = limits.MAX_WORKBOOK_KEPT_ELEMENTS
             _require_at_most(self._kept_elements, most, "XML elements outside its rows")
 

@@ -14,6 +14,6 @@ def load(path: Path) -> Manifest:
     text = read_text(path, limits.MAX_MANIFEST_BYTES)
     # No TOML document begins with a brace.
     if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
-        return normalise(parse_json_text(text, path), path)
+        return normalise(parse_json_text(text, path, limits.MAX_MANIFEST_VALUES), path)
     require_size(len(text), limits.MAX_TOML_BYTES, path)
     return parse_draft(text, path).to_manifest(path)

@@ -22,7 +22,8 @@ from ballotmesh.spelling import quote
 def parse(data: bytes, source: Path | str) -> Manifest:
     require_standard_group()
     with reading(source):
-        document = conform(parse_json(data, source, limits.MAX_MANIFEST_BYTES), MANIFEST)
+        value = parse_json(data, source, limits.MAX_MANIFEST_BYTES, limits.MAX_MANIFEST_VALUES)
+        document = conform(value, MANIFEST)
         check_structure(document)
         start, end = _date(document, "start_date"), _date(document, "end_date")
         # The version is in no hash, and the library knows only two spellings of it.

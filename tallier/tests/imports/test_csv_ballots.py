@@ -80,6 +80,7 @@ REFUSED = [
     (b"mayor\n" + "Иванова".encode("cp1251"), "line 2: is not text in"),
     (CLEAN.encode("utf-16")[:-1], "line 4: begins as UTF-16 text, but is damaged here"),
     (b"\xd0\xcf\x11\xe0\xa1\xb1", "is an old .xls workbook or has a password"),
+    (("x" * 19_000 + "\n") * 6 + CLEAN, "row 1, column A: found no header row"),
     ("", "is empty"),
     (" \n,,\n", "is empty"),
     (HEADER + "x" * 201 + ",coast", "row 2, column A: the id is longer than the limit of 200"),

@@ -55,6 +55,7 @@ REFUSED = {
     "is an OpenDocument file": zipped({"mimetype": "application/vnd.oasis"}),
     "declares an XML document type": with_replaced(BOOK, b"<worksheet", b"<!DOCTYPE a><worksheet"),
     "has more than the limit of 2,000,000 rows": with_replaced(BOOK, b'r="3"', b'r="99999999999"'),
+    "has an XML element longer": with_replaced(BOOK, b"</row>", b" " * 2**21 + b"</row>"),
     "has more than the limit of 1,000 parts": zipped({str(n): "" for n in range(1_001)}),
 }
 

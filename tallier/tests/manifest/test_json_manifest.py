@@ -140,6 +140,7 @@ def test_an_unusable_contest_is_refused(tmp_path, changes, expected):
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
+        ({"candidates": [0] * 400_000}, "limit of 400,000 values"),
         ({"contests": []}, "there are no contests"),
         ({"contests": [contest(f"c{n}", n, "a") for n in range(1_001)]}, "limit of 1,000"),
         ({"ballot_styles": [{"object_id": "s"}]}, "nobody could vote in it"),
