@@ -37,3 +37,14 @@ MAX_WORKBOOK_CELLS = 5_000_000
 MAX_WORKBOOK_ELEMENTS = 5_000_000
 MAX_WORKBOOK_KEPT_ELEMENTS = 200_000
 MAX_WORKBOOK_PARTS = 1_000
+
+# Election records. The limits on a ballot's and a tally's file follow from the manifest.
+MAX_RECORD_FILES = 20_000_000
+MAX_SMALL_RECORD_FILE_BYTES = 1 * MIB
+MAX_CHALLENGED_SELECTIONS = 100_000
+MAX_PROBLEMS = 1_000
+# A zip's table of contents is held in memory. This much lists about 250,000 ballots.
+MAX_ZIP_DIRECTORY_BYTES = 32 * MIB
+# A zip may expand to this many times its size, and this much more. Honest records double.
+MAX_ZIP_EXPANSION = 10
+MAX_ZIP_EXPANSION_SLACK_BYTES = 32 * MIB

@@ -12,10 +12,12 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from ballotmesh.errors import BallotmeshError
-from ballotmesh.limits import MIB
+from ballotmesh.limits import KIB, MIB
 
 # Checking takes about three times this in memory, and larger batches are hardly faster.
 BATCH_BYTES = 32 * MIB
+# Less than this is checked sooner than a process can start.
+_LEAST_BATCH_BYTES = 4 * MIB
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -25,14 +27,21 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
+def even_batch_bytes(total_bytes: int, jobs: int) -> int:
+    """A size of batch that gives each job the same amount of work."""
+    rounds = total_bytes // (jobs * BATCH_BYTES) + 1
+    return max(_LEAST_BATCH_BYTES, total_bytes // (rounds * jobs) + 1)
+
+
 def batches(
     items: Iterable[_Item], size_of: Callable[[_Item], int], batch_bytes: int
 ) -> Iterator[list[_Item]]:
+    """Lists of about that size. Tiny items count as larger, so that no list grows very long."""
     batch: list[_Item] = []
     size_bytes = 0
     for item in items:
         batch.append(item)
-        size_bytes += size_of(item)
+        size_bytes += max(size_of(item), KIB)
         if size_bytes >= batch_bytes:
             yield batch
             batch, size_bytes = [], 0

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from ballotmesh.cli.output import Output
 from ballotmesh.errors import BallotmeshError
 
-COMMAND_MODULES: tuple[str, ...] = ()
+COMMAND_MODULES: tuple[str, ...] = ("verify",)
 INTERRUPTED = 130
 
 

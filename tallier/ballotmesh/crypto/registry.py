@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from ballotmesh.crypto.standard.suite import StandardSuite
+from ballotmesh.crypto.standard.suite import STANDARD
 from ballotmesh.crypto.suite import Suite
 from ballotmesh.errors import InputError
 from ballotmesh.spelling import quote, suggestion
 
-SUITES: Mapping[str, Suite] = {suite.name: suite for suite in (StandardSuite(),)}
+SUITES: Mapping[str, Suite] = {suite.name: suite for suite in (STANDARD,)}
 
 
 def suite_named(name: str) -> Suite:

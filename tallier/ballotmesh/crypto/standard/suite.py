@@ -77,12 +77,18 @@ class StandardSuite(Suite):
     ) -> bool:
         if not (self.is_well_formed(proof) and self.is_element(share)):
             return False
-        commitments = self.share_commitments(ciphertext, share, proof, key)
+        commitments = share_commitments(ciphertext, share, proof, key)
         return proof.challenge == share_challenge(extended_hash, ciphertext, commitments, share)
 
-    def share_commitments(
-        self, ciphertext: Ciphertext, share: Element, proof: Proof, key: Element
-    ) -> Ciphertext:
-        return Ciphertext(
-            self.proof_commitment(proof, key), self.proof_commitment(proof, share, ciphertext.pad)
-        )
+
+STANDARD = StandardSuite()
+
+
+def share_commitments(
+    ciphertext: Ciphertext, share: Element, proof: Proof, key: Element
+) -> Ciphertext:
+    """(g^nonce, pad^nonce), which a record holds and the wire does not."""
+    return Ciphertext(
+        STANDARD.proof_commitment(proof, key),
+        STANDARD.proof_commitment(proof, share, ciphertext.pad),
+    )

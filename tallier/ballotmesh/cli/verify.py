@@ -1,0 +1,94 @@
+"""`ballotmesh verify`: checks anyone's ElectionGuard 1.x record."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.cli.arguments import Commands, add_command, whole_number
+from ballotmesh.cli.output import Output
+
+if TYPE_CHECKING:
+    from ballotmesh.record import Report
+
+_MAX_JOBS = 256
+_PROBLEMS_SHOWN = 20
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "verify", "check an election's record", run)
+    parser.add_argument("record", type=Path, metavar="RECORD", help="a folder or a zip file")
+    parser.add_argument(
+        "--expect", metavar="FINGERPRINT", help="fail unless the election's key is this one"
+    )
+    parser.add_argument(
+        "--closed-box", action="store_true", help="check a ballot box that is not yet counted"
+    )
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        metavar="FILE",
+        help="keep progress in this file, and resume from it",
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=whole_number(1, _MAX_JOBS), metavar="N", help="cores to use (default: all)"
+    )
+    where.add_argument("--cluster", metavar="ADDRESS", help="use this Dask scheduler's workers")
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.record import verify_record
+
+    report = verify_record(
+        arguments.record,
+        closed_box=arguments.closed_box,
+        expect=arguments.expect,
+        jobs=arguments.jobs,
+        cluster=arguments.cluster,
+        checkpoint=arguments.checkpoint,
+        progress=output.progress,
+    )
+    output.result(_as_json(report))
+    _show_contents(report, output)
+    for note in report.notes:
+        output.say(note)
+    for problem in report.problems[:_PROBLEMS_SHOWN]:
+        output.say(f"Problem: {problem}")
+    if len(report.problems) > _PROBLEMS_SHOWN:
+        output.say(f"...and {len(report.problems) - _PROBLEMS_SHOWN:,} more, which --json lists.")
+    subject = "ballot box" if arguments.closed_box else "record"
+    output.say(f"The {subject} is {'valid' if report.valid else 'NOT valid'}.")
+    return 0 if report.valid else 1
+
+
+def _as_json(report: "Report") -> dict[str, object]:
+    fields: dict[str, object] = {
+        "valid": report.valid,
+        "totals": report.totals,
+        "problems": [problem._asdict() for problem in report.problems],
+        "notes": report.notes,
+    }
+    if facts := report.facts:
+        fields |= {
+            "cast": facts.cast,
+            "challenged": facts.challenged,
+            "withheld": facts.withheld,
+            "box_fingerprint": facts.fingerprint.hex(),
+        }
+    return fields
+
+
+def _show_contents(report: "Report", output: Output) -> None:
+    if report.scheme is None or report.facts is None:
+        return
+    manifest, facts = report.scheme.manifest, report.facts
+    output.say(manifest.title)
+    for contest in manifest.contests:
+        output.say()
+        output.say(f"{contest.name} (ballots: {facts.ballots_in_contest[contest.id]:,})")
+        for selection in contest.selections if report.totals else ():
+            output.say(f"  {report.totals[contest.id][selection.id]:>9,}  {selection.name}")
+    output.say()
+    withheld = f", {facts.withheld:,} withheld" if facts.withheld else ""
+    output.say(f"Ballots: {facts.cast:,} cast, {facts.challenged:,} challenged{withheld}.")
+    output.say(f"Ballot box fingerprint: {facts.fingerprint.hex()}")

@@ -1,0 +1,73 @@
+"""Adds up a ballot box as its ballots go by, for the writer and the verifier alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+from ballotmesh import limits
+from ballotmesh.ballots import (
+    BallotScheme,
+    BallotState,
+    EncryptedBallot,
+    EncryptedTally,
+    targets_to_decrypt,
+)
+from ballotmesh.errors import InputError
+from ballotmesh.record.ledger import Ledger
+from ballotmesh.record.report import BoxFacts, Problem
+
+
+class Bundle(NamedTuple):
+    """Some published ballots, summed and cut down to what the box still needs of them."""
+
+    tally: EncryptedTally
+    ballots: list[EncryptedBallot]
+
+
+def bundle(scheme: BallotScheme, ballots: Sequence[EncryptedBallot]) -> Bundle:
+    tally = EncryptedTally(scheme.manifest, scheme.context.suite)
+    tally.add(ballot for ballot in ballots if ballot.state is BallotState.CAST)
+    return Bundle(
+        tally,
+        [
+            ballot
+            if ballot.state is BallotState.CHALLENGED
+            else replace(ballot, selections={}, data=b"")
+            for ballot in ballots
+        ],
+    )
+
+
+class Box:
+    def __init__(self, scheme: BallotScheme, ledger: Ledger) -> None:
+        self.tally = EncryptedTally(scheme.manifest, scheme.context.suite)
+        self._ledger = ledger
+        self._challenged: list[EncryptedBallot] = []
+        self._challenged_selections = 0
+
+    def add(self, more: Bundle) -> list[Problem]:
+        """Returns the repeats and copies. After any of those, the sums mean nothing."""
+        self.tally.merge(more.tally)
+        self._keep_challenged(b for b in more.ballots if b.state is BallotState.CHALLENGED)
+        return [problem for problem in map(self._ledger.add_ballot, more.ballots) if problem]
+
+    def _keep_challenged(self, ballots: Iterable[EncryptedBallot]) -> None:
+        for ballot in ballots:
+            self._challenged.append(replace(ballot, data=b""))
+            self._challenged_selections += sum(map(len, ballot.selections.values()))
+            if self._challenged_selections > limits.MAX_CHALLENGED_SELECTIONS:
+                raise InputError(
+                    "the challenged ballots have more than the limit of"
+                    f" {limits.MAX_CHALLENGED_SELECTIONS:,} selections"
+                )
+
+    def facts(self) -> BoxFacts:
+        return BoxFacts(
+            fingerprint=self._ledger.fingerprint(),
+            cast=self.tally.cast,
+            withheld=self._ledger.count(BallotState.WITHHELD),
+            challenged_ballots=sorted(self._challenged, key=attrgetter("code")),
+            ballots_in_contest=dict(self.tally.ballots_in_contest),
+            targets=targets_to_decrypt(self.tally, self._challenged),
+        )

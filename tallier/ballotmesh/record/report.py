@@ -1,0 +1,89 @@
+"""What verifying a record finds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from ballotmesh.ballots import BallotScheme, EncryptedBallot, Target
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.spelling import quote
+
+Totals: TypeAlias = dict[str, dict[str, int]]
+
+
+class Problem(NamedTuple):
+    # One of the names in docs/record.md.
+    check: str
+    where: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.detail} [{self.check}]"
+
+
+class CheckError(BallotmeshError):
+    """A problem that leaves nothing more to check in its file."""
+
+    def __init__(self, check: str, where: str, detail: str) -> None:
+        super().__init__(check, where, detail)
+        self.problem = Problem(check, where, detail)
+
+    def __str__(self) -> str:
+        return str(self.problem)
+
+
+@contextmanager
+def parsing(name: str) -> Iterator[None]:
+    """A malformed file makes a record invalid, where elsewhere it would be unusable input."""
+    try:
+        yield
+    except InputError as error:
+        where = f"{name}, {error.place}" if error.place else name
+        raise CheckError("format", where, error.cause) from None
+
+
+@contextmanager
+def noting(problems: list[Problem]) -> Iterator[None]:
+    """Goes on after a failed check."""
+    try:
+        yield
+    except CheckError as error:
+        problems.append(error.problem)
+
+
+def ballot_named(ballot_id: str) -> str:
+    return f"ballot {quote(ballot_id)}"
+
+
+@dataclass(frozen=True)
+class BoxFacts:
+    """What follows from the ballots alone: all that a holder needs to approve a decryption."""
+
+    fingerprint: bytes
+    cast: int
+    withheld: int
+    # By rising code, and without their `data`.
+    challenged_ballots: Sequence[EncryptedBallot] = field(repr=False)
+    ballots_in_contest: Mapping[str, int]
+    targets: Sequence[Target] = field(repr=False)
+
+    @property
+    def challenged(self) -> int:
+        return len(self.challenged_ballots)
+
+
+@dataclass
+class Report:
+    problems: list[Problem] = field(default_factory=list)
+    # Sentences for the reader on what was, and was not, there to check.
+    notes: list[str] = field(default_factory=list)
+    # None until the manifest and the keys have passed.
+    scheme: BallotScheme | None = None
+    # These two are given only for a valid record, and a closed box has no totals.
+    facts: BoxFacts | None = None
+    totals: Totals = field(default_factory=dict)
+
+    @property
+    def valid(self) -> bool:
+        return not self.problems

@@ -1,0 +1,1 @@
+"""The files of an ElectionGuard 1.x record, other than its ballots."""

@@ -1,0 +1,133 @@
+"""Writes a record in two stages: the closed ballot box, and later its decryption."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+from ballotmesh.ballots import BallotScheme, BallotState, Device, EncryptedBallot, Target
+from ballotmesh.crypto import Decryption
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.limits import MIB
+from ballotmesh.record import names
+from ballotmesh.record.box import Box, bundle
+from ballotmesh.record.ledger import temporary_ledger
+from ballotmesh.record.report import BoxFacts
+from ballotmesh.record.standard import documents
+
+_PENDING_BYTES = 4 * MIB
+
+
+class RecordWriter:
+    """Streams a closed box into a new folder, which appears only when `close_box` returns."""
+
+    def __init__(self, folder: Path, scheme: BallotScheme) -> None:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InputError("already exists, and a record is never written over anything", folder)
+        self._folder = folder.resolve()
+        self._draft = self._folder.with_name(f".{self._folder.name}.unfinished-record")
+        self._scheme = scheme
+        self._devices: set[Device] = set()
+        self._pending: list[EncryptedBallot] = []
+        self._pending_bytes = 0
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._discard_draft()
+            stack.callback(self._discard_draft)
+            self._box = Box(self._scheme, stack.enter_context(temporary_ledger()))
+            # MITRE's verifier wants these even when they are empty.
+            for folder in (names.DEVICES, names.SUBMITTED_BALLOTS, names.DECRYPTED_BALLOTS):
+                (self._draft / folder).mkdir(parents=True)
+            _replace(self._draft / names.MANIFEST, self._scheme.manifest.file_bytes)
+            for name, document in documents.keys(self._scheme.context):
+                _write_json(self._draft / name, document)
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def add_device(self, device: Device) -> None:
+        if device in self._devices:
+            return
+        self._devices.add(device)
+        path = self._draft / names.file_for(names.DEVICES, str(device.device_id))
+        if path.exists():
+            path = path.with_stem(f"{path.stem}_{len(self._devices)}")
+        _write_json(path, asdict(device))
+
+    def add_ballot(self, data: bytes, state: BallotState) -> None:
+        """Takes a ballot that has passed `BallotScheme.check`, in any order."""
+        ballot = self._scheme.publish(data, BallotState(state))
+        withheld = ballot.state is BallotState.WITHHELD
+        folder = names.WITHHELD_BALLOTS if withheld else names.SUBMITTED_BALLOTS
+        if withheld:
+            (self._draft / folder).mkdir(parents=True, exist_ok=True)
+        (self._draft / names.file_for(folder, ballot.id)).write_bytes(ballot.data)
+        self._pending.append(ballot)
+        self._pending_bytes += len(ballot.data)
+        if self._pending_bytes >= _PENDING_BYTES:
+            self._add_pending()
+
+    def add_extra(self, name: str, data: bytes) -> None:
+        add_extra(self._draft, name, data)
+
+    def close_box(self) -> BoxFacts:
+        self._add_pending()
+        _write_json(self._draft / names.ENCRYPTED_TALLY, documents.encrypted_tally(self._box.tally))
+        facts = self._box.facts()
+        self._draft.rename(self._folder)
+        return facts
+
+    def _add_pending(self) -> None:
+        if problems := self._box.add(bundle(self._scheme, self._pending)):
+            raise BallotmeshError(f"the record cannot be written: {problems[0]}")
+        self._pending, self._pending_bytes = [], 0
+
+    def _discard_draft(self) -> None:
+        shutil.rmtree(self._draft, ignore_errors=True)
+
+
+def add_extra(folder: Path, name: str, data: bytes) -> None:
+    """Adds or replaces one of Ballotmesh's own files in a closed box or a record."""
+    _replace(folder / names.extra(name), data)
+
+
+def finish_record(
+    folder: Path, scheme: BallotScheme, decryptions: Iterable[tuple[Target, Decryption]]
+) -> None:
+    """Makes a record of a closed box, given every one of its targets in order.
+
+    The tally is written last, so a record that has one is whole. If this is interrupted, call it
+    again.
+    """
+    context = scheme.context
+    (folder / names.TALLY).unlink(missing_ok=True)
+    groups = groupby(decryptions, key=lambda pair: pair[0].ballot_id)
+    owner, pairs = next(groups)
+    if owner is not None:
+        raise ValueError("the tally's decryptions come first")
+    tally = list(pairs)
+    present = tally[0][1].present
+    for ballot_id, pairs in groups:
+        document = documents.decrypted(context, str(ballot_id), pairs, present)
+        _write_json(folder / names.file_for(names.DECRYPTED_BALLOTS, str(ballot_id)), document)
+    _write_json(folder / names.COEFFICIENTS, documents.coefficients(context, present))
+    document = documents.decrypted(context, documents.TALLY_ID, tally, present)
+    _write_json(folder / names.TALLY, document)
+
+
+def _write_json(path: Path, document: Any) -> None:
+    _replace(path, json.dumps(document).encode())
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}")
+    unfinished.write_bytes(data)
+    unfinished.replace(path)

@@ -1,0 +1,45 @@
+"""Whole records made with known keys, honest or with a forger's ballots in them."""
+
+import json
+from contextlib import contextmanager
+
+from known_keys import known_keys
+
+from ballotmesh.ballots import BallotState, Device, encrypt_all, scheme_for
+from ballotmesh.record import RecordWriter, finish_record
+
+DEVICE = Device(7, 1, 2, "hall")
+
+
+class KnownElection:
+    def __init__(self, manifest, guardians=3, quorum=2, seed=0):
+        self.manifest = manifest
+        self.keys = known_keys(manifest, guardians, quorum, seed)
+        self.scheme = scheme_for(manifest, self.keys.context)
+        self.first_seed = self.scheme.first_code_seed(DEVICE)
+
+    def encrypt(self, plain_ballots):
+        """One chain of ballots."""
+        return [ballot for ballot, _ in encrypt_all(self.scheme, plain_ballots, self.first_seed)]
+
+    def write_box(self, folder, cast, challenged=(), withheld=()):
+        with RecordWriter(folder, self.scheme) as writer:
+            writer.add_device(DEVICE)
+            for state, ballots in zip(BallotState, (cast, challenged, withheld), strict=True):
+                for ballot in ballots:
+                    writer.add_ballot(ballot.data, state)
+            return writer.close_box()
+
+    def write_record(self, folder, cast, challenged=(), withheld=(), present=None):
+        facts = self.write_box(folder, cast, challenged, withheld)
+        present = present or self.keys.context.guardians
+        decryptions = [(target, self.keys.decrypt(target, present)) for target in facts.targets]
+        finish_record(folder, self.scheme, decryptions)
+        return facts
+
+
+@contextmanager
+def editing(path):
+    document = json.loads(path.read_text())
+    yield document
+    path.write_text(json.dumps(document))
