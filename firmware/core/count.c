@@ -120,8 +120,7 @@ bm_outcome bm_handle_decrypt(bm_node *node) {
     if (!bm_key_store_settle(&node->store)) {
         return BM_NOT_SAVED;
     }
-    switch (bm_decrypt_begin(&node->crypto, chunk->pad.bytes, chunk->data.bytes,
-                             count_of(chunk->dealers))) {
+    switch (bm_decrypt_begin(&node->crypto, chunk->pad.bytes, chunk->data.bytes)) {
     case BM_GOOD:
         break;
     case BM_BROKEN:

@@ -1,12 +1,12 @@
 #include "modp.h"
 
-#include <string.h>
-
 #define BLOCK BM_BLOCK_WORDS
 #define MULTIPLICATIONS_PER_BREATH 8
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ || BM_WORD_BITS == 32,
                "the two views of a bm_residue must be the same number");
+
+const bm_residue bm_plain_one = {{1}};
 
 void bm_modp_begin(bm_modp *modp, const bm_modp_group *group, const bm_crypto_hooks *hooks) {
     const bm_accelerator *unit = hooks->accelerator;
@@ -31,36 +31,34 @@ void bm_modp_end(bm_modp *modp) {
 
 /* out = wide / R mod p, by adding the multiple m * p that clears the low half of `wide`.
  *
- * With B = 2^256, p = R - R/B + middle * B - 1. It is -1 mod B, so each block of m is simply the
- * block to be cleared, and stays where it is. Only `middle` needs multiplying: the terms R - R/B
- * are an addition and a subtraction of m. */
+ * With B = 2^256, p = R - R/B + middle * B - 1. That is -1 mod B, so each block of m is simply the
+ * block to be cleared, and stays where it is. Only `middle` needs multiplying; m * R is an addition
+ * and m * R/B a subtraction. */
 static void reduce(const bm_modp_group *group, bm_word *out, bm_word *wide) {
     const size_t words = group->words;
-    const size_t middle_words = words - 2 * BLOCK;
+    const size_t rest = words - BLOCK;
+    const bm_word *middle = group->middle.words;
+    const bm_word *m = wide;
     bm_word *upper = wide + words;
+    bm_word *overflows = out;
 
-    /* Step i overflows into the block that m's block i is subtracted from. Both are collected in
-     * `out` and applied at the end, but for step 0, whose target is m's own last block. */
-    bm_word *last = upper - BLOCK;
-    bm_word first_overflow[BLOCK];
-    bm_words_multiply_add(wide + BLOCK, first_overflow, group->middle.words, middle_words, wide);
-    bm_word carry = bm_words_add(last, last, first_overflow, BLOCK);
-    bm_word borrow = bm_words_subtract(last, last, wide, BLOCK);
+    /* What the first block of m adds and subtracts reaches its last block, and so cannot wait. */
+    bm_words_multiply_add(wide + BLOCK, overflows, middle, rest - BLOCK, m);
+    bm_word carry = bm_words_add(wide + rest, wide + rest, overflows, BLOCK, 0);
+    bm_word borrow = bm_words_subtract(wide + rest, wide + rest, m, BLOCK, 0);
     for (size_t i = BLOCK; i < words; i += BLOCK) {
-        bm_words_multiply_add(wide + i + BLOCK, out + i - BLOCK, group->middle.words, middle_words,
-                              wide + i);
+        bm_words_multiply_add(wide + i + BLOCK, overflows + i - BLOCK, middle, rest - BLOCK, m + i);
     }
-    memset(out + words - BLOCK, 0, BLOCK * sizeof *out);
 
-    /* m - m/B - borrow is not negative: a borrow means that m is not zero. */
-    bm_word excess = bm_words_add(upper, upper, out, words);
-    excess += bm_words_add_word(upper, carry, words);
-    excess += bm_words_add(upper, upper, wide, words);
-    memcpy(out, wide + BLOCK, (words - BLOCK) * sizeof *out);
-    bm_words_add_word(out, borrow, words);
-    excess -= bm_words_subtract(upper, upper, out, words);
+    /* The rest lands in the upper half: the overflows, and m - m/B, which is not negative. */
+    carry = bm_words_add(upper, upper, overflows, rest, carry);
+    carry = bm_words_add_word(upper + rest, carry, BLOCK);
+    static const bm_word zero[BLOCK];
+    borrow = bm_words_subtract(out, m, m + BLOCK, rest, borrow);
+    bm_words_subtract(out + rest, m + rest, zero, BLOCK, borrow);
+    carry += bm_words_add(upper, upper, out, words, 0);
 
-    bm_word below_prime = bm_words_subtract(out, upper, group->prime.words, words) - excess;
+    bm_word below_prime = bm_words_subtract(out, upper, group->prime.words, words, 0) - carry;
     bm_words_copy_if(out, upper, words, bm_mask(below_prime));
 }
 
@@ -93,6 +91,5 @@ void bm_modp_to_montgomery(bm_modp *modp, bm_residue *value) {
 }
 
 void bm_modp_from_montgomery(bm_modp *modp, bm_residue *value) {
-    static const bm_residue plain_one = {{1}};
-    bm_modp_multiply(modp, value, value, &plain_one);
+    bm_modp_multiply(modp, value, value, &bm_plain_one);
 }

@@ -31,6 +31,7 @@ typedef struct {
 } bm_modp_group;
 
 extern const bm_modp_group bm_standard_group;
+extern const bm_residue bm_plain_one;
 
 typedef struct {
     const bm_modp_group *group;

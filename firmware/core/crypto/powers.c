@@ -103,7 +103,7 @@ void bm_power_of_base(bm_modp *modp, bm_powers *powers, bm_residue *out, const u
     for (size_t i = 0; i < BM_DIGITS; i++) {
         digits[i] = (uint8_t)gather_bits(exponent, i * BM_DIGIT_BITS, 1, BM_DIGIT_BITS);
     }
-    *result = (bm_residue){{1}};
+    *result = bm_plain_one;
     powers->running = modp->group->one;
 
     bm_word level = LARGEST_DIGIT;

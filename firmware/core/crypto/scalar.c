@@ -17,7 +17,7 @@ void bm_scalar_order(uint8_t *out) {
 /* Adding 189 overflows exactly when the value is q or more, and then it has subtracted q. */
 static void finish(uint8_t *out, bm_word *value) {
     bm_word less_order[WORDS];
-    bm_word overflow = bm_words_add(less_order, value, deficit, WORDS);
+    bm_word overflow = bm_words_add(less_order, value, deficit, WORDS, 0);
     bm_words_copy_if(value, less_order, WORDS, bm_mask(overflow));
     bm_words_to_bytes(out, value, WORDS);
     bm_wipe(less_order, sizeof less_order);

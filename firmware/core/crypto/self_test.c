@@ -35,14 +35,13 @@ static bool same(const bm_residue *a, const bm_residue *b) {
     return memcmp(a->words, b->words, sizeof a->words) == 0;
 }
 
-/* The largest operand there is makes every carry and the final subtraction happen. */
+/* The largest operand there is, and an answer small enough to show a missing final subtraction. */
 static bool minus_one_squares_to_one(bm_modp_workspace *work) {
     work->value = bm_standard_group.prime;
     work->value.words[0]--;
     bm_modp_multiply(&work->modp, &work->value, &work->value, &work->value);
     bm_modp_to_montgomery(&work->modp, &work->value);
-    bm_modp_to_montgomery(&work->modp, &work->value);
-    return same(&work->value, &bm_standard_group.one);
+    return same(&work->value, &bm_plain_one);
 }
 
 static bool generator_power_is_known(bm_modp_workspace *work) {

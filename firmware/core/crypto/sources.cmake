@@ -1,10 +1,13 @@
 # The guardian's arithmetic, for the host, ESP-IDF and rv32 builds alike. Whoever includes this
-# compiles GUARDIAN_CRYPTO_SOURCES and a table with firmware/core on the include path, at -O2.
+# compiles GUARDIAN_CRYPTO_SOURCES and a table with firmware/core on the include path.
 set(GUARDIAN_CRYPTO_DIR ${CMAKE_CURRENT_LIST_DIR})
 set(GUARDIAN_CRYPTO_SOURCES
     electionguard_hash.c modp.c powers.c primitives.c product.c scalar.c self_test.c
     standard_suite.c statements.c suite.c words.c)
 list(TRANSFORM GUARDIAN_CRYPTO_SOURCES PREPEND ${GUARDIAN_CRYPTO_DIR}/)
+
+# For the boards' GCC, whose scheduler otherwise spills the registers of the inner loops.
+set(GUARDIAN_CRYPTO_BOARD_OPTIONS -O2 -fsched-pressure)
 
 # guardian_crypto_table(standard <python> <variable>) adds the rule that writes a group's table,
 # and puts the path of that source in the variable.

@@ -227,9 +227,7 @@ bm_verdict bm_election_key(bm_crypto *crypto, uint8_t *joint_key, uint8_t *exten
     return done ? BM_GOOD : BM_BROKEN;
 }
 
-bm_verdict bm_decrypt_begin(bm_crypto *crypto, const uint8_t *pad, const uint8_t *data,
-                            uint32_t shares) {
-    (void)shares;
+bm_verdict bm_decrypt_begin(bm_crypto *crypto, const uint8_t *pad, const uint8_t *data) {
     if (!prepare_base(crypto, pad)) {
         return BM_OUTSIDE_GROUP;
     }

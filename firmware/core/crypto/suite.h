@@ -93,10 +93,8 @@ bm_verdict bm_election_key(bm_crypto *crypto, uint8_t *joint_key, uint8_t *exten
                            const bm_commitments *commitments);
 
 /* Checks the pad's membership and prepares the powers that its shares have in common. They last
- * until the next call here other than bm_decrypt_share and bm_coefficient. `shares` says how many
- * will follow. */
-bm_verdict bm_decrypt_begin(bm_crypto *crypto, const uint8_t *pad, const uint8_t *data,
-                            uint32_t shares);
+ * until the next call here other than bm_decrypt_share and bm_coefficient. */
+bm_verdict bm_decrypt_begin(bm_crypto *crypto, const uint8_t *pad, const uint8_t *data);
 bm_verdict bm_decrypt_share(bm_crypto *crypto, uint8_t *share, bm_proof *proof,
                             const uint8_t *secret, const uint8_t *extended_hash,
                             const bm_binding *binding);

@@ -22,8 +22,18 @@ typedef uint64_t bm_double_word;
 /* A block is 256 bits: a scalar, the run of ones at each end of p, and as much of a factor as
  * stays in registers. Every `count` below is a whole number of blocks. */
 #define BM_BLOCK_WORDS (256 / BM_WORD_BITS)
-#define BM_FOR_EACH_WORD_OF_BLOCK(i)                                                               \
-    _Pragma("GCC unroll 8") for (size_t i = 0; (i) < BM_BLOCK_WORDS; (i)++)
+
+/* Goes before a loop of at most 32 turns, to have it written out in full. */
+#define BM_UNROLLED _Pragma("GCC unroll 32")
+
+/* 1 if a < b, else 0. The ESP32 can compare only by branching, so Xtensa gets bit logic. */
+static inline bm_word bm_below(bm_word a, bm_word b) {
+#if defined(__XTENSA__) || defined(BM_NO_COMPARE_INSTRUCTION)
+    return ((~a & b) | ((~a | b) & (a - b))) >> (BM_WORD_BITS - 1);
+#else
+    return a < b;
+#endif
+}
 
 /* All ones for 1 and zero for 0. The empty assembly keeps the compiler from seeing that there are
  * only two cases, and making a branch of them. */
@@ -34,17 +44,31 @@ static inline bm_word bm_mask(bm_word bit) {
 }
 
 static inline bm_word bm_mask_if_equal(bm_word a, bm_word b) {
-    bm_word difference = a ^ b;
-    return bm_mask((~difference & (difference - 1)) >> (BM_WORD_BITS - 1));
+    return bm_mask(bm_below(a ^ b, 1));
+}
+
+/* a * b + addend + *carry always fits two words. Returns the low one and leaves the high one. */
+static inline bm_word bm_multiply_step(bm_word a, bm_word b, bm_word addend, bm_word *carry) {
+    bm_double_word product = (bm_double_word)a * b;
+    bm_word high = (bm_word)(product >> BM_WORD_BITS);
+    bm_word low = (bm_word)product + addend;
+    high += bm_below(low, addend);
+    low += *carry;
+    *carry = high + bm_below(low, *carry);
+    return low;
 }
 
 void bm_words_from_bytes(bm_word *out, const uint8_t *big_endian, size_t count);
 void bm_words_to_bytes(uint8_t *big_endian, const bm_word *a, size_t count);
 
-/* These return the carry or the borrow. `out` may be `a` or `b`. */
-bm_word bm_words_add(bm_word *out, const bm_word *a, const bm_word *b, size_t count);
-bm_word bm_words_subtract(bm_word *out, const bm_word *a, const bm_word *b, size_t count);
+/* These take and return a carry or a borrow. `out` may be `a` or `b`. */
+bm_word bm_words_add(bm_word *out, const bm_word *a, const bm_word *b, size_t count, bm_word carry);
+bm_word bm_words_subtract(bm_word *out, const bm_word *a, const bm_word *b, size_t count,
+                          bm_word borrow);
 bm_word bm_words_add_word(bm_word *sum, bm_word addend, size_t count);
+
+/* Two's complement, under a mask. */
+void bm_words_negate_if(bm_word *value, size_t count, bm_word mask);
 
 /* sum[0..count) += a * block, and the block that overflows goes to `overflow`. */
 void bm_words_multiply_add(bm_word *sum, bm_word *overflow, const bm_word *a, size_t count,
@@ -52,8 +76,8 @@ void bm_words_multiply_add(bm_word *sum, bm_word *overflow, const bm_word *a, si
 
 void bm_words_copy_if(bm_word *out, const bm_word *a, size_t count, bm_word mask);
 
-#define BM_SELECT_MAX_ENTRIES 65
-/* Copies one of a table's entries, which lie `stride` words apart, by reading them all. */
+/* Copies one of a table's entries, which lie `stride` words apart, by reading them all. `count` is
+ * an even number of blocks. */
 void bm_words_select(bm_word *out, size_t count, const bm_word *table, size_t stride,
                      size_t entries, bm_word index);
 

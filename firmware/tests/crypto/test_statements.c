@@ -67,7 +67,7 @@ static void the_identity_is_a_pad_but_not_a_key(void **state) {
     assert_int_equal(bm_coefficient_check(crypto, one, &f.proofs[0], &b.binding), BM_OUTSIDE_GROUP);
     assert_int_equal(bm_backup_seal(crypto, b.pad, b.sealed, b.value, one, &b.binding),
                      BM_OUTSIDE_GROUP);
-    assert_int_equal(bm_decrypt_begin(crypto, one, one, 1), BM_GOOD);
+    assert_int_equal(bm_decrypt_begin(crypto, one, one), BM_GOOD);
     assert_int_equal(
         bm_decrypt_share(crypto, share, &proof, b.secret_key, f.charter_digest, &b.binding),
         BM_GOOD);
@@ -108,7 +108,7 @@ static void our_own_trouble_accuses_no_one(void **state) {
                      BM_BROKEN);
     assert_int_equal(bm_drill_prove(crypto, &proof, b.value, f.charter_digest, &b.binding),
                      BM_BROKEN);
-    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[0], f.commitments[1], 1), BM_GOOD);
+    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[0], f.commitments[1]), BM_GOOD);
     assert_int_equal(bm_decrypt_share(crypto, b.pad, &proof, b.value, f.charter_digest, &b.binding),
                      BM_BROKEN);
 }
@@ -117,14 +117,14 @@ static void no_share_is_made_of_a_base_that_was_not_accepted_for_it(void **state
     (void)state;
     backup b;
     bm_proof proof;
-    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[0], f.commitments[1], 1), BM_GOOD);
+    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[0], f.commitments[1]), BM_GOOD);
     deal(&b, RECIPIENT);
     assert_int_equal(bm_decrypt_share(crypto, b.pad, &proof, b.value, f.charter_digest, &b.binding),
                      BM_BROKEN);
 
-    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[0], f.commitments[1], 1), BM_GOOD);
+    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[0], f.commitments[1]), BM_GOOD);
     b.pad[9] ^= 1;
-    assert_int_equal(bm_decrypt_begin(crypto, b.pad, f.commitments[1], 1), BM_OUTSIDE_GROUP);
+    assert_int_equal(bm_decrypt_begin(crypto, b.pad, f.commitments[1]), BM_OUTSIDE_GROUP);
     assert_int_equal(bm_decrypt_share(crypto, b.pad, &proof, b.value, f.charter_digest, &b.binding),
                      BM_BROKEN);
 }
@@ -136,7 +136,7 @@ static void share_nonce(uint8_t *nonce, size_t pad, size_t data, const uint8_t *
     const uint8_t secret[BM_SCALAR_SIZE] = {secret_byte};
     uint8_t share[BM_ELEMENT_MAX_SIZE];
     bm_proof proof;
-    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[pad], f.commitments[data], 1), BM_GOOD);
+    assert_int_equal(bm_decrypt_begin(crypto, f.commitments[pad], f.commitments[data]), BM_GOOD);
     assert_int_equal(bm_decrypt_share(crypto, share, &proof, secret, extended_hash, &binding),
                      BM_GOOD);
     bm_scalar_negate(nonce, proof.challenge);
@@ -178,6 +178,35 @@ static void a_signature_holds_for_one_key_and_digest(void **state) {
     assert_false(bm_signature_holds(signature, key, f.dealer_seed));
 }
 
+/* From the sanitizers' runtime, which sees wolfSSL's allocations as well as ours. */
+int __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
+                                              void (*on_free)(const volatile void *));
+static volatile size_t allocations;
+
+static void count_allocation(const volatile void *block, size_t size) {
+    (void)block;
+    (void)size;
+    allocations++;
+}
+
+static void ignore_free(const volatile void *block) {
+    (void)block;
+}
+
+static void nothing_uses_the_heap(void **state) {
+    assert_true(__sanitizer_install_malloc_and_free_hooks(count_allocation, ignore_free));
+    allocations = 0;
+    assert_int_equal(start(state), 0);
+    proofs_hold_until_any_part_changes(state);
+    a_backup_opens_only_as_it_was_dealt(state);
+    the_identity_is_a_pad_but_not_a_key(state);
+    a_signature_holds_for_one_key_and_digest(state);
+    assert_int_equal(allocations, 0);
+
+    test_free(test_malloc(1));
+    assert_int_not_equal(allocations, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(proofs_hold_until_any_part_changes, start),
@@ -187,6 +216,7 @@ int main(void) {
         cmocka_unit_test_setup(no_share_is_made_of_a_base_that_was_not_accepted_for_it, start),
         cmocka_unit_test_setup(a_stuck_generator_never_gives_two_statements_one_nonce, start),
         cmocka_unit_test_setup(a_signature_holds_for_one_key_and_digest, start),
+        cmocka_unit_test(nothing_uses_the_heap),
     };
     suite = BM_SUITE_STANDARD;
     int failures = cmocka_run_group_tests_name("standard", tests, NULL, NULL);

@@ -1,0 +1,50 @@
+/* Runs every statement that handles a secret, with the secrets and the randomness marked undefined,
+ * so that valgrind reports any branch or address that depends on them.
+ *
+ * With an argument it instead takes one power by the method meant for public exponents, which shows
+ * that the marks reach the exponents and that valgrind objects. */
+#include <stdlib.h>
+
+#include <valgrind/memcheck.h>
+
+#include "fixture.h"
+
+static fixture f;
+static bm_crypto *const crypto = &f.crypto;
+
+static bool secret_random(void *context, uint8_t *out, size_t size) {
+    (void)context;
+    fixture_bytes(out, size, "random", ++f.draws);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(out, size);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    if (!RUNNING_ON_VALGRIND || !fixture_start(&f, BM_SUITE_STANDARD, NULL).passed) {
+        return EXIT_FAILURE;
+    }
+    crypto->hooks.random = secret_random;
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(f.dealer_seed, sizeof f.dealer_seed);
+
+    const bm_binding binding = fixture_binding(&f, RECIPIENT);
+    uint8_t key[BM_SCALAR_SIZE], value[BM_SCALAR_SIZE], sealed[BM_SCALAR_SIZE];
+    uint8_t element[BM_ELEMENT_MAX_SIZE];
+    bm_proof proof;
+    bm_coefficient(crypto, key, f.dealer_seed, 0);
+    bm_polynomial_at(crypto, value, f.dealer_seed, QUORUM, RECIPIENT);
+    if (argc > 1) {
+        crypto->suite->operations->accumulate(crypto, f.commitments[0], value[0] | 1U,
+                                              f.commitments[1]);
+        return EXIT_SUCCESS;
+    }
+    bool done =
+        fixture_announce(&f) &&
+        bm_backup_seal(crypto, element, sealed, value, f.commitments[0], &binding) == BM_GOOD &&
+        bm_backup_open(crypto, value, element, sealed, key, QUORUM, &f.reader, &binding) ==
+            BM_GOOD &&
+        bm_drill_prove(crypto, &proof, value, f.charter_digest, &binding) == BM_GOOD &&
+        bm_decrypt_begin(crypto, f.commitments[1], f.commitments[2]) == BM_GOOD &&
+        bm_decrypt_share(crypto, element, &proof, value, f.charter_digest, &binding) == BM_GOOD;
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,1 @@
+"""The guardian, cross-compiled for rv32imc and run under QEMU."""

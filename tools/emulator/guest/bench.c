@@ -1,0 +1,163 @@
+/* Counts the instructions of a guardian's operations, ours and then with one mp_exptmod for each
+ * power, and prints them as JSON. Both get the same randomness and must give the same bytes. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fixture.h"
+#include "memory.h"
+#include "wolfcrypt_suite.h"
+
+typedef struct {
+    uint8_t elements[QUORUM][BM_ELEMENT_MAX_SIZE];
+    bm_proof proofs[QUORUM];
+    uint8_t scalar[BM_SCALAR_SIZE];
+} outputs;
+
+static fixture f;
+static bm_crypto *const crypto = &f.crypto;
+static outputs out;
+static outputs backup;
+static uint8_t secrets[QUORUM][BM_SCALAR_SIZE];
+static uint8_t backup_value[BM_SCALAR_SIZE];
+
+static void require(bool condition, const char *what) {
+    if (!condition) {
+        printf("\n%s failed\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+/* Exact under `-icount shift=0`. It wraps, but no operation here takes 2^32 instructions. */
+static uint32_t instructions(void) {
+    uint32_t count;
+    __asm__ volatile("csrr %0, minstret" : "=r"(count) : : "memory");
+    return count;
+}
+
+static bool keygen(void) {
+    bool done = fixture_announce(&f);
+    memcpy(out.elements, f.commitments, sizeof out.elements);
+    memcpy(out.proofs, f.proofs, sizeof out.proofs);
+    return done;
+}
+
+static bool check_commitment(void) {
+    const bm_binding binding = fixture_binding(&f, 0);
+    return bm_coefficient_check(crypto, f.commitments[0], &f.proofs[0], &binding) == BM_GOOD;
+}
+
+static bool seal_backup(void) {
+    const bm_binding binding = fixture_binding(&f, RECIPIENT);
+    bm_verdict verdict = bm_backup_seal(crypto, out.elements[0], out.scalar, backup_value,
+                                        f.commitments[0], &binding);
+    backup = out;
+    return verdict == BM_GOOD;
+}
+
+static bool open_backup(void) {
+    const bm_binding binding = fixture_binding(&f, RECIPIENT);
+    return bm_backup_open(crypto, out.scalar, backup.elements[0], backup.scalar, secrets[0], QUORUM,
+                          &f.reader, &binding) == BM_GOOD;
+}
+
+static bool decrypt_shares(uint32_t shares) {
+    bm_verdict verdict = bm_decrypt_begin(crypto, f.commitments[1], f.commitments[2]);
+    for (uint32_t i = 0; verdict == BM_GOOD && i < shares; i++) {
+        const bm_binding binding = fixture_binding(&f, i + 1);
+        verdict = bm_decrypt_share(crypto, out.elements[i], &out.proofs[i], secrets[i],
+                                   f.charter_digest, &binding);
+    }
+    return verdict == BM_GOOD;
+}
+
+static bool decrypt(void) {
+    return decrypt_shares(1);
+}
+
+static bool decrypt_two_missing(void) {
+    return decrypt_shares(3);
+}
+
+static const struct {
+    const char *name;
+    bool (*run)(void);
+} operations[] = {
+    {"keygen", keygen},           {"check_commitment", check_commitment},
+    {"seal_backup", seal_backup}, {"open_backup", open_backup},
+    {"decrypt", decrypt},         {"decrypt_two_missing", decrypt_two_missing},
+};
+
+static uint32_t count(size_t operation) {
+    memset(&out, 0, sizeof out);
+    f.draws = 0;
+    uint32_t start = instructions();
+    require(operations[operation].run(), operations[operation].name);
+    return instructions() - start;
+}
+
+static void compare(size_t operation) {
+    static outputs our_outputs;
+    bm_crypto_select(crypto, BM_SUITE_STANDARD);
+    uint32_t painted = stack_paint();
+    uint32_t ours = count(operation);
+    uint32_t stack = painted - stack_unused_bytes();
+    our_outputs = out;
+
+    use_wolfcrypt_suite(crypto);
+    uint32_t thesis = count(operation);
+    require(memcmp(&out, &our_outputs, sizeof out) == 0, "agreeing with wolfCrypt");
+    printf("%s\"%s\": {\"ours\": %" PRIu32 ", \"thesis\": %" PRIu32 ", \"stack_bytes\": %" PRIu32
+           "}\n",
+           operation > 0 ? "," : "", operations[operation].name, ours, thesis, stack);
+}
+
+static uint32_t count_multiplication(bool squaring) {
+    bm_modp_workspace *work = &crypto->group.modp;
+    bm_modp_begin(&work->modp, &bm_standard_group, &crypto->hooks);
+    const bm_residue *a = &bm_standard_group.generator;
+    uint32_t start = instructions();
+    bm_modp_multiply(&work->modp, &work->value, a, squaring ? a : &bm_standard_group.r_squared);
+    uint32_t taken = instructions() - start;
+    bm_modp_end(&work->modp);
+    return taken;
+}
+
+/* valgrind watches the host's code. This asks the same of the board's, more coarsely. */
+static bool powers_take_constant_time(void) {
+    static const uint8_t fillers[] = {0x00, 0xFF, 0x1E};
+    const bm_group_operations *group = bm_standard_suite.operations;
+    uint32_t taken[sizeof fillers];
+    bm_crypto_select(crypto, BM_SUITE_STANDARD);
+    require(group->prepare_base(crypto, f.commitments[0]), "preparing a base");
+    crypto->hooks.breathe = NULL;
+    for (size_t i = 0; i < sizeof fillers; i++) {
+        uint8_t secret[BM_SCALAR_SIZE];
+        memset(secret, fillers[i], sizeof secret);
+        crypto->group.modp.modp.multiplications = 0;
+        uint32_t start = instructions();
+        group->generator_power(crypto, out.elements[0], secret);
+        group->base_power(crypto, out.elements[0], secret);
+        group->multiply_add(out.scalar, secret, secret, secret);
+        taken[i] = instructions() - start;
+    }
+    return taken[0] == taken[1] && taken[1] == taken[2];
+}
+
+int main(void) {
+    require(fixture_start(&f, BM_SUITE_STANDARD, NULL).passed, "the self-test");
+    for (uint32_t i = 0; i < QUORUM; i++) {
+        bm_coefficient(crypto, secrets[i], f.dealer_seed, i);
+    }
+    bm_polynomial_at(crypto, backup_value, f.dealer_seed, QUORUM, RECIPIENT);
+
+    printf("{\"workspace_bytes\": %zu, \"multiplication\": %" PRIu32 ", \"squaring\": %" PRIu32
+           ", \"operations\": {\n",
+           sizeof *crypto, count_multiplication(false), count_multiplication(true));
+    for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
+        compare(i);
+    }
+    printf("}, \"constant_time\": %s}\n", powers_take_constant_time() ? "true" : "false");
+    return EXIT_SUCCESS;
+}
