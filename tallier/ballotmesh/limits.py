@@ -48,3 +48,6 @@ MAX_ZIP_DIRECTORY_BYTES = 32 * MIB
 # A zip may expand to this many times its size, and this much more. Honest records double.
 MAX_ZIP_EXPANSION = 10
 MAX_ZIP_EXPANSION_SLACK_BYTES = 32 * MIB
+
+# Firmware images.
+MAX_FIRMWARE_FILE_BYTES = 4 * MIB
