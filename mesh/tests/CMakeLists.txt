@@ -2,6 +2,6 @@ add_library(mesh_test_network STATIC network.c)
 target_include_directories(mesh_test_network PUBLIC ../src)
 target_link_libraries(mesh_test_network PUBLIC mesh cmocka)
 
-foreach(topic bridge formats routing strangers)
+foreach(topic bridge formats relearning routing strangers)
   add_c_test(test_mesh_${topic} SOURCES test_${topic}.c LIBRARIES mesh_test_network)
 endforeach()

@@ -7,3 +7,5 @@ add_executable(ballotmesh-node main.c)
 target_compile_definitions(ballotmesh-node PRIVATE BM_REAL_KEYS BALLOTMESH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ballotmesh-node PRIVATE host_devices)
 install(TARGETS ballotmesh-node DESTINATION ${NATIVE_DESTINATION})
+
+add_c_test(test_host_devices SOURCES tests/test_devices.c LIBRARIES host_devices)

@@ -102,7 +102,7 @@ class Link:
                 remaining_s = deadline_s - time.monotonic()
                 if remaining_s <= 0:
                     return None
-                self._changed.wait(remaining_s)
+                self._changed.wait(min(remaining_s, threading.TIMEOUT_MAX))
 
     def quality(self, address: int) -> PathQuality | None:
         """As measured on messages to `address`. None before the first exchange."""

@@ -43,6 +43,9 @@ def close_port(port: serial.Serial) -> None:
     # Closing would otherwise wait, for up to half a minute, for a dead port to take its output.
     with suppress(OSError, termios.error):
         port.reset_output_buffer()
+    # A forked worker may share the descriptor, and would keep the lock for as long as it lives.
+    with suppress(OSError):
+        fcntl.flock(port.fileno(), fcntl.LOCK_UN)
     with suppress(OSError):
         port.close()
 

@@ -3,7 +3,6 @@
 import ctypes
 import functools
 import secrets
-from collections import Counter
 from ctypes import POINTER, byref, c_bool, c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from typing import Any, NamedTuple
 
@@ -100,7 +99,6 @@ class Terminal:
         self._terminal: int = self._c.mesh_terminal_init(self._memory, secrets.randbits(32))
         self._frame = ctypes.create_string_buffer(_MAX_FRAME_BYTES)
         self._message = ctypes.create_string_buffer(MAX_MESSAGE_BYTES)
-        self._outcomes = Counter(messages_confirmed=0, messages_unconfirmed=0)
 
     @property
     def _endpoint(self) -> int | None:
@@ -119,12 +117,12 @@ class Terminal:
 
     def feed(self, now_ms: int, data: bytes) -> None:
         self._c.mesh_terminal_input(self._terminal, now_ms, data, len(data))
-        self._count_outcomes()
+        self._discard_outcomes()
 
     def next_frame(self, now_ms: int) -> bytes:
         """Empty when none is due."""
         size = self._c.mesh_terminal_output(self._terminal, now_ms, self._frame)
-        self._count_outcomes()
+        self._discard_outcomes()
         return self._frame.raw[:size]
 
     def send(self, now_ms: int, address: int, data: bytes, *, bulk: bool = False) -> bool:
@@ -166,10 +164,11 @@ class Terminal:
         counters = _read_counters(self._c.mesh_terminal_counter, self._terminal)
         if endpoint := self._endpoint:
             counters |= _read_counters(self._c.frag_counter, endpoint)
-        return counters | self._outcomes
+        return counters
 
-    def _count_outcomes(self) -> None:
+    def _discard_outcomes(self) -> None:
+        """They hold room until taken, and the counters have them already."""
         endpoint = self._endpoint
         outcome = _Outcome()
         while endpoint and self._c.frag_next_outcome(endpoint, byref(outcome)):
-            self._outcomes["messages_confirmed" if outcome.arrived else "messages_unconfirmed"] += 1
+            pass
