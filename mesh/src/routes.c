@@ -4,6 +4,8 @@
 
 #define FREE_SLOT ((frag_address)0)
 
+_Static_assert(MESH_ROUTE_TIMEOUT_MS <= UINT16_MAX, "a live route's age fits in a listing");
+
 /* MESH_MAX_ROUTES if there is none. */
 static size_t index_of(const mesh_routes *routes, frag_address address) {
     size_t index = 0;
@@ -112,13 +114,14 @@ void mesh_routes_expire(mesh_routes *routes, uint32_t now_ms) {
     }
 }
 
-size_t mesh_routes_list(const mesh_routes *routes, uint32_t now_ms, uint8_t out[MESH_MAX_LISTING]) {
+size_t mesh_routes_list(const mesh_routes *routes, uint8_t out[MESH_MAX_LISTING], uint32_t now_ms,
+                        uint32_t oldest_ms) {
     size_t size = 0;
     for (size_t i = 0; i < MESH_MAX_ROUTES; i++) {
         const mesh_route *route = &routes->slots[i];
         if (route->address != FREE_SLOT) {
             mesh_put32(out + size, route->address);
-            mesh_put16(out + size + 4, mesh_min(now_ms - route->heard_ms, UINT16_MAX));
+            mesh_put16(out + size + 4, mesh_min(now_ms - route->heard_ms, oldest_ms));
             size += MESH_LISTING_ENTRY_SIZE;
         }
     }

@@ -41,7 +41,8 @@ bool mesh_routes_learn(mesh_routes *routes, uint32_t now_ms, frag_address self, 
 
 void mesh_routes_expire(mesh_routes *routes, uint32_t now_ms);
 
-/* Returns the listing's size. */
-size_t mesh_routes_list(const mesh_routes *routes, uint32_t now_ms, uint8_t out[MESH_MAX_LISTING]);
+/* Lists no board as older than `oldest_ms`. Returns the listing's size. */
+size_t mesh_routes_list(const mesh_routes *routes, uint8_t out[MESH_MAX_LISTING], uint32_t now_ms,
+                        uint32_t oldest_ms);
 
 #endif

@@ -44,8 +44,12 @@ static bool ticket_holds(const mesh_station *station, const uint8_t ticket[MESH_
 static void adopt_parent(mesh_uplink *uplink, uint32_t now_ms, mesh_neighbour parent) {
     /* The numbering goes on, so that no receipt from before can answer what is sent from now. */
     uint32_t sent = uplink->sent;
-    *uplink = (mesh_uplink){
-        .parent = parent, .sent = sent, .answered = sent, .outdated = sent, .sent_ms = now_ms};
+    *uplink = (mesh_uplink){.parent = parent,
+                            .adopted_ms = now_ms,
+                            .sent = sent,
+                            .answered = sent,
+                            .outdated = sent,
+                            .sent_ms = now_ms};
 }
 
 static void announce(mesh_station *station, uint32_t now_ms) {
@@ -56,7 +60,9 @@ static void announce(mesh_station *station, uint32_t now_ms) {
 
     uint8_t *payload = station->datagram + MESH_HEADER_SIZE;
     memcpy(payload, uplink->ticket, MESH_TICKET_SIZE);
-    size_t listed = mesh_routes_list(&station->routes, now_ms, payload + MESH_TICKET_SIZE);
+    /* The whole subtree moved with this board, which is later news than the old branch has. */
+    size_t listed = mesh_routes_list(&station->routes, payload + MESH_TICKET_SIZE, now_ms,
+                                     now_ms - uplink->adopted_ms);
     const mesh_datagram announcement = {.header = {.kind = MESH_KIND_ANNOUNCEMENT,
                                                    .source = station->membership.address,
                                                    .boot_id = station->boot_id,

@@ -18,6 +18,7 @@
 /* This board's dealings with its parent. */
 typedef struct {
     mesh_neighbour parent;
+    uint32_t adopted_ms;
     mesh_place place;
     uint8_t ticket[MESH_TICKET_SIZE];
     uint32_t receipt_ms;
