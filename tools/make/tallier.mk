@@ -1,0 +1,9 @@
+.PHONY: bench-tallier bench-tallier-scale
+
+# PARTS picks some of: encrypt verify verify_large_ballot election two_cores bad_ballots
+bench-tallier: setup
+	$(BIN)/python -m tools.bench.tallier $(PARTS)
+
+# Needs 4 GB of disk for a while.
+bench-tallier-scale: setup
+	$(BIN)/python -m tools.bench.tallier --out build/bench/tallier-scale.json scale
