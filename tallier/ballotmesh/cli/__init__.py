@@ -13,7 +13,11 @@ from collections.abc import Sequence
 from ballotmesh.cli.output import Output
 from ballotmesh.errors import BallotmeshError
 
-COMMAND_MODULES: tuple[str, ...] = ("verify",)
+COMMAND_MODULES: tuple[str, ...] = (
+    "demo",
+    "results",
+    "verify",
+)
 INTERRUPTED = 130
 
 

@@ -1,9 +1,12 @@
 """What the commands' arguments have in common."""
 
 import argparse
+import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias
 
+from ballotmesh import limits
 from ballotmesh.cli.output import Output
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -28,3 +31,26 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         return number
 
     return parse
+
+
+def guardian_numbers(text: str) -> tuple[int, ...]:
+    parse = whole_number(1, limits.MAX_GUARDIANS)
+    return tuple(sorted({parse(part) for part in text.split(",") if part.strip()}))
+
+
+def share(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share below 1, such as 0.2")
+    return value
+
+
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the election's folder")
+
+
+def add_port(parser: argparse.ArgumentParser, board: str) -> None:
+    parser.add_argument("--port", help=f"{board}'s serial port (default: the only one plugged in)")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ballotmesh.cli.arguments import Commands, add_command, whole_number
 from ballotmesh.cli.output import Output
+from ballotmesh.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
     from ballotmesh.record import Report
@@ -73,8 +74,10 @@ def _as_json(report: "Report") -> dict[str, object]:
             "cast": facts.cast,
             "challenged": facts.challenged,
             "withheld": facts.withheld,
-            "box_fingerprint": facts.fingerprint.hex(),
+            "box_fingerprint": fingerprint_text(facts.fingerprint),
         }
+    if additions := report.additions:
+        fields["key_fingerprint"] = fingerprint_text(additions.certificate.key_fingerprint)
     return fields
 
 
@@ -91,4 +94,4 @@ def _show_contents(report: "Report", output: Output) -> None:
     output.say()
     withheld = f", {facts.withheld:,} withheld" if facts.withheld else ""
     output.say(f"Ballots: {facts.cast:,} cast, {facts.challenged:,} challenged{withheld}.")
-    output.say(f"Ballot box fingerprint: {facts.fingerprint.hex()}")
+    output.say(f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}")

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from ballotmesh.ballots import BallotScheme, EncryptedBallot, Target
 from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.protocol import Certificate, Request
 from ballotmesh.spelling import quote
 
 Totals: TypeAlias = dict[str, dict[str, int]]
@@ -73,6 +74,17 @@ class BoxFacts:
         return len(self.challenged_ballots)
 
 
+@dataclass(frozen=True)
+class Additions:
+    """What Ballotmesh's own files prove."""
+
+    certificate: Certificate
+    # Recomputed from the ballots.
+    request: Request
+    # None of them in a closed box.
+    approvers: tuple[int, ...]
+
+
 @dataclass
 class Report:
     problems: list[Problem] = field(default_factory=list)
@@ -83,6 +95,8 @@ class Report:
     # These two are given only for a valid record, and a closed box has no totals.
     facts: BoxFacts | None = None
     totals: Totals = field(default_factory=dict)
+    # None for a record that Ballotmesh did not make.
+    additions: Additions | None = None
 
     @property
     def valid(self) -> bool:

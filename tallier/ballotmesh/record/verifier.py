@@ -10,9 +10,11 @@ from ballotmesh import limits
 from ballotmesh.ballots import BallotScheme
 from ballotmesh.ballots.workers import batches, even_batch_bytes
 from ballotmesh.errors import InputError, reading
+from ballotmesh.fingerprints import parse_fingerprint
 from ballotmesh.manifest import parse_manifest
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.record import names
+from ballotmesh.record.additions import additions_note, check_additions
 from ballotmesh.record.ballot_files import BallotFile, BallotFileChecker
 from ballotmesh.record.box import Box
 from ballotmesh.record.checkpoint import open_checkpoint
@@ -53,6 +55,8 @@ def verify_record(
     With `closed_box`, everything but the decryption is checked. `expect` is the fingerprint of the
     election's key.
     """
+    if expect is not None:
+        parse_fingerprint(expect)
     report = Report()
     with (
         reading(path),
@@ -111,10 +115,9 @@ class _Verification:
         self, scheme: BallotScheme, facts: BoxFacts, closed_box: bool, expect: str | None
     ) -> None:
         """The one place for Ballotmesh's own files. All that ElectionGuard defines has passed."""
-        self.report.notes.append("No charter or signatures of the guardians were checked.")
-        if expect is not None:
-            detail = "without the guardians' signatures, no fingerprint can be confirmed"
-            self.report.problems.append(Problem("fingerprint", names.EXTRAS, detail))
+        report = self.report
+        report.additions = check_additions(self.source, scheme, facts, closed_box, expect)
+        report.notes.append(additions_note(report.additions))
 
     def _check_ballots(self, scheme: BallotScheme) -> Box:
         folders = (names.SUBMITTED_BALLOTS, names.WITHHELD_BALLOTS)

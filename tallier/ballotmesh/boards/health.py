@@ -1,0 +1,59 @@
+"""What a board's status means, in words."""
+
+from ballotmesh.boards.mesh import Sighting
+from ballotmesh.text import printable
+from ballotmesh.wire import pb
+
+_LOW_MEMORY_BYTES = 16 * 1024
+_LOW_STACK_BYTES = 1024
+
+ROLES = {pb.ROLE_BLANK: "blank", pb.ROLE_GUARDIAN: "guardian", pb.ROLE_ROOT: "root"}
+_STAGES = {
+    pb.STAGE_IDLE: "has no election",
+    pb.STAGE_CEREMONY: "is making the key of {}",
+    pb.STAGE_VOID: "gave up a key ceremony of {}",
+    pb.STAGE_CONFIRMED: "has confirmed the key of {}",
+    pb.STAGE_LIVE: "holds the key of {}",
+    pb.STAGE_LOCKED: "holds the key of {}, and has begun its count",
+    pb.STAGE_DAMAGED: "cannot tell what it holds",
+}
+
+
+def holding(sighting: Sighting) -> str:
+    status = sighting.status
+    return _STAGES.get(status.stage, _STAGES[pb.STAGE_DAMAGED]).format(
+        f'"{printable(status.title)}"'
+    )
+
+
+def fault_of(sighting: Sighting) -> str:
+    """What keeps the board from doing its part, if anything does."""
+    status = sighting.status
+    if status.stage == pb.STAGE_DAMAGED:
+        return (
+            "has a damaged key store. Switch it off and on; if that does not help, go on without "
+            "it, and do not wipe it before the count is over."
+        )
+    if not status.health.self_test_passed:
+        return "failed its self-test. Flash it again, or replace it."
+    if status.storage_failing:
+        return "cannot write to its flash. Try another power supply, or replace it."
+    return ""
+
+
+def cautions(sighting: Sighting) -> list[str]:
+    """What is amiss, though the board can work."""
+    health = sighting.status.health
+    findings = (
+        (
+            health.accelerator_rejected,
+            "has an accelerator that gave wrong answers, so it computes slowly, in software.",
+        ),
+        (0 < health.free_memory < _LOW_MEMORY_BYTES, "is short of memory."),
+        (0 < health.free_stack < _LOW_STACK_BYTES, "is short of stack."),
+        (
+            health.rehearsal_loss_percent > 0,
+            f"is dropping {health.rehearsal_loss_percent}% of its datagrams for a rehearsal.",
+        ),
+    )
+    return [finding for applies, finding in findings if applies]

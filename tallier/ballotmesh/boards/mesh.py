@@ -1,0 +1,123 @@
+"""The boards behind one serial port, and what each last said of itself."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.link import EVERYONE, USB_BOARD, Link
+from ballotmesh.wire import Letter, open_envelope, pb, seal
+from ballotmesh.wire.digests import address_of, board_fingerprint
+
+# Anyone in the mesh can make up addresses.
+_MOST_SIGHTINGS = 64
+_MOST_HEARD_AT_ONCE = 32
+_SURVEY_STEP_S = 0.25
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A Status is unsigned: good for showing and for choosing whom to ask, never for deciding."""
+
+    status: pb.Status
+    # Zeros on a board that has no election.
+    charter_digest: bytes
+    heard_at_s: float
+
+    @property
+    def silent_for_s(self) -> float:
+        return time.monotonic() - self.heard_at_s
+
+    @property
+    def fingerprint(self) -> str:
+        """Empty unless the board is a guardian."""
+        key = self.status.identity_key
+        return fingerprint_text(board_fingerprint(key)) if any(key) else ""
+
+    @property
+    def is_guardian(self) -> bool:
+        status = self.status
+        return status.role == pb.ROLE_GUARDIAN and address_of(status.identity_key) == status.address
+
+    @property
+    def holds_key(self) -> bool:
+        return self.status.stage in (pb.STAGE_CONFIRMED, pb.STAGE_LIVE, pb.STAGE_LOCKED)
+
+
+class Heard(NamedTuple):
+    address: int
+    letter: Letter
+
+
+class Mesh:
+    """One thread talks and listens at a time; any thread may read `sightings`."""
+
+    def __init__(self, port: str) -> None:
+        self.link = Link(port)
+        # By address; the board on the port itself is at USB_BOARD. Replaced, never changed.
+        self.sightings: dict[int, Sighting] = {}
+        # Marks the answers that are meant for us, and not for an earlier user of the port.
+        self.serial = 1 + secrets.randbelow(2**31)
+        self._nudged_at_s: dict[tuple[int, str], float] = {}
+
+    def __enter__(self) -> Self:
+        self.link.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.link.__exit__()
+
+    def nudge(
+        self, address: int, topic: str, interval_s: float, envelope: Callable[[], bytes]
+    ) -> None:
+        """Repeats a question, but no oftener than this and never on top of an undelivered one."""
+        now_s, last_s = time.monotonic(), self._nudged_at_s.get((address, topic))
+        is_due = last_s is None or (
+            now_s - last_s >= interval_s and self.link.unsettled(address) == 0
+        )
+        if is_due and self.link.send(address, envelope()):
+            self._nudged_at_s[address, topic] = now_s
+
+    def poll(self, addresses: Iterable[int], interval_s: float = 1.0) -> None:
+        for address in addresses:
+            self.nudge(address, "status", interval_s, self._query)
+
+    def listen(self, timeout_s: float) -> Iterator[Heard]:
+        """Waits for a message, and then gives whatever has come."""
+        for _ in range(_MOST_HEARD_AT_ONCE):
+            received = self.link.receive(timeout_s)
+            if received is None:
+                return
+            timeout_s = 0
+            if letter := open_envelope(received.data):
+                if letter.kind == "status":
+                    self._sight(received.address, letter.message)
+                yield Heard(received.address, letter)
+
+    def survey(self, duration_s: float, enough: Callable[[], bool] = lambda: False) -> None:
+        """Calls on every board of the mesh to report, known or not."""
+        deadline_s = time.monotonic() + duration_s
+        while time.monotonic() < deadline_s and not enough():
+            self.nudge(EVERYONE, "status", 2 * _SURVEY_STEP_S, self._query)
+            self.poll({USB_BOARD, *self.sightings})
+            for _ in self.listen(_SURVEY_STEP_S):
+                pass
+
+    def guardians(self) -> list[Sighting]:
+        """Those heard so far, by name."""
+        found = (
+            sighting
+            for address, sighting in self.sightings.items()
+            if sighting.is_guardian and sighting.status.address == address
+        )
+        return sorted(found, key=lambda seen: (seen.status.name.casefold(), seen.fingerprint))
+
+    def _query(self) -> bytes:
+        return seal(pb.Message(serial=self.serial, query=pb.Query()))
+
+    def _sight(self, address: int, message: pb.Message) -> None:
+        others = [item for item in self.sightings.items() if item[0] != address]
+        latest = Sighting(message.status, message.charter, time.monotonic())
+        self.sightings = dict([*others[-_MOST_SIGHTINGS:], (address, latest)])

@@ -1,0 +1,93 @@
+"""The commands that a board takes only from the computer it is plugged into."""
+
+import time
+from typing import Self
+
+from ballotmesh.boards.credentials import MeshCredentials
+from ballotmesh.boards.mesh import Mesh, Sighting
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.link import USB_BOARD, find_ports
+from ballotmesh.text import printable
+from ballotmesh.wire import pb, seal
+
+NAME_BYTES = 32
+# A board finishes the exponentiation that it is in before it reads a command.
+_ANSWER_S = 30.0
+_SILENT_PORT_S = 8.0
+_REPEAT_S = 3.0
+
+
+class RefusedError(BallotmeshError):
+    def __init__(self, refusal: pb.Refusal) -> None:
+        super().__init__(f"the board refuses: {printable(refusal.detail)}")
+        self.reason = refusal.reason
+
+
+def only_port(port: str | None) -> str:
+    """The port that the user named or, failing that, the only one that looks like a board."""
+    ports = [port] if port else find_ports()
+    if not ports:
+        raise BallotmeshError("no board is plugged in. Use a USB cable that carries data.")
+    if len(ports) > 1:
+        raise InputError(f"several boards are plugged in: choose {' or '.join(ports)} with --port")
+    return ports[0]
+
+
+def check_name(name: str) -> None:
+    if not name.strip() or printable(name) != name or len(name.encode()) > NAME_BYTES:
+        raise InputError(f"a board's name is 1 to {NAME_BYTES} bytes of printable text")
+
+
+class Board:
+    """Each command returns the board's status after it, or raises RefusedError."""
+
+    def __init__(self, port: str) -> None:
+        self.mesh = Mesh(port)
+
+    def __enter__(self) -> Self:
+        self.mesh.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.mesh.__exit__()
+
+    def status(self) -> Sighting:
+        return self._ask(pb.Message(query=pb.Query()))
+
+    def enroll(self, role: pb.Role, name: str, credentials: MeshCredentials) -> Sighting:
+        check_name(name)
+        enrolment = pb.Enrolment(
+            role=role, name=name, mesh_secret=credentials.secret, channel=credentials.channel
+        )
+        return self._ask(pb.Message(enroll=pb.Enroll(enrolment=enrolment)))
+
+    def approve_charter(self, offer: bytes, *, abandon_confirmed: bool = False) -> Sighting:
+        command = pb.ApproveCharter(offer=offer, abandon_confirmed=abandon_confirmed)
+        return self._ask(pb.Message(approve_charter=command))
+
+    def approve_request(
+        self, charter_digest: bytes, request: pb.Request, *, replace: bool = False
+    ) -> Sighting:
+        command = pb.ApproveRequest(request=request, replace=replace)
+        return self._ask(pb.Message(charter=charter_digest, approve_request=command))
+
+    def wipe(self, charter_digest: bytes, *, everything: bool = False) -> Sighting:
+        return self._ask(pb.Message(charter=charter_digest, wipe=pb.Wipe(everything=everything)))
+
+    def _ask(self, message: pb.Message) -> Sighting:
+        mesh = self.mesh
+        message.serial = mesh.serial = mesh.serial + 1
+        started_s = time.monotonic()
+        while time.monotonic() - started_s < (_ANSWER_S if mesh.link.mtu else _SILENT_PORT_S):
+            mesh.nudge(USB_BOARD, f"command {message.serial}", _REPEAT_S, lambda: seal(message))
+            for address, letter in mesh.listen(0.1):
+                if address != USB_BOARD or letter.message.serial != message.serial:
+                    continue
+                if letter.kind == "refusal":
+                    raise RefusedError(letter.message.refusal)
+                if letter.kind == "status":
+                    return mesh.sightings[USB_BOARD]
+        raise BallotmeshError(
+            f"no Ballotmesh board answers on {printable(mesh.link.port)}. Unplug it and plug it in "
+            "again; if it is new, run `ballotmesh flash` first."
+        )

@@ -1,0 +1,84 @@
+"""`ballotmesh demo`: a whole election on boards that are processes of this computer."""
+
+import argparse
+import shlex
+import tempfile
+from pathlib import Path
+
+from ballotmesh import limits
+from ballotmesh.cli.arguments import Commands, add_command, guardian_numbers, share, whole_number
+from ballotmesh.cli.output import Output
+from ballotmesh.cli.results import results_as_json, show_results
+from ballotmesh.errors import BallotmeshError, InputError
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "demo", "run a whole election on simulated boards", run)
+    add = parser.add_argument
+    guardians = whole_number(1, limits.MAX_GUARDIANS)
+    add("--manifest", type=Path, metavar="FILE", help="TOML, or an ElectionGuard manifest")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--ballots", type=Path, metavar="FILE", help="CSV, .xlsx or JSON")
+    source.add_argument(
+        "--voters",
+        type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
+        default=20,
+        metavar="N",
+        help="make up this many ballots (default: 20)",
+    )
+    add(
+        "--challenged",
+        type=whole_number(0, limits.MAX_CHALLENGED),
+        default=0,
+        metavar="N",
+        help="add this many challenged ballots",
+    )
+    add("--guardians", type=guardians, default=5, metavar="N", help="default: 5")
+    add("--quorum", type=guardians, metavar="K", help="default: the smallest majority")
+    add(
+        "--missing",
+        type=guardian_numbers,
+        default=(),
+        metavar="2,5",
+        help="switch these guardians off before the count",
+    )
+    add("--loss", type=share, default=0.0, help="the share of datagrams lost on each hop")
+    add("--seed", type=int, default=1, metavar="S", help="decides the loss and the made-up ballots")
+    add("--suite", default="standard", help="the group to compute in (default: standard)")
+    add("--out", type=Path, metavar="DIR", help="where the record goes; the same DIR resumes")
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.imports import demo_manifest
+    from ballotmesh.manifest import load_manifest
+    from ballotmesh.protocol.charter import smallest_majority
+    from ballotmesh.rehearsal.demo import Demo, run_demo
+
+    demo = Demo(
+        manifest=load_manifest(arguments.manifest) if arguments.manifest else demo_manifest(),
+        ballots_file=arguments.ballots,
+        voters=arguments.voters,
+        challenged=arguments.challenged,
+        guardians=arguments.guardians,
+        quorum=arguments.quorum or smallest_majority(arguments.guardians),
+        missing=arguments.missing,
+        loss=arguments.loss,
+        seed=arguments.seed,
+        suite=arguments.suite,
+    )
+    record = arguments.out or Path(tempfile.mkdtemp(prefix="ballotmesh-demo-")) / "record"
+    where = shlex.quote(str(record))
+    try:
+        results = run_demo(demo, record, output.progress, output.warn)
+    except InputError:
+        raise
+    except BallotmeshError as error:
+        advice = f"To resume, give --out {where}, and leave enough guardians out of --missing."
+        raise BallotmeshError(f"{error}\n{advice}" if demo.missing else f"{error}") from None
+    output.say()
+    output.say(demo.manifest.title)
+    show_results(results, output)
+    output.say("The decrypted totals are those of the plaintext ballots.")
+    output.say(f"Check the record with: ballotmesh verify {where}")
+    output.result({"record": str(record)} | results_as_json(results))
+    return 0

@@ -1,0 +1,54 @@
+"""Moves a running election to another computer."""
+
+import shutil
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from ballotmesh.documents import move_durably
+from ballotmesh.election.database import Database
+from ballotmesh.election.folder import DATABASE_NAME, Election
+from ballotmesh.errors import InputError
+
+
+def back_up(election: Election, path: Path) -> None:
+    """One file, as of this moment. It holds the tallier's signing key, and no key to any ballot."""
+    if path.exists():
+        raise InputError("already exists, and a backup is never written over anything", path)
+    if not path.parent.is_dir():
+        raise InputError("is not a folder", path.parent)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
+        unfinished = Path(scratch) / DATABASE_NAME
+        unfinished.touch(0o600)
+        election.database.copy_to(unfinished)
+        with closing(Database(unfinished)) as copy:
+            copy.set_fact("backed up at", int(time.time()))
+        move_durably(unfinished, path)
+
+
+def restore(path: Path, folder: Path) -> int:
+    """Returns when the backup was made, in Unix seconds."""
+    if Election.exists(folder):
+        cause = "holds an election, which may have newer ballots. Restore into a new folder."
+        raise InputError(cause, folder)
+    if not path.is_file():
+        raise InputError("is not a file", path)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".restoring.") as scratch:
+        unfinished = Path(scratch) / DATABASE_NAME
+        unfinished.touch(0o600)
+        shutil.copyfile(path, unfinished)
+        try:
+            with closing(Database(unfinished)) as copy:
+                is_whole = copy.value("PRAGMA integrity_check(1)") == "ok"
+                made_at: int | None = copy.fact("backed up at")
+        except InputError as error:
+            raise InputError(error.cause, path) from None
+        if not is_whole or made_at is None:
+            raise InputError("is damaged, or was not made by `ballotmesh backup`", path)
+        # SQLite would replay a log that an election, since deleted, left under this name.
+        for suffix in ("-wal", "-shm", "-journal"):
+            (folder / f"{DATABASE_NAME}{suffix}").unlink(missing_ok=True)
+        move_durably(unfinished, folder / DATABASE_NAME)
+    return made_at

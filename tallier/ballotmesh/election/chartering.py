@@ -1,0 +1,61 @@
+"""Choosing the guardians and proposing the charter, at first or after a failed ceremony."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from ballotmesh.boards import Sighting
+from ballotmesh.boards.usb import check_name
+from ballotmesh.election.folder import Election, Phase
+from ballotmesh.election.handouts import write_charter_file
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.protocol import Member, Terms
+from ballotmesh.spelling import fold, quote, suggestion
+
+
+def choose_roster(found: Sequence[Sighting], names: Sequence[str] = ()) -> tuple[Member, ...]:
+    """The named guardians in that order, or else all that were found."""
+    if not found:
+        raise BallotmeshError("no guardian answers. Switch them on, and run `ballotmesh doctor`.")
+    by_name = {fold(sighting.status.name): sighting for sighting in found}
+    bearers = Counter(fold(sighting.status.name) for sighting in found)
+    roster = []
+    for name in names or [sighting.status.name for sighting in found]:
+        if fold(name) not in by_name:
+            known = [sighting.status.name for sighting in found]
+            raise BallotmeshError(f"no guardian {quote(name)} answers{suggestion(name, known)}")
+        if bearers[fold(name)] > 1:
+            raise BallotmeshError(f"two boards are called {quote(name)}. Enrol one under another.")
+        status = by_name[fold(name)].status
+        check_name(status.name)
+        roster.append(Member(status.name, status.identity_key))
+    return tuple(roster)
+
+
+def propose(election: Election, terms: Terms) -> Path:
+    """Returns the file for the holders. Proposing the open charter again changes nothing."""
+    with election.database.transaction():
+        if election.phase is not Phase.CEREMONY or election.charter.terms != terms:
+            election.begin_attempt(terms)
+    return write_charter_file(election)
+
+
+def restart(
+    election: Election, without: Collection[int] | None = None, quorum: int | None = None
+) -> Path:
+    """A new attempt with fresh keys. By default it leaves out whoever was proven to cheat.
+
+    The quorum stays unless it is given, since lowering it weakens every ballot's secrecy.
+    """
+    with election.database.transaction():
+        election.require("restart the ceremony", Phase.CEREMONY, Phase.VOID)
+        charter, verdict = election.charter, election.verdict
+        if without is None:
+            without = verdict.culprits if verdict and verdict.proven else ()
+        if strangers := set(without) - set(charter.guardians):
+            raise InputError(f"the charter has no guardian {min(strangers)}")
+        roster = tuple(charter.member(g) for g in charter.guardians if g not in without)
+        quorum = quorum or charter.terms.quorum
+        election.begin_attempt(dataclasses.replace(charter.terms, roster=roster, quorum=quorum))
+    return write_charter_file(election)

@@ -1,0 +1,108 @@
+"""Closes the ballot box, and writes it out for the holders to audit."""
+
+import json
+import shutil
+from pathlib import Path
+
+from ballotmesh.ballots import BallotState, Device, Target
+from ballotmesh.crypto import Ciphertext
+from ballotmesh.election.box import BallotBox
+from ballotmesh.election.folder import Election, Phase
+from ballotmesh.errors import BallotmeshError
+from ballotmesh.progress import Progress, unwatched
+from ballotmesh.protocol import Request
+from ballotmesh.record import BoxFacts, RecordWriter
+from ballotmesh.record.additions import ceremony_file, nonces_file
+from ballotmesh.record.packing import pack_record
+
+BOX_NAME = "ballot-box"
+BOX_ZIP_NAME = "ballot-box.zip"
+
+
+def close_box(
+    election: Election, progress: Progress = unwatched, *, despite_imports: bool = False
+) -> Request:
+    """No ballot is taken after this. Running it again writes the same box again."""
+    database = election.database
+    with election.exclusively():
+        with database.transaction():
+            election.require("close the poll", Phase.VOTING, Phase.CLOSED)
+            name = database.value("SELECT name FROM imports WHERE NOT finished")
+            if name is not None and election.phase is Phase.VOTING and not despite_imports:
+                raise BallotmeshError(
+                    f"only some of the ballots of {name} are in the box. Cast that file again to "
+                    "finish it or, if it is lost, close with --despite-imports."
+                )
+            election.enter(Phase.CLOSED)
+        write_box(election, progress)
+    return request_of(election)
+
+
+def pack_box(election: Election, progress: Progress = unwatched) -> Path:
+    """The closed box as one file to give to the holders."""
+    with election.exclusively():
+        pack_record(election.folder / BOX_NAME, election.folder / BOX_ZIP_NAME, progress)
+    return election.folder / BOX_ZIP_NAME
+
+
+def is_sealed(election: Election) -> bool:
+    """False from the close until the box has been added up."""
+    return election.database.fact("box fingerprint") is not None
+
+
+def request_of(election: Election) -> Request:
+    election.require("count", Phase.CLOSED, Phase.COUNTED)
+    if not is_sealed(election):
+        raise BallotmeshError("closing was interrupted. Run `ballotmesh close` again.")
+    query = (
+        "SELECT ballot_id, contest_id, selection_id, pad, data, most FROM targets ORDER BY number"
+    )
+    targets = [
+        Target(ballot_id, contest_id, selection_id, Ciphertext(pad, data), most)
+        for ballot_id, contest_id, selection_id, pad, data, most in election.database.rows(query)
+    ]
+    fingerprint, cast = (
+        election.database.fact("box fingerprint"),
+        BallotBox(election).turnout().cast,
+    )
+    return Request(election.certificate.charter, targets, fingerprint, cast)
+
+
+def write_box(election: Election, progress: Progress) -> Path:
+    """The caller holds the folder's lock."""
+    database, folder = election.database, election.folder / BOX_NAME
+    discard(folder)
+    total = database.value("SELECT count(*) FROM ballots")
+    with RecordWriter(folder, election.scheme) as writer:
+        for (description,) in database.rows("SELECT description FROM devices ORDER BY rowid"):
+            writer.add_device(Device(**json.loads(description)))
+        query = "SELECT data, state FROM ballots JOIN ballot_data USING (number) ORDER BY number"
+        for done, (data, state) in enumerate(database.rows(query), 1):
+            writer.add_ballot(data, BallotState(state))
+            progress("Adding up the ballots", done, total)
+        nonces = database.rows("SELECT id, nonce FROM ballots WHERE nonce NOT NULL ORDER BY code")
+        writer.add_extra(*nonces_file(dict(nonces)))
+        writer.add_extra(*ceremony_file(election.certificate))
+        _seal(election, writer.close_box())
+    return folder
+
+
+def discard(folder: Path) -> None:
+    """Renamed first, so that a crash never leaves half a folder under the real name."""
+    rubbish = folder.with_name(f".{folder.name}.discarded")
+    shutil.rmtree(rubbish, ignore_errors=True)
+    if folder.exists():
+        shutil.rmtree(folder.rename(rubbish))
+
+
+def _seal(election: Election, facts: BoxFacts) -> None:
+    database = election.database
+    with database.transaction():
+        if is_sealed(election):
+            if database.fact("box fingerprint") != facts.fingerprint:
+                raise BallotmeshError(f"{database.path}: the ballots have changed since the close")
+            return
+        for number, (*names, ciphertext, most) in enumerate(facts.targets):
+            statement = "INSERT INTO targets VALUES (?, ?, ?, ?, ?, ?, ?, NULL)"
+            database.run(statement, number, *names, *ciphertext, most)
+        database.set_fact("box fingerprint", facts.fingerprint)

@@ -1,0 +1,165 @@
+"""The election's one SQLite database. Whatever a transaction has committed survives a power cut."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ballotmesh.errors import BallotmeshError, InputError
+
+_APPLICATION_ID = 0x424D5348
+_WAIT_FOR_WRITER_S = 60
+
+# Step i takes a database from version i to i + 1. A released step is never edited.
+_MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
+        """CREATE TABLE attempts (
+            attempt INTEGER PRIMARY KEY, offer BLOB NOT NULL, complaint BLOB, verdict TEXT)""",
+        "CREATE TABLE devices (first_code_seed BLOB PRIMARY KEY, description TEXT NOT NULL)",
+        """CREATE TABLE ballots (
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, code BLOB NOT NULL UNIQUE,
+            code_seed BLOB NOT NULL, state INTEGER NOT NULL, source TEXT NOT NULL, nonce BLOB)""",
+        "CREATE INDEX ballots_by_state ON ballots (state)",
+        "CREATE INDEX ballots_by_seed ON ballots (code_seed)",
+        """CREATE TABLE ballot_data (
+            number INTEGER PRIMARY KEY REFERENCES ballots, data BLOB NOT NULL)""",
+        """CREATE TABLE copy_keys (
+            key BLOB PRIMARY KEY, number INTEGER NOT NULL REFERENCES ballots) WITHOUT ROWID""",
+        """CREATE TABLE imports (
+            source TEXT PRIMARY KEY, name TEXT NOT NULL, finished INTEGER NOT NULL)""",
+        """CREATE TABLE refusals (
+            number INTEGER PRIMARY KEY, at INTEGER NOT NULL, source TEXT NOT NULL,
+            cause TEXT NOT NULL)""",
+        """CREATE TABLE targets (
+            number INTEGER PRIMARY KEY, ballot_id TEXT, contest_id TEXT NOT NULL,
+            selection_id TEXT NOT NULL, pad BLOB NOT NULL, data BLOB NOT NULL,
+            most INTEGER NOT NULL, count INTEGER)""",
+        "CREATE TABLE approvals (guardian INTEGER PRIMARY KEY, signature BLOB NOT NULL)",
+        """CREATE TABLE shares (
+            target INTEGER, guardian INTEGER, dealer INTEGER, value BLOB NOT NULL,
+            challenge BLOB NOT NULL, response BLOB NOT NULL,
+            PRIMARY KEY (target, guardian, dealer))""",
+        "CREATE TABLE wrong_shares (guardian INTEGER PRIMARY KEY, envelope BLOB NOT NULL)",
+    ),
+)
+
+
+class Database:
+    """Each thread gets a connection of its own."""
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        if create:
+            # It holds the tallier's signing key.
+            path.touch(0o600)
+        try:
+            self._migrate(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+        self._local = threading.local()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Excludes every other writer, in any process. One inside another is part of it."""
+        with self._explained():
+            connection = self._connection()
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                connection.execute("COMMIT")
+            finally:
+                connection.rollback()
+
+    def run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        with self._explained():
+            return self._connection().execute(statement, values)
+
+    def rows(self, statement: str, *values: object) -> Iterator[Any]:
+        with self._explained():
+            yield from self.run(statement, *values)
+
+    def value(self, statement: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = list(self.rows(statement, *values))
+        return rows[0][0] if rows else None
+
+    def fact(self, name: str) -> Any:
+        return self.value("SELECT value FROM facts WHERE name = ?", name)
+
+    def set_fact(self, name: str, value: bytes | str | int) -> None:
+        self.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy in one file, even while others write."""
+        self.run("VACUUM INTO ?", str(path))
+
+    def _connection(self) -> sqlite3.Connection:
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            connection = sqlite3.connect(
+                f"{self.path.absolute().as_uri()}?mode=rw",
+                _WAIT_FOR_WRITER_S,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
+            )
+            self._connections.append(connection)
+            for pragma in ("synchronous = FULL", "foreign_keys = ON", "trusted_schema = OFF"):
+                connection.execute(f"PRAGMA {pragma}")
+            self._local.connection = connection
+        return connection
+
+    def _migrate(self, create: bool) -> None:
+        version = self.value("PRAGMA user_version")
+        if self.value("PRAGMA application_id") != _APPLICATION_ID and not (create and version == 0):
+            raise InputError("is not a Ballotmesh election", self.path)
+        if version > len(_MIGRATIONS):
+            raise InputError("was written by a later Ballotmesh; upgrade to open it", self.path)
+        if version == len(_MIGRATIONS):
+            return
+        with self.transaction():
+            for step in _MIGRATIONS[self.value("PRAGMA user_version") :]:
+                for statement in step:
+                    self.run(statement)
+            self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+
+    def share_with_readers(self) -> None:
+        """Write-ahead logging lets the console look on while ballots come in."""
+        self.value("PRAGMA journal_mode = WAL")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            # Extended result codes keep the primary one in their low byte.
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise InputError("is damaged, or is no Ballotmesh election", self.path) from None
+            if code not in _REMEDIES:
+                raise
+            raise BallotmeshError(f"{self.path}: {_REMEDIES[code]}") from None
+
+
+_AGAIN = "Nothing that was acknowledged is lost; run the same command again."
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: f"the disk is full. Make room. {_AGAIN}",
+    sqlite3.SQLITE_IOERR: f"cannot be read or written; the disk may be full. {_AGAIN}",
+    sqlite3.SQLITE_BUSY: f"another ballotmesh command is writing to it. {_AGAIN}",
+    sqlite3.SQLITE_READONLY: "may not be written by this user",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check its permissions and the room on the disk",
+}

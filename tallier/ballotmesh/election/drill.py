@@ -1,0 +1,94 @@
+"""Finds out, before it matters, whether every board still has its key and its backups."""
+
+import secrets
+from dataclasses import dataclass
+from functools import partial
+
+from ballotmesh.boards import Mesh
+from ballotmesh.crypto import Context, Proof
+from ballotmesh.election.folder import KEYED, Election
+from ballotmesh.election.watch import GuardianView, Vigil, Watch
+from ballotmesh.wire import pb
+from ballotmesh.wire.digests import DIGEST_BYTES, tagged_hash
+
+_REPEAT_S = 5.0
+
+
+@dataclass(frozen=True)
+class DrillReport:
+    guardians: tuple[GuardianView, ...]
+    # The boards that proved their own key and every backup.
+    sound: tuple[int, ...]
+    # How many more boards may be lost. Below zero, a count would fail today.
+    spare: int
+
+
+def drill_proof_holds(context: Context, guardian: int, nonce: bytes, answer: pb.DrillProof) -> bool:
+    suite = context.suite
+    proof = Proof.from_wire(answer.proof.challenge, answer.proof.response)
+    if answer.dealer not in context.guardians or not suite.is_well_formed(proof):
+        return False
+    key = context.share_key(guardian, answer.dealer)
+    statement = context.charter_digest, guardian, answer.dealer, nonce, key
+    digest = tagged_hash("drill", *statement, suite.proof_commitment(proof, key))
+    return int.from_bytes(digest) % suite.order == proof.challenge
+
+
+def run_drill(election: Election, mesh: Mesh, watch: Watch) -> DrillReport:
+    election.require("hold a drill", *KEYED)
+    return _Drill(election, Vigil(election.charter, mesh, watch)).run()
+
+
+class _Drill:
+    def __init__(self, election: Election, vigil: Vigil) -> None:
+        self._election = election
+        self._vigil = vigil
+        self._guardians = vigil.charter.guardians
+        self._nonce = secrets.token_bytes(DIGEST_BYTES)
+        self._proved: dict[int, set[int]] = {number: set() for number in self._guardians}
+        self._failed: dict[int, int] = {}
+
+    def run(self) -> DrillReport:
+        vigil = self._vigil
+        while True:
+            views = tuple(map(self._view, self._guardians))
+            vigil.watch.show(views)
+            awaited = [view.number for view in views if view.done < view.total and not view.trouble]
+            if not awaited:
+                sound = tuple(view.number for view in views if not view.trouble)
+                return DrillReport(views, sound, len(sound) - vigil.charter.terms.quorum)
+            for number in awaited:
+                topic = f"drill {self._nonce.hex()}"
+                vigil.mesh.nudge(
+                    vigil.addresses[number], topic, _REPEAT_S, partial(self._ask, number)
+                )
+            for _, letter in vigil.listen():
+                if letter.kind == "drill_proof" and vigil.charter.is_from_guardian(letter):
+                    self._take(letter.message.sender, letter.message.drill_proof)
+
+    def _ask(self, number: int) -> bytes:
+        message = pb.Message(serial=self._vigil.mesh.serial, drill=pb.Drill(nonce=self._nonce))
+        return self._election.sign(message, self._vigil.charter, number)
+
+    def _take(self, number: int, answer: pb.DrillProof) -> None:
+        if answer.nonce != self._nonce or answer.dealer in self._proved[number]:
+            return
+        if drill_proof_holds(self._election.certificate.context, number, self._nonce, answer):
+            self._proved[number].add(answer.dealer)
+            self._vigil.note_progress()
+        else:
+            self._failed[number] = answer.dealer
+
+    def _view(self, number: int) -> GuardianView:
+        done, total = len(self._proved[number]), len(self._guardians)
+        if done == total:
+            return self._vigil.view(number, "has its key and every backup", "", done, total)
+        return self._vigil.view(number, "proves its keys", self._trouble(number), done, total)
+
+    def _trouble(self, number: int) -> str:
+        if (dealer := self._failed.get(number)) is not None:
+            lost = "its own key" if dealer == number else f"its backup of guardian {dealer}"
+            return f"could not prove that it has {lost}."
+        if self._vigil.idle_s > self._vigil.watch.patience_s:
+            return "has not finished its proofs."
+        return self._vigil.board_trouble(number)

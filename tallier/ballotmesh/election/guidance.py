@@ -1,0 +1,38 @@
+"""What comes next, wherever an election stands."""
+
+import shlex
+
+from ballotmesh.election.closing import BOX_ZIP_NAME, is_sealed
+from ballotmesh.election.folder import Election, Phase
+from ballotmesh.election.handouts import CHARTER_NAME
+from ballotmesh.protocol import Policy
+
+
+def next_step(election: Election) -> str:
+    folder, phase = shlex.quote(str(election.folder)), election.phase
+    if phase is Phase.SETUP:
+        return f"Switch on the guardians, plug in the root, and run `ballotmesh charter {folder}`."
+    if phase is Phase.CLOSED and not is_sealed(election):
+        return f"Closing was interrupted. Run `ballotmesh close {folder}` again."
+    unfinished = election.database.value("SELECT name FROM imports WHERE NOT finished")
+    if phase is Phase.VOTING and unfinished is not None:
+        return f"An import was interrupted. Run `ballotmesh cast` on {unfinished} again."
+
+    def approval(name: str, command: str) -> str:
+        if election.charter.terms.policy is Policy.BUTTON:
+            return f"Run `ballotmesh {command} {folder}`, and have the holders press their buttons."
+        return (
+            f"Give {election.folder / name} to the holders, who each run `ballotmesh guardian` on "
+            f"it. Then run `ballotmesh {command} {folder}`."
+        )
+
+    return {
+        Phase.CEREMONY: approval(CHARTER_NAME, "ceremony"),
+        Phase.VOID: f"Run `ballotmesh restart {folder}` to begin again with fresh keys.",
+        Phase.READY: f"Have the holders sign the minutes, then run `ballotmesh open {folder}`.",
+        Phase.VOTING: "Take ballots with `ballotmesh booth` or `ballotmesh cast`. When voting is "
+        f"over, run `ballotmesh close {folder}`.",
+        Phase.CLOSED: approval(BOX_ZIP_NAME, "count"),
+        Phase.COUNTED: f"Run `ballotmesh publish {folder}`. Once the result is final, the holders "
+        "run `ballotmesh wipe`.",
+    }[phase]

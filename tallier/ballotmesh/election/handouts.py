@@ -1,0 +1,63 @@
+"""The public files that leave the officer's computer before the count."""
+
+from pathlib import Path
+
+from ballotmesh import limits
+from ballotmesh.documents import (
+    document_bytes,
+    from_base64,
+    parse_document,
+    to_base64,
+    write_durably,
+)
+from ballotmesh.election.folder import Election
+from ballotmesh.errors import reading
+from ballotmesh.jsonfile import read_bytes
+from ballotmesh.manifest import Manifest, parse_manifest
+from ballotmesh.protocol import Certificate, Charter
+from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
+
+CHARTER_NAME = "charter.json"
+PUBLIC_NAME = "public-election.json"
+_MAX_BYTES = 2 * limits.MAX_MANIFEST_BYTES
+
+
+def write_charter_file(election: Election) -> Path:
+    """What each holder approves."""
+    fields = {
+        "charter": to_base64(election.charter.offer.envelope),
+        "manifest": to_base64(election.manifest.file_bytes),
+    }
+    write_durably(election.folder / CHARTER_NAME, document_bytes("charter", fields))
+    return election.folder / CHARTER_NAME
+
+
+def read_charter_file(path: Path) -> tuple[Manifest, Charter]:
+    shape = {"charter": str, "manifest": str}
+    fields = parse_document(read_bytes(path, _MAX_BYTES), path, "charter", shape)
+    with reading(path):
+        charter = Charter.read(from_base64(fields["charter"], "charter"))
+        return _manifest_of(charter, fields["manifest"], path), charter
+
+
+def write_public_file(election: Election) -> Path:
+    """All that a booth needs to encrypt ballots."""
+    fields = election.certificate.to_fields() | {
+        "manifest": to_base64(election.manifest.file_bytes)
+    }
+    write_durably(election.folder / PUBLIC_NAME, document_bytes("public election", fields))
+    return election.folder / PUBLIC_NAME
+
+
+def read_public_file(path: Path) -> tuple[Manifest, Certificate]:
+    shape = {**CERTIFICATE_SHAPE, "manifest": str}
+    fields = parse_document(read_bytes(path, _MAX_BYTES), path, "public election", shape)
+    with reading(path):
+        certificate = Certificate.from_fields(fields)
+        return _manifest_of(certificate.charter, fields["manifest"], path), certificate
+
+
+def _manifest_of(charter: Charter, text: str, path: Path) -> Manifest:
+    manifest = parse_manifest(from_base64(text, "manifest"), path)
+    charter.require_manifest(manifest)
+    return manifest

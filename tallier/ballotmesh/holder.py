@@ -1,0 +1,162 @@
+"""The holder's side: see what is asked, on a computer that the officer does not control, and only
+then approve it over the board's own USB port."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from ballotmesh.boards import Board, Sighting
+from ballotmesh.boards.health import holding
+from ballotmesh.errors import BallotmeshError
+from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.manifest import Contest, Manifest
+from ballotmesh.progress import Progress, unwatched
+from ballotmesh.protocol import Certificate, Charter, Request, withstands
+from ballotmesh.record import BoxFacts, verify_record
+from ballotmesh.wire import pb
+from ballotmesh.wire.digests import NO_DIGEST
+
+_PROBLEMS_SHOWN = 5
+
+
+class Consent(StrEnum):
+    """What a holder types to agree. Each danger has its own word, so that none is habit."""
+
+    APPROVE = "approve"
+    FEW_BALLOTS = "few"
+    ABANDON = "abandon"
+    REPLACE = "replace"
+
+
+# Puts the question to the holder, and raises unless the holder agrees.
+Ask = Callable[[str, Consent], None]
+
+
+@dataclass(frozen=True)
+class Audit:
+    manifest: Manifest
+    certificate: Certificate
+    facts: BoxFacts
+    request: Request
+
+    @property
+    def thin_contests(self) -> list[Contest]:
+        """Those whose totals would say too much about too few voters."""
+        fewest = self.certificate.charter.terms.fewest_ballots
+        ballots = self.facts.ballots_in_contest
+        return [c for c in self.manifest.contests if 0 < ballots[c.id] < fewest]
+
+
+def describe_ballot(manifest: Manifest) -> Iterator[str]:
+    for contest in manifest.contests:
+        yield f"{contest.name} (seats: {contest.seats}; marks allowed: {contest.limit})"
+        yield from (f"    {selection.name}" for selection in contest.selections)
+
+
+def describe_terms(charter: Charter) -> Iterator[str]:
+    terms = charter.terms
+    yield f"Guardians, of whom any {terms.quorum} can count:"
+    for number, member in enumerate(terms.roster, 1):
+        yield f"  {number:>2}  {fingerprint_text(member.fingerprint)}  {member.name}"
+    yield from withstands(len(terms.roster), terms.quorum, terms.policy)
+    yield (
+        f"A contest needs {terms.fewest_ballots:,} ballots to be counted without a warning, and up "
+        f"to {terms.most_challenged:,} challenged ballots are decrypted. Suite: {terms.suite}."
+    )
+    yield f"Charter fingerprint: {fingerprint_text(charter.digest)} (attempt {charter.attempt})"
+
+
+def describe_charter(manifest: Manifest, charter: Charter) -> list[str]:
+    return [manifest.title, "", *describe_ballot(manifest), "", *describe_terms(charter)]
+
+
+def approve_charter(board: Board, charter: Charter, ask: Ask) -> Sighting:
+    seen = board.status()
+    if seen.charter_digest == charter.digest:
+        return seen
+    keys = [member.identity_key for member in charter.terms.roster]
+    if seen.status.identity_key not in keys:
+        raise BallotmeshError(f"this board, {seen.status.name}, is not one of those guardians")
+    if seen.status.stage in (pb.STAGE_LIVE, pb.STAGE_LOCKED):
+        raise BallotmeshError(
+            f"this board {holding(seen)}. Once that election is over, run `ballotmesh wipe`."
+        )
+    abandons = seen.status.stage == pb.STAGE_CONFIRMED
+    if abandons:
+        ask(
+            f"This board {holding(seen)}, and has not heard that all the others did. Give that key "
+            "up only if no ballot was ever cast under it.",
+            Consent.ABANDON,
+        )
+    ask(
+        f"Your board is {charter.name(keys.index(seen.status.identity_key) + 1)}. Check that each "
+        "other fingerprint belongs to a holder you know, and that all were shown this charter.",
+        Consent.APPROVE,
+    )
+    return board.approve_charter(charter.offer.envelope, abandon_confirmed=abandons)
+
+
+def audit_box(
+    path: Path, key_fingerprint: bytes, progress: Progress = unwatched, jobs: int | None = None
+) -> Audit:
+    """Verifies every ballot, and works out the request from them. Nothing is taken on trust."""
+    report = verify_record(
+        path, closed_box=True, expect=key_fingerprint.hex(), jobs=jobs, progress=progress
+    )
+    if not (report.valid and report.scheme and report.facts and report.additions):
+        problems = (f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
+        raise BallotmeshError("\n".join([f"{path} fails the audit. Do not approve it.", *problems]))
+    additions = report.additions
+    return Audit(report.scheme.manifest, additions.certificate, report.facts, additions.request)
+
+
+def describe_audit(audit: Audit) -> list[str]:
+    facts = audit.facts
+    return [
+        audit.manifest.title,
+        "",
+        f"Every ballot is valid. The boards would decrypt the sum of {facts.cast:,} cast ballots:",
+        *(
+            f"  {facts.ballots_in_contest[contest.id]:>9,}  {contest.name}"
+            for contest in audit.manifest.contests
+        ),
+        f"and {facts.challenged:,} challenged ballots, which their voters have already opened.",
+        f"{facts.withheld:,} more are published, and neither counted nor decrypted.",
+        "",
+        f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}",
+    ]
+
+
+def live_key_of(board: Board) -> bytes:
+    seen = board.status()
+    if seen.status.stage not in (pb.STAGE_LIVE, pb.STAGE_LOCKED):
+        raise BallotmeshError(f"this board {holding(seen)}, so it cannot approve a count")
+    return seen.status.key_fingerprint
+
+
+def approve_count(board: Board, audit: Audit, ask: Ask) -> Sighting:
+    seen, request = board.status(), audit.request
+    if seen.status.approved_digest == request.digest:
+        return seen
+    if seen.status.locked_digest not in (NO_DIGEST, request.digest):
+        raise BallotmeshError("this board has counted another ballot box, and never counts twice")
+    replaces = seen.status.approved_digest != NO_DIGEST
+    if replaces:
+        ask(
+            "You have already approved a different ballot box. Two boxes that differ by a ballot "
+            "would show that vote. Withdraw your approval only if all the holders agree.",
+            Consent.REPLACE,
+        )
+    if thin := audit.thin_contests:
+        ask(
+            f"{', '.join(contest.name for contest in thin)}: fewer than the charter's "
+            f"{request.charter.terms.fewest_ballots:,} ballots. The totals may show how "
+            "somebody voted.",
+            Consent.FEW_BALLOTS,
+        )
+    ask(
+        "Check that the fingerprint and the number of ballots are those announced at the close.",
+        Consent.APPROVE,
+    )
+    return board.approve_request(request.charter.digest, request.fields, replace=replaces)

@@ -1,0 +1,8 @@
+"""What the signed messages of an election prove. No I/O: the tallier, the holders and the verifier
+all judge by these same rules."""
+
+from ballotmesh.protocol.certificate import Certificate
+from ballotmesh.protocol.charter import Charter, Member, Policy, Terms, withstands
+from ballotmesh.protocol.request import Request
+
+__all__ = ["Certificate", "Charter", "Member", "Policy", "Request", "Terms", "withstands"]

@@ -1,0 +1,106 @@
+"""The proof that a key is live: every guardian's signed word that it has stored it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ballotmesh.crypto import Binding, Coefficient, Context, Proof
+from ballotmesh.documents import from_base64, to_base64
+from ballotmesh.errors import InputError
+from ballotmesh.protocol.charter import Charter
+from ballotmesh.shapes import Shape
+from ballotmesh.wire import Letter, open_envelope, pb
+from ballotmesh.wire.digests import announcement_digest, key_fingerprint, transcript_digest
+from ballotmesh.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
+
+CERTIFICATE_SHAPE: Mapping[str, Shape] = {"charter": str, "entries": [str]}
+
+
+def certified_positions(charter: Charter) -> tuple[int, ...]:
+    """The entries that a certificate holds of each guardian."""
+    return (*coefficient_positions(charter.terms.quorum), CONFIRM, LIVE)
+
+
+def entry_position(charter: Charter, letter: Letter) -> int | None:
+    """None unless the letter is a ceremony entry under this charter, signed by its author."""
+    position = position_of(letter.message, len(charter.guardians), charter.terms.quorum)
+    return position if position is not None and charter.is_from_guardian(letter) else None
+
+
+def coefficient_in(letter: Letter) -> Coefficient:
+    entry = letter.message.coefficient
+    return Coefficient(
+        entry.commitment, Proof.from_wire(entry.proof.challenge, entry.proof.response)
+    )
+
+
+def coefficient_is_sound(charter: Charter, letter: Letter) -> bool:
+    binding = Binding(charter.digest, letter.message.sender, letter.message.coefficient.index)
+    return charter.suite.coefficient_is_proven(coefficient_in(letter), binding)
+
+
+@dataclass(frozen=True)
+class Certificate:
+    charter: Charter
+    entries: tuple[Letter, ...]
+    context: Context
+    # It covers the charter, and so the manifest, the roster and the terms, as well as the key.
+    key_fingerprint: bytes
+
+    @classmethod
+    def assemble(
+        cls, charter: Charter, letters: Iterable[Letter], *, check_proofs: bool = True
+    ) -> Self:
+        """Raises InputError unless the entries prove that all the guardians made one key."""
+        given = {(entry.message.sender, entry_position(charter, entry)): entry for entry in letters}
+        needed = [
+            (g, position) for g in charter.guardians for position in certified_positions(charter)
+        ]
+        for guardian, position in needed:
+            if (guardian, position) not in given:
+                raise InputError(f"a signed entry of {charter.name(guardian)} is missing")
+        rows = [
+            [given[guardian, position] for position in coefficient_positions(charter.terms.quorum)]
+            for guardian in charter.guardians
+        ]
+        for guardian, row in enumerate(rows, 1):
+            if check_proofs and not all(coefficient_is_sound(charter, entry) for entry in row):
+                raise InputError(f"{charter.name(guardian)} has not proved its key")
+        context = Context(
+            charter.terms.suite,
+            charter.digest,
+            charter.offer.message.offer.manifest_hash,
+            tuple(tuple(map(coefficient_in, row)) for row in rows),
+        )
+        fingerprint = key_fingerprint(charter.digest, _confirm_for(context))
+        for guardian in charter.guardians:
+            confirmed = key_fingerprint(charter.digest, given[guardian, CONFIRM].message.confirm)
+            if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
+                raise InputError(f"{charter.name(guardian)} signed another key")
+        return cls(charter, tuple(given[key] for key in needed), context, fingerprint)
+
+    def to_fields(self) -> dict[str, object]:
+        return {
+            "charter": to_base64(self.charter.offer.envelope),
+            "entries": [to_base64(entry.envelope) for entry in self.entries],
+        }
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any], *, check_proofs: bool = True) -> Self:
+        charter = Charter.read(from_base64(fields["charter"], "charter"))
+        if len(fields["entries"]) != len(charter.guardians) * len(certified_positions(charter)):
+            raise InputError("they are too few or too many for the charter", place="entries")
+        letters = (open_envelope(from_base64(text, "entries")) for text in fields["entries"])
+        return cls.assemble(charter, filter(None, letters), check_proofs=check_proofs)
+
+
+def _confirm_for(context: Context) -> pb.Confirm:
+    announcements = (
+        announcement_digest(context.charter_digest, guardian, commitments)
+        for guardian, commitments in enumerate(context.commitments, 1)
+    )
+    return pb.Confirm(
+        transcript=transcript_digest(context.charter_digest, announcements),
+        joint_key=context.joint_key,
+        extended_hash=context.extended_hash,
+    )

@@ -1,0 +1,227 @@
+"""The terms of one attempt at one election, signed by its tallier."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from ballotmesh import limits
+from ballotmesh.crypto import SUITES, Suite, suite_named
+from ballotmesh.errors import InputError
+from ballotmesh.manifest import Manifest
+from ballotmesh.text import printable
+from ballotmesh.wire import Letter, Signer, open_envelope, pb, seal
+from ballotmesh.wire.digests import DIGEST_BYTES, address_of, board_fingerprint, charter_digest
+
+ELECTION_ID_BYTES = 16
+_TITLE_BYTES = 96
+_KEY_BYTES = 32
+
+
+class Policy(StrEnum):
+    AUDITED = "audited"
+    BUTTON = "button"
+
+
+_POLICY_NUMBERS = {Policy.AUDITED: pb.POLICY_AUDITED, Policy.BUTTON: pb.POLICY_BUTTON}
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    identity_key: bytes
+
+    @property
+    def address(self) -> int:
+        return address_of(self.identity_key)
+
+    @property
+    def fingerprint(self) -> bytes:
+        return board_fingerprint(self.identity_key)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the officer chooses. Guardian i is `roster[i - 1]`."""
+
+    roster: tuple[Member, ...]
+    quorum: int
+    policy: Policy = Policy.AUDITED
+    suite: str = "standard"
+    fewest_ballots: int = 5
+    most_challenged: int = 20
+    # Empty when there is no roll.
+    registrar_key: bytes = b""
+
+    def __post_init__(self) -> None:
+        guardians = len(self.roster)
+        if not 1 <= guardians <= limits.MAX_GUARDIANS:
+            raise InputError(
+                f"there must be 1 to {limits.MAX_GUARDIANS} guardians, not {guardians}"
+            )
+        if not 1 <= self.quorum <= guardians:
+            raise InputError(f"the quorum must be from 1 to {guardians}, not {self.quorum}")
+        if len({member.address for member in self.roster}) != guardians:
+            raise InputError("one board is on the roster twice")
+        if any(len(member.identity_key) != _KEY_BYTES for member in self.roster):
+            raise InputError("a guardian's identity key has the wrong length")
+        if len(self.registrar_key) not in (0, _KEY_BYTES):
+            raise InputError("the registrar's key has the wrong length")
+        if not 0 <= self.most_challenged <= limits.MAX_CHALLENGED:
+            raise InputError(f"at most {limits.MAX_CHALLENGED:,} ballots can be challenged")
+        suite_named(self.suite)
+
+
+def smallest_majority(guardians: int) -> int:
+    return guardians // 2 + 1
+
+
+def withstands(guardians: int, quorum: int, policy: Policy) -> list[str]:
+    """What these choices protect against, in sentences for someone who is no cryptographer."""
+    spare, overlap = guardians - quorum, 2 * quorum - guardians
+    return [
+        f"The count still works if {spare} of the {guardians} boards "
+        f"{'is' if spare == 1 else 'are'} lost."
+        if spare
+        else "Losing any one board loses the election.",
+        f"Ballots stay secret unless {quorum} holders conspire."
+        if quorum > 1
+        else "Any one holder can read every ballot.",
+        f"This computer cannot get a second count unless {overlap} of the holders "
+        f"{'helps' if overlap == 1 else 'help'} it."
+        if overlap > 0
+        else "This computer could get two counts from two groups of boards, and compare them.",
+        "Holders check every ballot on their own computers before they approve the count."
+        if policy is Policy.AUDITED
+        else "Holders approve unseen, with a button: this computer could misuse the one count to "
+        "read a ballot, but could then never publish a valid result.",
+    ]
+
+
+@dataclass(frozen=True)
+class Charter:
+    offer: Letter
+    terms: Terms
+
+    @classmethod
+    def draw_up(
+        cls, terms: Terms, manifest: Manifest, election_id: bytes, attempt: int, tallier: Signer
+    ) -> Self:
+        suite = suite_named(terms.suite)
+        fields = pb.Charter(
+            election_id=election_id,
+            attempt=attempt,
+            title=board_title(manifest),
+            suite=pb.Suite.Name(suite.wire_number),
+            policy=_POLICY_NUMBERS[terms.policy],
+            quorum=terms.quorum,
+            roster=[
+                pb.Member(number=number, identity_key=member.identity_key, name=member.name)
+                for number, member in enumerate(terms.roster, 1)
+            ],
+            tallier_key=tallier.public_key,
+            registrar_key=terms.registrar_key,
+            fewest_ballots=terms.fewest_ballots,
+            most_challenged=terms.most_challenged,
+            manifest_digest=hashlib.sha256(manifest.file_bytes).digest(),
+            manifest_hash=suite.manifest_hash(manifest),
+        )
+        return cls.read(seal(pb.Message(charter=charter_digest(fields), offer=fields), tallier))
+
+    @classmethod
+    def read(cls, envelope: bytes) -> Self:
+        offer = open_envelope(envelope)
+        if offer is None or offer.kind != "offer" or not _has_whole_fields(offer.message.offer):
+            raise InputError("the charter cannot be read")
+        fields = offer.message.offer
+        if charter_digest(fields) != offer.message.charter or not offer.signed_by(
+            fields.tallier_key
+        ):
+            raise InputError("the charter is not signed by its tallier")
+        return cls(offer, _terms_of(fields))
+
+    @property
+    def digest(self) -> bytes:
+        return self.offer.message.charter
+
+    @property
+    def attempt(self) -> int:
+        return self.offer.message.offer.attempt
+
+    @property
+    def title(self) -> str:
+        return self.offer.message.offer.title
+
+    @property
+    def tallier_key(self) -> bytes:
+        return self.offer.message.offer.tallier_key
+
+    @property
+    def suite(self) -> Suite:
+        return suite_named(self.terms.suite)
+
+    @property
+    def guardians(self) -> range:
+        return range(1, len(self.terms.roster) + 1)
+
+    def member(self, number: int) -> Member:
+        return self.terms.roster[number - 1]
+
+    def name(self, number: int) -> str:
+        return f"guardian {number} ({printable(self.member(number).name)})"
+
+    def names(self, numbers: Sequence[int]) -> str:
+        *others, last = map(self.name, numbers)
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def is_from_guardian(self, letter: Letter) -> bool:
+        """Whether the guardian that it names as its sender signed it, under this charter."""
+        message = letter.message
+        return (
+            message.charter == self.digest
+            and message.sender in self.guardians
+            and letter.signed_by(self.member(message.sender).identity_key)
+        )
+
+    def require_manifest(self, manifest: Manifest) -> None:
+        fields = self.offer.message.offer
+        if (
+            fields.manifest_digest != hashlib.sha256(manifest.file_bytes).digest()
+            or fields.manifest_hash != self.suite.manifest_hash(manifest)
+            or fields.title != board_title(manifest)
+        ):
+            raise InputError("the manifest is not the one that the charter names")
+
+
+def board_title(manifest: Manifest) -> str:
+    """As much of the title as a board stores."""
+    return printable(manifest.title).encode()[:_TITLE_BYTES].decode(errors="ignore").strip()
+
+
+def _has_whole_fields(fields: pb.Charter) -> bool:
+    """The digest runs fixed-width fields together, so other widths would make it ambiguous."""
+    return (
+        len(fields.election_id) == ELECTION_ID_BYTES
+        and len(fields.manifest_digest) == len(fields.manifest_hash) == DIGEST_BYTES
+        and fields.suite >= 0
+        and fields.policy >= 0
+    )
+
+
+def _terms_of(fields: pb.Charter) -> Terms:
+    if [member.number for member in fields.roster] != list(range(1, len(fields.roster) + 1)):
+        raise InputError("the charter's guardians are not numbered 1, 2, 3...")
+    suites = {suite.wire_number: name for name, suite in SUITES.items()}
+    policies = {number: policy for policy, number in _POLICY_NUMBERS.items()}
+    if fields.suite not in suites or fields.policy not in policies:
+        raise InputError("the charter names a suite or a policy that this version does not have")
+    return Terms(
+        tuple(Member(member.name, member.identity_key) for member in fields.roster),
+        fields.quorum,
+        policies[fields.policy],
+        suites[fields.suite],
+        fields.fewest_ballots,
+        fields.most_challenged,
+        fields.registrar_key,
+    )

@@ -1,0 +1,52 @@
+"""The one list of ciphertexts that an election decrypts."""
+
+from collections.abc import Collection, Sequence
+
+from ballotmesh.ballots import Target
+from ballotmesh.protocol.charter import Charter
+from ballotmesh.wire import pb, signature_holds
+from ballotmesh.wire.digests import NO_DIGEST, approval_digest, request_digest
+from ballotmesh.wire.merkle import MerkleTree
+
+
+class Request:
+    """It follows from the closed ballot box alone, so everyone who has the box gets the same."""
+
+    def __init__(
+        self,
+        charter: Charter,
+        targets: Sequence[Target],
+        box_fingerprint: bytes,
+        cast: int,
+        roll_digest: bytes = NO_DIGEST,
+    ) -> None:
+        self.charter = charter
+        self.targets = targets
+        self._tree = MerkleTree(target.ciphertext for target in targets)
+        self.fields = pb.Request(
+            ciphertexts=len(targets),
+            merkle_root=self._tree.root,
+            box_fingerprint=box_fingerprint,
+            cast=cast,
+            challenged=len({target.ballot_id for target in targets} - {None}),
+            roll_digest=roll_digest,
+        )
+        self.digest = request_digest(charter.digest, self.fields)
+
+    def is_approved_by(self, guardian: int, signature: bytes) -> bool:
+        return guardian in self.charter.guardians and signature_holds(
+            signature,
+            self.charter.member(guardian).identity_key,
+            approval_digest(self.digest, guardian),
+        )
+
+    def chunk(self, index: int, dealers: Collection[int]) -> pb.Decrypt:
+        pad, data = self.targets[index].ciphertext
+        return pb.Decrypt(
+            request_digest=self.digest,
+            index=index,
+            pad=pad,
+            data=data,
+            merkle_path=self._tree.path(index),
+            dealers=sum(1 << dealer - 1 for dealer in dealers),
+        )

@@ -1,0 +1,129 @@
+"""Ballotmesh's own files in a record: who made the key, and what the holders agreed to decrypt."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ballotmesh.ballots import BallotError, BallotScheme
+from ballotmesh.documents import document_bytes, from_base64, parse_document, to_base64
+from ballotmesh.errors import InputError
+from ballotmesh.fingerprints import fingerprint_matches, fingerprint_text
+from ballotmesh.limits import MIB
+from ballotmesh.protocol import Certificate, Request
+from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
+from ballotmesh.record import names
+from ballotmesh.record.report import Additions, BoxFacts, CheckError, ballot_named, parsing
+from ballotmesh.record.source import RecordSource
+from ballotmesh.shapes import Shape
+
+_CEREMONY, _NONCES, _APPROVALS = "ceremony", "nonces", "approvals"
+_MAX_BYTES = 64 * MIB
+
+
+def _name(kind: str) -> str:
+    return names.extra(f"{kind}.json")
+
+
+def _file(kind: str, fields: Mapping[str, object]) -> tuple[str, bytes]:
+    return f"{kind}.json", document_bytes(kind, fields)
+
+
+def ceremony_file(certificate: Certificate) -> tuple[str, bytes]:
+    return _file(_CEREMONY, certificate.to_fields())
+
+
+def nonces_file(nonces: Mapping[str, bytes]) -> tuple[str, bytes]:
+    rows = [{"ballot_id": ballot, "nonce": to_base64(nonce)} for ballot, nonce in nonces.items()]
+    return _file(_NONCES, {"nonces": rows})
+
+
+def approvals_file(signatures: Mapping[int, bytes]) -> tuple[str, bytes]:
+    rows = [
+        {"guardian": guardian, "signature": to_base64(signature)}
+        for guardian, signature in sorted(signatures.items())
+    ]
+    return _file(_APPROVALS, {"approvals": rows})
+
+
+def check_additions(
+    source: RecordSource,
+    scheme: BallotScheme,
+    facts: BoxFacts,
+    closed_box: bool,
+    expect: str | None,
+) -> Additions | None:
+    """For a record that has passed ElectionGuard's own checks. Raises CheckError."""
+    if not source.has(_name(_CEREMONY)):
+        if expect is not None:
+            detail = "without the guardians' signatures, no fingerprint can be confirmed"
+            raise CheckError("fingerprint", _name(_CEREMONY), detail)
+        return None
+    certificate = _check_certificate(source, scheme)
+    if expect is not None and not fingerprint_matches(expect, certificate.key_fingerprint):
+        key = fingerprint_text(certificate.key_fingerprint)
+        detail = f"this is another election, whose key is {key}"
+        raise CheckError("fingerprint", _name(_CEREMONY), detail)
+    charter = certificate.charter
+    if facts.challenged > charter.terms.most_challenged:
+        detail = f"the charter allows only {charter.terms.most_challenged:,} challenged ballots"
+        raise CheckError("charter", names.SUBMITTED_BALLOTS, detail)
+    _check_nonces(source, scheme, facts)
+    request = Request(charter, facts.targets, facts.fingerprint, facts.cast)
+    return Additions(certificate, request, () if closed_box else _check_approvals(source, request))
+
+
+def additions_note(additions: Additions | None) -> str:
+    if additions is None:
+        return "It has no charter and no guardians' signatures, so nothing shows whose key this is."
+    certificate = additions.certificate
+    key = fingerprint_text(certificate.key_fingerprint)
+    note = f"Every guardian signed the charter and the key {key}."
+    if additions.approvers:
+        note += f" The count was approved by {certificate.charter.names(additions.approvers)}."
+    return note
+
+
+def _read(source: RecordSource, kind: str, shape: Mapping[str, Shape]) -> dict[str, Any]:
+    if not source.has(_name(kind)):
+        raise CheckError("format", _name(kind), "it is missing")
+    with parsing(_name(kind)):
+        return parse_document(source.read(_name(kind), _MAX_BYTES), _name(kind), kind, shape)
+
+
+def _check_certificate(source: RecordSource, scheme: BallotScheme) -> Certificate:
+    fields = _read(source, _CEREMONY, CERTIFICATE_SHAPE)
+    try:
+        # The record's own copies of the proofs have been checked.
+        certificate = Certificate.from_fields(fields, check_proofs=False)
+        certificate.charter.require_manifest(scheme.manifest)
+    except InputError as error:
+        raise CheckError("charter", _name(_CEREMONY), str(error)) from None
+    if certificate.context.coefficients != scheme.context.coefficients:
+        raise CheckError("charter", names.GUARDIANS, "the guardians signed other keys than these")
+    return certificate
+
+
+def _check_nonces(source: RecordSource, scheme: BallotScheme, facts: BoxFacts) -> None:
+    """Whoever has a ballot's nonce can read it already, so decrypting it gives nothing away."""
+    rows = _read(source, _NONCES, {"nonces": [{"ballot_id": str, "nonce": str}]})["nonces"]
+    nonces = {row["ballot_id"]: row["nonce"] for row in rows}
+    for ballot in facts.challenged_ballots:
+        try:
+            scheme.open(ballot, from_base64(nonces[ballot.id], "nonce"))
+        except (KeyError, InputError, BallotError):
+            detail = "it has no nonce that opens it, so it may be a cast ballot relabelled"
+            raise CheckError("challenged-nonce", ballot_named(ballot.id), detail) from None
+
+
+def _check_approvals(source: RecordSource, request: Request) -> tuple[int, ...]:
+    rows = _read(source, _APPROVALS, {"approvals": [{"guardian": int, "signature": str}]})
+    approvers: set[int] = set()
+    for row in rows["approvals"]:
+        with parsing(_name(_APPROVALS)):
+            guardian, signature = row["guardian"], from_base64(row["signature"], "signature")
+        if guardian in approvers or not request.is_approved_by(guardian, signature):
+            detail = "what it approved for decryption is not what this record holds"
+            raise CheckError("approvals", f"guardian {guardian}", detail)
+        approvers.add(guardian)
+    if len(approvers) < request.charter.terms.quorum:
+        raise CheckError("approvals", _name(_APPROVALS), "fewer than a quorum approved the count")
+    return tuple(sorted(approvers))

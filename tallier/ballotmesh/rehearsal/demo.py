@@ -1,0 +1,172 @@
+"""A whole election on rehearsal boards, from blank boards to the record."""
+
+import dataclasses
+import hashlib
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ballotmesh.ballots import BallotState
+from ballotmesh.boards import Mesh
+from ballotmesh.crypto import suite_named
+from ballotmesh.election import (
+    BallotBox,
+    Election,
+    GuardianView,
+    Phase,
+    Results,
+    Watch,
+    cast_ballots,
+    cast_file,
+    close_box,
+    propose,
+    results_of,
+    run_ceremony,
+    run_count,
+    write_record,
+)
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.imports import plain_totals, random_ballots, read_ballots
+from ballotmesh.manifest import Manifest, PlainBallot
+from ballotmesh.progress import Progress
+from ballotmesh.protocol import Terms
+from ballotmesh.rehearsal import people
+from ballotmesh.rehearsal.mesh import HostMesh
+
+BOARDS_NAME = "boards"
+_PATIENT = Watch(patience_s=120, absent_after_s=30)
+_HOPELESS = Watch(patience_s=3, absent_after_s=2)
+
+
+@dataclass(frozen=True)
+class Demo:
+    manifest: Manifest
+    # Without a file, `voters` ballots are made up from the seed.
+    ballots_file: Path | None
+    voters: int
+    challenged: int
+    guardians: int
+    quorum: int
+    missing: tuple[int, ...]
+    loss: float
+    seed: int
+    suite: str
+
+    def __post_init__(self) -> None:
+        suite_named(self.suite)
+        if self.quorum > self.guardians:
+            raise InputError(f"a quorum of {self.quorum} is more than {self.guardians} guardians")
+        if any(number > self.guardians for number in self.missing):
+            raise InputError(f"--missing: the guardians are numbered 1 to {self.guardians}")
+
+    def made_up_ballots(self) -> tuple[list[PlainBallot], list[PlainBallot]]:
+        """Those to cast, and those to challenge."""
+        voters = 0 if self.ballots_file else self.voters
+        ballots = list(random_ballots(self.manifest, voters + self.challenged, self.seed))
+        challenged = [
+            dataclasses.replace(plain, id=f"challenged-{plain.id}") for plain in ballots[voters:]
+        ]
+        return ballots[:voters], challenged
+
+    def cast_ballots(self) -> Iterable[PlainBallot]:
+        if self.ballots_file:
+            return read_ballots(self.ballots_file, self.manifest)
+        return self.made_up_ballots()[0]
+
+
+def workspace_of(record: Path) -> Path:
+    """The boards' key stores stay outside the record."""
+    record = record.resolve()
+    return record.with_name(f"{record.name}.election")
+
+
+def run_demo(
+    demo: Demo, record: Path, progress: Progress, notify: Callable[[str], None]
+) -> Results:
+    """Run again with the same `record`, it goes on from where it stopped."""
+    expected = plain_totals(demo.manifest, demo.cast_ballots())
+    workspace = workspace_of(record)
+    is_taken = record.exists() and (not record.is_dir() or any(record.iterdir()))
+    if is_taken and not Election.exists(workspace):
+        raise InputError("already exists, and a record is never written over anything", record)
+    with Election.create(workspace, demo.manifest) as election:
+        _claim(election, demo, expected)
+        if election.phase is not Phase.COUNTED:
+            folder = workspace / BOARDS_NAME
+            with HostMesh(folder, demo.guardians, loss=demo.loss, seed=demo.seed) as boards:
+                _Run(demo, election, boards, progress, notify).finish()
+        results = results_of(election)
+        if results.totals != expected:
+            raise BallotmeshError("the decrypted totals are not those of the plaintext ballots")
+        shutil.copytree(write_record(election, progress), record, dirs_exist_ok=True)
+    return results
+
+
+def _claim(election: Election, demo: Demo, totals: object) -> None:
+    """Loss and the missing guardians may change between runs; what is counted may not."""
+    settings = totals, demo.voters, demo.challenged, demo.guardians, demo.quorum, demo.suite
+    digest = hashlib.sha256(repr(settings).encode()).digest()
+    with election.database.transaction():
+        if election.phase is Phase.SETUP:
+            election.database.set_fact("demo", digest)
+        if election.database.fact("demo") != digest:
+            raise InputError("holds another election. Choose a new --out.", election.folder)
+
+
+@dataclass(frozen=True)
+class _Run:
+    demo: Demo
+    election: Election
+    boards: HostMesh
+    progress: Progress
+    notify: Callable[[str], None]
+
+    def finish(self) -> None:
+        if self.election.phase in (Phase.SETUP, Phase.CEREMONY):
+            self._make_key()
+        if self.election.phase in (Phase.READY, Phase.VOTING):
+            self._vote()
+        self._count()
+
+    def _watch(self, task: str, watch: Watch) -> Watch:
+        def show(views: Sequence[GuardianView]) -> None:
+            working = [view for view in views if not view.trouble]
+            self.progress(task, sum(v.done for v in working), sum(v.total for v in working))
+
+        return dataclasses.replace(watch, show=show)
+
+    def _make_key(self) -> None:
+        demo = self.demo
+        self.progress("Enrolling the boards", 0, 0)
+        roster = people.enrol_boards(self.boards)
+        terms = Terms(roster, demo.quorum, suite=demo.suite)
+        most_challenged = max(demo.challenged, terms.most_challenged)
+        propose(self.election, dataclasses.replace(terms, most_challenged=most_challenged))
+        with Mesh(self.boards.port(people.ROOT)) as mesh:
+            people.approve_charter(self.boards, self.election, self.election.charter.guardians)
+            run_ceremony(self.election, mesh, self._watch("Making the key", _PATIENT))
+
+    def _vote(self) -> None:
+        BallotBox(self.election).open()
+        cast, challenged = self.demo.made_up_ballots()
+        if self.demo.ballots_file:
+            report = cast_file(self.election, self.demo.ballots_file, self.progress, self.notify)
+        else:
+            report = cast_ballots(self.election, partial(iter, cast), "the demo", self.progress)
+        for sentence in report.over_vote_notices(self.demo.manifest):
+            self.notify(sentence)
+        ballots = partial(iter, challenged)
+        cast_ballots(self.election, ballots, "the demo", self.progress, BallotState.CHALLENGED)
+
+    def _count(self) -> None:
+        demo, election = self.demo, self.election
+        close_box(election, self.progress)
+        for number in demo.missing:
+            self.boards.switch_off(number)
+        present = [number for number in election.charter.guardians if number not in demo.missing]
+        people.approve_count(self.boards, election, present, self.progress)
+        watch = self._watch("Counting", _PATIENT if len(present) >= demo.quorum else _HOPELESS)
+        with Mesh(self.boards.port(people.ROOT)) as mesh:
+            run_count(election, mesh, watch, without=demo.missing)

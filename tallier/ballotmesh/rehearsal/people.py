@@ -1,0 +1,60 @@
+"""Does for rehearsal boards what their owners would, through the code that owners use."""
+
+from collections.abc import Iterable
+
+from ballotmesh import holder
+from ballotmesh.boards import Board, MeshCredentials
+from ballotmesh.election import Election
+from ballotmesh.election.closing import BOX_NAME
+from ballotmesh.election.handouts import read_charter_file, write_charter_file
+from ballotmesh.progress import Progress, unwatched
+from ballotmesh.protocol import Member
+from ballotmesh.rehearsal.mesh import HostMesh
+from ballotmesh.wire import pb
+
+ROOT = 0
+
+
+def consent_to_anything(_question: str, _consent: holder.Consent) -> None:
+    """A rehearsal's holders approve any box, however small."""
+
+
+def enrol_boards(boards: HostMesh) -> tuple[Member, ...]:
+    """Enrols those that are blank, and returns the guardians in the order of their boards."""
+    path = boards.folder / "mesh.json"
+    if not path.exists():
+        MeshCredentials.generate().save(path)
+    credentials = MeshCredentials.load(path)
+    roster = []
+    for number in range(boards.guardians + 1):
+        with Board(boards.port(number)) as board:
+            status = board.status().status
+            if status.role == pb.ROLE_BLANK and status.stage != pb.STAGE_DAMAGED:
+                role, name = (
+                    (pb.ROLE_ROOT, "Root")
+                    if number == ROOT
+                    else (pb.ROLE_GUARDIAN, f"Board {number:02}")
+                )
+                status = board.enroll(role, name, credentials).status
+        if number != ROOT:
+            roster.append(Member(status.name, status.identity_key))
+    return tuple(roster)
+
+
+def approve_charter(boards: HostMesh, election: Election, numbers: Iterable[int]) -> None:
+    _, charter = read_charter_file(write_charter_file(election))
+    for number in numbers:
+        with Board(boards.port(number)) as board:
+            holder.approve_charter(board, charter, consent_to_anything)
+
+
+def approve_count(
+    boards: HostMesh, election: Election, numbers: Iterable[int], progress: Progress = unwatched
+) -> None:
+    """These holders share a computer, so one audit serves them all."""
+    audit = None
+    for number in numbers:
+        with Board(boards.port(number)) as board:
+            key_fingerprint = holder.live_key_of(board)
+            audit = audit or holder.audit_box(election.folder / BOX_NAME, key_fingerprint, progress)
+            holder.approve_count(board, audit, consent_to_anything)

@@ -1,0 +1,84 @@
+"""The protocol's tagged hashes, each as the boards compute it. docs/protocol.md lists them."""
+
+import hashlib
+from collections.abc import Iterable
+
+from ballotmesh.wire import ballotmesh_pb2 as pb
+
+DIGEST_BYTES = 32
+NO_DIGEST = bytes(DIGEST_BYTES)
+_FIRST_BOARD = 16
+_BOARD_ADDRESSES = 0xFFFFFFFF - _FIRST_BOARD
+
+
+def tagged_hash(tag: str, *parts: bytes | int) -> bytes:
+    """Numbers go in as four bytes, big-endian."""
+    digest = hashlib.sha256(f"ballotmesh/1/{tag}\0".encode())
+    for part in parts:
+        digest.update(part.to_bytes(4) if isinstance(part, int) else part)
+    return digest.digest()
+
+
+def _sized(data: bytes) -> bytes:
+    return len(data).to_bytes(4) + data
+
+
+def address_of(identity_key: bytes) -> int:
+    number = int.from_bytes(tagged_hash("address", identity_key)[:4])
+    return _FIRST_BOARD + number % _BOARD_ADDRESSES
+
+
+def board_fingerprint(identity_key: bytes) -> bytes:
+    return tagged_hash("board", identity_key)
+
+
+def charter_digest(charter: pb.Charter) -> bytes:
+    roster: list[bytes | int] = []
+    for member in charter.roster:
+        roster += member.number, member.identity_key, _sized(member.name.encode())
+    return tagged_hash(
+        "charter",
+        charter.election_id,
+        charter.attempt,
+        _sized(charter.title.encode()),
+        charter.suite,
+        charter.policy,
+        charter.quorum,
+        len(charter.roster),
+        *roster,
+        charter.tallier_key,
+        _sized(charter.registrar_key),
+        charter.fewest_ballots,
+        charter.most_challenged,
+        charter.manifest_digest,
+        charter.manifest_hash,
+    )
+
+
+def announcement_digest(charter: bytes, guardian: int, commitments: Iterable[bytes]) -> bytes:
+    return tagged_hash("announcement", charter, guardian, *commitments)
+
+
+def transcript_digest(charter: bytes, announcements: Iterable[bytes]) -> bytes:
+    return tagged_hash("transcript", charter, *announcements)
+
+
+def key_fingerprint(charter: bytes, confirm: pb.Confirm) -> bytes:
+    return tagged_hash("key", charter, confirm.transcript, confirm.extended_hash, confirm.joint_key)
+
+
+def request_digest(charter: bytes, request: pb.Request) -> bytes:
+    return tagged_hash(
+        "request",
+        charter,
+        request.ciphertexts,
+        request.merkle_root,
+        request.box_fingerprint,
+        request.cast,
+        request.challenged,
+        request.roll_digest or NO_DIGEST,
+    )
+
+
+def approval_digest(request: bytes, guardian: int) -> bytes:
+    return tagged_hash("approval", request, guardian)
