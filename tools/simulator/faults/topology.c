@@ -1,0 +1,57 @@
+/* Mishaps that change the shape of the tree. */
+#include "mishaps.h"
+
+#define PARTITION_MS 60000U
+#define SPIKE_MS 2000U
+#define TRIES 16
+
+void sim_change_parent(sim_storm *storm) {
+    sim_world *world = storm->world;
+    for (unsigned i = 0; i < TRIES; i++) {
+        sim_board *board = sim_any_guardian(world);
+        sim_board *parent = &world->boards[sim_between(&world->random, 0, world->guardians)];
+        if (!parent->gone && parent != board->radio.home &&
+            !sim_radio_descends_from(parent, board)) {
+            sim_fault(world, "board %u changes parent", board->number);
+            sim_radio_rehome(board, parent);
+            return;
+        }
+    }
+}
+
+void sim_form_loop(sim_storm *storm) {
+    sim_world *world = storm->world;
+    for (unsigned i = 0; i < TRIES; i++) {
+        sim_board *board = sim_any_guardian(world);
+        sim_board *below = sim_any_guardian(world);
+        if (below != board && sim_radio_descends_from(below, board)) {
+            sim_fault(world, "board %u takes its descendant as its parent", board->number);
+            sim_radio_attach(board, below);
+            sim_mend_at(board, sim_some_time_in(world, 500, 4000));
+            return;
+        }
+    }
+}
+
+void sim_partition(sim_storm *storm) {
+    sim_board *board = sim_any_guardian(storm->world);
+    sim_fault(storm->world, "board %u and all below it are cut off", board->number);
+    board->radio.severed = true;
+    sim_mend_at(board, sim_now_us(storm->world) + sim_us(PARTITION_MS));
+}
+
+void sim_hold_up_hop(sim_storm *storm) {
+    sim_board *board = sim_any_guardian(storm->world);
+    sim_fault(storm->world, "the hop above board %u holds everything back", board->number);
+    board->radio.held_until_us = sim_now_us(storm->world) + sim_us(SPIKE_MS);
+}
+
+void sim_lose_board(sim_storm *storm) {
+    sim_world *world = storm->world;
+    sim_board *board = sim_any_guardian(world);
+    if (world->expendable > 0 && !board->gone) {
+        world->expendable--;
+        sim_fault(world, "board %u dies", board->number);
+        sim_board_remove(board);
+    }
+}
