@@ -10,6 +10,11 @@ add_library(ballotmesh-link MODULE src/frame.c src/terminal.c ${FRAG_SOURCES})
 target_include_directories(ballotmesh-link PRIVATE ${MESH_INCLUDE_DIRS} ${FRAG_INCLUDE_DIR})
 install(TARGETS ballotmesh-link DESTINATION ${NATIVE_DESTINATION})
 
+foreach(parser datagram frame)
+  add_fuzz_target(fuzz_mesh_${parser} SOURCES tests/fuzz_${parser}.c tests/fuzz_station.c
+                  LIBRARIES mesh OPTIONS -max_len=4096 -use_value_profile=1)
+endforeach()
+
 if(BALLOTMESH_TESTS)
   add_subdirectory(tests)
 endif()

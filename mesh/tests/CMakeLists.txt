@@ -1,5 +1,4 @@
 add_library(mesh_test_network STATIC network.c)
-target_include_directories(mesh_test_network PUBLIC ../src)
 target_link_libraries(mesh_test_network PUBLIC mesh cmocka)
 
 foreach(topic bridge formats relearning routing strangers)

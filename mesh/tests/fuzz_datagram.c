@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "bytes.h"
-#include "router.h"
+#include "../src/bytes.h"
+#include "../src/router.h"
 
 #define WITH_TRUE_TAG 0x80U
 #define NEIGHBOUR_BITS 0x07U

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "bridge.h"
-#include "bytes.h"
+#include "../src/bridge.h"
+#include "../src/bytes.h"
 #include "mesh_terminal.h"
 
 #define FRAMED 0x80U

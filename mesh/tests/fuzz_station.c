@@ -1,6 +1,6 @@
 #include "fuzz_station.h"
 
-#include "bytes.h"
+#include "../src/bytes.h"
 
 #define STEP_HEADER_SIZE 4
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bytes.h"
+#include "../src/bytes.h"
 
 #define PATIENCE_MS 120000U
 

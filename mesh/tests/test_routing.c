@@ -1,6 +1,6 @@
 #include "network.h"
 
-#include "router.h"
+#include "../src/router.h"
 
 static const uint8_t note[] = "note";
 
@@ -180,6 +180,41 @@ static void a_rehearsal_loses_the_share_asked_for(void **state) {
     assert_in_range(counted(0, MESH_COUNT_REHEARSAL_LOSS), 2800, 3200);
 }
 
+static void a_datagram_is_not_sent_back_where_it_came_from(void **state) {
+    (void)state;
+    start_chain(2, MESH_MTU_DEFAULT);
+    settle();
+    const mesh_datagram datagram = {{MESH_KIND_DATA, 5, 77, 88, 1, 1}, note, sizeof note};
+    inject_sealed(1, net.boards[0].radio, &datagram);
+    run_ms(100);
+    assert_int_equal(counted(1, MESH_COUNT_NO_ROUTE), 1);
+    assert_int_equal(net.boards[1].sent[MESH_KIND_DATA], 0);
+}
+
+static bool refuse(void *context, mesh_neighbour to, const uint8_t *datagram, size_t size) {
+    (void)context, (void)to, (void)datagram, (void)size;
+    return false;
+}
+
+static void a_full_radio_queue_costs_one_datagram_of_a_burst(void **state) {
+    (void)state;
+    static const uint8_t message[MESH_MAX_MESSAGE];
+    static mesh_io full;
+    start_chain(2, MESH_MTU_MIN);
+    assert_boards_talk(0, 1, MESH_MAX_MESSAGE);
+    run_ms(100);
+    mesh_station *station = &net.boards[0].station;
+    full = *station->io;
+    full.radio_send = refuse;
+    station->io = &full;
+    net.boards[0].queued = 0;
+    assert_int_equal(frag_send(endpoint_of(0), net.now_ms, address_of(1), FRAG_LANE_BULK, message,
+                               sizeof message, 0),
+                     FRAG_OK);
+    assert_in_range(mesh_station_pump(station, net.now_ms), 1, 10);
+    assert_int_equal(counted(0, MESH_COUNT_QUEUE_FULL), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_board_reaches_every_other),
@@ -194,6 +229,8 @@ int main(void) {
         cmocka_unit_test(a_loop_of_parents_is_quiet_and_heals),
         cmocka_unit_test(the_hop_limit_ends_a_journey),
         cmocka_unit_test(a_rehearsal_loses_the_share_asked_for),
+        cmocka_unit_test(a_datagram_is_not_sent_back_where_it_came_from),
+        cmocka_unit_test(a_full_radio_queue_costs_one_datagram_of_a_burst),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

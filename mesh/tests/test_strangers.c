@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "router.h"
+#include "../src/router.h"
 
 static const uint8_t note[] = "note";
 
@@ -72,9 +72,11 @@ static void replayed_data_and_receipts_touch_no_state(void **state) {
         assert_ignored(1, &net.boards[0].last_sent[MESH_KIND_DATA], MESH_COUNT_DUPLICATE);
         assert_ignored(1, &net.boards[0].last_sent[MESH_KIND_RECEIPT], MESH_COUNT_DUPLICATE);
     }
-    boot(1);
-    run_ms(TICK_MS);
+    /* After a reboot it numbers its announcements from 1 again, and waits for that very number. */
     packet old_receipt = net.boards[0].last_sent[MESH_KIND_RECEIPT];
+    net.boards[0].on = false;
+    boot(1);
+    run_ms(5000);
     assert_ignored(1, &old_receipt, MESH_COUNT_DUPLICATE);
 }
 
@@ -168,6 +170,16 @@ static void a_flood_does_not_starve_an_honest_peer(void **state) {
     assert_int_equal(counted(1, MESH_COUNT_UNAUTHENTIC), 400 * 25);
 }
 
+static void a_root_hears_the_tallier_only_on_its_own_cable(void **state) {
+    (void)state;
+    start_chain(2, MESH_MTU_DEFAULT);
+    const mesh_datagram datagram = {
+        {MESH_KIND_DATA, 5, MESH_TALLIER, FRAG_EVERYONE, 1, 1}, note, sizeof note};
+    packet stray = {.from = net.boards[1].radio};
+    stray.size = mesh_datagram_seal(stray.bytes, &datagram, link_key);
+    assert_ignored(0, &stray, MESH_COUNT_FORBIDDEN);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_changed_bit_or_length_touches_no_state),
@@ -178,6 +190,7 @@ int main(void) {
         cmocka_unit_test(a_board_that_left_does_not_take_the_zero_key),
         cmocka_unit_test(an_endless_flood_does_not_starve_the_usb_port),
         cmocka_unit_test(a_flood_does_not_starve_an_honest_peer),
+        cmocka_unit_test(a_root_hears_the_tallier_only_on_its_own_cable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
