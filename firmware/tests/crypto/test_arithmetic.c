@@ -38,10 +38,15 @@ static void awkward_bytes(uint8_t *out, size_t size, uint32_t number) {
     }
 }
 
+/* Every fifth is just under p, for the largest products there are. */
 static void awkward_residue(bm_residue *out, mp_int *copy, uint32_t number) {
     uint8_t bytes[SIZE];
     awkward_bytes(bytes, SIZE, number);
     load_bytes(copy, bytes, SIZE);
+    if (number % 5 == 4) {
+        load_bytes(copy, bytes, SIZE - 34);
+        assert_int_equal(mp_sub(&prime, copy, copy), MP_OKAY);
+    }
     if (mp_cmp(copy, &prime) != MP_LT) {
         assert_int_equal(mp_sub_d(&prime, 1 + number % 3, copy), MP_OKAY);
     }
