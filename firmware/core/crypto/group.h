@@ -49,7 +49,13 @@ typedef struct {
 } bm_suite;
 
 extern const bm_suite bm_standard_suite;
-/* Only in builds with BM_TOY_SUITE. */
+
+/* Whatever links the toy suite inherits this macro, so no board and no host node can. */
+#ifdef BM_TOY_SUITE
+#if defined(ESP_PLATFORM) || defined(BM_REAL_KEYS)
+#error "The toy suite is for simulations only"
+#endif
 extern const bm_suite bm_toy_suite;
+#endif
 
 #endif

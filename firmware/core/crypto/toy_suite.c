@@ -1,6 +1,6 @@
 /* The standard suite's code on a 1024-bit prime, so that long simulations are quick. It is too weak
- * for an election. A board cannot build it, and the host node's build defines BM_REAL_KEYS. */
-#if !defined(BM_TOY_SUITE) || defined(BM_REAL_KEYS) || defined(ESP_PLATFORM)
+ * for an election. */
+#ifndef BM_TOY_SUITE
 #error "The toy suite is for simulations only"
 #endif
 

@@ -49,3 +49,11 @@ add_test(NAME crypto_constant_time_control
          COMMAND ${VALGRIND} --quiet $<TARGET_FILE:crypto_constant_time_wide> leak)
 set_tests_properties(crypto_constant_time_control PROPERTIES PASS_REGULAR_EXPRESSION
                      "depends on uninitialised value[^\n]*\n[^\n]*bm_power_small")
+
+foreach(real_build ESP_PLATFORM BM_REAL_KEYS)
+  add_test(NAME crypto_no_toy_with_${real_build}
+           COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -DBM_TOY_SUITE -D${real_build}
+                   ${GUARDIAN_CRYPTO_DIR}/toy_suite.c)
+  set_tests_properties(crypto_no_toy_with_${real_build}
+                       PROPERTIES PASS_REGULAR_EXPRESSION "for simulations only")
+endforeach()
