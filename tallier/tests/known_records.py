@@ -2,11 +2,15 @@
 
 import json
 from contextlib import contextmanager
+from functools import cache
 
 from known_keys import known_keys
+from manifest_documents import contest, town_document
 
 from ballotmesh.ballots import BallotState, Device, encrypt_all, scheme_for
-from ballotmesh.record import RecordWriter, finish_record
+from ballotmesh.manifest import PlainBallot
+from ballotmesh.manifest.normalising import normalise
+from ballotmesh.record import RecordWriter, finish_record, verify_record
 
 DEVICE = Device(7, 1, 2, "hall")
 
@@ -43,3 +47,28 @@ def editing(path):
     document = json.loads(path.read_text())
     yield document
     path.write_text(json.dumps(document))
+
+
+@cache
+def town_election():
+    """Three guardians with a quorum of two, and two styles of ballot."""
+    return KnownElection(normalise(town_document(), "town"))
+
+
+@cache
+def motion_election():
+    """The smallest there is: one contest with two choices, and so three ciphertexts a ballot."""
+    document = town_document() | {"contests": [contest("motion", 0, ["yes", "no"])]}
+    return KnownElection(normalise(document, "motion"))
+
+
+def motion_votes(count, prefix="ballot"):
+    marks = [{"motion": frozenset([choice])} for choice in ("yes", "no", "yes")]
+    return [PlainBallot(f"{prefix}-{at}", "inland", marks[at % 3]) for at in range(count)]
+
+
+def problems_in(record, **options):
+    """The check and the place of each problem."""
+    report = verify_record(record, **options)
+    assert report.valid or not (report.totals or report.facts)
+    return [(problem.check, problem.where) for problem in report.problems]
