@@ -1,6 +1,7 @@
 """The holder's side: see what is asked, on a computer that the officer does not control, and only
 then approve it over the board's own USB port."""
 
+import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -95,6 +96,10 @@ def approve_charter(board: Board, charter: Charter, ask: Ask) -> Sighting:
         Consent.APPROVE,
     )
     return board.approve_charter(charter.offer.envelope, abandon_confirmed=abandons)
+
+
+def is_ballot_box(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)
 
 
 def audit_box(

@@ -1,5 +1,7 @@
 """What a board's status means, in words."""
 
+from google.protobuf.descriptor import EnumDescriptor
+
 from ballotmesh.boards.mesh import Sighting
 from ballotmesh.text import printable
 from ballotmesh.wire import pb
@@ -7,7 +9,6 @@ from ballotmesh.wire import pb
 _LOW_MEMORY_BYTES = 16 * 1024
 _LOW_STACK_BYTES = 1024
 
-ROLES = {pb.ROLE_BLANK: "blank", pb.ROLE_GUARDIAN: "guardian", pb.ROLE_ROOT: "root"}
 _STAGES = {
     pb.STAGE_IDLE: "has no election",
     pb.STAGE_CEREMONY: "is making the key of {}",
@@ -17,6 +18,19 @@ _STAGES = {
     pb.STAGE_LOCKED: "holds the key of {}, and has begun its count",
     pb.STAGE_DAMAGED: "cannot tell what it holds",
 }
+
+
+def role_of(sighting: Sighting) -> str:
+    return _word(pb.Role.DESCRIPTOR, sighting.status.role)
+
+
+def stage_of(sighting: Sighting) -> str:
+    return _word(pb.Stage.DESCRIPTOR, sighting.status.stage)
+
+
+def _word(enumeration: EnumDescriptor, number: int) -> str:
+    value = enumeration.values_by_number.get(number)
+    return value.name.partition("_")[2].lower() if value else "unknown"
 
 
 def holding(sighting: Sighting) -> str:
@@ -57,3 +71,19 @@ def cautions(sighting: Sighting) -> list[str]:
         ),
     )
     return [finding for applies, finding in findings if applies]
+
+
+def danger_of_wiping(sighting: Sighting, *, everything: bool) -> tuple[str, str] | None:
+    """A warning, and what must be typed to go on. None if nothing of value would be lost."""
+    status = sighting.status
+    if sighting.holds_key:
+        warning = (
+            f"This board {holding(sighting)}. Nothing can bring that key back, and without enough "
+            "keys the ballots can never be counted."
+        )
+        return warning, printable(status.title).strip() or "wipe"
+    if everything and status.stage == pb.STAGE_DAMAGED:
+        return "This board's key store is damaged, and may hold the key of an election.", "wipe"
+    if everything and status.role == pb.ROLE_GUARDIAN:
+        return "This board will get a new fingerprint, and leave any charter that names it.", "wipe"
+    return None

@@ -38,6 +38,14 @@ def check_name(name: str) -> None:
         raise InputError(f"a board's name is 1 to {NAME_BYTES} bytes of printable text")
 
 
+def require_root(sighting: Sighting) -> None:
+    if sighting.status.role != pb.ROLE_ROOT:
+        raise BallotmeshError(
+            "the board on this port is not a root, so it reaches no other. Plug in the root, or "
+            "make one of a spare board with `ballotmesh enroll --root`."
+        )
+
+
 class Board:
     """Each command returns the board's status after it, or raises RefusedError."""
 

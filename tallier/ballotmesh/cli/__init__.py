@@ -15,8 +15,15 @@ from ballotmesh.errors import BallotmeshError
 
 COMMAND_MODULES: tuple[str, ...] = (
     "demo",
+    "boards",
+    "doctor",
+    "setting_up",
+    "guardian",
+    "polling",
     "results",
     "verify",
+    "status",
+    "safekeeping",
 )
 INTERRUPTED = 130
 

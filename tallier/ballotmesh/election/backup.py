@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ballotmesh.documents import move_durably
 from ballotmesh.election.database import Database
-from ballotmesh.election.folder import DATABASE_NAME, Election
+from ballotmesh.election.folder import DATABASE_NAME, KEYED, Election, Phase
+from ballotmesh.election.handouts import write_charter_file, write_public_file
 from ballotmesh.errors import InputError
 
 
@@ -51,4 +52,9 @@ def restore(path: Path, folder: Path) -> int:
         for suffix in ("-wal", "-shm", "-journal"):
             (folder / f"{DATABASE_NAME}{suffix}").unlink(missing_ok=True)
         move_durably(unfinished, folder / DATABASE_NAME)
+    with Election(folder) as election:
+        if election.phase is not Phase.SETUP:
+            write_charter_file(election)
+        if election.phase in KEYED:
+            write_public_file(election)
     return made_at

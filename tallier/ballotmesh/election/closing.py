@@ -45,14 +45,15 @@ def pack_box(election: Election, progress: Progress = unwatched) -> Path:
     return election.folder / BOX_ZIP_NAME
 
 
-def is_sealed(election: Election) -> bool:
-    """False from the close until the box has been added up."""
-    return election.database.fact("box fingerprint") is not None
+def box_fingerprint_of(election: Election) -> bytes | None:
+    """None until the closed box has been added up."""
+    fingerprint: bytes | None = election.database.fact("box fingerprint")
+    return fingerprint
 
 
 def request_of(election: Election) -> Request:
     election.require("count", Phase.CLOSED, Phase.COUNTED)
-    if not is_sealed(election):
+    if (fingerprint := box_fingerprint_of(election)) is None:
         raise BallotmeshError("closing was interrupted. Run `ballotmesh close` again.")
     query = (
         "SELECT ballot_id, contest_id, selection_id, pad, data, most FROM targets ORDER BY number"
@@ -61,10 +62,7 @@ def request_of(election: Election) -> Request:
         Target(ballot_id, contest_id, selection_id, Ciphertext(pad, data), most)
         for ballot_id, contest_id, selection_id, pad, data, most in election.database.rows(query)
     ]
-    fingerprint, cast = (
-        election.database.fact("box fingerprint"),
-        BallotBox(election).turnout().cast,
-    )
+    cast = BallotBox(election).turnout().cast
     return Request(election.certificate.charter, targets, fingerprint, cast)
 
 
@@ -98,8 +96,8 @@ def discard(folder: Path) -> None:
 def _seal(election: Election, facts: BoxFacts) -> None:
     database = election.database
     with database.transaction():
-        if is_sealed(election):
-            if database.fact("box fingerprint") != facts.fingerprint:
+        if sealed := box_fingerprint_of(election):
+            if sealed != facts.fingerprint:
                 raise BallotmeshError(f"{database.path}: the ballots have changed since the close")
             return
         for number, (*names, ciphertext, most) in enumerate(facts.targets):

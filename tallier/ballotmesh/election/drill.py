@@ -22,6 +22,14 @@ class DrillReport:
     # How many more boards may be lost. Below zero, a count would fail today.
     spare: int
 
+    @property
+    def summary(self) -> str:
+        if self.spare < 0:
+            return f"A count would fail today: it needs {-self.spare} more of the boards."
+        if self.spare == 0:
+            return "A count would work today, but not if one more board is lost."
+        return f"A count would work today, even with {self.spare} more of the boards lost."
+
 
 def drill_proof_holds(context: Context, guardian: int, nonce: bytes, answer: pb.DrillProof) -> bool:
     suite = context.suite

@@ -89,9 +89,13 @@ class Election:
     def phase(self) -> Phase:
         return Phase(self.database.fact("phase"))
 
+    @property
+    def where_it_stands(self) -> str:
+        return _WHERE_IT_STANDS[self.phase]
+
     def require(self, step: str, *phases: Phase) -> None:
-        if (phase := self.phase) not in phases:
-            raise BallotmeshError(f"cannot {step}: {_WHERE_IT_STANDS[phase]}")
+        if self.phase not in phases:
+            raise BallotmeshError(f"cannot {step}: {self.where_it_stands}")
 
     def enter(self, phase: Phase) -> None:
         self.database.set_fact("phase", phase)

@@ -2,7 +2,7 @@
 
 import shlex
 
-from ballotmesh.election.closing import BOX_ZIP_NAME, is_sealed
+from ballotmesh.election.closing import BOX_ZIP_NAME, box_fingerprint_of
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.handouts import CHARTER_NAME
 from ballotmesh.protocol import Policy
@@ -12,8 +12,10 @@ def next_step(election: Election) -> str:
     folder, phase = shlex.quote(str(election.folder)), election.phase
     if phase is Phase.SETUP:
         return f"Switch on the guardians, plug in the root, and run `ballotmesh charter {folder}`."
-    if phase is Phase.CLOSED and not is_sealed(election):
-        return f"Closing was interrupted. Run `ballotmesh close {folder}` again."
+    if phase is Phase.CLOSED and not (
+        box_fingerprint_of(election) and (election.folder / BOX_ZIP_NAME).exists()
+    ):
+        return f"Run `ballotmesh close {folder}` again, to write out the ballot box."
     unfinished = election.database.value("SELECT name FROM imports WHERE NOT finished")
     if phase is Phase.VOTING and unfinished is not None:
         return f"An import was interrupted. Run `ballotmesh cast` on {unfinished} again."

@@ -1,0 +1,149 @@
+"""`init`, `charter`, `ceremony` and `restart`: from a ballot to a live key."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh import limits
+from ballotmesh.cli.arguments import (
+    Commands,
+    add_command,
+    add_folder,
+    add_port,
+    guardian_numbers,
+    whole_number,
+)
+from ballotmesh.cli.output import Output
+from ballotmesh.cli.status import conclude
+from ballotmesh.cli.waiting import add_waiting, root_mesh, watch_for
+
+if TYPE_CHECKING:
+    from ballotmesh.election import Election
+
+_SEARCH_S = 5
+_SEARCH_BY_NAME_S = 30
+_QUORUM = whole_number(1, limits.MAX_GUARDIANS)
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "init", "start an election's folder from its ballot", init)
+    add_folder(parser)
+    parser.add_argument(
+        "ballot", type=Path, metavar="FILE", help="TOML, or an ElectionGuard manifest"
+    )
+
+    parser = add_command(commands, "charter", "choose the guardians and the terms", charter)
+    add_folder(parser)
+    add_port(parser, "the root")
+    add = parser.add_argument
+    add(
+        "--guardian",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="one for each guardian, in order (default: all that answer)",
+    )
+    add("--quorum", type=_QUORUM, metavar="K", help="default: the smallest majority")
+    add(
+        "--policy",
+        choices=("audited", "button"),
+        default="audited",
+        help="how holders approve: on their own computers (the default), or with a button",
+    )
+    add("--suite", default="standard", help="the group to compute in (default: standard)")
+    add(
+        "--fewest-ballots",
+        type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
+        default=5,
+        metavar="N",
+        help="holders are warned of a contest with fewer (default: 5)",
+    )
+    add(
+        "--most-challenged",
+        type=whole_number(0, limits.MAX_CHALLENGED),
+        default=20,
+        metavar="N",
+        help="how many challenged ballots the boards decrypt (default: 20)",
+    )
+
+    parser = add_command(commands, "ceremony", "watch the boards make the key", ceremony)
+    add_folder(parser)
+    add_waiting(parser)
+
+    parser = add_command(commands, "restart", "begin a failed ceremony again", restart)
+    add_folder(parser)
+    parser.add_argument(
+        "--without",
+        type=guardian_numbers,
+        metavar="2,5",
+        help="the guardians to leave out (default: one that was proven to cheat)",
+    )
+    parser.add_argument("--quorum", type=_QUORUM, metavar="K", help="default: as it was")
+
+
+def init(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election
+    from ballotmesh.holder import describe_ballot
+    from ballotmesh.manifest import load_manifest
+
+    manifest = load_manifest(arguments.ballot)
+    with Election.create(arguments.folder, manifest) as election:
+        for line in (manifest.title, "", *describe_ballot(manifest), ""):
+            output.say(line)
+        output.say("Proofread this now: once there is a charter, it cannot change.")
+        return conclude(election, output)
+
+
+def charter(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election, choose_roster, propose
+    from ballotmesh.election.folder import UNKEYED
+    from ballotmesh.protocol import Policy, Terms
+    from ballotmesh.protocol.charter import smallest_majority
+    from ballotmesh.spelling import fold
+
+    names = {fold(name) for name in arguments.guardian}
+    with Election(arguments.folder) as election:
+        election.require("draw up a charter", *UNKEYED)
+        output.progress("Looking for guardians", 0, 0)
+        with root_mesh(arguments.port) as mesh:
+
+            def has_all_named() -> bool:
+                return bool(names) and names <= {fold(g.status.name) for g in mesh.guardians()}
+
+            mesh.survey(_SEARCH_BY_NAME_S if names else _SEARCH_S, has_all_named)
+            roster = choose_roster(mesh.guardians(), arguments.guardian)
+        terms = Terms(
+            roster,
+            arguments.quorum or smallest_majority(len(roster)),
+            Policy(arguments.policy),
+            arguments.suite,
+            arguments.fewest_ballots,
+            arguments.most_challenged,
+        )
+        return _show_charter(election, propose(election, terms), output)
+
+
+def restart(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election
+    from ballotmesh.election import restart as restart_ceremony
+
+    with Election(arguments.folder) as election:
+        path = restart_ceremony(election, arguments.without, arguments.quorum)
+        return _show_charter(election, path, output)
+
+
+def ceremony(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election, run_ceremony
+
+    with Election(arguments.folder) as election, root_mesh(arguments.port) as mesh:
+        run_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
+        output.say("Every board holds its part of the key.")
+        return conclude(election, output)
+
+
+def _show_charter(election: "Election", path: Path, output: Output) -> int:
+    from ballotmesh.holder import describe_terms
+
+    for line in describe_terms(election.charter):
+        output.say(line)
+    return conclude(election, output, {"charter": str(path)})

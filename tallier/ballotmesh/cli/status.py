@@ -1,0 +1,89 @@
+"""`ballotmesh status`, with which every step of an election also ends."""
+
+import argparse
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ballotmesh.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.cli.output import Output
+from ballotmesh.fingerprints import fingerprint_text
+
+if TYPE_CHECKING:
+    from ballotmesh.election import Election
+
+_REFUSALS_SHOWN = 5
+
+
+def register(commands: Commands) -> None:
+    add_folder(
+        add_command(commands, "status", "say where an election stands and what is next", run)
+    )
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import BallotBox, Election, Phase
+    from ballotmesh.election.ceremony import verdict_text
+    from ballotmesh.holder import describe_terms
+
+    with Election(arguments.folder) as election:
+        output.say(f"{election.manifest.title}: {election.where_it_stands}.")
+        if election.phase is not Phase.SETUP:
+            for line in describe_terms(election.charter):
+                output.say(line)
+        if verdict := election.verdict:
+            output.say(f"Complaint: {verdict_text(election.charter, verdict)}")
+        refusals = BallotBox(election).refusals(_REFUSALS_SHOWN)
+        for refusal in refusals:
+            output.say(f"Refused, from {refusal.source}: {refusal.cause}")
+        return conclude(election, output, {"refusals": [item._asdict() for item in refusals]})
+
+
+def conclude(election: "Election", output: Output, more: Mapping[str, object] | None = None) -> int:
+    from ballotmesh.election import next_step
+
+    fields = _standing(election)
+    if "key_fingerprint" in fields:
+        output.say(f"Key fingerprint: {fields['key_fingerprint']}")
+    if "cast" in fields:
+        output.say("Ballots: {cast:,} cast, {challenged:,} challenged.".format_map(fields))
+    if "box_fingerprint" in fields:
+        output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")
+    output.say(f"Next: {next_step(election)}")
+    output.result({**fields, "next": next_step(election), **(more or {})})
+    return 0
+
+
+def _standing(election: "Election") -> dict[str, object]:
+    from dataclasses import asdict
+
+    from ballotmesh.election import BallotBox, Phase
+    from ballotmesh.election.closing import box_fingerprint_of
+    from ballotmesh.election.folder import KEYED
+
+    phase = election.phase
+    fields: dict[str, object] = {"title": election.manifest.title, "phase": phase}
+    if phase is not Phase.SETUP:
+        charter = election.charter
+        fields |= {
+            "attempt": charter.attempt,
+            "quorum": charter.terms.quorum,
+            "policy": charter.terms.policy,
+            "suite": charter.terms.suite,
+            "guardians": [
+                {
+                    "number": g,
+                    "name": member.name,
+                    "fingerprint": fingerprint_text(member.fingerprint),
+                }
+                for g, member in enumerate(charter.terms.roster, 1)
+            ],
+        }
+    if verdict := election.verdict:
+        fields["verdict"] = asdict(verdict)
+    if phase in KEYED:
+        fields["key_fingerprint"] = fingerprint_text(election.certificate.key_fingerprint)
+    if phase in KEYED and phase is not Phase.READY:
+        fields |= asdict(BallotBox(election).turnout())
+    if fingerprint := box_fingerprint_of(election):
+        fields["box_fingerprint"] = fingerprint_text(fingerprint)
+    return fields
