@@ -9,8 +9,8 @@
 
 /* Numbers are BM_ACCELERATOR_WORDS words, least significant first, below the modulus. */
 typedef struct {
-    /* Takes the unit for a run of multiplications. `r_squared` is 2^8192 mod the modulus. */
-    bool (*acquire)(const uint32_t *modulus, const uint32_t *r_squared);
+    /* Takes the unit for a run of multiplications. */
+    bool (*acquire)(const uint32_t *modulus);
     /* out = a * b / 2^4096 mod the modulus. `out` may be `a` or `b`. */
     bool (*multiply)(uint32_t *out, const uint32_t *a, const uint32_t *b);
     void (*release)(void);

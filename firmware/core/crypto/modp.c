@@ -11,7 +11,7 @@ const bm_residue bm_plain_one = {{1}};
 void bm_modp_begin(bm_modp *modp, const bm_modp_group *group, const bm_crypto_hooks *hooks) {
     const bm_accelerator *unit = hooks->accelerator;
     bool held = unit != NULL && group->words == BM_MODP_MAX_WORDS &&
-                unit->acquire(group->prime.for_accelerator, group->r_squared.for_accelerator);
+                unit->acquire(group->prime.for_accelerator);
     modp->group = group;
     modp->hooks = hooks;
     modp->accelerator = held ? unit : NULL;

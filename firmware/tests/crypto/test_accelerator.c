@@ -34,9 +34,8 @@ static void load_words(mp_int *out, const uint32_t *words) {
     load_residue(out, &residue);
 }
 
-static bool acquire(const uint32_t *modulus, const uint32_t *r_squared) {
+static bool acquire(const uint32_t *modulus) {
     assert_false(unit.held);
-    assert_memory_equal(r_squared, &bm_standard_group.r_squared, sizeof(bm_residue));
     load_words(&unit.modulus, modulus);
     unit.held = unit.behaviour != UNAVAILABLE;
     return unit.held;

@@ -84,8 +84,7 @@ static bool multiply(uint32_t *out, const uint32_t *a, const uint32_t *b) {
 
 #endif
 
-static bool acquire(const uint32_t *modulus, const uint32_t *r_squared) {
-    (void)r_squared;
+static bool acquire(const uint32_t *modulus) {
     if ((modulus[0] & 1) == 0 || (modulus[WORDS - 1] >> 31) == 0) {
         return false;
     }

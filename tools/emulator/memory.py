@@ -1,0 +1,118 @@
+"""Whole elections in which guardian 1 runs under QEMU, and the RAM that it needed for them."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+from tools.emulator.images import built
+
+from ballotmesh.boards import Board, Mesh
+from ballotmesh.election import (
+    BallotBox,
+    Election,
+    Watch,
+    cast_ballots,
+    close_box,
+    propose,
+    run_ceremony,
+    run_count,
+    write_record,
+)
+from ballotmesh.errors import BallotmeshError
+from ballotmesh.imports import demo_manifest, plain_totals, random_ballots
+from ballotmesh.progress import unwatched
+from ballotmesh.protocol import Terms
+from ballotmesh.record import verify_record
+from ballotmesh.rehearsal import HostMesh, people
+
+# The root's only child, so it also relays for every other guardian while it computes.
+EMULATED = 1
+VOTERS = 5
+LOSS = 0.05
+_PATIENT = Watch(patience_s=600, absent_after_s=300)
+
+
+@dataclass(frozen=True)
+class Ram:
+    static_bytes: int
+    stack_bytes: int
+
+    @property
+    def peak_bytes(self) -> int:
+        return self.static_bytes + self.stack_bytes
+
+
+def image_symbols() -> dict[str, int]:
+    listing = subprocess.check_output(
+        ["riscv64-unknown-elf-nm", "--defined-only", built("emulator/node")], text=True
+    )
+    return {name: int(value, 16) for value, _, name in map(str.split, listing.splitlines())}
+
+
+def hold_election(folder: Path, guardians: int, quorum: int, missing: Collection[int]) -> Ram:
+    """Raises unless the record verifies with the right totals. With exactly a quorum present,
+    that takes every share of the emulated guardian."""
+    manifest = demo_manifest()
+    ballots = random_ballots(manifest, VOTERS, seed=1)
+    present = [number for number in range(1, guardians + 1) if number not in missing]
+    programs = {EMULATED: built("host/tools/emulator/host/emulated-node")}
+    with (
+        Election.create(folder / "election", manifest) as election,
+        HostMesh(folder / "boards", guardians, loss=LOSS, programs=programs) as boards,
+    ):
+        propose(election, Terms(people.enrol_boards(boards), quorum))
+        with Mesh(boards.port(people.ROOT)) as mesh:
+            people.approve_charter(boards, election, election.charter.guardians)
+            run_ceremony(election, mesh, _PATIENT)
+
+        BallotBox(election).open()
+        cast_ballots(election, partial(iter, ballots), "the emulator's election", unwatched)
+        close_box(election, unwatched)
+        for number in missing:
+            boards.switch_off(number)
+        people.approve_count(boards, election, present)
+        with Mesh(boards.port(people.ROOT)) as mesh:
+            run_count(election, mesh, _PATIENT, without=missing)
+
+        report = verify_record(write_record(election, unwatched))
+        if not report.valid or report.totals != plain_totals(manifest, ballots):
+            raise BallotmeshError(f"the record is wrong: {report.problems or report.totals}")
+        return _ram_used(boards.port(EMULATED))
+
+
+def _ram_used(port: str) -> Ram:
+    with Board(port) as board:
+        health = board.status().status.health
+    if health.chip != "rv32imc":
+        raise BallotmeshError(f"guardian {EMULATED} ran on {health.chip}, not in the emulator")
+    symbols = image_symbols()
+    return Ram(
+        static_bytes=symbols["__bss_end"] - symbols["__ram"],
+        stack_bytes=symbols["__stack"] - symbols["__bss_end"] - health.free_stack,
+    )
+
+
+def main(output: Path) -> None:
+    cases = {"16_of_16": (16, 16, range(0)), "9_of_16_seven_missing": (16, 9, range(10, 17))}
+    used = {}
+    for name, case in cases.items():
+        with tempfile.TemporaryDirectory() as folder:
+            ram = used[name] = hold_election(Path(folder), *case)
+        print(f"{name}: {ram.static_bytes} static + {ram.stack_bytes} stack = {ram.peak_bytes} B")
+    allowed_bytes = image_symbols()["__ram_size"]
+    result = {
+        "ratios": {name: round(allowed_bytes / ram.peak_bytes, 3) for name, ram in used.items()},
+        "allowed_bytes": allowed_bytes,
+        "used": {name: asdict(ram) for name, ram in used.items()},
+    }
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(json.dumps(result, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
