@@ -1,0 +1,37 @@
+"""`ballotmesh publish`: the record, the results and a site, ready for any web host."""
+
+import argparse
+from pathlib import Path
+
+from ballotmesh.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.cli.output import Output
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "publish", "verify the record, and write the public site", run)
+    add_folder(parser)
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="where to write (default: FOLDER/published)"
+    )
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election
+    from ballotmesh.publishing import publish
+
+    with Election(arguments.folder) as election:
+        publication = publish(election, arguments.out, output.progress)
+    for notice in publication.notices:
+        output.say(notice)
+    output.say(f"The record is valid. Open {publication.index} in a browser to see the site.")
+    output.say(f"All of {publication.folder} is public: copy it to any web host, or hand it out.")
+    output.result(
+        {
+            "site": str(publication.folder),
+            "record": str(publication.record),
+            "zip": str(publication.record_zip),
+            "csv": str(publication.results_csv),
+            "notices": publication.notices,
+        }
+    )
+    return 0

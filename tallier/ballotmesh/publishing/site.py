@@ -1,0 +1,102 @@
+"""The public site: plain files that work from a folder or from any web host."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+import jinja2
+
+from ballotmesh.ballots import BallotState
+from ballotmesh.election import Election, Results
+from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.manifest import PlainBallot
+from ballotmesh.protocol.charter import withstands
+from ballotmesh.publishing.lookup import write_lookup
+from ballotmesh.record import Report
+from ballotmesh.text import printable
+from ballotmesh.tracking import tracking_digits, tracking_words
+
+INDEX_NAME = "index.html"
+ZIP_NAME = "record.zip"
+CSV_NAME = "results.csv"
+_PAGES = {
+    INDEX_NAME: "Results",
+    "track.html": "Find your ballot",
+    "challenged.html": "Challenged ballots",
+    "guardians.html": "Guardians",
+    "verify.html": "Check the count",
+}
+
+
+@dataclass(frozen=True)
+class _OpenedBallot:
+    code: bytes
+    plain: PlainBallot
+    # False past the charter's number, where only its published nonce opens it.
+    is_decrypted: bool
+
+
+def write_site(site: Path, election: Election, results: Results, report: Report) -> None:
+    """`report` is the verifier's on the record, whose zip is in `site` already."""
+    terms = election.certificate.charter.terms
+    facts = {
+        "pages": _PAGES,
+        "manifest": election.manifest,
+        "results": results,
+        "report": report,
+        "terms": terms,
+        "withstands": withstands(len(terms.roster), terms.quorum, terms.policy),
+        "key_fingerprint": election.certificate.key_fingerprint,
+        "opened": list(_opened_ballots(election)),
+        "csv_name": CSV_NAME,
+        "zip_name": ZIP_NAME,
+        "zip_bytes": (site / ZIP_NAME).stat().st_size,
+    }
+    environment = _environment()
+    for page in _PAGES:
+        environment.get_template(page).stream(facts, page=page).dump(str(site / page), "utf-8")
+    for asset in (resources.files(__package__) / "static").iterdir():
+        (site / asset.name).write_bytes(asset.read_bytes())
+    write_lookup(site, _fates(election), election.database.value("SELECT count(*) FROM ballots"))
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "printable": printable,
+        "fingerprint": fingerprint_text,
+        "tracking_digits": tracking_digits,
+        "tracking_words": tracking_words,
+        "number": "{:,}".format,
+    }
+    return environment
+
+
+def _opened_ballots(election: Election) -> Iterator[_OpenedBallot]:
+    scheme = election.scheme
+    query = (
+        "SELECT data, nonce, state FROM ballots JOIN ballot_data USING (number)"
+        " WHERE nonce NOT NULL ORDER BY code"
+    )
+    for data, nonce, state in election.database.rows(query):
+        ballot = scheme.read(data)
+        yield _OpenedBallot(
+            ballot.code, scheme.open(ballot, nonce), state == BallotState.CHALLENGED
+        )
+
+
+def _fates(election: Election) -> Iterator[tuple[bytes, str]]:
+    """In the words that static/lookup.js knows."""
+    query = "SELECT code, state, nonce NOT NULL FROM ballots ORDER BY code"
+    for code, state, is_opened in election.database.rows(query):
+        if state == BallotState.CAST:
+            yield code, "counted"
+        else:
+            yield code, "challenged" if is_opened else "withheld"
