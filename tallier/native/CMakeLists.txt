@@ -4,3 +4,5 @@ add_library(ballotmesh_powers SHARED power_product.c power_table.c residues.c)
 target_include_directories(ballotmesh_powers PUBLIC .)
 target_link_libraries(ballotmesh_powers PUBLIC libcrypto)
 install(TARGETS ballotmesh_powers LIBRARY DESTINATION ${NATIVE_DESTINATION})
+
+add_c_test(test_powers SOURCES tests/test_powers.c LIBRARIES ballotmesh_powers)

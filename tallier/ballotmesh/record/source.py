@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import zipfile
 import zlib
@@ -147,10 +148,10 @@ class _Zip(RecordSource):
         self._require_modest_expansion()
         members: dict[str, zipfile.ZipInfo] = {}
         for member in self._archive.infolist():
-            if not member.filename.endswith("/"):
-                self._require_plain(member)
-                if members.setdefault(member.filename, member) is not member:
-                    raise InputError(f"holds {quote(member.filename)} twice", path)
+            if not member.filename.endswith(("/", "\\")):
+                name = self._plain_name(member)
+                if members.setdefault(name, member) is not member:
+                    raise InputError(f"holds {quote(name)} twice", path)
         top = self._top_of(members)
         self._members = {
             name.removeprefix(top): member
@@ -167,16 +168,19 @@ class _Zip(RecordSource):
             cause = f"would expand past the limit, which for its size is {most_bytes:,} bytes"
             raise InputError(cause, self.path)
 
-    def _require_plain(self, member: zipfile.ZipInfo) -> None:
+    def _plain_name(self, member: zipfile.ZipInfo) -> str:
         """What is verified must be what anyone gets who unpacks the zip."""
-        name = member.filename
-        if "\\" in name or name != member.orig_filename or {"", ".", ".."} & set(name.split("/")):
+        # Windows PowerShell separates with backslashes, and tar begins with "./".
+        parts = [part for part in re.split(r"[/\\]", member.orig_filename) if part != "."]
+        name = "/".join(parts)
+        if not name or "\0" in name or {"", ".."} & set(parts):
             raise InputError(f"holds the unsafe name {quote(member.orig_filename)}", self.path)
         if stat.S_ISLNK(member.external_attr >> 16):
             raise InputError("is a link, which a record may not hold", self.path, name)
         # zipfile does not bound the memory that the other methods take.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError("is compressed by a method other than deflate", self.path, name)
+        return name
 
     def _top_of(self, members: dict[str, zipfile.ZipInfo]) -> str:
         """People zip the record's folder as often as its contents."""

@@ -1,7 +1,7 @@
 """Verifies a record, or a closed ballot box, in stages that each rely on the one before."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from ballotmesh.record import names
 from ballotmesh.record.additions import additions_note, check_additions
 from ballotmesh.record.ballot_files import BallotFile, BallotFileChecker
 from ballotmesh.record.box import Box
-from ballotmesh.record.checkpoint import open_checkpoint
+from ballotmesh.record.checkpoint import Checkpoint
 from ballotmesh.record.ledger import Ledger, temporary_ledger
 from ballotmesh.record.report import (
     BoxFacts,
@@ -126,10 +126,8 @@ class _Verification:
         listed = chain.from_iterable(map(self.ledger.files, folders))
         load = self.source.handle if self.runner.sees_our_files else self.source.read
         box, done = Box(scheme, self.ledger), 0
-        with ExitStack() as stack:
-            saved = None
-            if self.checkpoint_path:
-                saved = stack.enter_context(open_checkpoint(self.checkpoint_path, scheme))
+        path = self.checkpoint_path
+        with closing(Checkpoint(path, scheme)) if path else nullcontext() as saved:
 
             def file_named(name: str) -> BallotFile:
                 digest = saved.digest_of(name) if saved else None

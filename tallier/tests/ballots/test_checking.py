@@ -10,8 +10,10 @@ from known_records import motion_election, motion_votes, town_election
 from mutations import damaged, places, seeded, spliced, value_at, with_value
 
 from ballotmesh.ballots import BallotError, BallotState, bulk, check_all
+from ballotmesh.ballots.standard.model import CountProof, challenge_for
 from ballotmesh.ballots.standard.proofs import first_fault
 from ballotmesh.ballots.standard.writing import write_ballot
+from ballotmesh.crypto import Ciphertext, Proof
 from ballotmesh.crypto.standard.group import power
 from ballotmesh.manifest import PlainBallot
 from ballotmesh.reference import electionguard as eg
@@ -98,6 +100,28 @@ def test_every_forgery_is_picked_out_of_one_batch(scheme, forger, honest):
         batch.insert(4 * index, forger.data(name, **changes))
         expected.insert(4 * index, check)
     assert checks(scheme.check(batch)) == expected
+
+
+def test_proofs_whose_equations_hold_because_their_challenges_were_chosen(scheme, forger):
+    ballot = forger.ballot("cheat", (2, -1, 0))
+    [contest] = ballot.contests
+    # With a challenge of 0 and a response of 1, these commitments suit any ciphertext.
+    free = CountProof(Ciphertext(MEMBER, scheme.context.joint_key), Proof(0, 1))
+    selections = [selection._replace(branches=(free, free)) for selection in contest.selections]
+    ballot = ballot._replace(contests=[contest._replace(selections=selections)])
+    assert first_fault(scheme.context.joint_key, ballot) is None
+
+    document = json.loads(write_ballot(ballot))
+    for stated, own in zip(document["contests"][0]["ballot_selections"], selections, strict=True):
+        hashed = challenge_for(
+            scheme.context.extended_hash, own.ciphertext, *[free.commitments] * 2
+        )
+        stated["proof"]["challenge"] = f"{hashed:064X}"
+    [contest] = (over_vote := forger.ballot("cheat", (1, 1, 0))).contests
+    over_vote = over_vote._replace(contests=[contest._replace(limit_proof=free)])
+
+    batch = [write_ballot(ballot), json.dumps(document).encode(), write_ballot(over_vote)]
+    assert checks(scheme.check(batch)) == ["selection-proof", "selection-proof", "limit-proof"]
 
 
 def test_errors_that_cancel_between_ballots(scheme, forger):

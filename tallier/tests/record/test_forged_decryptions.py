@@ -73,8 +73,8 @@ def test_a_bent_share_under_the_right_key(record, factor):
 
 def test_a_proof_whose_challenge_was_chosen(record):
     with editing_count(record) as yes:
-        message_pad, key = yes["message"]["pad"], MEMBER.hex()
-        yes["shares"][0]["proof"] |= {"pad": key, "data": message_pad}
+        # With a challenge of 0 and a response of 1, both equations hold for any share.
+        yes["shares"][0]["proof"] |= {"pad": MEMBER.hex(), "data": yes["message"]["pad"]}
         yes["shares"][0]["proof"] |= proof_json(Proof(0, 1))
     assert problems_in(record) == [("share-proof", f"{YES}, guardian '1'")]
 

@@ -43,7 +43,7 @@ def refusal_and_peak_bytes(path):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("top", ["", "record/", "backup/Wahl 2031/"])
+@pytest.mark.parametrize("top", ["", "./", "record/", "record\\", "backup/Wahl 2031/"])
 def test_a_zip_of_the_folder_or_of_its_contents(record, tmp_path, top):
     (record / "submitted_ballots/.DS_Store").write_bytes(b"\0")
     assert verify_record(record).totals == TOTALS
@@ -99,10 +99,10 @@ def test_json_that_is_too_deep_or_has_two_readings(record):
     ("name", "cause"),
     [
         ("tally.json", "twice"),
-        ("./tally.json", "unsafe name"),
+        ("./tally.json", "twice"),
         ("x/../tally.json", "unsafe name"),
         ("/tally.json", "unsafe name"),
-        ("guardians\\guardian_1.json", "unsafe name"),
+        ("guardians\\guardian_1.json", "twice"),
         ("other/manifest.json", "more than one"),
     ],
 )

@@ -114,14 +114,17 @@ def bad_ballots(folder: Path) -> Figures:
 def scale(folder: Path) -> Figures:
     """Time and memory at 10,000 and 100,000 ballots, on all cores."""
     figures: dict[str, float] = {}
+
+    def note(step: str, usage: Usage) -> None:
+        print(step, usage, flush=True)
+        figures.update({f"{step}_{key}": value for key, value in usage._asdict().items()})
+
     for count in (10_000, 100_000):
         box = folder / str(count)
-        steps = {
-            "encrypt_and_write": run_python("-m", "tools.bench.tallier.boxes", box, count),
-            "verify": _run_verify(box),
-        }
-        for step, usage in steps.items():
-            figures |= {f"{step}_{count}_{key}": value for key, value in usage._asdict().items()}
+        note(
+            f"encrypt_and_write_{count}", run_python("-m", "tools.bench.tallier.boxes", box, count)
+        )
+        note(f"verify_{count}", _run_verify(box))
         shutil.rmtree(box)
     return figures
 
