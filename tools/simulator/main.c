@@ -4,7 +4,7 @@
  *     ballotmesh-simulator run NAME FIRST_SEED COUNT [--loss PERCENT] [--trace]
  *     ballotmesh-simulator check
  *
- * The trace goes to standard error. `check` runs one seed of every scenario. */
+ * The trace goes to standard error. `check` runs one seed of every scenario but the slow. */
 #define _DEFAULT_SOURCE
 
 #include <errno.h>
@@ -57,13 +57,17 @@ static bool parse_number(uint64_t *out, const char *text) {
     return *text >= '0' && *text <= '9' && *end == '\0' && errno == 0;
 }
 
+static const char *json_flag(bool value) {
+    return value ? "true" : "false";
+}
+
 static int list(void) {
     entry each;
     for (size_t i = 0; entry_at(&each, i); i++) {
-        printf("{\"name\": \"%s\", \"summary\": \"%s\", \"election\": %s, \"sweep\": %" PRIu64
-               "}\n",
-               each.name, each.scenario.summary, each.work == SIM_ELECTION ? "true" : "false",
-               sim_sweep_length(&each.scenario));
+        printf("{\"name\": \"%s\", \"summary\": \"%s\", \"election\": %s, \"slow\": %s, "
+               "\"sweep\": %" PRIu64 "}\n",
+               each.name, each.scenario.summary, json_flag(each.work == SIM_ELECTION),
+               json_flag(each.scenario.slow), sim_sweep_length(&each.scenario));
     }
     return EXIT_SUCCESS;
 }
@@ -83,7 +87,7 @@ static int check(void) {
     bool passed = true;
     entry each;
     for (size_t i = 0; entry_at(&each, i); i++) {
-        passed &= run_one(&each, 1, NULL);
+        passed &= each.scenario.slow || run_one(&each, 1, NULL);
     }
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

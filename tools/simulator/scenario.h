@@ -35,6 +35,8 @@ typedef struct {
     sim_layout layout;
     sim_faults faults;
     sim_sweep_kind sweep;
+    /* A run takes seconds, not milliseconds. */
+    bool slow;
     sim_transport_plan transport;
     sim_election_plan election;
 } sim_scenario;
