@@ -26,6 +26,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "verify",
     "status",
     "safekeeping",
+    "drop_test",
 )
 INTERRUPTED = 130
 

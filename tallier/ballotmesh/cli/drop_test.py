@@ -120,7 +120,11 @@ def _draw_curve(known: Sequence[Scenario], arguments: argparse.Namespace, output
             "runs": runs_each * len(curve.points),
             "failures": [_describe(run) | {"loss_percent": loss} for run, loss in failures],
             "curve": [
-                {"loss_percent": at.loss_percent, "median_s": at.median_s, "slowest_s": at.slowest_s}
+                {
+                    "loss_percent": at.loss_percent,
+                    "median_s": at.median_s,
+                    "slowest_s": at.slowest_s,
+                }
                 for at in curve.points
             ],
         }

@@ -1,6 +1,5 @@
 """Shares a number of runs among scenarios, and the runs among the processor's cores."""
 
-import difflib
 import heapq
 import os
 from collections import deque
@@ -9,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from ballotmesh.drop_tests.simulator import Batch, Run, Scenario, run_batch
 from ballotmesh.errors import InputError
+from ballotmesh.spelling import nearest, quote
 
 # A slow scenario gets one turn for this many of the others'.
 _SLOW_STRIDE = 20
@@ -24,9 +24,9 @@ def choose_scenarios(known: Sequence[Scenario], name: str) -> list[Scenario]:
         "elections": [scenario for scenario in known if scenario.election],
     } | {scenario.name: [scenario] for scenario in known}
     if name not in choices:
-        near = difflib.get_close_matches(name, choices, n=1)
-        hint = f"did you mean {near[0]}?" if near else "--list shows them"
-        raise InputError(f"there is no scenario {name!r}; {hint}")
+        near = nearest(name, choices)
+        hint = f"did you mean {near}?" if near else "--list shows them"
+        raise InputError(f"there is no scenario {quote(name)}; {hint}")
     return choices[name]
 
 
@@ -36,7 +36,9 @@ def usual_runs(scenarios: Sequence[Scenario]) -> int:
     return scenarios[0].sweep or (1 if scenarios[0].slow else _USUAL_RUNS_ALONE)
 
 
-def plan_batches(scenarios: Sequence[Scenario], first_seed: int, runs: int, loss_percent: int | None = None) -> Iterator[Batch]:
+def plan_batches(
+    scenarios: Sequence[Scenario], first_seed: int, runs: int, loss_percent: int | None = None
+) -> Iterator[Batch]:
     """Exactly `runs` runs. The scenarios take turns, and each counts up from the first seed."""
     for scenario, count in zip(scenarios, _share_out(scenarios, runs), strict=True):
         # About a second's work.
@@ -58,7 +60,7 @@ def _share_out(scenarios: Sequence[Scenario], runs: int) -> list[int]:
 
 def run_batches(batches: Iterable[Batch], jobs: int | None = None) -> Iterator[Run]:
     """The runs in the order of their batches, however many cores made them."""
-    jobs = jobs or os.cpu_count() or 1
+    jobs = jobs or len(os.sched_getaffinity(0))
     pending: deque[Future[list[Run]]] = deque()
     pool = ThreadPoolExecutor(jobs)
     try:
