@@ -1,0 +1,106 @@
+#include "pair.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_STEPS 100
+
+static void require(bool condition) {
+    if (!condition) {
+        abort();
+    }
+}
+
+void pair_board_start(pair_board *board) {
+    require(bm_node_start(&board->node, &fake_port, &board->machine));
+}
+
+void pair_deliver(pair_board *board, frag_address from, const uint8_t *bytes, size_t size) {
+    bm_inbox *inbox = &board->node.inbox;
+    inbox->full = true;
+    inbox->origin = (frag_message){.peer = from, .size = size};
+    memcpy(inbox->bytes, bytes, size);
+    for (unsigned steps = 0; bm_node_work(&board->node) == 0; steps++) {
+        require(steps < MOST_STEPS);
+    }
+}
+
+void pair_send(pair_board *board, frag_address from, const pb_Message *message,
+               const bm_signer *signer) {
+    uint8_t bytes[MESH_MAX_MESSAGE];
+    size_t size = bm_envelope_seal(bytes, sizeof bytes, message, signer);
+    require(size != 0);
+    pair_deliver(board, from, bytes, size);
+}
+
+bm_signer pair_tallier(const pair *both) {
+    return (bm_signer){both->tallier_seed, both->charter.tallier_key};
+}
+
+bm_signer pair_signer(const pair_board *board) {
+    return (bm_signer){board->node.store.contents.identity_seed, board->node.identity_key};
+}
+
+static pb_Message message_under(const pb_Charter *charter, pb_size_t tag) {
+    pb_Message message;
+    memset(&message, 0, sizeof message);
+    message.version = BM_WIRE_VERSION;
+    message.which_body = tag;
+    bm_charter_digest(message.charter, charter);
+    return message;
+}
+
+pb_Message pair_message(const pair *both, pb_size_t tag) {
+    return message_under(&both->charter, tag);
+}
+
+pb_Message pair_enrolment(const pair *both, pb_Role role) {
+    pb_Message message = pair_message(both, pb_Message_enroll_tag);
+    message.body.enroll.has_enrolment = true;
+    message.body.enroll.enrolment =
+        (pb_Enrolment){.role = role, .name = "Board", .mesh_secret = {7}, .channel = 6};
+    return message;
+}
+
+pb_Message pair_offer(const pb_Charter *charter) {
+    pb_Message message = message_under(charter, pb_Message_offer_tag);
+    message.body.offer = *charter;
+    return message;
+}
+
+pb_Message pair_charter_approval(const pair *both, const pb_Charter *charter) {
+    const pb_Message offer = pair_offer(charter);
+    const bm_signer tallier = pair_tallier(both);
+    pb_Message message = pair_message(both, pb_Message_approve_charter_tag);
+    pb_ApproveCharter_offer_t *field = &message.body.approve_charter.offer;
+    field->size = (pb_size_t)bm_envelope_seal(field->bytes, sizeof field->bytes, &offer, &tallier);
+    return message;
+}
+
+void pair_draft_charter(pair *both, pb_Suite suite) {
+    pb_Charter *charter = &both->charter;
+    *charter = (pb_Charter){.attempt = 1,
+                            .title = "Test election",
+                            .suite = suite,
+                            .policy = pb_POLICY_BUTTON,
+                            .quorum = 2,
+                            .roster_count = 2,
+                            .roster = {{.number = 1}, {.number = 2}}};
+    memcpy(charter->roster[0].identity_key, both->first.node.identity_key, BM_IDENTITY_KEY_SIZE);
+    memcpy(charter->roster[1].identity_key, both->second.node.identity_key, BM_IDENTITY_KEY_SIZE);
+    memset(both->tallier_seed, 9, sizeof both->tallier_seed);
+    require(bm_identity_key(charter->tallier_key, both->tallier_seed));
+}
+
+static void pass_entry(pair_board *to, pair_board *author, uint32_t position) {
+    bm_node *node = &author->node;
+    bm_entry entry;
+    if (bm_journal_read(&node->journal, &entry, bm_election(node)->number, position)) {
+        pair_deliver(to, node->store.contents.address, entry.bytes, entry.size);
+    }
+}
+
+void pair_exchange(pair *both, uint32_t position) {
+    pass_entry(&both->first, &both->second, position);
+    pass_entry(&both->second, &both->first, position);
+}

@@ -1,0 +1,67 @@
+/* key-store-1.bin is a copy of a key store in format 1, with a live key in it: the first guardian's
+ * in a ceremony of two. Boards in the field hold the like of it, so no later firmware may fail to
+ * open it or derive other keys from it. If this test fails, mend the firmware, never the file. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <stdio.h>
+
+#include "count.h"
+#include "fake_port.h"
+#include "node.h"
+
+static fake_machine machine;
+static bm_node node;
+
+static void assert_hex(const uint8_t bytes[32], const char *expected) {
+    char text[2 * 32 + 1];
+    for (size_t i = 0; i < 32; i++) {
+        snprintf(text + 2 * i, 3, "%02x", bytes[i]);
+    }
+    assert_string_equal(text, expected);
+}
+
+static void assert_secret_of(uint32_t dealer, const char *expected) {
+    uint8_t secret[BM_SCALAR_SIZE];
+    node.job.dealers = bm_guardian_bit(dealer);
+    assert_int_equal(bm_job_take_dealer(&node, secret), dealer);
+    assert_hex(secret, expected);
+}
+
+static void a_live_key_in_format_1_still_opens(void **state) {
+    (void)state;
+    fake_machine_init(&machine, 1);
+    key_copy *copy = &machine.copies[0];
+    FILE *file = fopen(FIXTURE_FOLDER "/key-store-1.bin", "rb");
+    assert_non_null(file);
+    copy->state = BM_LOAD_OK;
+    copy->size = fread(copy->bytes, 1, sizeof copy->bytes, file);
+    fclose(file);
+    machine.copies[1] = *copy;
+
+    assert_true(bm_node_start(&node, &fake_port, &machine));
+    const pb_StoredElection *election = bm_election(&node);
+    assert_int_equal(election->stage, pb_STAGE_LIVE);
+    assert_int_equal(election->number, 1);
+    assert_int_equal(bm_address_of(node.identity_key), node.store.contents.address);
+    uint8_t digest[BM_DIGEST_SIZE];
+    bm_charter_digest(digest, &election->charter);
+    assert_memory_equal(digest, election->charter_digest, sizeof digest);
+
+    assert_hex(node.identity_key,
+               "cc9ebb1038801a6b13417cf56642ed449399f3b0b81bceec442dd1dc761c2503");
+    assert_hex(election->key_fingerprint,
+               "8ed3a8e1becb12770bc941da1ca7e0939d0ff26f1d160c836480ae607b6ec5a3");
+    assert_hex(election->extended_hash,
+               "7b07d48cecb94a0b0b464de3d904f50899e7535d38b02ca49df37f1d8fd8087f");
+    assert_secret_of(1, "d0948c8db1352c580f7666baf18d848a656d80b93ab0366c1056e059ff82060a");
+    assert_secret_of(2, "8307d0ec360df66d54a6f6b32ce67aa4a7ee067d045293fead737e67f169f538");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_live_key_in_format_1_still_opens)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
