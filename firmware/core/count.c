@@ -8,7 +8,7 @@ static uint32_t count_of(uint32_t guardians) {
     return (uint32_t)__builtin_popcount(guardians);
 }
 
-static uint32_t approvers(const bm_node *node, const pb_Lock *lock) {
+static uint32_t approvers(bm_node *node, const pb_Lock *lock) {
     const pb_Charter *charter = bm_charter(node);
     uint8_t request_digest[BM_DIGEST_SIZE];
     bm_request_digest(request_digest, bm_election(node)->charter_digest, &lock->request);
@@ -22,6 +22,7 @@ static uint32_t approvers(const bm_node *node, const pb_Lock *lock) {
                                charter->roster[approval->guardian - 1].identity_key, digest)) {
             guardians |= bm_guardian_bit(approval->guardian);
         }
+        bm_breathe(node);
     }
     return guardians;
 }

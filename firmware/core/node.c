@@ -99,6 +99,7 @@ static uint32_t next_task(bm_node *node) {
     }
     for (unsigned i = 0; i < MESSAGES_FOR_EACH_STEP && message_waits(node); i++) {
         bm_dispatch(node);
+        bm_breathe(node);
     }
     if (is_answering(node)) {
         return 0;

@@ -121,6 +121,11 @@ static inline uint32_t bm_now_ms(const bm_node *node) {
     return node->port->now_ms(node->port_context);
 }
 
+/* Between signatures too, since an ESP32 or an S3 takes about half a second over each. */
+static inline void bm_breathe(bm_node *node) {
+    node->crypto.hooks.breathe(node->crypto.hooks.context);
+}
+
 /* How much is left of a period. The clock may have wrapped. */
 static inline uint32_t bm_remaining_ms(const bm_node *node, uint32_t since_ms, uint32_t period_ms) {
     uint32_t elapsed_ms = bm_now_ms(node) - since_ms;

@@ -9,6 +9,9 @@
 #include "sdkconfig.h"
 #include "soc/soc_caps.h"
 
+#include "crypto/primitives.h"
+#include "crypto/words.h"
+
 #define WORDS BM_ACCELERATOR_WORDS
 
 #if SOC_RSA_MAX_BIT_LEN >= 32 * WORDS
@@ -40,17 +43,10 @@ static uint32_t negated_inverse(uint32_t odd) {
 
 /* Subtracts the modulus if it fits, in the same time either way. */
 static void reduce_once(uint32_t *number) {
-    uint32_t borrow = 0;
-    for (size_t i = 0; i < WORDS; i++) {
-        borrow = (uint32_t)(((uint64_t)number[i] - held_modulus[i] - borrow) >> 63);
-    }
-    uint32_t fits = borrow - 1;
-    borrow = 0;
-    for (size_t i = 0; i < WORDS; i++) {
-        uint64_t difference = (uint64_t)number[i] - (held_modulus[i] & fits) - borrow;
-        number[i] = (uint32_t)difference;
-        borrow = (uint32_t)(difference >> 63);
-    }
+    uint32_t less[WORDS];
+    uint32_t borrow = bm_words_subtract(less, number, held_modulus, WORDS, 0);
+    bm_words_copy_if(number, less, WORDS, bm_mask(borrow ^ 1));
+    bm_wipe(less, sizeof less);
 }
 
 /* One operation is one Montgomery step, Z = X * Z / R, which may not be fully reduced. */

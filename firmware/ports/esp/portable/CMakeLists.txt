@@ -16,3 +16,5 @@ idf_component_register(
   REQUIRES nanopb wolfcrypt)
 
 target_compile_options(${COMPONENT_LIB} PRIVATE -O2 -Wshadow -Wsign-compare -Wvla -Werror)
+set_source_files_properties(${GUARDIAN_CRYPTO_SOURCES}
+  PROPERTIES COMPILE_OPTIONS "${GUARDIAN_CRYPTO_BOARD_OPTIONS}")
