@@ -3,7 +3,8 @@
 #include "bytes.h"
 #include "ceremony.h"
 
-#define HIGHEST_CHANNEL 13
+/* Channels 12 and 13 are not allowed everywhere, and ESP-IDF's default country refuses them. */
+#define HIGHEST_CHANNEL 11
 #define SSID_PREFIX "bm-"
 
 void bm_mesh_derive(const bm_node *node, uint8_t *out, size_t size, const char *purpose) {

@@ -16,7 +16,7 @@ from ballotmesh.errors import InputError, reading
 from ballotmesh.jsonfile import read_bytes
 from ballotmesh.limits import KIB
 
-CHANNELS = range(1, 14)
+CHANNELS = range(1, 12)
 DEFAULT_CHANNEL = 6
 _SECRET_BYTES = 32
 

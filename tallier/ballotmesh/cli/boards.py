@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
         help="the mesh's credentials, which the first root makes (default: mesh.json)",
     )
     parser.add_argument(
-        "--channel", type=whole_number(1, 13), help="a new mesh's Wi-Fi channel (default: 6)"
+        "--channel", type=whole_number(1, 11), help="a new mesh's Wi-Fi channel (default: 6)"
     )
     add_port(parser, "the board")
 
