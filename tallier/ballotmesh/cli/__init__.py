@@ -15,6 +15,7 @@ from ballotmesh.errors import BallotmeshError
 
 COMMAND_MODULES: tuple[str, ...] = (
     "demo",
+    "flash",
     "boards",
     "doctor",
     "setting_up",

@@ -16,6 +16,11 @@ COMMAND_NAMES = {code: name for name, code in ESPLoader.ESP_CMDS.items()}
 FLASH_MAKER_AND_KIND = 0x40EF
 
 
+def is_request(packet):
+    direction, code, size = struct.unpack_from("<BBH", packet.ljust(4))
+    return direction == 0 and code in COMMAND_NAMES and size == len(packet) - 8
+
+
 class ModelLoader:
     def __init__(self, chip="esp32c3", flash_bytes=4 << 20, *, secure_boot=False, stuck_at=None):
         self.target = CHIP_DEFS[chip]
@@ -24,6 +29,8 @@ class ModelLoader:
         self.stuck_at = stuck_at
         flash_id = (flash_bytes.bit_length() - 1) << 16 | FLASH_MAKER_AND_KIND
         self.registers = {self.target.SPI_REG_BASE + self.target.SPI_W0_OFFS: flash_id}
+        # Revision 0.4.
+        self.registers[self.target.EFUSE_BLOCK1_ADDR + 12] = 4 << 18
         if secure_boot:
             self.registers[self.target.EFUSE_SECURE_BOOT_EN_REG] = (
                 self.target.EFUSE_SECURE_BOOT_EN_MASK
@@ -51,7 +58,7 @@ class ModelLoader:
                 *frames, pending = (pending + os.read(self._line, 65536)).split(b"\xc0")
                 for frame in frames:
                     packet = frame.replace(b"\xdb\xdc", b"\xc0").replace(b"\xdb\xdd", b"\xdb")
-                    if len(packet) >= 8 and packet[0] == 0 and packet[1] in COMMAND_NAMES:
+                    if is_request(packet):
                         self._answer(packet[1], packet[8:])
 
     def _send(self, packet):
