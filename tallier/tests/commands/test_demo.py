@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from elections import command
+
+BALLOT = 'title = "Club"\n[[contests]]\nid = "c"\nname = "Chair"\ncandidates = ["Ada", "Bo"]\n'
+
+
+@pytest.fixture
+def demo(tmp_path):
+    (tmp_path / "ballot.toml").write_text(BALLOT)
+
+    def run(*arguments, manifest=tmp_path / "ballot.toml", **options):
+        out = "--out", tmp_path / "record", "--json"
+        return command("demo", "--manifest", manifest, *out, *arguments, **options).json
+
+    return run
+
+
+def test_no_ballots_and_one_guardian(demo, tmp_path):
+    totals = {"c": {"ada": 0, "bo": 0}}
+    assert demo("--voters", 0, "--guardians", 1) == {
+        "record": str(tmp_path / "record"),
+        "totals": totals,
+        "cast": 0,
+        "challenged": 0,
+        "missing": [],
+    }
+    assert command("verify", tmp_path / "record", "--json").json["totals"] == totals
+
+
+def test_too_few_guardians_are_named_and_the_run_resumes(demo, tmp_path):
+    ballots = tmp_path / "votes.csv"
+    ballots.write_text("ballot_id,Chair\n1,Ada\n2,\n3,Ada|Bo\n4,Bo\n5,Ada\n")
+    election = "--ballots", ballots, "--guardians", 3, "--challenged", 1, "--loss", 0.2
+    error = demo(*election, "--missing", "1,3", status=1)["error"]
+    assert "guardian 1 (Board 01) does not answer" in error
+    assert "guardian 3 (Board 03) does not answer" in error
+    assert "guardian 2" not in error
+
+    assert "another election" in demo("--voters", 3, status=2)["error"]
+    result = demo(*election, "--missing", "1")
+    assert result["totals"] == {"c": {"ada": 2, "bo": 1}}
+    assert (result["cast"], result["challenged"], result["missing"]) == (5, 1, [1])
+    assert command("verify", result["record"], "--json").json["valid"]
+    assert demo(*election, "--missing", "1") == result
+
+
+def test_unusable_input_is_refused_before_any_board_starts(demo, tmp_path):
+    ballots = tmp_path / "votes.csv"
+    ballots.write_text("Chair\nAda\nBob\n")
+    assert "row 3" in demo("--ballots", ballots, status=2)["error"]
+    assert "quorum of 6" in demo("--quorum", 6, status=2)["error"]
+    assert "numbered 1 to 5" in demo("--missing", 6, status=2)["error"]
+    assert "no suite" in demo("--suite", "tiny", status=2)["error"]
+    (tmp_path / "record").mkdir()
+    (tmp_path / "record" / "precious").touch()
+    assert "never written over" in demo(status=2)["error"]
+    assert not (tmp_path / "record.election").exists()
+
+
+def test_a_manifest_that_trips_the_library_counts_correctly(demo, tmp_path):
+    """One selection id in two contests of one name, out of order, and a party with no name."""
+
+    def contest(name, order):
+        return {
+            "object_id": name,
+            "sequence_order": order,
+            "electoral_district_id": "all",
+            "vote_variation": "one_of_m",
+            "number_elected": 1,
+            "votes_allowed": 1,
+            "name": "Question",
+            "ballot_selections": [
+                {"object_id": choice, "sequence_order": number, "candidate_id": choice}
+                for number, choice in enumerate(("yes", "no"))
+            ],
+        }
+
+    manifest = {
+        "election_scope_id": "awkward",
+        "spec_version": "1.0",
+        "type": "general",
+        "start_date": "2030-01-01T08:00:00Z",
+        "end_date": "2030-01-01T20:00:00Z",
+        "geopolitical_units": [{"object_id": "all", "name": "All", "type": "city"}],
+        "parties": [{"object_id": "nameless"}],
+        "candidates": [{"object_id": "yes"}, {"object_id": "no"}],
+        "contests": [contest("second", 2), contest("first", 1)],
+        "ballot_styles": [{"object_id": "all", "geopolitical_unit_ids": ["all"]}],
+    }
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    (tmp_path / "votes.csv").write_text("first,second\nyes,no\nyes,yes\nyes,no\n")
+    arguments = "--ballots", tmp_path / "votes.csv", "--guardians", 2
+    totals = demo(*arguments, manifest=tmp_path / "manifest.json")["totals"]
+    assert totals == {"first": {"yes": 3, "no": 0}, "second": {"yes": 1, "no": 2}}
+    assert command("verify", tmp_path / "record", "--json").json["totals"] == totals
