@@ -18,7 +18,7 @@ def demo(tmp_path):
 
 
 def test_no_ballots_and_one_guardian(demo, tmp_path):
-    totals = {"c": {"ada": 0, "bo": 0}}
+    totals = {"c": {"1-ada": 0, "1-bo": 0}}
     assert demo("--voters", 0, "--guardians", 1) == {
         "record": str(tmp_path / "record"),
         "totals": totals,
@@ -40,7 +40,7 @@ def test_too_few_guardians_are_named_and_the_run_resumes(demo, tmp_path):
 
     assert "another election" in demo("--voters", 3, status=2)["error"]
     result = demo(*election, "--missing", "1")
-    assert result["totals"] == {"c": {"ada": 2, "bo": 1}}
+    assert result["totals"] == {"c": {"1-ada": 2, "1-bo": 1}}
     assert (result["cast"], result["challenged"], result["missing"]) == (5, 1, [1])
     assert command("verify", result["record"], "--json").json["valid"]
     assert demo(*election, "--missing", "1") == result

@@ -1,0 +1,47 @@
+"""Ballotmesh as a user gets it: in a clean environment, away from the checkout.
+
+`make test` installs a wheel. `make test-install-git` installs the last commit by its URL.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+
+def run(*command, cwd):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def requirement(folder):
+    if os.environ.get("INSTALL_FROM") == "git":
+        return f"git+{PROJECT.as_uri()}"
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, PROJECT, cwd=folder)
+    [wheel] = folder.glob("*.whl")
+    return wheel
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    venv.create(folder / "venv")
+    pip = sys.executable, "-m", "pip", "--python", folder / "venv/bin/python"
+    run(*pip, "install", "--no-compile", requirement(folder), cwd=folder)
+    return folder / "venv/bin/ballotmesh"
+
+
+def test_an_installed_copy_runs_an_election(installed, tmp_path):
+    arguments = "--voters", "3", "--guardians", "3", "--missing", "2", "--out", "record", "--json"
+    demo = json.loads(run(installed, "demo", *arguments, cwd=tmp_path))
+    verified = json.loads(run(installed, "verify", "record", "--json", cwd=tmp_path))
+    assert (demo["cast"], demo["missing"]) == (3, [2])
+    assert verified["totals"] == demo["totals"]
