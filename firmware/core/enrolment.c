@@ -98,8 +98,9 @@ bm_outcome bm_handle_enroll(bm_node *node) {
 
 bm_outcome bm_handle_wipe(bm_node *node) {
     bool everything = node->letter.message.body.wipe.everything;
-    if (!bm_same_digest(node->letter.message.charter, bm_election(node)->charter_digest)) {
-        return bm_refuse(pb_REASON_OTHER_CHARTER, "the board holds another election");
+    if (node->letter.message.body.wipe.address != node->store.contents.address ||
+        !bm_same_digest(node->letter.message.charter, bm_election(node)->charter_digest)) {
+        return bm_refuse(pb_REASON_OTHER_CHARTER, "the wipe is for another board or election");
     }
     if (node->store.damaged && !everything) {
         return bm_refuse(pb_REASON_DAMAGED, "a damaged key store can only be wiped whole");

@@ -344,6 +344,8 @@ typedef struct _pb_ApproveRequest {
 typedef struct _pb_Wipe {
     /* Also forget the enrolment and the identity key. The only way out of a damaged key store. */
     bool everything;
+    /* As the board's Status gave it. A repeat must not wipe the next board on the same port. */
+    uint32_t address;
 } pb_Wipe;
 
 typedef struct _pb_Message {
@@ -584,7 +586,7 @@ extern "C" {
 #define pb_Enroll_init_default                   {false, pb_Enrolment_init_default}
 #define pb_ApproveCharter_init_default           {{0, {0}}, 0}
 #define pb_ApproveRequest_init_default           {false, pb_Request_init_default, 0}
-#define pb_Wipe_init_default                     {0}
+#define pb_Wipe_init_default                     {0, 0}
 #define pb_StoredElection_init_default           {_pb_Stage_MIN, {0}, false, pb_Charter_init_default, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_default, false, pb_Request_init_default}
 #define pb_KeyStore_init_default                 {false, pb_Enrolment_init_default, 0, {0}, false, pb_StoredElection_init_default}
 #define pb_Envelope_init_zero                    {{0, {0}}, {0, {0}}}
@@ -619,7 +621,7 @@ extern "C" {
 #define pb_Enroll_init_zero                      {false, pb_Enrolment_init_zero}
 #define pb_ApproveCharter_init_zero              {{0, {0}}, 0}
 #define pb_ApproveRequest_init_zero              {false, pb_Request_init_zero, 0}
-#define pb_Wipe_init_zero                        {0}
+#define pb_Wipe_init_zero                        {0, 0}
 #define pb_StoredElection_init_zero              {_pb_Stage_MIN, {0}, false, pb_Charter_init_zero, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_zero, false, pb_Request_init_zero}
 #define pb_KeyStore_init_zero                    {false, pb_Enrolment_init_zero, 0, {0}, false, pb_StoredElection_init_zero}
 
@@ -736,6 +738,7 @@ extern "C" {
 #define pb_ApproveRequest_request_tag            1
 #define pb_ApproveRequest_replace_tag            2
 #define pb_Wipe_everything_tag                   1
+#define pb_Wipe_address_tag                      2
 #define pb_Message_version_tag                   1
 #define pb_Message_charter_tag                   2
 #define pb_Message_sender_tag                    3
@@ -1089,7 +1092,8 @@ X(a, STATIC,   SINGULAR, BOOL,     replace,           2)
 #define pb_ApproveRequest_request_MSGTYPE pb_Request
 
 #define pb_Wipe_FIELDLIST(X, a) \
-X(a, STATIC,   SINGULAR, BOOL,     everything,        1)
+X(a, STATIC,   SINGULAR, BOOL,     everything,        1) \
+X(a, STATIC,   SINGULAR, FIXED32,  address,           2)
 #define pb_Wipe_CALLBACK NULL
 #define pb_Wipe_DEFAULT NULL
 
@@ -1232,7 +1236,7 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Status_size                           1424
 #define pb_StoredElection_size                   2416
 #define pb_Want_size                             17
-#define pb_Wipe_size                             2
+#define pb_Wipe_size                             7
 
 #ifdef __cplusplus
 } /* extern "C" */

@@ -79,8 +79,10 @@ class Board:
         command = pb.ApproveRequest(request=request, replace=replace)
         return self._ask(pb.Message(charter=charter_digest, approve_request=command))
 
-    def wipe(self, charter_digest: bytes, *, everything: bool = False) -> Sighting:
-        return self._ask(pb.Message(charter=charter_digest, wipe=pb.Wipe(everything=everything)))
+    def wipe(self, shown: Sighting, *, everything: bool = False) -> Sighting:
+        """Only if this is still the board, and the election, that the holder was shown."""
+        command = pb.Wipe(everything=everything, address=shown.status.address)
+        return self._ask(pb.Message(charter=shown.charter_digest, wipe=command))
 
     def _ask(self, message: pb.Message) -> Sighting:
         mesh = self.mesh

@@ -86,7 +86,7 @@ def wipe(arguments: argparse.Namespace, output: Output) -> int:
         seen = board.status()
         if danger := danger_of_wiping(seen, everything=arguments.everything):
             require_typed(output, *danger, arguments.confirm)
-        seen = board.wipe(seen.charter_digest, everything=arguments.everything)
+        seen = board.wipe(seen, everything=arguments.everything)
     show_board(seen, output)
     output.result(board_as_json(seen))
     return 0

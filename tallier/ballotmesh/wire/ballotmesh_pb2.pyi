@@ -536,10 +536,12 @@ class ApproveRequest(_message.Message):
     def __init__(self, request: _Optional[_Union[Request, _Mapping]] = ..., replace: bool = ...) -> None: ...
 
 class Wipe(_message.Message):
-    __slots__ = ("everything",)
+    __slots__ = ("everything", "address")
     EVERYTHING_FIELD_NUMBER: _ClassVar[int]
+    ADDRESS_FIELD_NUMBER: _ClassVar[int]
     everything: bool
-    def __init__(self, everything: bool = ...) -> None: ...
+    address: int
+    def __init__(self, everything: bool = ..., address: _Optional[int] = ...) -> None: ...
 
 class StoredElection(_message.Message):
     __slots__ = ("stage", "charter_digest", "charter", "number", "seed", "backups", "extended_hash", "key_fingerprint", "accuser", "accused", "fault", "approved", "locked")

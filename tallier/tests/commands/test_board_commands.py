@@ -5,6 +5,7 @@ import json
 import pytest
 from elections import Trial, command
 
+from ballotmesh.boards import RefusedError
 from ballotmesh.rehearsal import HostMesh
 from ballotmesh.wire import pb
 
@@ -74,6 +75,13 @@ def test_a_live_key_goes_only_for_the_name_of_its_election(tmp_path):
         assert (wiped.stage, wiped.identity_key) == (pb.STAGE_IDLE, before.identity_key)
         everything = "wipe", "--everything", *port, "--json"
         assert command(*everything, "--confirm", "wipe").json["role"] == "blank"
+
+
+def test_a_wipe_meant_for_one_board_is_refused_by_the_next(tmp_path):
+    with Trial(tmp_path, 2, 2) as trial, trial.open().board(1) as first, trial.board(2) as second:
+        with pytest.raises(RefusedError, match="another board"):
+            second.wipe(first.status())
+        assert second.status().holds_key
 
 
 def test_a_damaged_store_is_reported_and_never_replaced(tmp_path):
