@@ -15,11 +15,13 @@ from ballotmesh.errors import BallotmeshError
 
 COMMAND_MODULES: tuple[str, ...] = (
     "demo",
+    "console",
     "flash",
     "boards",
     "doctor",
     "setting_up",
     "guardian",
+    "minutes",
     "polling",
     "cast",
     "results",

@@ -11,6 +11,7 @@ from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.handouts import write_charter_file
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.protocol import Member, Terms
+from ballotmesh.protocol.judge import Verdict
 from ballotmesh.spelling import fold, quote, suggestion
 
 
@@ -41,6 +42,10 @@ def propose(election: Election, terms: Terms) -> Path:
     return write_charter_file(election)
 
 
+def proven_cheats(verdict: Verdict | None) -> tuple[int, ...]:
+    return verdict.culprits if verdict and verdict.proven else ()
+
+
 def restart(
     election: Election, without: Collection[int] | None = None, quorum: int | None = None
 ) -> Path:
@@ -52,7 +57,7 @@ def restart(
         election.require("restart the ceremony", Phase.CEREMONY, Phase.VOID)
         charter, verdict = election.charter, election.verdict
         if without is None:
-            without = verdict.culprits if verdict and verdict.proven else ()
+            without = proven_cheats(verdict)
         if strangers := set(without) - set(charter.guardians):
             raise InputError(f"the charter has no guardian {min(strangers)}")
         roster = tuple(charter.member(g) for g in charter.guardians if g not in without)

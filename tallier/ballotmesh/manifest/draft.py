@@ -30,6 +30,10 @@ class DraftContest:
     # Made from the name if empty.
     id: str = ""
 
+    def problems(self) -> list[InputError]:
+        """Those that it has by itself, whatever else is on the ballot."""
+        return _contest_problems(self, "contest")
+
 
 @dataclass
 class Draft:

@@ -1,0 +1,1 @@
+"""Screens that wait for an answer."""

@@ -1,0 +1,63 @@
+"""The ballot as it will be, to be read out before it is fixed."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.message import Message
+from textual.widgets import Button, Static
+
+from ballotmesh.console.panel import errand
+from ballotmesh.console.steps.step import Page
+from ballotmesh.console.text import counted, lines, plain
+from ballotmesh.console.widgets.actions import Actions
+from ballotmesh.manifest import Manifest
+
+
+def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
+    yield plain(manifest.title, "bold")
+    for label, moment in (("Opens", manifest.start), ("Closes", manifest.end)):
+        if moment:
+            yield f"{label} {moment:%A %d %B %Y, %H:%M} UTC"
+    for contest in manifest.contests:
+        yield ""
+        rule = f" ({counted(contest.seats, 'seat')}; mark up to {contest.limit})"
+        yield Text.assemble(plain(contest.name, "bold"), rule)
+        yield from (f"  ○ {selection.name}" for selection in contest.selections)
+    if len(manifest.styles) > 1:
+        yield ""
+        for style in manifest.styles.values():
+            yield f"Ballot style {style.id}: {'; '.join(c.name for c in style.contests)}"
+
+
+class Proof(Page):
+    class Accepted(Message):
+        """The folder now holds an election with this ballot."""
+
+    class Rejected(Message):
+        """The officer wants to change it."""
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield VerticalScroll(Static(id="sheet"), classes="sheet")
+        yield Actions(accept="It is correct", reject="Change it")
+
+    def show(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self.announce(
+            f"Proofread the ballot: {counted(len(manifest.contests), 'contest')}.",
+            "Once the charter is drawn up, not a letter can change. ↑ and ↓ scroll.",
+        )
+        self.query_one("#sheet", Static).update(lines(*ballot_lines(manifest)))
+
+    @on(Button.Pressed, "#accept")
+    @errand
+    async def _accept(self) -> None:
+        await self.desk.run(self.desk.create_election, self._manifest)
+        self.post_message(self.Accepted())
+
+    @on(Button.Pressed, "#reject")
+    def _reject(self) -> None:
+        self.post_message(self.Rejected())

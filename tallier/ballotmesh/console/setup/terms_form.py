@@ -1,0 +1,101 @@
+"""Chooses the guardians and the terms, and draws up the charter."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.message import Message
+from textual.widgets import Button, Select, Static
+
+from ballotmesh.console.panel import errand
+from ballotmesh.console.steps.step import Page
+from ballotmesh.console.text import counted, explanation
+from ballotmesh.console.widgets.actions import Actions
+from ballotmesh.console.widgets.field import Field, NumberInput, choice
+from ballotmesh.console.widgets.roster_choice import RosterChoice
+from ballotmesh.crypto import SUITES
+from ballotmesh.election import choose_roster, propose
+from ballotmesh.errors import BallotmeshError
+from ballotmesh.protocol import Policy, Terms, withstands
+
+_LOOK_S = 0.5
+_POLICIES = {
+    Policy.AUDITED: "audited: on the holder's own computer",
+    Policy.BUTTON: "button: a press on the board",
+}
+
+
+class TermsForm(Page):
+    class Proposed(Message):
+        """The charter is drawn up."""
+
+    class Left(Message):
+        """The officer went back."""
+
+    _advice = ""
+
+    def compose(self) -> ComposeResult:
+        self._policy = choice("policy", _POLICIES, Terms.policy)
+        self._suite = choice("suite", {name: name for name in SUITES}, Terms.suite)
+        self._fewest = NumberInput("fewest", Terms.fewest_ballots)
+        self._most = NumberInput("most", Terms.most_challenged)
+        self._choice = RosterChoice(
+            None,
+            Terms.policy,
+            Field("Approval", self._policy),
+            Field("Suite", self._suite),
+            Field("Fewest", self._fewest, "ballots in a contest, or the holders are warned"),
+            Field("Challenges", self._most, "the most challenged ballots to decrypt"),
+        )
+        yield Static(classes="lead")
+        yield VerticalScroll(self._choice, can_focus=False)
+        yield Actions(propose="Draw up the charter", back="Back")
+
+    def on_mount(self) -> None:
+        self._look_for_guardians()
+        self.set_interval(_LOOK_S, self._look_for_guardians)
+
+    def _look_for_guardians(self) -> None:
+        root = self.desk.root
+        found = root.mesh.guardians() if root.mesh else []
+        advice = root.problem or "Switch them all on. They appear here as they answer."
+        if found:
+            try:
+                self._choice.offer(choose_roster(found))
+                advice = root.problem or "Space leaves a board out. Have holders check their own."
+            except BallotmeshError as error:
+                advice = explanation(error)[0]
+        headline = f"Choose the guardians: {counted(len(found), 'board')} found."
+        if headline + advice != self._advice:
+            self._advice = headline + advice
+            self.announce(headline, advice)
+
+    @on(Select.Changed, "#policy")
+    def _policy_changed(self) -> None:
+        self._choice.set_policy(self._policy.selection or Terms.policy)
+
+    @on(Button.Pressed, "#propose")
+    @errand
+    async def _propose(self) -> None:
+        terms = Terms(
+            self._choice.roster,
+            self._choice.quorum,
+            self._policy.selection or Terms.policy,
+            self._suite.selection or Terms.suite,
+            self._fewest.number or 0,
+            self._most.number or 0,
+        )
+        guardians = len(terms.roster)
+        if await self.agrees(
+            "Draw up the charter?",
+            f"The ballot is then fixed for good, and any {terms.quorum} of these can count it: "
+            f"{', '.join(member.name for member in terms.roster)}.",
+            "",
+            *(f"• {sentence}" for sentence in withstands(guardians, terms.quorum, terms.policy)),
+            yes="Draw it up",
+        ):
+            await self.desk.run(propose, self.desk.election, terms)
+            self.post_message(self.Proposed())
+
+    @on(Button.Pressed, "#back")
+    def _leave(self) -> None:
+        self.post_message(self.Left())

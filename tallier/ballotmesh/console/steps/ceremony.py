@@ -1,0 +1,135 @@
+"""Step 3: the boards make the key, and the holders sign the minutes."""
+
+import asyncio
+import threading
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.widgets import Button, Static
+
+from ballotmesh.console.desk import Desk
+from ballotmesh.console.dialogs.restart import RestartDialog
+from ballotmesh.console.messages import StepWanted
+from ballotmesh.console.panel import errand
+from ballotmesh.console.steps.step import Step
+from ballotmesh.console.text import plain
+from ballotmesh.console.widgets.actions import Actions
+from ballotmesh.console.widgets.roll_call import RollCall
+from ballotmesh.election import ComplaintError, Phase, restart, run_ceremony
+from ballotmesh.election.ceremony import ROUNDS, verdict_text
+from ballotmesh.election.chartering import proven_cheats
+from ballotmesh.election.folder import KEYED
+from ballotmesh.election.handouts import CHARTER_NAME
+from ballotmesh.election.minutes import MINUTES_NAME, write_minutes
+from ballotmesh.errors import BallotmeshError
+from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.protocol import Charter, Policy
+
+
+class Ceremony(Step):
+    NAME = "ceremony"
+    LABEL = "Ceremony"
+    DONE_IN = KEYED
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._followed_digest = b""
+        self._stop_following = threading.Event()
+        self._following = asyncio.Lock()
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield RollCall(self.desk.root, ROUNDS)
+        yield Actions(
+            resume="Watch again",
+            onward="Go on to voting",
+            minutes="Write the minutes",
+            restart="Start again",
+        )
+
+    def draw(self) -> None:
+        situation, charter = self.situation, self.situation.charter
+        if charter is None:
+            self.announce("There is no charter yet.", "Finish the first step: press F1.")
+            self.offer()
+        elif situation.phase in KEYED:
+            self._draw_key()
+        elif situation.verdict:
+            self.query_one(RollCall).report(())
+            self.announce(
+                "A complaint ended the ceremony. No key was made, and nothing is lost.",
+                f"The evidence: {verdict_text(charter, situation.verdict)}",
+            )
+            self.offer("restart")
+        else:
+            self._draw_rounds(charter)
+
+    def _draw_key(self) -> None:
+        minutes = self.desk.folder / MINUTES_NAME
+        self.announce(
+            "The key is made. Its fingerprint is",
+            plain(f"    {fingerprint_text(self.situation.key_fingerprint)}", "bold"),
+            "Each holder checks it with `ballotmesh guardian`, and signs the minutes.",
+            f"To print them, open {minutes} in a browser." if minutes.exists() else "",
+        )
+        onward = self.situation.phase is Phase.READY and minutes.exists()
+        self.offer("minutes", *(["onward"] if onward else []))
+
+    def _draw_rounds(self, charter: Charter) -> None:
+        self.announce(
+            "Every holder approves the charter, and the boards then make the key.",
+            "Each holder presses their board's button."
+            if charter.terms.policy is Policy.BUTTON
+            else f"Give each holder {self.path_of(CHARTER_NAME)}",
+            f"Read out the charter's fingerprint: {fingerprint_text(charter.digest)}",
+        )
+        self.offer("restart")
+        if charter.digest != self._followed_digest:
+            self._followed_digest = charter.digest
+            self._stop_following.set()
+            self._stop_following = threading.Event()
+            self._follow(self._stop_following)
+
+    @work
+    async def _follow(self, stop: threading.Event) -> None:
+        """The boards need no telling to begin, so the console looks on for as long as they work."""
+        async with self._following:
+            await self.carry_out(self._see_through(stop))
+
+    async def _see_through(self, stop: threading.Event) -> None:
+        try:
+            await self.desk.run_on_mesh(run_ceremony, self.query_one(RollCall).report, stop)
+        except ComplaintError:
+            # The folder now says so, and `draw` tells of it.
+            return
+        except (BallotmeshError, OSError):
+            if stop is self._stop_following:
+                self.offer("resume", "restart")
+            raise
+        await self.desk.run(write_minutes, self.desk.election)
+        self.draw()
+
+    @on(Button.Pressed, "#resume")
+    def _resume(self) -> None:
+        self._followed_digest = b""
+        self.draw()
+
+    @on(Button.Pressed, "#minutes")
+    @errand
+    async def _write_minutes(self) -> None:
+        path = await self.desk.run(write_minutes, self.desk.election)
+        self.draw()
+        await self.tell("The minutes are written", "Open them in a browser to print:", str(path))
+
+    @on(Button.Pressed, "#restart")
+    @errand
+    async def _restart(self) -> None:
+        charter = self.situation.charter
+        assert charter is not None
+        dialog = RestartDialog(charter, proven_cheats(self.situation.verdict))
+        if attempt := await self.app.push_screen_wait(dialog):
+            await self.desk.run(restart, self.desk.election, attempt.without, attempt.quorum)
+
+    @on(Button.Pressed, "#onward")
+    def _go_on(self) -> None:
+        self.post_message(StepWanted("voting"))

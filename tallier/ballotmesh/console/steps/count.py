@@ -1,0 +1,131 @@
+"""Step 5: close the box, gather the approvals, and count with whoever is present."""
+
+import threading
+
+from textual import on
+from textual.app import ComposeResult
+from textual.widgets import Button, Static
+
+from ballotmesh.console.messages import ElectionChanged, StepWanted
+from ballotmesh.console.panel import errand
+from ballotmesh.console.steps.step import Step
+from ballotmesh.console.text import counted, plain
+from ballotmesh.console.widgets.actions import Actions
+from ballotmesh.console.widgets.roll_call import RollCall
+from ballotmesh.election import Phase, close_box, pack_box, run_count, write_record
+from ballotmesh.election.closing import BOX_ZIP_NAME
+from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.protocol import Policy, Terms
+
+
+class Count(Step):
+    NAME = "count"
+    LABEL = "Count"
+    DONE_IN = (Phase.COUNTED,)
+
+    # Set while the count runs.
+    _pause: threading.Event | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield RollCall(self.desk.root)
+        yield Actions(
+            close="Close the poll",
+            finish="Finish closing",
+            start="Start the count",
+            pause="Pause",
+            onward="See the results",
+        )
+
+    def draw(self) -> None:
+        situation, charter = self.situation, self.situation.charter
+        ballots = counted(situation.turnout.cast, "cast ballot")
+        self.query_one(RollCall).display = bool(situation.box_fingerprint)
+        if situation.phase is Phase.VOTING:
+            self.announce(
+                f"The poll is still open, with {ballots}.",
+                "When the last voter is done, close it, and have the holders switch on.",
+            )
+            self.offer("close")
+        elif charter is None or situation.phase not in (Phase.CLOSED, Phase.COUNTED):
+            self.announce("There is nothing to count until the poll has opened.")
+            self.offer()
+        elif situation.phase is Phase.COUNTED:
+            self.announce(
+                f"The boards have counted {ballots}.",
+                f"The box's fingerprint: {fingerprint_text(situation.box_fingerprint)}",
+            )
+            self.offer("onward")
+        elif self._is_ready(charter.terms):
+            self._draw_closed(ballots, charter.terms)
+        else:
+            self.announce("The poll is closed. The box is not yet added up and packed.")
+            self.offer("finish")
+
+    def _is_ready(self, terms: Terms) -> bool:
+        is_packed = (self.desk.folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
+        return bool(self.situation.box_fingerprint) and is_packed
+
+    def _draw_closed(self, ballots: str, terms: Terms) -> None:
+        self.announce(
+            f"The box is closed with {ballots}. Announce that, and its fingerprint:",
+            plain(f"    {fingerprint_text(self.situation.box_fingerprint)}", "bold"),
+            "Once the count has started, the holders press their boards' buttons."
+            if terms.policy is Policy.BUTTON
+            else f"Give the holders {self.path_of(BOX_ZIP_NAME)} to check and approve.",
+            f"It takes {terms.quorum} of the {len(terms.roster)}, and goes on without the absent.",
+        )
+        self.offer("pause" if self._pause else "start")
+
+    @on(Button.Pressed, "#close")
+    @errand
+    async def _close(self) -> None:
+        if await self.agrees(
+            "Close the poll?",
+            f"The box holds {counted(self.situation.turnout.cast, 'cast ballot')}. "
+            "It can never be opened to another.",
+            "Have the ballots of every booth and file come in?",
+            yes="Close it for good",
+        ):
+            await self._seal()
+
+    @on(Button.Pressed, "#finish")
+    @errand
+    async def _finish_closing(self) -> None:
+        await self._seal()
+
+    async def _seal(self) -> None:
+        await self.desk.run(close_box, self.desk.election, self.progress)
+        await self.desk.run(pack_box, self.desk.election, self.progress)
+        self.draw()
+
+    @on(Button.Pressed, "#start")
+    @errand
+    async def _count(self) -> None:
+        if not await self.agrees(
+            "Start the count?",
+            "Once enough holders approve, the boards count this box and will never count another.",
+            "If this folder came from a backup, be sure that it was the newest.",
+            yes="Start it",
+        ):
+            return
+        self._pause = threading.Event()
+        self.draw()
+        try:
+            await self.desk.run_on_mesh(run_count, self.query_one(RollCall).report, self._pause)
+        finally:
+            self._pause = None
+            self.post_message(ElectionChanged())
+        self.post_message(StepWanted("results"))
+        await self.desk.run(write_record, self.desk.election, self.progress)
+
+    @on(Button.Pressed, "#pause")
+    def _pause_count(self) -> None:
+        if self._pause:
+            self._pause.set()
+            self._pause = None
+            self.draw()
+
+    @on(Button.Pressed, "#onward")
+    def _go_on(self) -> None:
+        self.post_message(StepWanted("results"))

@@ -1,0 +1,76 @@
+"""Step 1: write the ballot, proofread it, and choose the guardians."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.widgets import ContentSwitcher
+
+from ballotmesh.console.messages import StepWanted
+from ballotmesh.console.setup.ballot_form import BallotForm
+from ballotmesh.console.setup.proof import Proof
+from ballotmesh.console.setup.summary import Summary
+from ballotmesh.console.setup.terms_form import TermsForm
+from ballotmesh.console.steps.step import Page, Step
+from ballotmesh.election import Phase
+from ballotmesh.election.folder import KEYED
+from ballotmesh.manifest import Manifest
+
+
+class SetUp(Step):
+    NAME = "setup"
+    LABEL = "Set up"
+    DONE_IN = (Phase.CEREMONY, Phase.VOID, *KEYED)
+
+    def compose(self) -> ComposeResult:
+        with ContentSwitcher():
+            yield BallotForm(self.desk, "ballot")
+            yield Proof(self.desk, "proof")
+            yield TermsForm(self.desk, "terms")
+            yield Summary(self.desk, "summary")
+
+    def draw(self) -> None:
+        manifest, charter = self.situation.manifest, self.situation.charter
+        if manifest and charter:
+            self.query_one(Summary).show(manifest, charter, self.situation.phase not in KEYED)
+            self._turn_to("summary")
+        elif self.query_one(ContentSwitcher).current is None:
+            if manifest:
+                self._proofread(manifest)
+            else:
+                self._turn_to("ballot")
+
+    def take_focus(self) -> None:
+        page = self.query_one(ContentSwitcher).visible_content
+        if isinstance(page, Page):
+            page.take_focus()
+
+    @on(BallotForm.Written)
+    def _written(self, event: BallotForm.Written) -> None:
+        self._proofread(event.manifest)
+
+    @on(Proof.Rejected)
+    def _rejected(self) -> None:
+        self._turn_to("ballot")
+
+    @on(Proof.Accepted)
+    @on(Summary.OtherTermsWanted)
+    def _choose_terms(self) -> None:
+        self._turn_to("terms")
+
+    @on(TermsForm.Left)
+    def _terms_left(self) -> None:
+        self._turn_to("summary" if self.situation.charter else "proof")
+
+    @on(TermsForm.Proposed)
+    def _proposed(self) -> None:
+        self.post_message(StepWanted("ceremony"))
+
+    def _proofread(self, manifest: Manifest) -> None:
+        self.query_one(Proof).show(manifest)
+        self._turn_to("proof")
+
+    def _turn_to(self, page: str) -> None:
+        switcher = self.query_one(ContentSwitcher)
+        if switcher.current != page:
+            switcher.current = page
+            if self.display:
+                self.take_focus()

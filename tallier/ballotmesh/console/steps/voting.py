@@ -1,0 +1,123 @@
+"""Step 4: the poll is open, and ballots come in."""
+
+import shlex
+import time
+
+from rich.table import Table
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, VerticalScroll
+from textual.widgets import Button, Digits, Static
+
+from ballotmesh.console.dialogs.path_prompt import PathPrompt
+from ballotmesh.console.messages import StepWanted
+from ballotmesh.console.panel import errand
+from ballotmesh.console.steps.step import Step
+from ballotmesh.console.text import counted, lines, plain
+from ballotmesh.console.widgets.actions import Actions
+from ballotmesh.election import BallotBox, Phase, cast_file
+from ballotmesh.election.folder import UNKEYED
+
+_MADE_UP_CAST = 20
+_MADE_UP_CHALLENGED = 1
+
+
+class Voting(Step):
+    NAME = "voting"
+    LABEL = "Voting"
+    DONE_IN = (Phase.CLOSED, Phase.COUNTED)
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield HorizontalGroup(Digits(), Static(id="others"), id="turnout")
+        yield VerticalScroll(Static(id="refusals"), classes="sheet")
+        yield Actions(
+            open="Open the poll",
+            made_up=f"Make up {_MADE_UP_CAST} ballots",
+            cast="Cast a file",
+            onward="Go on to the count",
+        )
+
+    def draw(self) -> None:
+        phase = self.situation.phase
+        if phase in UNKEYED:
+            self.announce("Voting cannot open until the ceremony has made the key.")
+            self.offer()
+        elif phase is Phase.READY:
+            self.announce("The poll is ready to open.", "First have the minutes signed.")
+            self.offer("open")
+        elif phase is Phase.VOTING:
+            self.announce("The poll is open. The boards may be switched off.", self._advice())
+            self.offer("cast", "onward", *(["made_up"] if self.desk.stage else []))
+        else:
+            self.announce("The poll is closed.")
+            self.offer()
+        for part in self.query("#turnout, .sheet"):
+            part.display = phase in (Phase.VOTING, *self.DONE_IN)
+        self._draw_turnout()
+
+    def _advice(self) -> str:
+        if name := self.situation.unfinished_import:
+            return f"! Only part of {name} is in the box. If it has stopped, cast it again."
+        return f"For a booth, run elsewhere: ballotmesh booth {shlex.quote(str(self.desk.folder))}"
+
+    def _draw_turnout(self) -> None:
+        turnout = self.situation.turnout
+        self.query_one(Digits).update(f"{turnout.cast:,}")
+        self.query_one("#others", Static).update(
+            lines(
+                plain(f"{counted(turnout.cast, 'ballot')} cast", "bold"),
+                f"{turnout.challenged:,} challenged, to be opened and not counted",
+                f"{turnout.withheld:,} withheld, {turnout.refused:,} refused",
+            )
+        )
+        table = Table("Refused", "From", "Reason", box=None, pad_edge=False, header_style="bold")
+        table.columns[0].no_wrap = True
+        for column in table.columns[1:]:
+            column.overflow = "fold"
+        for at, source, cause in self.situation.refusals:
+            table.add_row(
+                time.strftime("%a %H:%M", time.localtime(at)), plain(source), plain(cause)
+            )
+        self.query_one("#refusals", Static).update(
+            table if table.rows else "No ballot has been refused."
+        )
+
+    @on(Button.Pressed, "#open")
+    @errand
+    async def _open(self) -> None:
+        advice = "Ballots are taken from then on. Open it only if every holder has signed."
+        if await self.agrees("Open the poll?", advice, yes="Open it"):
+            await self.desk.run(BallotBox(self.desk.election).open)
+
+    @on(Button.Pressed, "#cast")
+    @errand
+    async def _cast_file(self) -> None:
+        advice = "Ballots from a scanner or a spreadsheet: CSV, .xlsx or ElectionGuard JSON."
+        path = await self.app.push_screen_wait(PathPrompt("Cast a file", advice, "Go on"))
+        if path is None or not await self.agrees(
+            "Cast every ballot in this file?",
+            str(path),
+            "",
+            "No ballot can be taken out of the box again. If one is faulty, none is cast.",
+            yes="Cast them",
+        ):
+            return
+        election, notices = self.desk.election, list[str]()
+        report = await self.desk.run(cast_file, election, path, self.progress, notices.append)
+        self.end_progress()
+        if report.repeated:
+            notices.append(f"Already in the box, and counted once: {report.repeated:,}")
+        notices += report.over_vote_notices(election.manifest)
+        await self.tell("The file is cast", f"{counted(report.added, 'ballot')} added.", *notices)
+
+    @on(Button.Pressed, "#made_up")
+    @errand
+    async def _make_up_ballots(self) -> None:
+        assert self.desk.stage is not None
+        play, election = self.desk.stage.play_voters, self.desk.election
+        await self.desk.run(play, election, _MADE_UP_CAST, _MADE_UP_CHALLENGED, self.progress)
+
+    @on(Button.Pressed, "#onward")
+    def _go_on(self) -> None:
+        self.post_message(StepWanted("count"))

@@ -1,0 +1,1 @@
+"""Parts of the screen that belong to no one step."""

@@ -1,0 +1,50 @@
+"""Everything about an election that an onlooker is shown, read at one moment."""
+
+from dataclasses import dataclass
+
+from ballotmesh.election.box import BallotBox, Refusal, Turnout
+from ballotmesh.election.closing import box_fingerprint_of
+from ballotmesh.election.folder import KEYED, Election, Phase
+from ballotmesh.election.results import Results, results_of
+from ballotmesh.manifest import Manifest
+from ballotmesh.protocol import Charter
+from ballotmesh.protocol.judge import Verdict
+
+_NO_TURNOUT = Turnout(0, 0, 0, 0)
+_REFUSALS_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What is not settled yet is None or empty. The defaults describe an empty folder."""
+
+    phase: Phase = Phase.SETUP
+    manifest: Manifest | None = None
+    charter: Charter | None = None
+    verdict: Verdict | None = None
+    key_fingerprint: bytes = b""
+    turnout: Turnout = _NO_TURNOUT
+    # The latest first.
+    refusals: tuple[Refusal, ...] = ()
+    # The name of a file that is only partly in the box.
+    unfinished_import: str = ""
+    box_fingerprint: bytes = b""
+    results: Results | None = None
+
+
+def situation_of(election: Election) -> Situation:
+    phase, box, database = election.phase, BallotBox(election), election.database
+    if phase is Phase.SETUP:
+        return Situation(phase, election.manifest)
+    return Situation(
+        phase,
+        election.manifest,
+        election.charter,
+        election.verdict,
+        election.certificate.key_fingerprint if phase in KEYED else b"",
+        box.turnout(),
+        tuple(box.refusals(_REFUSALS_SHOWN)),
+        database.value("SELECT name FROM imports WHERE NOT finished") or "",
+        box_fingerprint_of(election) or b"",
+        results_of(election) if phase is Phase.COUNTED else None,
+    )

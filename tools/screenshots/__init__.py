@@ -1,0 +1,1 @@
+"""Pictures of the console, taken while it runs a rehearsal."""
