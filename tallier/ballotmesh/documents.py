@@ -1,7 +1,6 @@
 """Ballotmesh's own small files: JSON that names its kind and version, written all or nothing."""
 
 import base64
-import binascii
 import json
 import os
 import tempfile
@@ -36,13 +35,6 @@ def parse_document(
 
 def to_base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
-
-
-def from_base64(text: str, place: str) -> bytes:
-    try:
-        return base64.b64decode(text, validate=True)
-    except (binascii.Error, ValueError):
-        raise InputError("is not base64", place=place) from None
 
 
 def write_durably(path: Path, data: bytes, *, private: bool = False) -> None:

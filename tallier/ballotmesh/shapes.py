@@ -1,9 +1,10 @@
 """Checks parsed JSON or TOML against a description of it, and names the place that differs.
 
-A shape is `str`, `int` or `bool`; a tuple of the allowed strings; a list of the one shape that
-its items have; a dictionary of an object's members; or `Default` around a shape.
+A shape is `str`, `int` or `bool`; `bytes`, for base64 text; a tuple of the allowed strings; a list
+of the one shape that its items have; a dictionary of an object's members; or `Default` around one.
 """
 
+import base64
 import re
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -58,6 +59,8 @@ def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = 
             conform(item, shape[0], f"{place}[{index}]", typed_by_hand=typed_by_hand)
             for index, item in enumerate(value)
         ]
+    if shape is bytes:
+        return _from_base64(value, place)
     if typed_by_hand and shape is int and (number := _WHOLE_NUMBER.fullmatch(_spelling(value))):
         return int(number[1])
     _require_kind(value, str if isinstance(shape, tuple) else shape, place)
@@ -67,6 +70,14 @@ def conform(value: Any, shape: Shape, place: str = "", *, typed_by_hand: bool = 
         cause = f"is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters"
         raise InputError(cause, place=place)
     return value
+
+
+def _from_base64(value: Any, place: str) -> bytes:
+    _require_kind(value, str, place)
+    try:
+        return base64.b64decode(value, validate=True)
+    except ValueError:
+        raise InputError("is not base64", place=place) from None
 
 
 def _spelling(value: Any) -> str:

@@ -7,12 +7,11 @@ from typing import Self
 
 from ballotmesh.documents import (
     document_bytes,
-    from_base64,
     parse_document,
     to_base64,
     write_durably,
 )
-from ballotmesh.errors import InputError, reading
+from ballotmesh.errors import InputError
 from ballotmesh.jsonfile import read_bytes
 from ballotmesh.limits import KIB
 
@@ -32,10 +31,9 @@ class MeshCredentials:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        shape = {"secret": str, "channel": int}
+        shape = {"secret": bytes, "channel": int}
         fields = parse_document(read_bytes(path, 4 * KIB), path, "mesh", shape)
-        with reading(path):
-            secret = from_base64(fields["secret"], "secret")
+        secret = fields["secret"]
         if len(secret) != _SECRET_BYTES:
             raise InputError(f"is not {_SECRET_BYTES} bytes long", path, "secret")
         if fields["channel"] not in CHANNELS:

@@ -16,8 +16,10 @@ from ballotmesh.election.database import Database
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.manifest import Manifest, parse_manifest
 from ballotmesh.protocol import Certificate, Charter, Terms
+from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
 from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.judge import Verdict
+from ballotmesh.shapes import conform
 from ballotmesh.wire import Letter, Signer, pb, seal
 
 DATABASE_NAME = "election.sqlite"
@@ -128,7 +130,7 @@ class Election:
     @cached_property
     def certificate(self) -> Certificate:
         self.require("use the election's key", *KEYED)
-        fields = json.loads(self.database.fact("certificate"))
+        fields = conform(json.loads(self.database.fact("certificate")), CERTIFICATE_SHAPE)
         return Certificate.from_fields(fields, check_proofs=False)
 
     @cached_property

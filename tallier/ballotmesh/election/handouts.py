@@ -5,7 +5,6 @@ from pathlib import Path
 from ballotmesh import limits
 from ballotmesh.documents import (
     document_bytes,
-    from_base64,
     parse_document,
     to_base64,
     write_durably,
@@ -33,10 +32,10 @@ def write_charter_file(election: Election) -> Path:
 
 
 def read_charter_file(path: Path) -> tuple[Manifest, Charter]:
-    shape = {"charter": str, "manifest": str}
+    shape = {"charter": bytes, "manifest": bytes}
     fields = parse_document(read_bytes(path, _MAX_BYTES), path, "charter", shape)
     with reading(path):
-        charter = Charter.read(from_base64(fields["charter"], "charter"))
+        charter = Charter.read(fields["charter"])
         return _manifest_of(charter, fields["manifest"], path), charter
 
 
@@ -50,14 +49,14 @@ def write_public_file(election: Election) -> Path:
 
 
 def read_public_file(path: Path) -> tuple[Manifest, Certificate]:
-    shape = {**CERTIFICATE_SHAPE, "manifest": str}
+    shape = {**CERTIFICATE_SHAPE, "manifest": bytes}
     fields = parse_document(read_bytes(path, _MAX_BYTES), path, "public election", shape)
     with reading(path):
         certificate = Certificate.from_fields(fields)
         return _manifest_of(certificate.charter, fields["manifest"], path), certificate
 
 
-def _manifest_of(charter: Charter, text: str, path: Path) -> Manifest:
-    manifest = parse_manifest(from_base64(text, "manifest"), path)
+def _manifest_of(charter: Charter, data: bytes, path: Path) -> Manifest:
+    manifest = parse_manifest(data, path)
     charter.require_manifest(manifest)
     return manifest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ballotmesh.crypto import Binding, Coefficient, Context, Proof
-from ballotmesh.documents import from_base64, to_base64
+from ballotmesh.documents import to_base64
 from ballotmesh.errors import InputError
 from ballotmesh.protocol.charter import Charter
 from ballotmesh.shapes import Shape
@@ -13,7 +13,7 @@ from ballotmesh.wire import Letter, open_envelope, pb
 from ballotmesh.wire.digests import announcement_digest, key_fingerprint, transcript_digest
 from ballotmesh.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
 
-CERTIFICATE_SHAPE: Mapping[str, Shape] = {"charter": str, "entries": [str]}
+CERTIFICATE_SHAPE: dict[str, Shape] = {"charter": bytes, "entries": [bytes]}
 
 
 def certified_positions(charter: Charter) -> tuple[int, ...]:
@@ -87,10 +87,10 @@ class Certificate:
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], *, check_proofs: bool = True) -> Self:
-        charter = Charter.read(from_base64(fields["charter"], "charter"))
+        charter = Charter.read(fields["charter"])
         if len(fields["entries"]) != len(charter.guardians) * len(certified_positions(charter)):
             raise InputError("they are too few or too many for the charter", place="entries")
-        letters = (open_envelope(from_base64(text, "entries")) for text in fields["entries"])
+        letters = map(open_envelope, fields["entries"])
         return cls.assemble(charter, filter(None, letters), check_proofs=check_proofs)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ballotmesh.ballots import BallotError, BallotScheme
-from ballotmesh.documents import document_bytes, from_base64, parse_document, to_base64
+from ballotmesh.documents import document_bytes, parse_document, to_base64
 from ballotmesh.errors import InputError
 from ballotmesh.fingerprints import fingerprint_matches, fingerprint_text
 from ballotmesh.limits import MIB
@@ -104,22 +104,21 @@ def _check_certificate(source: RecordSource, scheme: BallotScheme) -> Certificat
 
 def _check_nonces(source: RecordSource, scheme: BallotScheme, facts: BoxFacts) -> None:
     """Whoever has a ballot's nonce can read it already, so decrypting it gives nothing away."""
-    rows = _read(source, _NONCES, {"nonces": [{"ballot_id": str, "nonce": str}]})["nonces"]
+    rows = _read(source, _NONCES, {"nonces": [{"ballot_id": str, "nonce": bytes}]})["nonces"]
     nonces = {row["ballot_id"]: row["nonce"] for row in rows}
     for ballot in facts.challenged_ballots:
         try:
-            scheme.open(ballot, from_base64(nonces[ballot.id], "nonce"))
-        except (KeyError, InputError, BallotError):
+            scheme.open(ballot, nonces[ballot.id])
+        except (KeyError, BallotError):
             detail = "it has no nonce that opens it, so it may be a cast ballot relabelled"
             raise CheckError("challenged-nonce", ballot_named(ballot.id), detail) from None
 
 
 def _check_approvals(source: RecordSource, request: Request) -> tuple[int, ...]:
-    rows = _read(source, _APPROVALS, {"approvals": [{"guardian": int, "signature": str}]})
+    rows = _read(source, _APPROVALS, {"approvals": [{"guardian": int, "signature": bytes}]})
     approvers: set[int] = set()
     for row in rows["approvals"]:
-        with parsing(_name(_APPROVALS)):
-            guardian, signature = row["guardian"], from_base64(row["signature"], "signature")
+        guardian, signature = row["guardian"], row["signature"]
         if guardian in approvers or not request.is_approved_by(guardian, signature):
             detail = "what it approved for decryption is not what this record holds"
             raise CheckError("approvals", f"guardian {guardian}", detail)
