@@ -62,7 +62,7 @@ typedef struct frag_endpoint frag_endpoint;
 
 /* Never less than frag_memory_size, and a constant, for static storage. Any alignment will do. */
 #define FRAG_MEMORY_SIZE(max_peers, send_bytes, receive_bytes)                                     \
-    (1920U + 176U * (max_peers) + (send_bytes) + (send_bytes) / 32U + (receive_bytes) +            \
+    (1776U + 184U * (max_peers) + (send_bytes) + (send_bytes) / 32U + (receive_bytes) +            \
      (receive_bytes) / 32U)
 
 /* 0 if a setting is out of range. Both buffers must hold at least max_message bytes. */

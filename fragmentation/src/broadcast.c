@@ -9,7 +9,8 @@
 #define DATAGRAM_GAP_MS 5U
 
 frag_status frag_broadcast_queue(frag_endpoint *endpoint, const uint8_t *data, uint32_t size) {
-    frag_outgoing *message = frag_outbox_add(endpoint, FRAG_EVERYONE, FRAG_LANE_BULK, data, size);
+    frag_outgoing *message =
+        frag_outbox_add(endpoint, FRAG_EVERYONE, FRAG_LANE_BULK, false, data, size);
     if (message == NULL) {
         return FRAG_FULL;
     }
@@ -71,23 +72,24 @@ static void abandon(frag_endpoint *endpoint, frag_address from) {
     }
 }
 
-/* Only a peer's latest broadcast is put together. False for a datagram of any other. */
+/* Only the broadcast last heard from a peer is put together. False for one that is over.
+ * Nothing says which of two boots is the later, so a stray from one must not shut out the other. */
 static bool follow_latest(frag_endpoint *endpoint, frag_peer *peer, const frag_data *data) {
-    if (data->ticket != peer->broadcast_boot) {
-        if (data->ticket == peer->broadcast_previous_boot) {
-            endpoint->counters.dropped_stale++;
+    frag_broadcaster *known = peer->broadcasts;
+    frag_broadcaster heard = {data->ticket, data->sequence};
+    for (size_t i = 0; i < 2; i++) {
+        if (known[i].boot == heard.boot && frag_is_after(known[i].next_sequence, data->sequence)) {
+            endpoint->counters.dropped_duplicate++;
             return false;
         }
-        peer->broadcast_previous_boot = peer->broadcast_boot;
-        peer->broadcast_boot = data->ticket;
-    } else if (frag_is_after(peer->broadcast_next_sequence, data->sequence)) {
-        endpoint->counters.dropped_duplicate++;
-        return false;
-    } else if (peer->broadcast_next_sequence == data->sequence) {
-        return true;
     }
-    abandon(endpoint, peer->address);
-    peer->broadcast_next_sequence = data->sequence;
+    if (known[0].boot != heard.boot || known[0].next_sequence != heard.next_sequence) {
+        abandon(endpoint, peer->address);
+    }
+    if (known[0].boot != heard.boot) {
+        known[1] = known[0];
+    }
+    known[0] = heard;
     return true;
 }
 
@@ -113,6 +115,6 @@ void frag_broadcast_on_data(frag_endpoint *endpoint, frag_address from, const fr
         endpoint->counters.dropped_duplicate++;
     } else if (assembly->missing == 0) {
         frag_inbox_make_ready(endpoint, assembly);
-        peer->broadcast_next_sequence++;
+        peer->broadcasts[0].next_sequence++;
     }
 }

@@ -73,7 +73,7 @@ static void serve_waiting(frag_endpoint *endpoint) {
         frag_shape shape = {lane->waiting_size, lane->waiting_fragments};
         if (add(endpoint, next.peer->address, next.lane, lane->next_sequence, shape) != NULL) {
             lane->waiting_fragments = 0;
-            next.peer->in.acks_due = 1;
+            next.peer->in.ack_is_due = true;
         } else if (!drop_one_stalled(endpoint)) {
             return;
         }
@@ -84,7 +84,7 @@ static bool has_room_to_spare(const frag_endpoint *endpoint, uint32_t size) {
     /* No shape of the largest message takes more: the most fragments, each padded by a byte. */
     frag_shape finest = frag_shape_for(endpoint->config.max_message, FRAG_MIN_MTU);
     uint32_t largest = (uint32_t)sizeof(frag_assembly) + finest.size + 2 * finest.fragments;
-    return frag_pool_room(&endpoint->inbox) >= size + largest + sizeof(uint32_t) &&
+    return frag_pool_room(&endpoint->inbox) >= size + largest + FRAG_POOL_ALIGNMENT &&
            longest_waiting(endpoint).peer == NULL;
 }
 

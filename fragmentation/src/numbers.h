@@ -14,7 +14,7 @@ static inline uint32_t frag_max(uint32_t a, uint32_t b) {
 }
 
 static inline uint32_t frag_divide_up(uint32_t dividend, uint32_t divisor) {
-    return (dividend + divisor - 1) / divisor;
+    return dividend / divisor + (dividend % divisor != 0);
 }
 
 /* a - b, or 0 where that would be negative. */

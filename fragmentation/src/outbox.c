@@ -20,26 +20,31 @@ frag_outgoing *frag_outbox_next(const frag_endpoint *endpoint, frag_address peer
     return message;
 }
 
-/* A lane that has a message under way leaves room for the others, however slow its peer is. */
-static uint32_t room_to_leave(const frag_endpoint *endpoint, frag_address peer, frag_lane lane) {
-    uint32_t largest = body_offset(endpoint->config.max_message) + endpoint->config.max_message;
+static bool lane_is_busy(const frag_endpoint *endpoint, frag_address peer, frag_lane lane) {
     FRAG_OUTBOX_EACH(message, endpoint, peer) {
         if (message->lane == lane) {
-            return frag_min(largest + (uint32_t)sizeof(uint32_t), endpoint->outbox.capacity / 2);
+            return true;
         }
     }
-    return 0;
+    return false;
+}
+
+static bool leaves_room(const frag_endpoint *endpoint, uint32_t record_size) {
+    uint32_t largest = body_offset(endpoint->config.max_message) + endpoint->config.max_message;
+    uint32_t to_leave = frag_min(largest + FRAG_POOL_ALIGNMENT, endpoint->outbox.capacity / 2);
+    return endpoint->outbox.used == 0 ||
+           record_size + to_leave <= frag_pool_room(&endpoint->outbox);
 }
 
 frag_outgoing *frag_outbox_add(frag_endpoint *endpoint, frag_address peer, frag_lane lane,
-                               const uint8_t *data, uint32_t size) {
+                               bool is_doubted, const uint8_t *data, uint32_t size) {
     uint32_t record_size = body_offset(size) + size;
-    uint32_t to_leave = room_to_leave(endpoint, peer, lane);
-    if (to_leave > 0 && record_size + to_leave > frag_pool_room(&endpoint->outbox)) {
+    bool yields = is_doubted || lane_is_busy(endpoint, peer, lane);
+    if (yields && !leaves_room(endpoint, record_size)) {
         return NULL;
     }
     frag_outgoing *message =
-        frag_pool_add(&endpoint->outbox, record_size, lane == FRAG_LANE_CONTROL && to_leave == 0);
+        frag_pool_add(&endpoint->outbox, record_size, lane == FRAG_LANE_CONTROL && !yields);
     if (message == NULL) {
         return NULL;
     }

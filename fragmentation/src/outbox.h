@@ -33,9 +33,10 @@ typedef struct {
     frag_block blocks[]; /* as many as the smallest MTU would need, then the message */
 } frag_outgoing;
 
-/* A copy of the message, or NULL if there is no room for it now. */
+/* A copy of the message, or NULL if there is no room for it now. It must leave room for others if
+ * its lane already has one under way, or if it is in doubt whether the peer is alive. */
 frag_outgoing *frag_outbox_add(frag_endpoint *endpoint, frag_address peer, frag_lane lane,
-                               const uint8_t *data, uint32_t size);
+                               bool is_doubted, const uint8_t *data, uint32_t size);
 
 const uint8_t *frag_outbox_message(const frag_outgoing *message);
 

@@ -4,13 +4,16 @@
 
 /* In full datagrams. */
 #define FIRST_WINDOW 10U
-#define LEAST_WINDOW 4U
-#define MOST_WINDOW 128U
-#define BURST 4U
+#define LEAST_WINDOW 3U
+
+#define BURST 3U
 #define BACKLOG_LOW 2U
 #define BACKLOG_HIGH 4U
 #define LOSS_MEMORY 128U
 
+/* The least of fewer round trips than this says little about a standing queue. */
+#define ROUND_SAMPLES 6U
+#define MOST_WINDOW_BYTES 65536U
 #define FIRST_TIMEOUT_MS 100U
 #define TIMEOUT_MARGIN_MS 4U
 #define BASE_RTT_LIFE_MS 10000U
@@ -22,7 +25,18 @@ static uint32_t datagrams(const frag_path *path, uint32_t count) {
     return count * frag_cost(path->mtu - FRAG_DATA_HEADER);
 }
 
-void frag_path_open(frag_path *path, uint32_t now_ms, uint32_t mtu, uint16_t rtt_ms) {
+static void set_window(frag_path *path, uint32_t window) {
+    path->window = frag_max(frag_min(window, MOST_WINDOW_BYTES), datagrams(path, LEAST_WINDOW));
+}
+
+/* The two clocks tick apart, so on a quick path the echo can seem to come from the future. */
+static uint16_t round_trip_ms(uint32_t now_ms, uint16_t echo_ms) {
+    uint16_t elapsed_ms = (uint16_t)(now_ms - echo_ms);
+    return elapsed_ms <= INT16_MAX ? elapsed_ms : 0;
+}
+
+void frag_path_open(frag_path *path, uint32_t now_ms, uint32_t mtu, uint16_t echo_ms) {
+    uint16_t rtt_ms = round_trip_ms(now_ms, echo_ms);
     *path = (frag_path){
         .sent_ms = now_ms,
         .base_since_ms = now_ms,
@@ -35,7 +49,7 @@ void frag_path_open(frag_path *path, uint32_t now_ms, uint32_t mtu, uint16_t rtt
         .round_rtt_ms = NO_RTT,
         .mtu = (uint16_t)mtu,
     };
-    path->window = datagrams(path, FIRST_WINDOW);
+    set_window(path, datagrams(path, FIRST_WINDOW));
     path->burst_credit = datagrams(path, BURST);
 }
 
@@ -71,12 +85,14 @@ void frag_path_on_send(frag_path *path, uint32_t now_ms, uint32_t cost) {
     }
 }
 
-static void sample_rtt(frag_path *path, uint32_t now_ms, uint16_t rtt_ms) {
+static void sample_rtt(frag_path *path, uint16_t rtt_ms) {
     uint32_t sample_x8 = 8U * rtt_ms;
     uint32_t error_x8 = frag_max(sample_x8, path->rtt_x8) - frag_min(sample_x8, path->rtt_x8);
     path->deviation_x8 = (3 * path->deviation_x8 + error_x8) / 4;
     path->rtt_x8 = frag_max(1, (7 * path->rtt_x8 + sample_x8) / 8);
+}
 
+static void sample_queue(frag_path *path, uint32_t now_ms, uint16_t rtt_ms) {
     /* The base is forgotten in time, because a node may move to a longer route. */
     if (now_ms - path->base_since_ms >= BASE_RTT_LIFE_MS) {
         path->base_rtt_ms = path->next_base_rtt_ms;
@@ -86,9 +102,11 @@ static void sample_rtt(frag_path *path, uint32_t now_ms, uint16_t rtt_ms) {
     path->base_rtt_ms = (uint16_t)frag_min(path->base_rtt_ms, rtt_ms);
     path->next_base_rtt_ms = (uint16_t)frag_min(path->next_base_rtt_ms, rtt_ms);
     path->round_rtt_ms = (uint16_t)frag_min(path->round_rtt_ms, rtt_ms);
+    path->round_samples = (uint8_t)frag_min(path->round_samples + 1U, ROUND_SAMPLES);
 }
 
 static void sample_loss(frag_path *path, uint32_t resolved, uint32_t received) {
+    path->round_had_loss = path->round_had_loss || received < resolved;
     path->recent_sent += resolved;
     /* A late datagram takes back the loss that it was counted as. */
     path->recent_lost = frag_excess(path->recent_lost + resolved, received);
@@ -105,22 +123,37 @@ static uint32_t backlog(const frag_path *path, uint32_t rtt_ms) {
     return (uint32_t)((uint64_t)path->window * queued_ms / frag_max(1, rtt_ms));
 }
 
-static bool end_round(frag_path *path) {
-    uint32_t queued = backlog(path, path->round_rtt_ms);
-    bool congested = path->round_overflowed && queued > datagrams(path, BACKLOG_HIGH);
+/* Loss takes the standing backlog out of the window, and no more. So a full queue drains, and a
+ * lossy radio with no queue before it keeps its pace. */
+static bool adjust_window(frag_path *path) {
+    uint32_t one = datagrams(path, 1);
+    uint32_t standing = backlog(path, path->round_rtt_ms);
+    /* A very short queue overflows without ever standing, and shows only in the average. */
+    uint32_t usual = path->round_had_loss ? backlog(path, path->rtt_x8 / 8) : standing;
+    /* Our own bursts explain a datagram or so. */
+    bool congested = path->round_had_loss && standing > frag_min(one + one / 2, path->window / 3);
+    path->is_crowded = standing > path->window / 2;
+
+    uint32_t window = path->window;
     if (congested) {
-        path->window -= frag_max(path->window / 4, queued - datagrams(path, BACKLOG_HIGH));
-    } else if (queued > datagrams(path, BACKLOG_HIGH)) {
-        path->window -= (queued - datagrams(path, BACKLOG_HIGH)) / 2;
-    } else if (path->round_filled_window && queued < datagrams(path, BACKLOG_LOW)) {
-        path->window += queued < datagrams(path, 1) / 2 ? path->window / 4 : datagrams(path, 1);
+        window -= frag_min(standing - standing / 4, window / 2);
+    } else if (standing > BACKLOG_HIGH * one) {
+        window -= (standing - BACKLOG_HIGH * one) / 2;
+    } else if (path->round_filled_window && standing < BACKLOG_LOW * one && usual < BURST * one) {
+        window += usual < one / 2 ? frag_max(window / 4, one) : one;
     }
-    path->window = frag_max(path->window, datagrams(path, LEAST_WINDOW));
-    path->window = frag_min(path->window, datagrams(path, MOST_WINDOW));
+    set_window(path, window);
+    return congested;
+}
+
+static bool end_round(frag_path *path) {
+    bool congested = adjust_window(path);
     path->round_end = path->sent;
     path->round_rtt_ms = NO_RTT;
     path->round_filled_window = false;
-    path->round_overflowed = false;
+    path->round_had_loss = false;
+    path->round_samples = 0;
+
     return congested;
 }
 
@@ -133,9 +166,15 @@ bool frag_path_on_ack(frag_path *path, uint32_t now_ms, const frag_ack *ack) {
     if (resolved == 0) {
         return false;
     }
-    sample_rtt(path, now_ms, (uint16_t)(now_ms - ack->echo_ms));
-    path->round_overflowed = path->round_overflowed || received < resolved;
-    return frag_is_after(path->resolved, path->round_end) && end_round(path);
+    uint16_t rtt_ms = round_trip_ms(now_ms, ack->echo_ms);
+    sample_rtt(path, rtt_ms);
+    /* Beside a small datagram's round trip, a large one's own airtime would look like a queue. */
+    if (received >= datagrams(path, 1) / 2) {
+        sample_queue(path, now_ms, rtt_ms);
+    }
+
+    return path->round_samples == ROUND_SAMPLES && frag_is_after(path->resolved, path->round_end) &&
+           end_round(path);
 }
 
 uint32_t frag_path_timeout_ms(const frag_path *path) {
@@ -145,12 +184,20 @@ uint32_t frag_path_timeout_ms(const frag_path *path) {
     return path->rtt_x8 / 8 + frag_max(path->deviation_x8 / 2, TIMEOUT_MARGIN_MS);
 }
 
+bool frag_path_is_clean(const frag_path *path) {
+    return path->mtu != 0 && path->recent_sent >= datagrams(path, LEAST_WINDOW) &&
+           frag_path_loss(path) < FRAG_CERTAIN / 4;
+}
+
 uint32_t frag_path_loss(const frag_path *path) {
     uint64_t loss = (uint64_t)path->recent_lost * FRAG_CERTAIN / frag_max(1, path->recent_sent);
     return frag_min((uint32_t)loss, FRAG_CERTAIN - 1);
 }
 
 uint32_t frag_path_symbols_for(const frag_path *path, uint32_t needed) {
+    if (path->is_crowded) {
+        return needed;
+    }
     uint32_t loss = frag_path_loss(path);
     /* Twice the expected need at the most, and no faith in a loss above three quarters. */
     uint32_t most = 2 * needed * FRAG_CERTAIN / frag_max(FRAG_CERTAIN - loss, FRAG_CERTAIN / 4);

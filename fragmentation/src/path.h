@@ -1,7 +1,8 @@
 /* What a sender has measured of the way to one peer, and how fast it may therefore send.
  *
  * The window follows queueing delay. Loss on an empty path is taken for the radio's, and costs no
- * speed; loss behind a backlog is taken for a full queue. Amounts are in units of frag_cost. */
+ * speed; loss behind a standing backlog is taken for a full queue. Amounts are in units of
+ * frag_cost. */
 #ifndef FRAG_PATH_H
 #define FRAG_PATH_H
 
@@ -27,11 +28,13 @@ typedef struct {
     uint16_t round_rtt_ms; /* the least in this round */
     uint16_t mtu;
     bool round_filled_window;
-    bool round_overflowed;
+    bool round_had_loss;
+    uint8_t round_samples;
+    bool is_crowded; /* much of the round trip is spent in queues */
 } frag_path;
 
 /* Starts a session's counts. The loss estimate of an earlier session stays. */
-void frag_path_open(frag_path *path, uint32_t now_ms, uint32_t mtu, uint16_t rtt_ms);
+void frag_path_open(frag_path *path, uint32_t now_ms, uint32_t mtu, uint16_t echo_ms);
 
 void frag_path_on_send(frag_path *path, uint32_t now_ms, uint32_t cost);
 
@@ -47,6 +50,9 @@ uint32_t frag_path_wait_ms(const frag_path *path, uint32_t now_ms);
 uint32_t frag_path_timeout_ms(const frag_path *path);
 
 uint32_t frag_path_loss(const frag_path *path);
+
+/* Known to lose little, so that a short silence already means something. */
+bool frag_path_is_clean(const frag_path *path);
 
 /* How many symbols to have in flight so that `needed` of them very likely arrive. */
 uint32_t frag_path_symbols_for(const frag_path *path, uint32_t needed);

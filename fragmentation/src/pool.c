@@ -6,7 +6,7 @@
 #define HEADER_ALLOWANCE 192U
 
 static uint32_t aligned(uint32_t size) {
-    return (size + 3U) & ~3U;
+    return (size + FRAG_POOL_ALIGNMENT - 1) & ~(FRAG_POOL_ALIGNMENT - 1);
 }
 
 uint32_t frag_pool_memory_size(uint32_t message_bytes) {

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define FRAG_POOL_RESERVE 512U
+#define FRAG_POOL_ALIGNMENT 4U
 
 /* The first member of every record. */
 typedef struct {

@@ -120,7 +120,7 @@ void frag_receiver_on_data(frag_endpoint *endpoint, frag_address from,
     }
     if (is_news) {
         in->received += frag_cost(has_symbol ? frag_fragment_size(data->shape) : 0);
-        in->acks_due = 1;
+        in->ack_is_due = true;
     }
 }
 
@@ -194,7 +194,7 @@ static size_t write_ack(const frag_endpoint *endpoint, frag_peer *peer, uint8_t 
 
 static frag_peer *peer_owed_an_ack(const frag_endpoint *endpoint) {
     for (uint32_t i = 0; i < endpoint->config.max_peers; i++) {
-        if (endpoint->peers[i].in.acks_due > 0) {
+        if (endpoint->peers[i].in.ack_is_due) {
             return &endpoint->peers[i];
         }
     }
@@ -208,7 +208,7 @@ bool frag_receiver_has_output(const frag_endpoint *endpoint) {
 size_t frag_receiver_output(frag_endpoint *endpoint, frag_address *to, uint8_t *out) {
     frag_peer *peer = peer_owed_an_ack(endpoint);
     if (peer != NULL) {
-        peer->in.acks_due--;
+        peer->in.ack_is_due = false;
         *to = peer->address;
         return write_ack(endpoint, peer, out);
     }

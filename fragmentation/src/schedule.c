@@ -3,8 +3,6 @@
 #include "outbox.h"
 #include "sender.h"
 
-/* The first probes carry a symbol, which may be all that is missing. Later ones only ask. */
-#define PROBES_WITH_SYMBOL 2U
 /* Back-off leaves about this many probes before giving up, for a path that loses most of them. */
 #define PROBES_TO_GIVE_UP 128U
 
@@ -85,16 +83,24 @@ static frag_outgoing *first_in_lane(const frag_endpoint *endpoint, const frag_pe
     return NULL;
 }
 
+/* While loss can explain the silence, a probe carries a symbol, which may be all that is missing.
+ */
+static bool probe_has_symbol(const frag_sending *out) {
+    return out->is_open && !out->path.is_crowded &&
+           out->probes < 1 + 8 * frag_path_loss(&out->path) / FRAG_CERTAIN;
+}
+
 static uint32_t probe_wait_ms(const frag_endpoint *endpoint, const frag_sending *out,
                               uint32_t now_ms) {
-    uint32_t longest_ms = endpoint->config.give_up_ms / PROBES_TO_GIVE_UP;
-    uint32_t timeout_ms = frag_path_timeout_ms(&out->path);
-    uint32_t interval_ms = timeout_ms + timeout_ms * out->probes / 8;
-    if (out->is_open && frag_path_in_flight(&out->path) == 0) {
-        /* All is answered, so we wait for room, and the receiver will say when there is some. */
-        interval_ms = longest_ms;
+    uint32_t steady_ms = frag_divide_up(endpoint->config.give_up_ms, PROBES_TO_GIVE_UP);
+    uint32_t timeout_ms =
+        frag_min(frag_path_timeout_ms(&out->path), frag_patience_ms(endpoint) + 1);
+    uint32_t interval_ms = frag_min(timeout_ms + timeout_ms * out->probes / 8, steady_ms);
+    if (out->probes == 0 || probe_has_symbol(out)) {
+        /* With all answered we only wait for room, and the receiver will say when there is some. */
+        bool is_answered = out->is_open && frag_path_in_flight(&out->path) == 0;
+        interval_ms = frag_max(timeout_ms, is_answered ? steady_ms : 0);
     }
-    interval_ms = frag_max(timeout_ms, frag_min(interval_ms, longest_ms));
     return frag_excess(interval_ms, now_ms - out->path.sent_ms);
 }
 
@@ -106,7 +112,7 @@ static plan plan_probe(const frag_endpoint *endpoint, const frag_peer *peer, uin
         lane = (lane + 1) % FRAG_LANES;
     }
     plan probe;
-    if (out->probes >= PROBES_WITH_SYMBOL || !find_in_lane(endpoint, peer, lane, ANY, &probe)) {
+    if (!probe_has_symbol(out) || !find_in_lane(endpoint, peer, lane, ANY, &probe)) {
         probe = (plan){.action = SEND_ASK, .message = first_in_lane(endpoint, peer, lane)};
     }
     probe.is_probe = true;

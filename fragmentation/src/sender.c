@@ -4,6 +4,9 @@
 #include "peers.h"
 
 #define LEAST_PROBES 8U
+#define PROBES_TO_SHOW_LIFE 3U
+/* With two thirds lost each way, this many go unanswered once in 2,000 times. */
+#define PROBES_ON_A_LOSSY_PATH 64U
 /* Less than FRAG_SESSION_MEMORY_MS by more than two clocks can differ. */
 #define SAFE_TO_REPEAT_MS (FRAG_SESSION_MEMORY_MS * 4 / 5)
 
@@ -49,17 +52,22 @@ static void enrol(frag_endpoint *endpoint, frag_peer *peer, frag_outgoing *messa
     }
 }
 
+/* A peer that was given up before has only a moment to show that it is back. */
 static bool seems_dead(const frag_endpoint *endpoint, const frag_sending *out) {
-    return out->presumed_dead ||
-           (out->unsettled > 0 &&
-            frag_sender_is_ignored(out, endpoint->now_ms, frag_patience_ms(endpoint)));
+    if (out->unsettled == 0) {
+        return false;
+    }
+    if (out->presumed_dead) {
+        return out->probes >= PROBES_TO_SHOW_LIFE;
+    }
+    return frag_sender_is_ignored(out, endpoint->now_ms, frag_patience_ms(endpoint)) &&
+           (frag_path_is_clean(&out->path) || out->probes >= PROBES_ON_A_LOSSY_PATH);
 }
 
-/* One that was given up before holds room only long enough to answer, if it is back. */
 static bool give_up_a_dead_peer(frag_endpoint *endpoint) {
     for (uint32_t i = 0; i < endpoint->config.max_peers; i++) {
         frag_peer *peer = &endpoint->peers[i];
-        if (peer->out.unsettled > 0 && seems_dead(endpoint, &peer->out)) {
+        if (seems_dead(endpoint, &peer->out)) {
             frag_sender_give_up(endpoint, peer);
             return true;
         }
@@ -70,13 +78,17 @@ static bool give_up_a_dead_peer(frag_endpoint *endpoint) {
 frag_status frag_sender_queue(frag_endpoint *endpoint, frag_address to, frag_lane lane,
                               const uint8_t *data, uint32_t size, uint32_t token) {
     frag_peer *peer = frag_peers_claim(endpoint, to);
+    while (peer == NULL && give_up_a_dead_peer(endpoint)) {
+        peer = frag_peers_claim(endpoint, to);
+    }
     if (peer == NULL) {
         return FRAG_FULL;
     }
     frag_sending *out = &peer->out;
-    frag_outgoing *message = frag_outbox_add(endpoint, to, lane, data, size);
-    while (message == NULL && !seems_dead(endpoint, out) && give_up_a_dead_peer(endpoint)) {
-        message = frag_outbox_add(endpoint, to, lane, data, size);
+    bool is_doubted = out->presumed_dead || seems_dead(endpoint, out);
+    frag_outgoing *message = frag_outbox_add(endpoint, to, lane, is_doubted, data, size);
+    while (message == NULL && !is_doubted && give_up_a_dead_peer(endpoint)) {
+        message = frag_outbox_add(endpoint, to, lane, false, data, size);
     }
     if (message == NULL) {
         return FRAG_FULL;
@@ -85,6 +97,8 @@ frag_status frag_sender_queue(frag_endpoint *endpoint, frag_address to, frag_lan
     endpoint->counters.messages_sent++;
     if (out->unsettled++ == 0) {
         restart_silence(endpoint, out);
+        /* What the peer last said of its room is old by now. */
+        out->ask_first[lane] = false;
         if (!out->is_open) {
             close_session(endpoint, out);
         }
@@ -108,7 +122,7 @@ static bool on_grant(frag_endpoint *endpoint, frag_peer *peer, const frag_handsh
         .is_open = true,
     };
     frag_path_open(&out->path, endpoint->now_ms, frag_min(endpoint->config.mtu, grant->mtu),
-                   (uint16_t)(endpoint->now_ms - grant->time_ms));
+                   grant->time_ms);
     FRAG_OUTBOX_EACH(message, endpoint, peer->address) {
         enrol(endpoint, peer, message);
     }

@@ -71,17 +71,20 @@ typedef struct {
     uint32_t heard_ms;
     uint16_t clock_offset_ms; /* the time in the furthest datagram, less ours when it came */
     uint16_t ack_serial;
-    uint8_t acks_due;
+    bool ack_is_due;
     bool is_open;
 } frag_receiving;
+
+typedef struct {
+    uint32_t boot;
+    uint32_t next_sequence;
+} frag_broadcaster;
 
 typedef struct {
     frag_address address; /* FRAG_EVERYONE in a free slot */
     frag_sending out;
     frag_receiving in;
-    uint32_t broadcast_boot;
-    uint32_t broadcast_previous_boot;
-    uint32_t broadcast_next_sequence;
+    frag_broadcaster broadcasts[2]; /* the last two of its boots that were heard, latest first */
 } frag_peer;
 
 /* A GRANT or a REFUSE that is due. They take no peer slot, so strangers cannot fill those. */
