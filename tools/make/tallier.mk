@@ -1,6 +1,7 @@
 .PHONY: bench-tallier bench-tallier-scale
 
 # PARTS picks some of: encrypt verify verify_large_ballot election two_cores bad_ballots
+# LIBRARY_STRIDE=10 gives the library only every tenth ballot, for a quick run.
 bench-tallier: setup
 	$(BIN)/python -m tools.bench.tallier $(PARTS)
 

@@ -10,6 +10,8 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 _ROUNDS = 5
+# The library's cost for each ballot is constant, so a quick run may give it only every nth one.
+LIBRARY_STRIDE = int(os.environ.get("LIBRARY_STRIDE", "1"))
 
 _Item = TypeVar("_Item")
 
@@ -45,6 +47,8 @@ def side_by_side(
 ) -> dict[str, float]:
     """We do all the ballots in each round and the library a part, so both meet the same load."""
 
+    sample = ballots[::LIBRARY_STRIDE]
+
     def do_each(some: Sequence[_Item]) -> None:
         for ballot in some:
             theirs(ballot)
@@ -52,11 +56,15 @@ def side_by_side(
     our_times_s, their_time_s = [], 0.0
     for start in range(_ROUNDS):
         our_times_s.append(cpu_seconds(ours))
-        their_time_s += cpu_seconds(partial(do_each, ballots[start::_ROUNDS]))
-    our_time_s = statistics.mean(our_times_s)
+        their_time_s += cpu_seconds(partial(do_each, sample[start::_ROUNDS]))
+    our_each_s, their_each_s = (
+        statistics.mean(our_times_s) / len(ballots),
+        their_time_s / len(sample),
+    )
     return {
-        "ratio": their_time_s / our_time_s,
+        "ratio": their_each_s / our_each_s,
         "ballots": len(ballots),
-        "our_ms_each": 1000 * our_time_s / len(ballots),
-        "library_ms_each": 1000 * their_time_s / len(ballots),
+        "our_ms_each": 1000 * our_each_s,
+        "library_ms_each": 1000 * their_each_s,
+        "library_ballots": len(sample),
     }

@@ -1,6 +1,7 @@
 """Encrypts a contest, and opens one, with nothing but fixed-base powers of g and of the key."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ballotmesh.ballots.standard.contest_data import seal_contest_data
 from ballotmesh.ballots.standard.model import (
@@ -12,12 +13,21 @@ from ballotmesh.ballots.standard.model import (
     selection_hash,
     total_of,
 )
-from ballotmesh.ballots.standard.nonces import Nonces, nonces_for, sequence
+from ballotmesh.ballots.standard.nonces import nonces_for, sequence
 from ballotmesh.crypto import Ciphertext, Context, Proof
 from ballotmesh.crypto.standard import group
 from ballotmesh.crypto.standard.constants import Q
 from ballotmesh.crypto.standard.powers import fixed_base
 from ballotmesh.manifest import Contest, Selection
+
+
+class _Secrets(NamedTuple):
+    """What a selection is encrypted with, and then what its proof's two branches are made from."""
+
+    nonce: int
+    offset: int
+    false_nonce: int
+    true_nonce: int
 
 
 def expect_selections(context: Context, count: int) -> None:
@@ -34,18 +44,24 @@ def encrypt_contest(
 
     contest_nonces = nonces_for(contest, ballot_nonce)
     descriptions = contest.selections + contest.placeholders
-    nonces = [nonces_for(description, contest_nonces.own) for description in descriptions]
-    selections = tuple(
-        _encrypt_selection(context, *arguments)
-        for arguments in zip(descriptions, votes, nonces, strict=True)
-    )
-
+    secrets = [_secrets_for(description, contest_nonces.own) for description in descriptions]
     [proof_nonce] = sequence(contest_nonces.proof_seed, "constant-chaum-pedersen-proof", 1)
     [data_nonce] = sequence(contest_nonces.own, "constant-extended-data", 1)
-    commitments, blinding = _zeros(context, (proof_nonce, data_nonce))
+
+    # The whole contest's powers at once, since each call to C gives up the interpreter's lock.
+    nonces = [nonce for own in secrets for nonce in (own.nonce, own.false_nonce, own.true_nonce)]
+    commitments, blinding, *zeros = _zeros(context, [proof_nonce, data_nonce, *nonces])
+    offsets = fixed_base(group.GENERATOR).powers([own.offset for own in secrets])
+
+    selections = tuple(
+        _encrypt_selection(
+            context, description, votes[at], secrets[at], zeros[3 * at : 3 * at + 3], offsets[at]
+        )
+        for at, description in enumerate(descriptions)
+    )
     total = total_of(selections)
     challenge = challenge_for(context.extended_hash, total, commitments)
-    total_nonce = sum(int.from_bytes(entry.own) for entry in nonces)
+    total_nonce = sum(own.nonce for own in secrets)
     return EncryptedContest(
         contest,
         selections,
@@ -56,17 +72,24 @@ def encrypt_contest(
     )
 
 
+def _secrets_for(description: Selection, contest_nonce: bytes) -> _Secrets:
+    own, proof_seed = nonces_for(description, contest_nonce)
+    return _Secrets(int.from_bytes(own), *sequence(proof_seed, "disjoint-chaum-pedersen-proof", 3))
+
+
 def _encrypt_selection(
-    context: Context, description: Selection, vote: int, nonces: Nonces
+    context: Context,
+    description: Selection,
+    vote: int,
+    secrets: _Secrets,
+    zeros: Sequence[Ciphertext],
+    offset_power: bytes,
 ) -> EncryptedSelection:
     """Knowing the nonce, the false branch too needs no power of the ciphertext."""
-    nonce = int.from_bytes(nonces.own)
-    offset, false_nonce, true_nonce = sequence(
-        nonces.proof_seed, "disjoint-chaum-pedersen-proof", 3
-    )
-    zero, false, true = _zeros(context, (nonce, false_nonce, true_nonce))
+    nonce, offset, false_nonce, true_nonce = secrets
+    zero, false, true = zeros
     ciphertext = (zero, _times(zero, group.GENERATOR))[vote]
-    false = _times(false, fixed_base(group.GENERATOR).powers([offset])[0])
+    false = _times(false, offset_power)
     false_challenge = (offset, -offset % Q)[vote]
 
     commitments = ((true, false), (false, true))[vote]
