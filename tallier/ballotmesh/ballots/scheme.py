@@ -58,6 +58,10 @@ class BallotScheme(ABC):
         """The marks that count, or a BallotError if this is not the ballot's master nonce."""
 
     @abstractmethod
+    def selection_nonces(self, ballot: EncryptedBallot, nonce: bytes) -> list[int]:
+        """What each of `ballot.selections` is encrypted with, in order, given the master nonce."""
+
+    @abstractmethod
     def publish(self, data: bytes, state: BallotState) -> EncryptedBallot:
         """A checked ballot with its state, in the canonical form that a record holds."""
 

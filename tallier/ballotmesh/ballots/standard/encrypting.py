@@ -13,7 +13,7 @@ from ballotmesh.ballots.standard.model import (
     selection_hash,
     total_of,
 )
-from ballotmesh.ballots.standard.nonces import nonces_for, sequence
+from ballotmesh.ballots.standard.nonces import nonces_for, real_nonces, sequence
 from ballotmesh.crypto import Ciphertext, Context, Proof
 from ballotmesh.crypto.standard import group
 from ballotmesh.crypto.standard.constants import Q
@@ -107,8 +107,7 @@ def open_contest(
     context: Context, contest: Contest, ciphertexts: Sequence[Ciphertext], ballot_nonce: bytes
 ) -> frozenset[str] | None:
     """The marks in the real selections, or None if the nonce does not open every one of them."""
-    contest_nonce = nonces_for(contest, ballot_nonce).own
-    nonces = [int.from_bytes(nonces_for(entry, contest_nonce).own) for entry in contest.selections]
+    nonces = real_nonces(contest, ballot_nonce)
     marks = set()
     for selection, ciphertext, zero in zip(
         contest.selections, ciphertexts, _zeros(context, nonces), strict=True

@@ -23,6 +23,12 @@ def nonces_for(description: Contest | Selection, parent_nonce: bytes) -> Nonces:
     return Nonces(hash_of(seed, description.sequence_order), hash_of(seed, 0))
 
 
+def real_nonces(contest: Contest, ballot_nonce: bytes) -> list[int]:
+    """What the contest's selections are encrypted with, but for its placeholders."""
+    contest_nonce = nonces_for(contest, ballot_nonce).own
+    return [int.from_bytes(nonces_for(entry, contest_nonce).own) for entry in contest.selections]
+
+
 def sequence(seed: bytes, purpose: str, count: int) -> list[int]:
     start = hash_of(seed, purpose)
     return [scalar_of(start, index) for index in range(count)]

@@ -8,7 +8,7 @@ from ballotmesh.ballots.model import BallotError, BallotState, Device, Encrypted
 from ballotmesh.ballots.scheme import BallotScheme, Draft
 from ballotmesh.ballots.standard.encrypting import encrypt_contest, expect_selections, open_contest
 from ballotmesh.ballots.standard.model import Ballot, ballot_hash
-from ballotmesh.ballots.standard.nonces import ballot_nonce
+from ballotmesh.ballots.standard.nonces import ballot_nonce, real_nonces
 from ballotmesh.ballots.standard.proofs import add_to_batch, first_fault
 from ballotmesh.ballots.standard.reading import read_ballot
 from ballotmesh.ballots.standard.writing import write_ballot
@@ -90,6 +90,11 @@ class StandardScheme(BallotScheme):
                 raise BallotError("ballot-nonce", cause, place_of(contest.id), ballot.id)
             marks[contest.id] = opened
         return PlainBallot(ballot.id, ballot.style_id, marks)
+
+    def selection_nonces(self, ballot: EncryptedBallot, nonce: bytes) -> list[int]:
+        root = ballot_nonce(self.context.manifest_hash, ballot.id, nonce)
+        contests = self.manifest.styles[ballot.style_id].contests
+        return [own for contest in contests for own in real_nonces(contest, root)]
 
     def publish(self, data: bytes, state: BallotState) -> EncryptedBallot:
         ballot = self._parse(data)._replace(state=state)
