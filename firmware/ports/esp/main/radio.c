@@ -69,6 +69,8 @@ static esp_err_t start_tree(const wifi_ap_config_t *access_point,
     config.join_mesh_without_configured_wifi = !settings->is_root;
     esp_mesh_lite_init(&config);
 
+    ESP_RETURN_ON_ERROR(esp_mesh_lite_set_softap_info(config.softap_ssid, config.softap_password),
+                        TAG, "name");
     ESP_RETURN_ON_ERROR(settings->is_root ? esp_mesh_lite_set_allowed_level(ROOT_LEVEL)
                                           : esp_mesh_lite_set_disallowed_level(ROOT_LEVEL),
                         TAG, "level");
