@@ -50,12 +50,12 @@ def write_durably(path: Path, data: bytes, *, private: bool = False) -> None:
 
 
 def move_durably(finished: Path, path: Path) -> None:
-    _sync(finished)
+    sync_to_disk(finished)
     finished.replace(path)
-    _sync(path.parent)
+    sync_to_disk(path.parent)
 
 
-def _sync(path: Path) -> None:
+def sync_to_disk(path: Path) -> None:
     handle = os.open(path, os.O_RDONLY)
     try:
         os.fsync(handle)

@@ -15,6 +15,7 @@ from ballotmesh.manifest import Contest, Manifest
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Certificate, Charter, Request, withstands
 from ballotmesh.record import BoxFacts, verify_record
+from ballotmesh.record.additions import breaks_note
 from ballotmesh.wire import pb
 from ballotmesh.wire.digests import NO_DIGEST
 
@@ -40,6 +41,7 @@ class Audit:
     certificate: Certificate
     facts: BoxFacts
     request: Request
+    chain_breaks: int = 0
 
     @property
     def thin_contests(self) -> list[Contest]:
@@ -113,7 +115,13 @@ def audit_box(
         problems = (f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
         raise BallotmeshError("\n".join([f"{path} fails the audit. Do not approve it.", *problems]))
     additions = report.additions
-    return Audit(report.scheme.manifest, additions.certificate, report.facts, additions.request)
+    return Audit(
+        report.scheme.manifest,
+        additions.certificate,
+        report.facts,
+        additions.request,
+        len(report.chain_breaks),
+    )
 
 
 def describe_audit(audit: Audit) -> list[str]:
@@ -128,6 +136,7 @@ def describe_audit(audit: Audit) -> list[str]:
         ),
         f"and {facts.challenged:,} challenged ballots, which their voters have already opened.",
         f"{facts.withheld:,} more are published, and neither counted nor decrypted.",
+        *([breaks_note(audit.chain_breaks)] if audit.chain_breaks else []),
         "",
         f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}",
     ]

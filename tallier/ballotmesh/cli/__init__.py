@@ -23,6 +23,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "guardian",
     "minutes",
     "polling",
+    "booth",
     "cast",
     "results",
     "publish",

@@ -1,4 +1,4 @@
-"""`ballotmesh cast`: puts the ballots of some files into the box."""
+"""`cast` puts files of ballots into the box, and `handout` equips the devices that make them."""
 
 import argparse
 from pathlib import Path
@@ -8,28 +8,77 @@ from ballotmesh.cli.output import Output
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "cast", "put the ballots of some files into the box", run)
+    summary = "write the public files that booths and other devices need"
+    parser = add_command(commands, "handout", summary, hand_out)
     add_folder(parser)
     parser.add_argument(
-        "files", type=Path, nargs="+", metavar="FILE", help="plaintext ballots: CSV, .xlsx or JSON"
+        "--out", type=Path, metavar="DIR", help="where to write (default: FOLDER/handout)"
+    )
+
+    parser = add_command(commands, "cast", "put the ballots of some files into the box", cast)
+    add_folder(parser)
+    parser.add_argument(
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="plaintext ballots (CSV, .xlsx, JSON), a booth's file, or a device's folder or zip",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="check the files, and cast nothing")
+    parser.add_argument(
+        "--salvage",
+        action="store_true",
+        help="leave out bad encrypted ballots, take the rest, and declare the breaks in the record",
     )
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.election import BallotBox, Election, cast_file
+def hand_out(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election
+    from ballotmesh.election.handouts import write_device_files
+    from ballotmesh.fingerprints import fingerprint_text
 
-    added = repeated = 0
-    notices: list[str] = []
     with Election(arguments.folder) as election:
-        for path in arguments.files:
-            report = cast_file(election, path, output.progress, notices.append)
-            notices += report.over_vote_notices(election.manifest)
-            added, repeated = added + report.added, repeated + report.repeated
-        cast = BallotBox(election).turnout().cast
-    for notice in notices:
+        paths = write_device_files(election, arguments.out or election.folder / "handout")
+        key = fingerprint_text(election.certificate.key_fingerprint)
+    output.say(f"For `ballotmesh booth` on another computer: {paths[0]}")
+    for path in paths[1:]:
+        output.say(f"For other ElectionGuard 1.x devices: {path}")
+    output.say(f"None of this is secret. The election's key is {key}.")
+    output.say("Bring every device's ballots back to `ballotmesh cast` before you close the poll.")
+    output.result({"files": list(map(str, paths)), "key_fingerprint": key})
+    return 0
+
+
+def cast(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import BallotBox, Election
+    from ballotmesh.election.intake import take_files
+
+    with Election(arguments.folder) as election:
+        report = take_files(
+            election,
+            arguments.files,
+            output.progress,
+            salvage=arguments.salvage,
+            dry_run=arguments.dry_run,
+        )
+        turnout = BallotBox(election).turnout()
+    for notice in report.notices:
         output.say(notice)
-    output.say(
-        f"Ballots added: {added:,}. Already in the box: {repeated:,}. Cast so far: {cast:,}."
+    for fault in report.refused:
+        output.say(f"Left out: {fault}")
+    for fault in report.breaks:
+        output.say(f"Taken, after a break that the record will declare: {fault}")
+    added = "This was a dry run. Ballots to add" if arguments.dry_run else "Ballots added"
+    output.say(f"{added}: {report.added:,}. Repeats, which count once: {report.repeated:,}.")
+    output.say(f"Cast ballots in the box: {turnout.cast:,}.")
+    output.result(
+        {
+            "added": report.added,
+            "repeated": report.repeated,
+            "refused": [fault._asdict() for fault in report.refused],
+            "breaks": [fault._asdict() for fault in report.breaks],
+            "notices": report.notices,
+            "cast": turnout.cast,
+        }
     )
-    output.result({"added": added, "repeated": repeated, "cast": cast, "notices": notices})
     return 0

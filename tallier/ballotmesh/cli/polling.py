@@ -50,12 +50,14 @@ def open_poll(arguments: argparse.Namespace, output: Output) -> int:
 
 def close_poll(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import BallotBox, Election, Phase, close_box, pack_box
+    from ballotmesh.election.intake import files_taken
 
     with Election(arguments.folder) as election:
         if election.phase is Phase.VOTING:
             question = (
                 f"The box has {BallotBox(election).turnout().cast:,} cast ballots. Once it is "
-                "closed it takes no more, so first cast the files of any booths elsewhere."
+                "closed it takes no more, so first cast the files of any booths and devices "
+                f"elsewhere. Files cast so far: {'; '.join(files_taken(election)) or 'none'}."
             )
             require_typed(output, question, "close", arguments.confirm)
         close_box(election, output.progress, despite_imports=arguments.despite_imports)

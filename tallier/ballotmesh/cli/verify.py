@@ -74,6 +74,7 @@ def _as_json(report: "Report") -> dict[str, object]:
             "cast": facts.cast,
             "challenged": facts.challenged,
             "withheld": facts.withheld,
+            "chain_breaks": len(report.chain_breaks),
             "box_fingerprint": fingerprint_text(facts.fingerprint),
         }
     if additions := report.additions:

@@ -72,14 +72,48 @@ class BallotBox:
             self._election.scheme.open(ballot, nonce)
         with self._database.transaction():
             self._election.require("take ballots", Phase.VOTING)
-            if self._is_repeat(ballot, state):
+            if self.holds(ballot, state):
                 return False
-            self._require_original(ballot)
             self._require_chained(ballot)
             if state is BallotState.CHALLENGED and not (nonce and self._may_challenge()):
                 state = BallotState.WITHHELD
             self._insert(ballot, state, source, nonce)
         return True
+
+    def holds(self, ballot: EncryptedBallot, state: BallotState) -> bool:
+        """Whether it is in the box. Raises BallotError if what is there rules it out."""
+        if self._is_repeat(ballot, state):
+            return True
+        self._require_original(ballot)
+        return False
+
+    def starts_chains(self, code_seed: bytes) -> bool:
+        """Whether any number of ballots may follow it: it is a device's, or a declared break."""
+        query = (
+            "SELECT 1 FROM devices WHERE first_code_seed = ?1"
+            " UNION SELECT 1 FROM chain_breaks WHERE code_seed = ?1"
+        )
+        return bool(self._database.value(query, code_seed))
+
+    def has_code(self, code: bytes) -> bool:
+        return bool(self._database.value("SELECT 1 FROM ballots WHERE code = ?", code))
+
+    def has_follower(self, code: bytes) -> bool:
+        return bool(self._database.value("SELECT 1 FROM ballots WHERE code_seed = ?", code))
+
+    def declare_break(self, code_seed: bytes) -> None:
+        """Lets ballots follow a code that is missing or already followed. The record says so."""
+        with self._database.transaction():
+            self._election.require("take ballots", Phase.VOTING)
+            self._database.run("INSERT OR IGNORE INTO chain_breaks VALUES (?)", code_seed)
+
+    def chain_breaks(self) -> list[bytes]:
+        """The declared breaks that no later ballot or device has mended."""
+        query = """
+            SELECT code_seed FROM chain_breaks JOIN ballots USING (code_seed)
+            WHERE code_seed NOT IN (SELECT first_code_seed FROM devices) GROUP BY code_seed
+            HAVING count(*) > 1 OR code_seed NOT IN (SELECT code FROM ballots) ORDER BY code_seed"""
+        return [code_seed for (code_seed,) in self._database.rows(query)]
 
     def note_refusal(self, source: str, cause: str) -> None:
         with self._database.transaction():
@@ -127,13 +161,12 @@ class BallotBox:
 
     def _require_chained(self, ballot: EncryptedBallot) -> None:
         """The verifier's rule, applied while a break can still be kept out of the record."""
-        seed, database = ballot.code_seed, self._database
-        if database.value("SELECT 1 FROM devices WHERE first_code_seed = ?", seed):
+        if self.starts_chains(ballot.code_seed):
             return
-        if not database.value("SELECT 1 FROM ballots WHERE code = ?", seed):
+        if not self.has_code(ballot.code_seed):
             cause = "the ballot or device that its code follows is not in the box"
             raise BallotError("ballot-chain", cause, "", ballot.id)
-        if database.value("SELECT 1 FROM ballots WHERE code_seed = ?", seed):
+        if self.has_follower(ballot.code_seed):
             cause = "another ballot already follows the one that its code follows"
             raise BallotError("ballot-chain", cause, "", ballot.id)
 

@@ -3,7 +3,7 @@
 import hmac
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -59,6 +59,37 @@ def cast_file(
     for notice in notices:
         notify(notice)
     return report
+
+
+def survey_files(
+    election: Election,
+    paths: Sequence[Path],
+    progress: Progress = unwatched,
+    notify: Callable[[str], None] = lambda _message: None,
+) -> list[CastReport]:
+    """What casting the files in turn would report, or raise. Nothing is stored."""
+    id_key, reports = election.database.fact("ballot id key"), []
+    sources: set[str] = set()
+    path_of_id: dict[str, Path] = {}
+    for path in paths:
+        ids: list[str] = []
+        ballots = read_ballots(path, election.manifest, id_key=id_key, notify=notify)
+        survey = _Survey(election, _noting_ids(ballots, ids), str(path), progress)
+        is_repeat = survey.source in sources
+        for ballot_id in () if is_repeat else ids:
+            if (other := path_of_id.setdefault(ballot_id, path)) != path:
+                cause = f"{other} has a ballot with this id too, so nothing was cast"
+                raise InputError(cause, path, f"ballot {quote(ballot_id)}")
+        sources.add(survey.source)
+        repeated = survey.total if is_repeat else survey.in_box
+        reports.append(CastReport(survey.total - repeated, repeated, dict(survey.over_votes)))
+    return reports
+
+
+def _noting_ids(ballots: Iterable[PlainBallot], ids: list[str]) -> Iterator[PlainBallot]:
+    for plain in ballots:
+        ids.append(plain.id)
+        yield plain
 
 
 def cast_ballots(

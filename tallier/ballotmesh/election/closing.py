@@ -12,7 +12,7 @@ from ballotmesh.errors import BallotmeshError
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Request
 from ballotmesh.record import BoxFacts, RecordWriter
-from ballotmesh.record.additions import ceremony_file, nonces_file
+from ballotmesh.record.additions import breaks_file, ceremony_file, nonces_file
 from ballotmesh.record.packing import pack_record
 
 BOX_NAME = "ballot-box"
@@ -81,6 +81,8 @@ def write_box(election: Election, progress: Progress) -> Path:
         nonces = database.rows("SELECT id, nonce FROM ballots WHERE nonce NOT NULL ORDER BY code")
         writer.add_extra(*nonces_file(dict(nonces)))
         writer.add_extra(*ceremony_file(election.certificate))
+        if breaks := BallotBox(election).chain_breaks():
+            writer.add_extra(*breaks_file(breaks))
         _seal(election, writer.close_box())
     return folder
 

@@ -44,6 +44,7 @@ _MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (target, guardian, dealer))""",
         "CREATE TABLE wrong_shares (guardian INTEGER PRIMARY KEY, envelope BLOB NOT NULL)",
     ),
+    ("CREATE TABLE chain_breaks (code_seed BLOB PRIMARY KEY)",),
 )
 
 

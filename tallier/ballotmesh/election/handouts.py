@@ -1,5 +1,6 @@
 """The public files that leave the officer's computer before the count."""
 
+import json
 from pathlib import Path
 
 from ballotmesh import limits
@@ -10,11 +11,13 @@ from ballotmesh.documents import (
     write_durably,
 )
 from ballotmesh.election.folder import Election
-from ballotmesh.errors import reading
+from ballotmesh.errors import InputError, reading
 from ballotmesh.jsonfile import read_bytes
 from ballotmesh.manifest import Manifest, parse_manifest
 from ballotmesh.protocol import Certificate, Charter
 from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
+from ballotmesh.record import names
+from ballotmesh.record.standard import documents
 
 CHARTER_NAME = "charter.json"
 PUBLIC_NAME = "public-election.json"
@@ -54,6 +57,25 @@ def read_public_file(path: Path) -> tuple[Manifest, Certificate]:
     with reading(path):
         certificate = Certificate.from_fields(fields)
         return _manifest_of(certificate.charter, fields["manifest"], path), certificate
+
+
+def write_device_files(election: Election, out: Path) -> list[Path]:
+    """What booths and other makers' ElectionGuard devices need, in one folder."""
+    certificate, manifest = election.certificate, election.manifest
+    files = {PUBLIC_NAME: write_public_file(election).read_bytes()}
+    if certificate.charter.terms.suite == "standard":
+        keys = dict(documents.keys(certificate.context))
+        files[names.MANIFEST] = manifest.file_bytes
+        files |= {
+            name: json.dumps(keys[name]).encode() for name in (names.CONTEXT, names.CONSTANTS)
+        }
+    for name, data in files.items():
+        if (out / name).exists() and (out / name).read_bytes() != data:
+            raise InputError("is there already, and is not this election's", out / name)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        write_durably(out / name, data)
+    return [out / name for name in files]
 
 
 def _manifest_of(charter: Charter, data: bytes, path: Path) -> Manifest:

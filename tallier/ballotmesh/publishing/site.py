@@ -1,5 +1,6 @@
 """The public site: plain files that work from a folder or from any web host."""
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
@@ -8,7 +9,7 @@ from pathlib import Path
 import jinja2
 
 from ballotmesh.ballots import BallotState
-from ballotmesh.election import Election, Results
+from ballotmesh.election import BallotBox, Election, Results
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.manifest import PlainBallot
 from ballotmesh.protocol.charter import withstands
@@ -58,7 +59,10 @@ def write_site(site: Path, election: Election, results: Results, report: Report)
         environment.get_template(page).stream(facts, page=page).dump(str(site / page), "utf-8")
     for asset in (resources.files(__package__) / "static").iterdir():
         (site / asset.name).write_bytes(asset.read_bytes())
-    write_lookup(site, _fates(election), election.database.value("SELECT count(*) FROM ballots"))
+    box = BallotBox(election)
+    left_out = ((code, "left-out") for code in box.chain_breaks() if not box.has_code(code))
+    count = election.database.value("SELECT count(*) FROM ballots")
+    write_lookup(site, heapq.merge(_fates(election), left_out), count)
 
 
 def _environment() -> jinja2.Environment:

@@ -1,6 +1,6 @@
 """Ballotmesh's own files in a record: who made the key, and what the holders agreed to decrypt."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ballotmesh.ballots import BallotError, BallotScheme
@@ -15,7 +15,7 @@ from ballotmesh.record.report import Additions, BoxFacts, CheckError, ballot_nam
 from ballotmesh.record.source import RecordSource
 from ballotmesh.shapes import Shape
 
-_CEREMONY, _NONCES, _APPROVALS = "ceremony", "nonces", "approvals"
+_CEREMONY, _NONCES, _APPROVALS, _BREAKS = "ceremony", "nonces", "approvals", "breaks"
 _MAX_BYTES = 64 * MIB
 
 
@@ -42,6 +42,24 @@ def approvals_file(signatures: Mapping[int, bytes]) -> tuple[str, bytes]:
         for guardian, signature in sorted(signatures.items())
     ]
     return _file(_APPROVALS, {"approvals": rows})
+
+
+def breaks_file(code_seeds: Iterable[bytes]) -> tuple[str, bytes]:
+    return _file(_BREAKS, {"code_seeds": [to_base64(code_seed) for code_seed in code_seeds]})
+
+
+def declared_breaks(source: RecordSource) -> frozenset[bytes]:
+    """Where the officer admits that a chain of codes is broken."""
+    if not source.has(_name(_BREAKS)):
+        return frozenset()
+    return frozenset(_read(source, _BREAKS, {"code_seeds": [bytes]})["code_seeds"])
+
+
+def breaks_note(count: int) -> str:
+    return (
+        f"Breaks in the chains of ballot codes, declared by the officer: {count:,}. At each, "
+        "ballots that a device made may have been left out of the count. Ask the officer why."
+    )
 
 
 def check_additions(

@@ -78,8 +78,8 @@ class Ledger:
             detail = "the ballot or device that its code follows is not in the record"
             yield Problem("ballot-chain", ballot_named(ballot_id), detail)
         for first, last in self._database.execute(
-            "SELECT min(id), max(id) FROM ballots WHERE seed IN (SELECT code FROM ballots)"
-            " GROUP BY seed HAVING count(*) > 1 ORDER BY 1"
+            "SELECT min(id), max(id) FROM ballots WHERE seed NOT IN devices"
+            " AND seed IN (SELECT code FROM ballots) GROUP BY seed HAVING count(*) > 1 ORDER BY 1"
         ):
             detail = f"it and {ballot_named(first)} both follow the same ballot"
             yield Problem("ballot-chain", ballot_named(last), detail)

@@ -97,6 +97,8 @@ class Report:
     totals: Totals = field(default_factory=dict)
     # None for a record that Ballotmesh did not make.
     additions: Additions | None = None
+    # The code seeds at which the officer has declared a chain of codes broken.
+    chain_breaks: frozenset[bytes] = frozenset()
 
     @property
     def valid(self) -> bool:

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from ballotmesh import limits
@@ -44,6 +44,10 @@ class RecordSource(ABC):
         """The name and size of each file but hidden ones, in no order. No folder is no files."""
 
     @abstractmethod
+    def all_files(self) -> Iterator[str]:
+        """The name of each file at any depth, but for hidden ones, in no order."""
+
+    @abstractmethod
     def read(self, name: str, max_bytes: int) -> bytes: ...
 
     def handle(self, name: str, max_bytes: int) -> Path | bytes:
@@ -53,23 +57,30 @@ class RecordSource(ABC):
 
 @contextmanager
 def open_record(path: Path) -> Iterator[RecordSource]:
+    with _open(path, _Zip) as source:
+        if not source.has(MANIFEST):
+            raise InputError(f"is not an election record: it has no {MANIFEST}", source.path)
+        yield source
+
+
+def open_files(path: Path) -> AbstractContextManager[RecordSource]:
+    """Any folder or zip, read with the same care as a record."""
+    return _open(path, _WholeZip)
+
+
+@contextmanager
+def _open(path: Path, zip_kind: type["_Zip"]) -> Iterator[RecordSource]:
     try:
         mode = path.stat().st_mode
     except OSError as error:
         raise unreadable(error, path) from None
     if stat.S_ISDIR(mode):
-        yield _with_manifest(_Folder(path))
+        yield _Folder(path)
     elif stat.S_ISREG(mode):
         with _ZipReader(path) as file:
-            yield _with_manifest(_Zip(path, file))
+            yield zip_kind(path, file)
     else:
         raise InputError("is neither a folder nor a zip file", path)
-
-
-def _with_manifest(source: RecordSource) -> RecordSource:
-    if not source.has(MANIFEST):
-        raise InputError(f"is not an election record: it has no {MANIFEST}", source.path)
-    return source
 
 
 class _Folder(RecordSource):
@@ -90,6 +101,17 @@ class _Folder(RecordSource):
                         yield f"{folder}/{entry.name}", status.st_size
         except OSError as error:
             raise unreadable(error, self.path / folder) from None
+
+    def all_files(self) -> Iterator[str]:
+        def refuse(error: OSError) -> None:
+            raise unreadable(error, Path(error.filename))
+
+        for parent, folders, files in os.walk(self.path, onerror=refuse):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            folder = Path(parent).relative_to(self.path)
+            for name in folders:
+                self._unlinked(str(folder / name))
+            yield from (str(folder / name) for name in files if not name.startswith("."))
 
     def read(self, name: str, max_bytes: int) -> bytes:
         return read_bytes(self.handle(name, max_bytes), max_bytes)
@@ -200,6 +222,9 @@ class _Zip(RecordSource):
                     raise InputError("is in a folder that no record has", self.path, name)
                 yield name, member.file_size
 
+    def all_files(self) -> Iterator[str]:
+        return (name for name in self._members if "/." not in f"/{name}")
+
     def read(self, name: str, max_bytes: int) -> bytes:
         if name not in self._members:
             raise InputError("cannot be read: no such file", self.path, name)
@@ -211,3 +236,8 @@ class _Zip(RecordSource):
                 return b"".join(iter(lambda: file.read(limits.MIB), b""))
         except _ZIP_ERRORS:
             raise InputError("is damaged or encrypted", self.path, name) from None
+
+
+class _WholeZip(_Zip):
+    def _top_of(self, members: dict[str, zipfile.ZipInfo]) -> str:
+        return ""

@@ -14,7 +14,12 @@ from ballotmesh.fingerprints import parse_fingerprint
 from ballotmesh.manifest import parse_manifest
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.record import names
-from ballotmesh.record.additions import additions_note, check_additions
+from ballotmesh.record.additions import (
+    additions_note,
+    breaks_note,
+    check_additions,
+    declared_breaks,
+)
 from ballotmesh.record.ballot_files import BallotFile, BallotFileChecker
 from ballotmesh.record.box import Box
 from ballotmesh.record.checkpoint import Checkpoint
@@ -152,6 +157,12 @@ class _Verification:
         self._list(names.DEVICES)
         for name, _ in self.ledger.files(names.DEVICES):
             self.ledger.add_device(scheme.first_code_seed(read_device(self.source, name)))
+        breaks = self.report.chain_breaks = declared_breaks(self.source)
+        if breaks:
+            self.report.notes.append(breaks_note(len(breaks)))
+        for code_seed in breaks:
+            # Like a device, a declared break starts chains.
+            self.ledger.add_device(code_seed)
         return self.ledger.chain_problems()
 
     def _check_decryptions(self, keys: Keys, facts: BoxFacts) -> Totals:

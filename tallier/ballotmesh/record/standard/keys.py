@@ -135,7 +135,11 @@ def _check_context(stated: Fields, context: Context) -> None:
 
 
 def read_device(source: RecordSource, name: str) -> Device:
-    with fields_of(name, read_file(source, name)) as fields:
+    return parse_device(name, read_file(source, name))
+
+
+def parse_device(name: str, data: bytes) -> Device:
+    with fields_of(name, data) as fields:
         numbers = (fields.whole(key) for key in ("device_id", "session_id", "launch_code"))
         device_id, session_id, launch_code = numbers
         return Device(device_id, session_id, launch_code, fields.text("location"))

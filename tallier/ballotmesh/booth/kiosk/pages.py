@@ -1,0 +1,84 @@
+"""What every screen of the kiosk has: a banner, a body, and the keys that work."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ballotmesh.text import printable
+
+
+class Answer(Enum):
+    NEXT = auto()
+    BACK = auto()
+    LEAVE = auto()
+    CAST = auto()
+    CHALLENGE = auto()
+    # Nobody has pressed a key for too long.
+    IDLE = auto()
+
+
+def plain(*lines: str) -> Content:
+    """Never read as markup, since names are other people's text."""
+    return Content("\n".join(map(printable, lines)))
+
+
+class Page(Screen[Answer]):
+    """Ends with the answer of the key that was pressed. The banner says where the ballot stands."""
+
+    ALLOW_SELECT: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        banner: str,
+        keys: str,
+        answers: Mapping[str, Answer],
+        *body: Widget,
+        idle_s: float | None = None,
+        classes: str = "",
+    ) -> None:
+        super().__init__(classes=classes)
+        self._banner, self._keys, self._answers, self._body = banner, keys, answers, body
+        self._idle_s = idle_s
+        self._idle_timer: Timer | None = None
+        self._is_answered = False
+
+    def body(self) -> Iterable[Widget]:
+        return self._body
+
+    def compose(self) -> ComposeResult:
+        yield Static(plain(self._banner), id="banner")
+        yield Vertical(*self.body(), id="body")
+        yield Static(id="message")
+        yield Static(plain(self._keys), id="keys")
+
+    def on_mount(self) -> None:
+        self.stay_awake()
+
+    def on_key(self, event: events.Key) -> None:
+        if (answer := self._answers.get(event.key.lower())) is not None:
+            event.stop()
+            self.answer(answer)
+
+    def stay_awake(self) -> None:
+        if self._idle_timer is not None:
+            self._idle_timer.stop()
+        if self._idle_s is not None:
+            self._idle_timer = self.set_timer(self._idle_s, lambda: self.answer(Answer.IDLE))
+
+    def answer(self, answer: Answer) -> None:
+        """Only the first counts, however fast the keys come."""
+        if not self._is_answered:
+            self._is_answered = True
+            self.dismiss(answer)
+
+    def tell(self, message: str) -> None:
+        self.query_one("#message", Static).update(plain(message))

@@ -1,0 +1,36 @@
+import shutil
+
+import pytest
+from elections import Trial
+from manifest_documents import load_document, town_document
+from playwright.sync_api import sync_playwright
+
+from ballotmesh.election import Election, back_up, restore
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's headless Chromium.
+
+    It ends with the module, because Playwright's event loop would keep `asyncio.run` from working.
+    """
+    program = shutil.which("chromium")
+    assert program, "these tests need chromium, which tools/setup/test.packages lists"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
+def town_backup(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("town")
+    with Trial(folder, 1, 1, manifest=load_document(folder, town_document())) as trial:
+        back_up(trial.open().election, folder / "backup")
+    return folder / "backup"
+
+
+@pytest.fixture
+def town(town_backup, tmp_path):
+    """The town's election, with two styles of ballot, an open poll, an empty box and no boards."""
+    restore(town_backup, tmp_path / "town")
+    with Election(tmp_path / "town") as election:
+        yield election

@@ -1,0 +1,32 @@
+import pytest
+from elections import command
+
+from ballotmesh.election import BallotBox
+
+
+def table(folder, name, *rows):
+    (folder / name).write_text("\n".join(["ballot_id,style,mayor,council,pier", *rows]))
+    return folder / name
+
+
+def test_over_votes_are_shown_and_repeats_count_once(town, tmp_path):
+    first = table(tmp_path, "first.csv", "a,inland,zoe|sean,ada,", "b,inland,zoe,,")
+    second = table(tmp_path, "second.csv", "c,coast,sean,bo,yes")
+    dry = command("cast", town.folder, first, second, first, "--dry-run", "--json").json
+    assert (dry["added"], dry["repeated"], dry["cast"]) == (3, 2, 0)
+    shown = command("cast", town.folder, first, second, first).out
+    assert "first.csv: Over-votes in 'Mayor', which count for no one: 1" in shown
+    assert "Ballots added: 3. Repeats, which count once: 2." in shown
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("b,inland,zeo,,", "did you mean 'zoe'"),
+        ("a,inland,sean,,", "has a ballot with this id too"),
+    ],
+)
+def test_a_fault_in_the_last_file_keeps_the_first_out(town, tmp_path, row, cause):
+    paths = table(tmp_path, "first.csv", "a,inland,zoe,,"), table(tmp_path, "second.csv", row)
+    assert cause in command("cast", town.folder, *paths, status=2).err
+    assert BallotBox(town).turnout().cast == 0

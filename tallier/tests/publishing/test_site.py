@@ -1,0 +1,147 @@
+import functools
+import http.server
+import random
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from published_election import FORMULA, HEBREW, LONG, MARKUP, TITLE
+
+from ballotmesh.election import Election
+from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.publishing import publish
+from ballotmesh.publishing.lookup import write_lookup
+from ballotmesh.tracking import tracking_digits, tracking_words
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+# Only ends a wait that would never end.
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def site(counted):
+    with Election(counted[0]) as election:
+        return publish(election).folder
+
+
+@contextmanager
+def hosted(site):
+    """Below the host's top, as on most web hosts."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def visiting(browser, base, viewport):
+    """The page and what it has loaded. Nothing may go wrong on it, or come from elsewhere."""
+    loaded, complaints = [], []
+    with browser.new_context(viewport=viewport) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("request", lambda request: loaded.append(request.url))
+        page.on("pageerror", lambda error: complaints.append(error))
+        page.on("console", lambda message: complaints.append(message.text))
+        yield page, loaded
+    assert [text for text in complaints if "ERR_FILE_NOT_FOUND" not in str(text)] == []
+    assert [url for url in loaded if not url.startswith(base)] == []
+
+
+def look_up(page, text):
+    page.get_by_label("Your tracking code").fill(text)
+    page.get_by_role("button", name="Look it up").click()
+    return page.locator("#answer[data-fate]").get_attribute("data-fate")
+
+
+def words(code):
+    return " ".join(tracking_words(code))
+
+
+def read_every_page(page, base, counted):
+    def follow(name):
+        page.get_by_role("navigation").get_by_role("link", name=name).click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(name)
+        page.wait_for_load_state()
+        assert page.title() == f"{name}: {TITLE}"
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert page.locator("img, i").count() == 0
+        return page.locator("main").inner_text()
+
+    page.goto(f"{base}/verify.html")
+    text = follow("Results")
+    assert "A tie: 2 are level for 1 seat." in text
+    assert "declared 1 break" in text
+    chair = page.locator(".contest").first
+    assert chair.locator("tbody bdi").all_inner_texts() == [MARKUP, HEBREW, FORMULA, LONG]
+    assert chair.locator(".outcome").all_inner_texts() == ["Wins", "Tied", "Tied"]
+    assert chair.locator("td").all_inner_texts()[:4] == ["3", "60.0%", "1", "20.0%"]
+    track, bar = (chair.locator(part).first.bounding_box()["width"] for part in ("svg", "rect"))
+    assert bar / track == pytest.approx(0.6, abs=0.01)
+
+    with Election(counted[0]) as election:
+        key = fingerprint_text(election.certificate.key_fingerprint)
+        board = fingerprint_text(election.charter.terms.roster[2].fingerprint)
+    assert key in follow("Guardians")
+    expect(page.locator(".guardian", has_text=board)).to_contain_text("Was missing")
+    assert f"ballotmesh verify record.zip --expect {key}" in follow("Check the count")
+    assert MARKUP in follow("Challenged ballots")
+
+    follow("Find your ballot")
+    assert look_up(page, words(counted[1]["counted"])) == "counted"
+    assert look_up(page, words(counted[1]["challenged"])) == "challenged"
+    page.get_by_role("link", name="See what it held").click()
+    expect(page.locator(".ballot:target dd")).to_have_text([HEBREW, "No vote"])
+
+
+def test_on_a_phone_from_a_web_host(browser, site, counted):
+    with hosted(site) as base, visiting(browser, base, PHONE) as (page, _):
+        read_every_page(page, base, counted)
+
+
+def test_on_a_desktop_from_a_folder(browser, site, counted):
+    with visiting(browser, site.as_uri(), DESKTOP) as (page, _):
+        read_every_page(page, site.as_uri(), counted)
+
+
+def test_each_code_is_told_its_fate_however_it_is_typed(browser, site, counted):
+    codes = counted[1]
+    right = tracking_words(codes["counted"])
+    other = "zoo" if right[6] != "zoo" else "zone"
+    with visiting(browser, site.as_uri(), PHONE) as (page, _):
+        page.goto(f"{site.as_uri()}/track.html")
+        for typed, fate in [
+            *((words(codes[fate]), fate) for fate in ("withheld", "left-out", "absent")),
+            (words(codes["past the charter"]), "challenged"),
+            (tracking_digits(codes["counted"]), "counted"),
+            (", ".join(f"{n}. {word[:4].upper()}" for n, word in enumerate(right, 1)), "counted"),
+            (" ".join(right[1:]), "mistyped"),
+            (" ".join(["xyzzy", *right[1:]]), "mistyped"),
+            (" ".join([*right[:6], other, *right[7:]]), "nearly"),
+        ]:
+            assert look_up(page, typed) == fate
+        assert "Check word 7." in page.get_by_role("status").inner_text()
+
+
+def test_a_look_up_among_100_000_codes_loads_one_small_file(browser, site, tmp_path):
+    large = shutil.copytree(
+        site, tmp_path / "large", ignore=shutil.ignore_patterns("rec*", "codes")
+    )
+    rng = random.Random(1)
+    codes = sorted(rng.randbytes(32) for _ in range(100_000))
+    write_lookup(large, ((code, "counted") for code in codes), len(codes))
+    assert max(path.stat().st_size for path in (large / "codes").iterdir()) < 32_000
+    (large / "codes" / "0.js").unlink()
+    with visiting(browser, large.as_uri(), PHONE) as (page, loaded):
+        page.goto(f"{large.as_uri()}/track.html")
+        loaded.clear()
+        assert look_up(page, words(codes[-1])) == "counted"
+        assert loaded == [f"{large.as_uri()}/codes/255.js"]
+        assert look_up(page, words(codes[54_321])) == "counted"
+        assert look_up(page, words(codes[0])) == "unavailable"
