@@ -1,6 +1,6 @@
 """Gathers from the boards the signed entries by which a complaint is judged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import cycle
 
@@ -8,7 +8,7 @@ from ballotmesh.election.watch import Vigil
 from ballotmesh.protocol import Charter
 from ballotmesh.protocol.judge import Judge, Verdict
 from ballotmesh.wire import Letter
-from ballotmesh.wire.entries import COMMIT, CONFIRM, ECHO, FIRST_COEFFICIENT, want
+from ballotmesh.wire.entries import COMMIT, CONFIRM, ECHO, coefficient_positions, want
 
 _ASK_S = 0.2
 
@@ -34,13 +34,12 @@ def hear_complaint(vigil: Vigil, complaint: Letter) -> Verdict:
 
 def _questions(charter: Charter, judge: Judge, witness: int) -> Iterator[bytes]:
     """A board serves one Want at a time, and says nothing of what it lacks: so we ask in turn."""
-    common = (COMMIT, FIRST_COEFFICIENT, ECHO, CONFIRM)
+
+    def positions(author: int) -> Iterable[int]:
+        if (witness, author) == (judge.accuser, judge.accused):
+            return range(CONFIRM)
+        coefficients = charter.terms.quorum if author == judge.accuser else 1
+        return COMMIT, *coefficient_positions(coefficients), ECHO, CONFIRM
+
     authors = sorted(charter.guardians, key=lambda a: a not in (judge.accused, judge.accuser))
-    return cycle(
-        want(
-            charter.digest,
-            author,
-            range(CONFIRM) if (witness, author) == (judge.accuser, judge.accused) else common,
-        )
-        for author in authors
-    )
+    return cycle(want(charter.digest, author, positions(author)) for author in authors)

@@ -166,7 +166,27 @@ class Judge:
             and suite.generator_power(value) == suite.polynomial_at(commitments, self.accuser)
         ):
             return self._false_complaint()
+        if own.coefficient.commitment != self._key_dealt_to(evidence):
+            return None
         return _proven(self.accused, f"dealt {self._charter.name(self.accuser)} a false backup")
+
+    def _key_dealt_to(self, evidence: _Entries) -> bytes | None:
+        """The accuser's key as the dealer's own Echo fixes it.
+
+        An accuser can sign any number of keys, and under the wrong one no backup opens.
+        """
+        if ECHO not in evidence or evidence[ECHO].message.echo.transcript != self._transcript():
+            return None
+        # With no contradiction found, any whole announcement is the one committed to.
+        announced = (self._commitments(authors[self.accuser]) for authors in self._shown.values())
+        return next((commitments[0] for commitments in announced if commitments), None)
+
+    def _transcript(self) -> bytes | None:
+        """None until every guardian's Commit has been heard."""
+        announcements = [self._announcements(author) for author in self._charter.guardians]
+        if not all(announcements):
+            return None
+        return transcript_digest(self._charter.digest, map(min, announcements))
 
     def _suspicion(self) -> Verdict:
         owners = defaultdict(set)
@@ -181,10 +201,8 @@ class Judge:
         return Verdict((self.accuser,), False, "complained, and has not shown why")
 
     def _stray_echoes(self) -> tuple[int, ...]:
-        announcements = [self._announcements(author) for author in self._charter.guardians]
-        if not all(announcements):
+        if (transcript := self._transcript()) is None:
             return ()
-        transcript = transcript_digest(self._charter.digest, map(min, announcements))
         return tuple(
             author
             for author in self._charter.guardians
