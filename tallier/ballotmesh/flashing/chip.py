@@ -1,5 +1,6 @@
 """Talks to the loader in the chip's ROM, through esptool."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -73,14 +74,15 @@ def _connect(port: str) -> Iterator[ESPLoader]:
         except _FAILURES as error:
             raise BallotmeshError(
                 f"Flashing {port} failed ({_cause(error)}). The key store was not touched. "
-                "Try again, with a shorter cable or without a USB hub."
+                "If the connection was at fault, try a shorter cable, or no USB hub."
             ) from None
     finally:
         close_port(line)
 
 
 def _cause(error: BaseException) -> str:
-    return str(error).partition("\n")[0].rstrip(".") or "the chip stopped answering"
+    """esptool's first sentence. The rest suggests options that only its own command has."""
+    return re.split(r"\.?\n|\.(?: |$)", str(error))[0] or "the chip stopped answering"
 
 
 def _choose(rom: ESPLoader, images: Mapping[str, Image]) -> Image:

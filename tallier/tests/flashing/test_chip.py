@@ -53,7 +53,8 @@ def test_an_unfit_board_is_left_as_it_was(release, model, cause):
 
 
 def test_flash_that_does_not_take_the_image_is_reported(release):
-    with ModelLoader(stuck_at=0x21000) as board, pytest.raises(BallotmeshError, match="MD5"):
+    cause = r"\(MD5 of file does not match data in flash!\)"
+    with ModelLoader(stuck_at=0x21000) as board, pytest.raises(BallotmeshError, match=cause):
         write_image(board.port, release)
 
 
