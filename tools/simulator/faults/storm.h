@@ -31,6 +31,7 @@ struct sim_storm {
     sim_faults faults;
     uint32_t mishap_gap_ms;
     uint64_t ends_us;
+    uint64_t next_spike_us;
     sim_victim victim;
 };
 

@@ -3,6 +3,7 @@
 
 #define PARTITION_MS 60000U
 #define SPIKE_MS 2000U
+#define AFTER_SPIKE_MS 1000U
 #define TRIES 16
 
 void sim_change_parent(sim_storm *storm) {
@@ -40,7 +41,12 @@ void sim_partition(sim_storm *storm) {
     sim_mend_at(board, sim_now_us(storm->world) + sim_us(PARTITION_MS));
 }
 
+/* One at a time and with a pause between, or they would add up to a partition. */
 void sim_hold_up_hop(sim_storm *storm) {
+    if (sim_now_us(storm->world) < storm->next_spike_us) {
+        return;
+    }
+    storm->next_spike_us = sim_now_us(storm->world) + sim_us(SPIKE_MS + AFTER_SPIKE_MS);
     sim_board *board = sim_any_guardian(storm->world);
     sim_fault(storm->world, "the hop above board %u holds everything back", board->number);
     board->radio.held_until_us = sim_now_us(storm->world) + sim_us(SPIKE_MS);

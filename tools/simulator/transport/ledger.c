@@ -108,6 +108,8 @@ void sim_ledger_outcome(sim_ledger *ledger, uint32_t party, const frag_outcome *
         sim_fail(world, "message %u was given up on a network that could carry it", number);
     }
     sim_trace(world, "message %u %s", number, outcome->arrived ? "has arrived" : "is given up");
+    world->deadline_us =
+        sim_later(world->deadline_us, sim_now_us(world) + sim_us(SIM_OUTCOME_PATIENCE_MS));
     message->has_outcome = true;
     message->said_to_arrive = outcome->arrived;
 }

@@ -8,6 +8,8 @@
 #define SIM_MAX_MESSAGES 128U
 /* A message begins with its number. */
 #define SIM_LEAST_MESSAGE 1U
+/* A run has hung when, on a mended network, this long brings no outcome that is owed. */
+#define SIM_OUTCOME_PATIENCE_MS 60000U
 
 /* A party is a board's number, or one of these. */
 #define SIM_TALLIER SIM_MAX_BOARDS

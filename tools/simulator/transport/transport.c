@@ -5,7 +5,6 @@
 
 #define STORM_MS 4000U
 #define MISHAP_GAP_MS 700U
-#define PATIENCE_MS 120000U
 #define FULL_REST_MS 20U
 #define AUDIT_EVERY_MS 250U
 
@@ -207,7 +206,7 @@ void sim_run_transport(sim_world *world, const sim_scenario *scenario) {
     switch_on(&run);
     plan_volleys(&run, storm_ms, plan->all_must_arrive);
     sim_storm_begin(&storm, world, &scenario->faults,
-                    (sim_storm_timing){storm_ms, MISHAP_GAP_MS, PATIENCE_MS});
+                    (sim_storm_timing){storm_ms, MISHAP_GAP_MS, SIM_OUTCOME_PATIENCE_MS});
     /* A reboot that was already on its way when the storm ended has happened by then. */
     sim_wait(world, storm_ms + AUDIT_EVERY_MS);
     settle_debts(&run);
