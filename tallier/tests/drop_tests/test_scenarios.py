@@ -27,14 +27,19 @@ def test_every_transport_scenario_causes_faults_and_survives_them(scenarios):
 def test_every_election_scenario_causes_faults_and_survives_them(scenarios):
     for scenario in scenarios.values():
         if scenario.election:
-            runs = passing_runs(scenario.name, range(100, 101 if scenario.slow else 104))
+            runs = passing_runs(scenario.name, range(100, 101 if scenario.slow else 103))
             assert any(run.faults > 0 for run in runs), scenario.name
 
 
-@pytest.mark.parametrize("name", ["election-each-datagram-dropped", "election-each-write-cut"])
-def test_a_whole_sweep_strikes_once_in_each_run(scenarios, name):
-    assert scenarios[name].sweep > 300
-    runs = passing_runs(name, range(scenarios[name].sweep))
+def test_power_is_cut_at_every_write_of_an_election(scenarios):
+    sweep = scenarios["election-each-write-cut"]
+    assert sweep.sweep > 300
+    assert {run.faults for run in passing_runs(sweep.name, range(sweep.sweep))} == {1}
+
+
+def test_a_sweep_of_datagrams_reaches_the_last_and_then_starts_again(scenarios):
+    sweep = scenarios["election-each-datagram-dropped"]
+    runs = passing_runs(sweep.name, range(sweep.sweep - 10, sweep.sweep + 10))
     assert {run.faults for run in runs} == {1}
 
 

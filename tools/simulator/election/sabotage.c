@@ -51,7 +51,8 @@ static void ruin(sim_election *election, sim_board *board) {
     sim_board_remove(board);
 }
 
-/* The second board must mend its one bad copy by itself, which watch.c sees to. */
+/* The second board must mend its one bad copy by itself, though its power is cut as it first tries.
+ * watch.c sees to that. */
 void sim_damage_key_stores(sim_election *election) {
     sim_world *world = election->world;
     ruin(election, sim_any_guardian(world));
@@ -59,5 +60,6 @@ void sim_damage_key_stores(sim_election *election) {
         &world->boards[__builtin_ctz(sim_choose(election, sim_present(election), 1))];
     sim_board_switch_off(other);
     decay(other, sim_between(&world->random, 0, 1));
+    world->sweep = (sim_sweep){.kind = SIM_SWEEP_WRITES, .target = 0, .tear = SIM_TEAR_NOISE};
     sim_board_switch_on(other);
 }

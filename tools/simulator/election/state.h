@@ -16,6 +16,8 @@ typedef struct {
     bool has_identity;
     uint8_t identity_seed[BM_SEED_SIZE];
     uint8_t election_seed[BM_SEED_SIZE];
+    bool has_committed;
+    bool has_echoed;
     bool sabotaged;
 } sim_board_history;
 

@@ -1,6 +1,7 @@
 #include "watch.h"
 
 #include "bytes.h"
+#include "entries.h"
 #include "request.h"
 
 static void expect_one_key(sim_election *election, uint32_t number, const uint8_t *fingerprint) {
@@ -79,7 +80,23 @@ static const char *offence_of(const sim_election *election, const sim_board *boa
     return NULL;
 }
 
-void sim_watch_board(sim_election *election, const sim_board *board) {
+static void watch_rounds(sim_election *election, const sim_board *board) {
+    const bm_node *node = &board->node;
+    sim_board_history *history = &election->histories[board->number];
+    if (bm_election(node)->stage != pb_STAGE_CEREMONY) {
+        return;
+    }
+    history->has_committed |= bm_entry_is_mine(node, BM_ENTRY_COMMIT);
+    history->has_echoed |= bm_entry_is_mine(node, BM_ENTRY_ECHO);
+    for (uint32_t peer = 1; peer <= election->world->guardians; peer++) {
+        if (bm_entry_is_mine(node, bm_backup_position(peer)) &&
+            !election->histories[peer].has_echoed) {
+            sim_fail(election->world, "board %u dealt a backup before the echo", board->number);
+        }
+    }
+}
+
+static void watch_key_store(sim_election *election, const sim_board *board) {
     sim_board_history *history = &election->histories[board->number];
     const bm_key_store *store = &board->node.store;
     const pb_StoredElection *stored = &store->contents.election;
@@ -106,6 +123,19 @@ void sim_watch_board(sim_election *election, const sim_board *board) {
         history->has_identity = store->contents.has_enrolment;
         memcpy(history->identity_seed, store->contents.identity_seed, BM_SEED_SIZE);
         memcpy(history->election_seed, stored->seed, BM_SEED_SIZE);
+    }
+}
+
+void sim_watch_board(sim_election *election, const sim_board *board) {
+    watch_rounds(election, board);
+    watch_key_store(election, board);
+}
+
+static void watch_coefficient(sim_election *election, uint32_t author) {
+    for (uint32_t peer = 1; peer <= election->world->guardians; peer++) {
+        if (!election->histories[peer].has_committed) {
+            sim_fail(election->world, "board %u announced before all had committed", author);
+        }
     }
 }
 
@@ -142,6 +172,8 @@ void sim_watch_message(sim_election *election, uint32_t number, const bm_letter 
         !bm_same_digest(message->charter, election->charter_digest) ||
         !bm_signed_by(letter, election->charter.roster[message->sender - 1].identity_key)) {
         sim_fail(election->world, "board %u sent a message that is not rightly signed", number);
+    } else if (message->which_body == pb_Message_coefficient_tag) {
+        watch_coefficient(election, message->sender);
     } else if (message->which_body == pb_Message_confirm_tag) {
         watch_confirm(election, message->sender, &message->body.confirm);
     } else if (message->which_body == pb_Message_live_tag) {

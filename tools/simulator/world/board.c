@@ -35,7 +35,6 @@ static void rest(sim_board *board, uint32_t rest_ms) {
 
 static void main_loop(void) {
     sim_board *board = running;
-    sim_fiber_entered(&board->fiber);
     board->program->start(board);
     for (;;) {
         rest(board, board->program->step(board));
