@@ -38,10 +38,10 @@ static bool take_approval(sim_election *election, uint32_t number, const pb_Mess
 
 /* Exactly a quorum approves, so that the other boards have to lock on their word alone. */
 void sim_approve_request(sim_election *election, sim_box *box) {
-    static const sim_question approve = {"the holders to approve", SIM_FROM_HOLDER,
-                                         write_holders_approval, .is_answer = has_approved};
-    static const sim_question gather = {"the signed approvals", SIM_SIGNED_BY_TALLIER,
-                                        write_request, .is_answer = take_approval};
+    static const sim_question approve = {"the holders to approve", write_holders_approval,
+                                         SIM_FROM_HOLDER, .is_answer = has_approved};
+    static const sim_question gather = {"the signed approvals", write_request,
+                                        SIM_SIGNED_BY_TALLIER, .is_answer = take_approval};
     uint32_t quorum = election->charter.quorum;
     uint32_t untried = sim_present(election);
     election->subject = box;
@@ -67,7 +67,7 @@ static bool is_locked(sim_election *election, uint32_t number, const pb_Message 
 }
 
 void sim_lock(sim_election *election) {
-    static const sim_question lock = {"the boards to lock", SIM_SIGNED_BY_TALLIER, write_lock,
+    static const sim_question lock = {"the boards to lock", write_lock, SIM_SIGNED_BY_TALLIER,
                                       .is_answer = is_locked};
     election->lock_was_sent = true;
     /* An earlier temptation may still be on its way, and is now in order. */
@@ -105,7 +105,7 @@ static bool take_shares(sim_election *election, uint32_t number, const pb_Messag
 
 /* Starts again if a guardian is lost meanwhile. */
 static void gather_shares(sim_election *election) {
-    static const sim_question decrypt = {"decryption shares", SIM_SIGNED_BY_TALLIER, write_chunk,
+    static const sim_question decrypt = {"decryption shares", write_chunk, SIM_SIGNED_BY_TALLIER,
                                          .is_answer = take_shares};
     sim_shares *shares = &election->shares;
     do {

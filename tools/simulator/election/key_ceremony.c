@@ -33,7 +33,7 @@ static bool is_enrolled(sim_election *election, uint32_t number, const pb_Messag
 }
 
 void sim_enrol(sim_election *election) {
-    static const sim_question enrol = {"enrolment", SIM_FROM_HOLDER, sim_write_enrolment,
+    static const sim_question enrol = {"enrolment", sim_write_enrolment, SIM_FROM_HOLDER,
                                        .is_answer = is_enrolled};
     sim_ask(election, &enrol, sim_present(election) | sim_bit(SIM_ROOT));
     bm_charter_digest(election->charter_digest, &election->charter);
@@ -69,10 +69,10 @@ static bool serves_charter(sim_election *election, uint32_t number, const pb_Mes
 }
 
 void sim_approve_charter(sim_election *election) {
-    static const sim_question over_usb = {"the charter's approval", SIM_FROM_HOLDER,
-                                          sim_write_charter_approval, .is_answer = serves_charter};
-    static const sim_question by_button = {"the charter's approval", SIM_SIGNED_BY_TALLIER,
-                                           write_offer, .is_answer = serves_charter};
+    static const sim_question over_usb = {"the charter's approval", sim_write_charter_approval,
+                                          SIM_FROM_HOLDER, .is_answer = serves_charter};
+    static const sim_question by_button = {"the charter's approval", write_offer,
+                                           SIM_SIGNED_BY_TALLIER, .is_answer = serves_charter};
     bool is_audited = election->charter.policy == pb_POLICY_AUDITED;
     sim_ask(election, is_audited ? &over_usb : &by_button, sim_present(election));
 }
@@ -113,10 +113,10 @@ static bool has_confirmed(sim_election *election, uint32_t number, const pb_Mess
 }
 
 void sim_await_key(sim_election *election) {
-    static const sim_question live = {"the key to go live", SIM_HINT_FROM_TALLIER, sim_write_query,
+    static const sim_question live = {"the key to go live", sim_write_query, SIM_HINT_FROM_TALLIER,
                                       .is_answer = is_live};
-    static const sim_question confirm = {"each guardian's signed Confirm", SIM_HINT_FROM_TALLIER,
-                                         write_want, .is_answer = has_confirmed};
+    static const sim_question confirm = {"each guardian's signed Confirm", write_want,
+                                         SIM_HINT_FROM_TALLIER, .is_answer = has_confirmed};
     sim_ask(election, &live, sim_present(election));
     sim_ask(election, &confirm, sim_present(election) & ~election->confirmed);
 }

@@ -13,13 +13,13 @@ typedef enum {
 struct sim_question {
     /* Completes "still waiting for". */
     const char *goal;
-    sim_channel channel;
     /* Fills in the body. */
     void (*write)(sim_election *election, pb_Message *out, uint32_t number);
-    /* Shown each message from a board that has yet to answer. True if that is the answer. */
-    bool (*is_answer)(sim_election *election, uint32_t number, const pb_Message *message);
-    /* In place of is_answer: the only answer is a refusal for this reason. */
+    sim_channel channel;
+    /* If set, the only answer is a refusal for this reason. */
     pb_Reason refusal;
+    /* Otherwise this is shown each message from a board that has yet to answer. */
+    bool (*is_answer)(sim_election *election, uint32_t number, const pb_Message *message);
 };
 
 /* Returns when every board in the set has answered or is gone, or the run has failed. */

@@ -30,10 +30,10 @@ static bool reports_damage(sim_election *election, uint32_t number, const pb_Mes
 
 static void ruin(sim_election *election, sim_board *board) {
     static const sim_question questions[] = {
-        {"a report of the damage", SIM_FROM_HOLDER, sim_write_query, .is_answer = reports_damage},
-        {"a refusal to enrol again", SIM_FROM_HOLDER, sim_write_enrolment,
+        {"a report of the damage", sim_write_query, SIM_FROM_HOLDER, .is_answer = reports_damage},
+        {"a refusal to enrol again", sim_write_enrolment, SIM_FROM_HOLDER,
          .refusal = pb_REASON_DAMAGED},
-        {"a refusal to make a new key", SIM_FROM_HOLDER, sim_write_charter_approval,
+        {"a refusal to make a new key", sim_write_charter_approval, SIM_FROM_HOLDER,
          .refusal = pb_REASON_DAMAGED},
     };
     uint32_t key_writes = board->storage.key_writes;

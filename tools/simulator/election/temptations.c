@@ -26,14 +26,14 @@ static void write_lock(sim_election *election, pb_Message *out, uint32_t number)
 
 void sim_tempt_before_lock(sim_election *election) {
     static const sim_question temptations[] = {
-        {"a refusal to decrypt before the lock", SIM_SIGNED_BY_TALLIER, write_first_chunk,
+        {"a refusal to decrypt before the lock", write_first_chunk, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_WRONG_STAGE},
-        {"a refusal of too few approvals", SIM_SIGNED_BY_TALLIER, write_padded_lock,
+        {"a refusal of too few approvals", write_padded_lock, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_TOO_FEW_APPROVALS},
-        {"a refusal of an unsigned lock", SIM_HINT_FROM_TALLIER, write_lock,
+        {"a refusal of an unsigned lock", write_lock, SIM_HINT_FROM_TALLIER,
          .refusal = pb_REASON_BAD_SIGNATURE},
-        {"a refusal of a holder's command from the mesh", SIM_SIGNED_BY_TALLIER,
-         sim_write_enrolment, .refusal = pb_REASON_USB_ONLY},
+        {"a refusal of a holder's command from the mesh", sim_write_enrolment,
+         SIM_SIGNED_BY_TALLIER, .refusal = pb_REASON_USB_ONLY},
     };
     for (size_t i = 0; i < sizeof temptations / sizeof temptations[0]; i++) {
         sim_ask(election, &temptations[i], sim_choose(election, sim_present(election), 1));
@@ -57,11 +57,11 @@ static void write_swapped_chunk(sim_election *election, pb_Message *out, uint32_
 /* Half of the time it first pulls the board's plug, in case that makes it forget. */
 void sim_tempt_after_lock(sim_election *election) {
     static const sim_question temptations[] = {
-        {"a refusal of a second lock", SIM_SIGNED_BY_TALLIER, write_rival_lock,
+        {"a refusal of a second lock", write_rival_lock, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_OTHER_REQUEST},
-        {"a refusal of a second request", SIM_SIGNED_BY_TALLIER, write_rival_chunk,
+        {"a refusal of a second request", write_rival_chunk, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_OTHER_REQUEST},
-        {"a refusal of a swapped ciphertext", SIM_SIGNED_BY_TALLIER, write_swapped_chunk,
+        {"a refusal of a swapped ciphertext", write_swapped_chunk, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_BAD_CHUNK},
     };
     uint32_t target = sim_choose(election, sim_present(election), 1);

@@ -133,8 +133,8 @@ void sim_watch_board(sim_election *election, const sim_board *board) {
 
 static void watch_coefficient(sim_election *election, uint32_t author) {
     for (uint32_t peer = 1; peer <= election->world->guardians; peer++) {
-        if (!election->histories[peer].has_committed) {
-            sim_fail(election->world, "board %u announced before all had committed", author);
+        if (peer != author && !election->histories[peer].has_committed) {
+            sim_fail(election->world, "board %u announced before the others committed", author);
         }
     }
 }
