@@ -111,14 +111,19 @@ TEST(oversized_lengths_take_nothing) {
     assert_int_equal(net_counter(0, "dropped_too_large"), 2 * took_ms / 5);
 }
 
-static void unfinished_broadcasts(uint32_t round) {
+static void unfinished_broadcasts_of_many(uint32_t round) {
     for (uint32_t i = 0; i < 40; i++) {
         inject_first_fragment(FLOODER + round * 40 + i, FRAG_KIND_BROADCAST, 1, 0, BOARD_MESSAGE);
     }
 }
 
+static void unfinished_broadcasts_of_a_few(uint32_t round) {
+    inject_first_fragment(FLOODER + round % 4, FRAG_KIND_BROADCAST, 1, 0, BOARD_MESSAGE);
+}
+
 TEST(unfinished_broadcasts_give_way) {
-    assert_in_range(send_during(unfinished_broadcasts), 0, 1000);
+    assert_in_range(send_during(unfinished_broadcasts_of_a_few), 0, 1000);
+    assert_in_range(send_during(unfinished_broadcasts_of_many), 0, 1000);
 }
 
 static void noise_in_the_honest_name(uint32_t round) {

@@ -86,6 +86,18 @@ TEST(a_forgotten_peer_carries_on_and_its_replays_are_refused) {
     }
 }
 
+TEST(sending_to_a_forgotten_peer_does_not_revive_its_tickets) {
+    start_with_one_slot_at_node_0();
+    for (uint32_t from = 1; from <= 2; from++) {
+        net_send(from, 0, FRAG_LANE_CONTROL, 100);
+        net_run(11000);
+    }
+    net_send(0, 1, FRAG_LANE_CONTROL, 100);
+    net_replay_all();
+    net_finish(1000);
+    assert_int_equal(net.messages[1].deliveries, 1);
+}
+
 TEST(a_message_that_a_forgetful_receiver_may_have_is_not_sent_again) {
     start_with_one_slot_at_node_0();
     net_send(1, 0, FRAG_LANE_CONTROL, 100);
@@ -124,6 +136,7 @@ int main(void) {
         cmocka_unit_test(a_replay_of_earlier_boots_delivers_nothing_and_breaks_nothing),
         cmocka_unit_test(what_has_arrived_stays_when_its_sender_reboots),
         cmocka_unit_test(a_forgotten_peer_carries_on_and_its_replays_are_refused),
+        cmocka_unit_test(sending_to_a_forgotten_peer_does_not_revive_its_tickets),
         cmocka_unit_test(a_message_that_a_forgetful_receiver_may_have_is_not_sent_again),
         cmocka_unit_test(a_stray_broadcast_of_an_old_boot_does_not_shut_out_the_new_one),
     };
