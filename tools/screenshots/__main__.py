@@ -26,7 +26,6 @@ class Tour:
     async def picture(self, name: str, *once_it_says: str) -> None:
         app = self.officer.app
         await self.officer.sees(*once_it_says)
-        app.clear_notifications()
         await asyncio.sleep(_SETTLE_S)
         svg = app.export_screenshot(title="ballotmesh console --rehearse", simplify=True)
         # A picture must not make its viewer fetch anything.
@@ -41,7 +40,7 @@ class Tour:
         await officer.fill("name", "Chair")
         await officer.fill("candidates", "Amara Okafor\nJonas Lindqvist")
         await self.picture("02-contest")
-        await officer.choose("Cancel")
+        await officer.answer("Cancel")
         await officer.choose("Use an example")
         await self.picture("03-proof", "Proofread")
         await officer.choose("It is correct")
@@ -51,61 +50,59 @@ class Tour:
         await officer.press("f1")
         await officer.choose("Draw up the charter")
         await self.picture("06-question", "Not yet")
-        await officer.choose("Draw it up")
+        await officer.answer("Draw it up")
 
     async def ceremony(self) -> None:
         officer = self.officer
         await officer.sees("Approve")
-        for _ in range(4):
-            await officer.press("h")
-            await officer.sees("Played")
-            officer.app.clear_notifications()
-            await officer.until(lambda: not officer.reads("Played"), "the news go")
-            await officer.press("n")
+        await officer.play(*"hn" * 4)
         await self.picture("07-ceremony", "! Board 05 waits")
-        await officer.choose("Start again")
+        await officer.choose("Start a new attempt")
         await self.picture("08-restart", "Quorum")
-        await officer.press("escape", "h")
+        await officer.answer("Not yet")
+        await officer.play("h")
         await self.picture("09-key", "To print")
 
     async def vote(self) -> None:
         officer = self.officer
-        for label in ("Go on to voting", "Open the poll", "Open it", "Make up 20 ballots"):
-            await officer.choose(label)
-        await officer.sees("1 challenged")
+        await officer.choose("Go on to voting")
+        await officer.choose("Open the poll")
+        await officer.answer("Open it")
+        await officer.choose("Make up 20 ballots")
+        await officer.rest()
         Path("late.csv").write_text("Chair\nAmara Okafur\n")
         await officer.choose("Cast a file")
-        await officer.sees("completes it")
-        await officer.write("late.csv")
-        await self.picture("10-file")
-        await officer.press("enter")
-        await officer.choose("Cast them")
+        await self.picture("10-file", "completes it")
+        await officer.name_file("late.csv")
+        await officer.answer("Cast them")
         await self.picture("11-refusal", "did not work")
-        await officer.choose("OK")
+        await officer.answer("OK")
         await self.picture("12-voting", "1 refused")
-        await officer.press("o", "d")
+        await officer.play("o", "d")
         await self.picture("13-drill", "does not answer")
-        await officer.press("escape", "question_mark")
+        await officer.answer("Close")
+        await officer.press("question_mark")
         await self.picture("14-help", "scroll")
-        await officer.press("escape")
+        await officer.answer("OK")
 
     async def count(self) -> None:
         officer = self.officer
-        for label in (
-            "Go on to the count",
-            "Close the poll",
-            "Close it for good",
-            "Start the count",
-            "Start it",
-        ):
-            await officer.choose(label)
-        await officer.press("n", "n", "h")
+        await officer.choose("Go on to the count")
+        await officer.choose("Close the poll")
+        await officer.answer("Close it for good")
+        await officer.rest()
+        await officer.choose("Start the count")
+        await officer.answer("Start it")
+        await officer.play(*"nnh")
         await self.picture("15-count", "has approved", "does not answer")
-        await officer.sees("The result", pressing="a")
-        await officer.until(lambda: not officer.reads("…"), "the work end")
-        await self.picture("16-results")
+        await officer.play("a")
+        await officer.rest()
+        await officer.press("f5")
+        await self.picture("16-shares", "has given its shares")
+        await officer.press("f6")
+        await self.picture("17-results", "The result")
         await officer.choose("Publish")
-        await self.picture("17-published", "is valid")
+        await self.picture("18-published", "is valid")
 
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import ClassVar
 
+from rich.traceback import Traceback
 from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -89,8 +90,15 @@ class ConsoleApp(App[None]):
         self.step.take_focus()
         self._follow_folder()
 
-    def on_unmount(self) -> None:
+    def leave(self) -> None:
+        """Work stops first, so that none of it draws on a screen that is being taken down."""
         self.desk.closing.set()
+        self.workers.cancel_all()
+        self.exit()
+
+    def _fatal_error(self) -> None:
+        """Textual's own would print every local variable, and some hold votes or keys."""
+        self.panic(Traceback(show_locals=False))
 
     def on_step_wanted(self, event: StepWanted) -> None:
         self.action_step(event.step_id)
@@ -124,17 +132,19 @@ class ConsoleApp(App[None]):
 
     async def action_quit(self) -> None:
         if not self._work_line.display:
-            self.exit()
+            self.leave()
         elif not isinstance(self.screen, Question):
             advice = "It will stop part way. Nothing is lost, but you must run it again to finish."
             question = Question("Quit while work is under way?", [advice], "Quit")
-            self.push_screen(question, lambda agreed: self.exit() if agreed else None)
+            self.push_screen(question, lambda agreed: self.leave() if agreed else None)
 
     @work
     async def _follow_folder(self) -> None:
-        while self.situation.phase is not Phase.COUNTED:
+        while True:
+            is_final = self.situation.phase is Phase.COUNTED
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), _READ_FOLDER_S)
+                await asyncio.wait_for(self._changed.wait(), None if is_final else _READ_FOLDER_S)
+            was_asked = self._changed.is_set()
             self._changed.clear()
             try:
                 situation = await self.desk.run(self.desk.situation)
@@ -142,7 +152,7 @@ class ConsoleApp(App[None]):
                 self.clear_notifications()
                 self.notify(explanation(error)[0], severity="error", markup=False)
                 continue
-            if situation != self.situation:
+            if was_asked or situation != self.situation:
                 self._show(situation)
 
     def _show(self, situation: Situation) -> None:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import ParamSpec, Self, TypeVar
 
-from ballotmesh.boards import Mesh
+from ballotmesh.boards import Mesh, Sighting
 from ballotmesh.election import Election, GuardianView, Watch
 from ballotmesh.election.root_keeper import RootKeeper
 from ballotmesh.election.situation import Situation, situation_of
@@ -79,6 +79,9 @@ class Desk:
     def situation(self) -> Situation:
         has_election = self._election is not None or Election.exists(self.folder)
         return situation_of(self.election) if has_election else Situation()
+
+    def is_silent(self, sighting: Sighting) -> bool:
+        return sighting.silent_for_s > self.watch.absent_after_s
 
     async def run(
         self,

@@ -20,4 +20,4 @@ class Progressed(Message):
 
 
 class ElectionChanged(Message):
-    """The folder is worth reading again at once."""
+    """Some work has ended: the folder is read again, and every step is drawn again."""

@@ -5,13 +5,12 @@ from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import TypeVar
 
-from rich.text import Text
 from textual.containers import Vertical
 
 from ballotmesh.console.desk import Desk
 from ballotmesh.console.dialogs.question import Notice, Question
 from ballotmesh.console.messages import ElectionChanged, Progressed
-from ballotmesh.console.text import explanation
+from ballotmesh.console.text import Paragraph, explanation
 from ballotmesh.election import CancelledError
 from ballotmesh.errors import BallotmeshError
 
@@ -28,11 +27,11 @@ class Panel(Vertical):
         self._task_shown = ""
         self._shown_at_s = 0.0
 
-    async def agrees(self, question: str, *body: str | Text, yes: str) -> bool:
+    async def agrees(self, question: str, *body: Paragraph, yes: str) -> bool:
         answer = await self.app.push_screen_wait(Question(question, body, yes))
         return answer is True
 
-    async def tell(self, heading: str, *body: str | Text) -> None:
+    async def tell(self, heading: str, *body: Paragraph) -> None:
         await self.app.push_screen_wait(Notice(heading, body))
 
     def say(self, sentence: str) -> None:

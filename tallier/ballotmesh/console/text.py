@@ -1,11 +1,18 @@
 """Text for the screen. It is never parsed as markup, so other people's words stay words."""
 
 import unicodedata
+from collections.abc import Iterable
+from typing import TypeAlias
 
+from rich.console import Group
+from rich.table import Column, Table
 from rich.text import Text
 
 from ballotmesh.errors import BallotmeshError
+from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.text import printable
+
+Paragraph: TypeAlias = str | Text | Table
 
 _LEFT_TO_RIGHT_MARK = "\u200e"
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -22,6 +29,21 @@ def plain(text: str, style: str = "") -> Text:
 
 def lines(*parts: str | Text) -> Text:
     return Text("\n").join(plain(part) if isinstance(part, str) else part for part in parts)
+
+
+def prose(paragraphs: Iterable[Paragraph]) -> Group:
+    return Group(*(plain(part) if isinstance(part, str) else part for part in paragraphs))
+
+
+def fingerprint_line(digest: bytes) -> Text:
+    return Text(f"    {fingerprint_text(digest)}", "bold")
+
+
+def bullets(sentences: Iterable[str]) -> Table:
+    table = Table.grid(Column(width=2), Column(overflow="fold"))
+    for sentence in sentences:
+        table.add_row("•", plain(sentence))
+    return table
 
 
 def cell(text: str, width: int, style: str = "") -> Text:

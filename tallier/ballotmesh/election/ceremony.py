@@ -82,10 +82,10 @@ class _Onlooker:
                     return letter
                 if position is not None:
                     self._keep(source, position, letter)
+            self._follow_rounds()
             if certificate := self._assemble():
                 self._vigil.watch.show(self._views())
                 return certificate
-            self._follow_rounds()
             self._vigil.report(f"the ceremony has stalled{self._doubt}", self._views())
 
     def _source_of(self, author: int, position: int) -> int:

@@ -57,7 +57,8 @@ class RootKeeper:
         if not (self._is_open and self.mesh):
             return self._why_closed
         if self.mesh.link.connected:
-            return ""
+            own = self.mesh.sightings.get(USB_BOARD)
+            return "" if own and own.status.role == pb.ROLE_ROOT else self._why_closed
         return "The root does not answer. Plug it in again, or plug in a spare: nothing is lost."
 
     def run(self, step: Callable[[Mesh, Watch], _Outcome], watch: Watch) -> _Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ballotmesh import holder
 from ballotmesh.boards import Board, MeshCredentials
 from ballotmesh.election import Election
-from ballotmesh.election.closing import BOX_NAME
+from ballotmesh.election.closing import BOX_NAME, BOX_ZIP_NAME
 from ballotmesh.election.handouts import read_charter_file, write_charter_file
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Member
@@ -52,9 +52,11 @@ def approve_count(
     boards: HostMesh, election: Election, numbers: Iterable[int], progress: Progress = unwatched
 ) -> None:
     """These holders share a computer, so one audit serves them all."""
-    audit = None
+    audit, packed = None, election.folder / BOX_ZIP_NAME
+    # The folder becomes the record as soon as a quorum has counted, and the zip stays.
+    box = packed if packed.exists() else election.folder / BOX_NAME
     for number in numbers:
         with Board(boards.port(number)) as board:
             key_fingerprint = holder.live_key_of(board)
-            audit = audit or holder.audit_box(election.folder / BOX_NAME, key_fingerprint, progress)
+            audit = audit or holder.audit_box(box, key_fingerprint, progress)
             holder.approve_count(board, audit, consent_to_anything)

@@ -31,9 +31,12 @@ class Stage:
     def __init__(self, folder: Path, guardians: int | None = None) -> None:
         self._folder = folder
         kept = len(list((folder / BOARDS_NAME).glob("board-*"))) - 1
-        self.boards = HostMesh(
-            folder / BOARDS_NAME, max(kept, guardians or (kept if kept > 0 else DEFAULT_GUARDIANS))
-        )
+        if guardians and guardians < kept:
+            raise InputError(
+                f"already has {kept} simulated guardians. Choose a new folder.", folder
+            )
+        guardians = guardians or (kept if kept > 0 else DEFAULT_GUARDIANS)
+        self.boards = HostMesh(folder / BOARDS_NAME, guardians)
         # Board i is `members[i - 1]`. A charter may number them otherwise, or leave some out.
         self.members: tuple[Member, ...] = ()
         self._exits = ExitStack()

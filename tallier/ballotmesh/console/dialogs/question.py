@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
 from ballotmesh.console.dialogs.dialog import Dialog, Frame
-from ballotmesh.console.text import lines
+from ballotmesh.console.text import Paragraph, prose
 from ballotmesh.console.widgets.actions import Actions
 
 
@@ -16,13 +15,13 @@ class Question(Dialog[bool]):
     # A key that is pressed twice must not agree.
     AUTO_FOCUS = "#cancel"
 
-    def __init__(self, question: str, body: Sequence[str | Text], yes: str) -> None:
+    def __init__(self, question: str, body: Sequence[Paragraph], yes: str) -> None:
         super().__init__()
         self._question, self._body, self._yes = question, body, yes
 
     def compose(self) -> ComposeResult:
         with Frame(self._question):
-            yield VerticalScroll(Static(lines(*self._body)), classes="prose")
+            yield VerticalScroll(Static(prose(self._body)), classes="prose")
             yield Actions(cancel="Not yet", yes=self._yes)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -33,11 +32,11 @@ class Question(Dialog[bool]):
 class Notice(Dialog[None]):
     AUTO_FOCUS = "#cancel"
 
-    def __init__(self, heading: str, body: Sequence[str | Text]) -> None:
+    def __init__(self, heading: str, body: Sequence[Paragraph]) -> None:
         super().__init__()
         self._heading, self._body = heading, body
 
     def compose(self) -> ComposeResult:
         with Frame(self._heading):
-            yield VerticalScroll(Static(lines(*self._body)), classes="prose")
+            yield VerticalScroll(Static(prose(self._body)), classes="prose")
             yield Actions(cancel="OK")

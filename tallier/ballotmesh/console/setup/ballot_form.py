@@ -16,7 +16,7 @@ from ballotmesh.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.console.panel import errand
 from ballotmesh.console.setup.contest_dialog import ContestDialog
 from ballotmesh.console.steps.step import Page
-from ballotmesh.console.text import counted, explanation, plain
+from ballotmesh.console.text import bullets, counted, explanation, plain
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.field import Field, text_input
 from ballotmesh.errors import InputError
@@ -62,7 +62,7 @@ class BallotForm(Page):
     def on_mount(self) -> None:
         self.announce("Write the ballot, or load it from a file.", "Tab moves on; Enter chooses.")
         self._list_contests()
-        if self._path.exists():
+        if self._path.exists() and not self.desk.first_situation.charter:
             self._resume()
 
     def take_focus(self) -> None:
@@ -112,7 +112,7 @@ class BallotForm(Page):
     @errand
     async def _proofread(self) -> None:
         if problems := await self.desk.run(self._draft.problems):
-            await self.tell("Mend these first", *(f"• {problem}" for problem in problems))
+            await self.tell("Mend these first", bullets(map(str, problems)))
         else:
             self.progress("Checking the ballot", 0, 0)
             self.post_message(self.Written(await self.desk.run(self._draft.to_manifest)))

@@ -4,11 +4,11 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.message import Message
-from textual.widgets import Button, Select, Static
+from textual.widgets import Button, Select, SelectionList, Static
 
 from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Page
-from ballotmesh.console.text import counted, explanation
+from ballotmesh.console.text import bullets, counted, explanation
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.field import Field, NumberInput, choice
 from ballotmesh.console.widgets.roster_choice import RosterChoice
@@ -38,32 +38,36 @@ class TermsForm(Page):
         self._suite = choice("suite", {name: name for name in SUITES}, Terms.suite)
         self._fewest = NumberInput("fewest", Terms.fewest_ballots)
         self._most = NumberInput("most", Terms.most_challenged)
-        self._choice = RosterChoice(
-            None,
-            Terms.policy,
-            Field("Approval", self._policy),
-            Field("Suite", self._suite),
-            Field("Fewest", self._fewest, "ballots in a contest, or the holders are warned"),
-            Field("Challenges", self._most, "the most challenged ballots to decrypt"),
-        )
+        self._choice = RosterChoice(None, Terms.policy, Field("Approval", self._policy))
         yield Static(classes="lead")
-        yield VerticalScroll(self._choice, can_focus=False)
+        with VerticalScroll(can_focus=False):
+            yield self._choice
+            yield Static("Seldom changed", classes="subheading")
+            yield Field("Suite", self._suite)
+            yield Field("Fewest", self._fewest, "ballots in a contest, or the holders are warned")
+            yield Field("Challenges", self._most, "the most challenged ballots to decrypt")
         yield Actions(propose="Draw up the charter", back="Back")
 
     def on_mount(self) -> None:
         self._look_for_guardians()
         self.set_interval(_LOOK_S, self._look_for_guardians)
 
+    def take_focus(self) -> None:
+        self.query_one(SelectionList).focus()
+
     def _look_for_guardians(self) -> None:
         root = self.desk.root
-        found = root.mesh.guardians() if root.mesh else []
-        advice = root.problem or "Switch them all on. They appear here as they answer."
-        if found:
-            try:
-                self._choice.offer(choose_roster(found))
-                advice = root.problem or "Space leaves a board out. Have holders check their own."
-            except BallotmeshError as error:
-                advice = explanation(error)[0]
+        heard = root.mesh.guardians() if root.mesh else []
+        found = [sighting for sighting in heard if not self.desk.is_silent(sighting)]
+        advice = "Switch them all on. They appear here as they answer."
+        try:
+            self._choice.offer(choose_roster(found) if found else ())
+        except BallotmeshError as error:
+            advice = f"! {explanation(error)[0]}"
+        else:
+            if found:
+                advice = "Have each holder check their fingerprint. Space leaves a board out."
+        advice = root.problem or advice
         headline = f"Choose the guardians: {counted(len(found), 'board')} found."
         if headline + advice != self._advice:
             self._advice = headline + advice
@@ -84,13 +88,12 @@ class TermsForm(Page):
             self._fewest.number or 0,
             self._most.number or 0,
         )
-        guardians = len(terms.roster)
         if await self.agrees(
             "Draw up the charter?",
             f"The ballot is then fixed for good, and any {terms.quorum} of these can count it: "
             f"{', '.join(member.name for member in terms.roster)}.",
             "",
-            *(f"• {sentence}" for sentence in withstands(guardians, terms.quorum, terms.policy)),
+            bullets(withstands(len(terms.roster), terms.quorum, terms.policy)),
             yes="Draw it up",
         ):
             await self.desk.run(propose, self.desk.election, terms)

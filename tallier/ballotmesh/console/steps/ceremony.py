@@ -12,7 +12,7 @@ from ballotmesh.console.dialogs.restart import RestartDialog
 from ballotmesh.console.messages import StepWanted
 from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Step
-from ballotmesh.console.text import plain
+from ballotmesh.console.text import fingerprint_line
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.roll_call import RollCall
 from ballotmesh.election import ComplaintError, Phase, restart, run_ceremony
@@ -22,7 +22,6 @@ from ballotmesh.election.folder import KEYED
 from ballotmesh.election.handouts import CHARTER_NAME
 from ballotmesh.election.minutes import MINUTES_NAME, write_minutes
 from ballotmesh.errors import BallotmeshError
-from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.protocol import Charter, Policy
 
 
@@ -34,6 +33,7 @@ class Ceremony(Step):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._followed_digest = b""
+        self._has_failed = False
         self._stop_following = threading.Event()
         self._following = asyncio.Lock()
 
@@ -44,7 +44,7 @@ class Ceremony(Step):
             resume="Watch again",
             onward="Go on to voting",
             minutes="Write the minutes",
-            restart="Start again",
+            restart="Start a new attempt",
         )
 
     def draw(self) -> None:
@@ -68,7 +68,7 @@ class Ceremony(Step):
         minutes = self.desk.folder / MINUTES_NAME
         self.announce(
             "The key is made. Its fingerprint is",
-            plain(f"    {fingerprint_text(self.situation.key_fingerprint)}", "bold"),
+            fingerprint_line(self.situation.key_fingerprint),
             "Each holder checks it with `ballotmesh guardian`, and signs the minutes.",
             f"To print them, open {minutes} in a browser." if minutes.exists() else "",
         )
@@ -76,19 +76,23 @@ class Ceremony(Step):
         self.offer("minutes", *(["onward"] if onward else []))
 
     def _draw_rounds(self, charter: Charter) -> None:
-        self.announce(
-            "Every holder approves the charter, and the boards then make the key.",
-            "Each holder presses their board's button."
+        advice = (
+            "Each holder approves it by pressing their board's button."
             if charter.terms.policy is Policy.BUTTON
-            else f"Give each holder {self.path_of(CHARTER_NAME)}",
-            f"Read out the charter's fingerprint: {fingerprint_text(charter.digest)}",
+            else f"Give each holder {self.path_of(CHARTER_NAME)} to approve."
         )
-        self.offer("restart")
+        self.announce(
+            "The key is made once all approve the charter. Read out its fingerprint:",
+            fingerprint_line(charter.digest),
+            advice + self.cue("a plays them."),
+        )
         if charter.digest != self._followed_digest:
             self._followed_digest = charter.digest
+            self._has_failed = False
             self._stop_following.set()
             self._stop_following = threading.Event()
             self._follow(self._stop_following)
+        self.offer("restart", *(["resume"] if self._has_failed else []))
 
     @work
     async def _follow(self, stop: threading.Event) -> None:
@@ -103,11 +107,9 @@ class Ceremony(Step):
             # The folder now says so, and `draw` tells of it.
             return
         except (BallotmeshError, OSError):
-            if stop is self._stop_following:
-                self.offer("resume", "restart")
+            self._has_failed = stop is self._stop_following
             raise
         await self.desk.run(write_minutes, self.desk.election)
-        self.draw()
 
     @on(Button.Pressed, "#resume")
     def _resume(self) -> None:
@@ -118,7 +120,6 @@ class Ceremony(Step):
     @errand
     async def _write_minutes(self) -> None:
         path = await self.desk.run(write_minutes, self.desk.election)
-        self.draw()
         await self.tell("The minutes are written", "Open them in a browser to print:", str(path))
 
     @on(Button.Pressed, "#restart")

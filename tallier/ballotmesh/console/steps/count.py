@@ -6,15 +6,15 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
-from ballotmesh.console.messages import ElectionChanged, StepWanted
+from ballotmesh.console.messages import StepWanted
 from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Step
-from ballotmesh.console.text import counted, plain
+from ballotmesh.console.text import counted, fingerprint_line
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.roll_call import RollCall
 from ballotmesh.election import Phase, close_box, pack_box, run_count, write_record
 from ballotmesh.election.closing import BOX_ZIP_NAME
-from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Policy, Terms
 
 
@@ -52,12 +52,15 @@ class Count(Step):
             self.offer()
         elif situation.phase is Phase.COUNTED:
             self.announce(
-                f"The boards have counted {ballots}.",
-                f"The box's fingerprint: {fingerprint_text(situation.box_fingerprint)}",
+                f"The boards have counted {ballots}, from the box with the fingerprint",
+                fingerprint_line(situation.box_fingerprint),
             )
             self.offer("onward")
         elif self._is_ready(charter.terms):
             self._draw_closed(ballots, charter.terms)
+        elif self.is_busy:
+            self.announce("The poll is closed. The box is being added up and packed.")
+            self.offer()
         else:
             self.announce("The poll is closed. The box is not yet added up and packed.")
             self.offer("finish")
@@ -69,11 +72,12 @@ class Count(Step):
     def _draw_closed(self, ballots: str, terms: Terms) -> None:
         self.announce(
             f"The box is closed with {ballots}. Announce that, and its fingerprint:",
-            plain(f"    {fingerprint_text(self.situation.box_fingerprint)}", "bold"),
+            fingerprint_line(self.situation.box_fingerprint),
             "Once the count has started, the holders press their boards' buttons."
             if terms.policy is Policy.BUTTON
             else f"Give the holders {self.path_of(BOX_ZIP_NAME)} to check and approve.",
-            f"It takes {terms.quorum} of the {len(terms.roster)}, and goes on without the absent.",
+            f"It takes {terms.quorum} of the {len(terms.roster)}, and goes on without the absent."
+            + self.cue("a plays them."),
         )
         self.offer("pause" if self._pause else "start")
 
@@ -97,7 +101,6 @@ class Count(Step):
     async def _seal(self) -> None:
         await self.desk.run(close_box, self.desk.election, self.progress)
         await self.desk.run(pack_box, self.desk.election, self.progress)
-        self.draw()
 
     @on(Button.Pressed, "#start")
     @errand
@@ -113,18 +116,19 @@ class Count(Step):
         self.draw()
         try:
             await self.desk.run_on_mesh(run_count, self.query_one(RollCall).report, self._pause)
+        except BallotmeshError:
+            # What the boards last said would go stale on the screen.
+            self.query_one(RollCall).report(())
+            raise
         finally:
             self._pause = None
-            self.post_message(ElectionChanged())
-        self.post_message(StepWanted("results"))
         await self.desk.run(write_record, self.desk.election, self.progress)
+        self.post_message(StepWanted("results"))
 
     @on(Button.Pressed, "#pause")
     def _pause_count(self) -> None:
         if self._pause:
             self._pause.set()
-            self._pause = None
-            self.draw()
 
     @on(Button.Pressed, "#onward")
     def _go_on(self) -> None:

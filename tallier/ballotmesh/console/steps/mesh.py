@@ -17,9 +17,9 @@ from ballotmesh.election.watch import ABSENT_ADVICE
 from ballotmesh.rehearsal.stage import has_rehearsal_boards
 
 _REDRAW_S = 1.0
-_FIGURES = "{:>7} {:>5} {:>10} {:>9}"
+_FIGURES = "{:>7} {:>5} {:>11} {:>10}"
 _FIGURE_HEADINGS = _FIGURES.format("Heard", "Loss", "Round trip", "Transfers")
-_NAME_COLUMNS = 26
+_NAME_COLUMNS = 25
 _FINGERPRINT_COLUMNS = 49
 _GROUP_COLUMNS = 5
 
@@ -87,8 +87,8 @@ class MeshStep(Step):
                 advice.append("This folder has simulated boards: --rehearse switches them on.")
             self.announce("No board can be reached.", *advice)
             return
-        sightings = [branch.sighting for branch in self._branches]
-        heard = {s.status.identity_key for s in sightings if s.is_guardian and not self._silent(s)}
+        guardians = [branch.sighting for branch in self._branches if branch.sighting.is_guardian]
+        heard = {seen.status.identity_key for seen in guardians if not self.desk.is_silent(seen)}
         roster = self.situation.charter.terms.roster if self.situation.charter else ()
         absent = [member.name for member in roster if member.identity_key not in heard]
         self.announce(
@@ -98,11 +98,8 @@ class MeshStep(Step):
             else "↑ and ↓ choose a board. One that needs attention is marked with !",
         )
 
-    def _silent(self, sighting: Sighting) -> bool:
-        return sighting.silent_for_s > self.desk.watch.absent_after_s
-
     def _findings(self, sighting: Sighting) -> list[str]:
-        silence = ABSENT_ADVICE if self._silent(sighting) else ""
+        silence = ABSENT_ADVICE if self.desk.is_silent(sighting) else ""
         return [text for text in (silence, fault_of(sighting), *cautions(sighting)) if text]
 
     def _row(self, mesh: Mesh, branch: Branch, fingerprint_columns: int) -> Text:

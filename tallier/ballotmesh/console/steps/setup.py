@@ -20,6 +20,8 @@ class SetUp(Step):
     LABEL = "Set up"
     DONE_IN = (Phase.CEREMONY, Phase.VOID, *KEYED)
 
+    _is_choosing_again = False
+
     def compose(self) -> ComposeResult:
         with ContentSwitcher():
             yield BallotForm(self.desk, "ballot")
@@ -30,8 +32,10 @@ class SetUp(Step):
     def draw(self) -> None:
         manifest, charter = self.situation.manifest, self.situation.charter
         if manifest and charter:
-            self.query_one(Summary).show(manifest, charter, self.situation.phase not in KEYED)
-            self._turn_to("summary")
+            may_change = self.situation.phase not in KEYED
+            self.query_one(Summary).show(manifest, charter, may_change)
+            if not (may_change and self._is_choosing_again):
+                self._turn_to("summary")
         elif self.query_one(ContentSwitcher).current is None:
             if manifest:
                 self._proofread(manifest)
@@ -54,6 +58,7 @@ class SetUp(Step):
     @on(Proof.Accepted)
     @on(Summary.OtherTermsWanted)
     def _choose_terms(self) -> None:
+        self._is_choosing_again = self.situation.charter is not None
         self._turn_to("terms")
 
     @on(TermsForm.Left)
@@ -62,6 +67,7 @@ class SetUp(Step):
 
     @on(TermsForm.Proposed)
     def _proposed(self) -> None:
+        self._is_choosing_again = False
         self.post_message(StepWanted("ceremony"))
 
     def _proofread(self, manifest: Manifest) -> None:

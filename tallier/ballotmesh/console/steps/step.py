@@ -4,7 +4,8 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.widgets import Static
+from textual.containers import VerticalScroll
+from textual.widgets import Button, Static
 
 from ballotmesh.console.desk import Desk
 from ballotmesh.console.panel import Panel
@@ -27,6 +28,8 @@ class Page(Panel):
         )
     ]
 
+    _offered: tuple[str, ...] | None = None
+
     async def action_scroll_sheet(self, motion: str) -> None:
         """The page scrolls while the focus stays on its buttons."""
         for sheet in self.query(".sheet"):
@@ -36,15 +39,21 @@ class Page(Panel):
         self.query_one(".lead", Static).update(lines(plain(headline, "bold"), *advice))
 
     def offer(self, *buttons: str) -> None:
-        """The focus moves to the first of them, unless it is on something that is still there."""
+        """When they change, the first gets the focus, unless somebody is filling in a field."""
+        if buttons == self._offered:
+            return
+        self._offered = buttons
         self.query_one(Actions).offer(*buttons)
-        focused = self.screen.focused
         is_shown = all(node.display for node in self.ancestors_with_self)
-        if is_shown and not (focused and focused.display):
-            self.take_focus()
+        if is_shown and isinstance(self.screen.focused, Button | VerticalScroll | None):
+            self._focus_buttons()
 
     def take_focus(self) -> None:
-        self.screen.set_focus(self.query_one(Actions).first)
+        self._focus_buttons()
+
+    def _focus_buttons(self) -> None:
+        sheet = next((sheet for sheet in self.query(".sheet") if sheet.display), None)
+        self.screen.set_focus(self.query_one(Actions).first or sheet)
 
 
 class Step(Page):
@@ -63,6 +72,10 @@ class Step(Page):
 
     def draw(self) -> None:
         raise NotImplementedError
+
+    def cue(self, key_advice: str) -> str:
+        """To follow a sentence, in a rehearsal."""
+        return f" The key {key_advice}" if self.desk.stage else ""
 
     def path_of(self, name: str) -> str:
         return str(self.desk.folder / name)

@@ -59,7 +59,8 @@ class Voting(Step):
     def _advice(self) -> str:
         if name := self.situation.unfinished_import:
             return f"! Only part of {name} is in the box. If it has stopped, cast it again."
-        return f"For a booth, run elsewhere: ballotmesh booth {shlex.quote(str(self.desk.folder))}"
+        folder = shlex.quote(str(self.desk.folder))
+        return f"For a booth, open another terminal and run `ballotmesh booth {folder}`."
 
     def _draw_turnout(self) -> None:
         turnout = self.situation.turnout

@@ -10,9 +10,11 @@ from ballotmesh.console.desk import Desk
 from ballotmesh.console.messages import StepWanted
 from ballotmesh.console.steps.step import Step
 from ballotmesh.console.text import plain
+from ballotmesh.election import Phase
 from ballotmesh.election.situation import Situation
 
 _ROOT_CHECK_S = 0.5
+_NEEDS_NO_ROOT = (Phase.READY, Phase.VOTING, Phase.COUNTED)
 
 
 class _StepTab(Label):
@@ -29,6 +31,7 @@ class Header(VerticalGroup):
         super().__init__()
         self._desk = desk
         self._tabs = [_StepTab(number, step) for number, step in enumerate(steps, 1)]
+        self._phase = desk.first_situation.phase
         self._root = Label(id="root")
 
     def compose(self) -> ComposeResult:
@@ -44,6 +47,7 @@ class Header(VerticalGroup):
         self.set_interval(_ROOT_CHECK_S, self._check_root)
 
     def show(self, situation: Situation, current: Step) -> None:
+        self._phase = situation.phase
         title = situation.manifest.title if situation.manifest else "A new election"
         self.query_one("#election", Label).update(plain(title))
         for tab in self._tabs:
@@ -52,8 +56,9 @@ class Header(VerticalGroup):
             tab.set_class(tab.step is current, "current")
 
     def _check_root(self) -> None:
-        is_lost = bool(self._desk.root.problem)
-        words = "! NO ROOT" if is_lost else "root connected"
+        is_away = bool(self._desk.root.problem)
+        is_lost = is_away and self._phase not in _NEEDS_NO_ROOT
+        words = "! NO ROOT" if is_lost else "no root" if is_away else "root connected"
         if words != self._root.content:
             self._root.update(words)
             self._root.set_class(is_lost, "lost")

@@ -20,9 +20,9 @@ REHEARSAL_KEYS = [
     Binding(key, f"rehearse('{action}')", label, show=False, tooltip=tooltip, id=action)
     for key, action, label, tooltip in (
         ("n", "next_board", "next", "choose the next board, or the root"),
-        ("p", "press", "press", "press the chosen board's button"),
-        ("h", "holder", "holder", "its holder approves the charter or the count"),
-        ("a", "all_holders", "all", "every holder whose board is on approves"),
+        ("p", "press", "button", "press the chosen board's button"),
+        ("h", "holder", "approve", "its holder approves the charter or the count"),
+        ("a", "all_holders", "all approve", "every holder whose board is on approves"),
         ("o", "power", "off/on", "switch the chosen board off or on"),
         ("plus", "more_loss", "", "lose more datagrams on every hop"),
         ("minus", "less_loss", "", "lose fewer"),

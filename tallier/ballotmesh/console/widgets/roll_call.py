@@ -82,8 +82,7 @@ class RollCall(Vertical):
         for name in self._rounds:
             table.add_column(name, justify="center", no_wrap=True)
         if not self._rounds:
-            table.add_column("Progress", no_wrap=True)
-            table.add_column("")
+            table.add_column("Progress")
         for view in views:
             mark = Text(f"{'!' if view.trouble else ' '} {view.number:>2}", "bold")
             table.add_row(mark, plain(view.name), *self._progress(view))
@@ -101,6 +100,7 @@ class RollCall(Vertical):
                 for index in range(len(self._rounds))
             ]
         if not view.total:
-            return [Text("·" * _BAR_COLUMNS), plain(view.activity)]
-        amount = f"{bar(view.done / view.total, _BAR_COLUMNS)} {view.done:,}/{view.total:,}"
-        return [Text(amount), plain(view.activity)]
+            return [plain(view.activity)]
+        total = str(view.total)
+        amount = f"{bar(view.done / view.total, _BAR_COLUMNS)} {view.done:>{len(total)}}/{total}"
+        return [plain(f"{amount}  {view.activity}")]

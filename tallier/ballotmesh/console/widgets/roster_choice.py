@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -9,23 +10,12 @@ from textual.containers import VerticalGroup
 from textual.widget import Widget
 from textual.widgets import Input, SelectionList, Static
 
-from ballotmesh.console.text import cell, explanation, lines, plain
+from ballotmesh.console.text import bullets, cell, explanation, plain
 from ballotmesh.console.widgets.field import Field, NumberInput
 from ballotmesh.errors import InputError
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.protocol import Member, Policy, Terms, withstands
 from ballotmesh.protocol.charter import smallest_majority
-
-_NAME_COLUMNS = 16
-
-
-def _prompt(member: Member, is_chosen: bool) -> Text:
-    """The tick box differs only in colour, so the line says it too."""
-    return Text.assemble(
-        "in   " if is_chosen else "OUT  ",
-        cell(member.name, _NAME_COLUMNS),
-        f" {fingerprint_text(member.fingerprint)}",
-    )
 
 
 class RosterChoice(VerticalGroup):
@@ -38,6 +28,7 @@ class RosterChoice(VerticalGroup):
         self._policy = policy
         self._fields = fields
         self._members: tuple[Member, ...] = ()
+        self._left_out: set[Member] = set()
 
     def compose(self) -> ComposeResult:
         yield self._list
@@ -50,7 +41,7 @@ class RosterChoice(VerticalGroup):
 
     @property
     def roster(self) -> tuple[Member, ...]:
-        return tuple(member for member in self._members if member in self._list.selected)
+        return tuple(member for member in self._members if member not in self._left_out)
 
     @property
     def quorum(self) -> int:
@@ -66,15 +57,14 @@ class RosterChoice(VerticalGroup):
         return ""
 
     def offer(self, members: Sequence[Member], left_out: Collection[Member] = ()) -> None:
-        """Whoever was unticked stays so."""
-        if tuple(members) == self._members:
-            return
-        out = {*left_out, *self._members} - set(self.roster)
-        self._members = tuple(members)
-        self._list.clear_options()
-        self._list.add_options([(_prompt(m, m not in out), m, m not in out) for m in members])
-        self._list.highlighted = 0
-        self._explain()
+        """Whoever was left out stays so."""
+        self._left_out.update(left_out)
+        if tuple(members) != self._members:
+            self._members = tuple(members)
+            self._list.clear_options()
+            self._list.add_options([(self._prompt(m), m, m in self.roster) for m in members])
+            self._list.highlighted = 0
+            self._explain()
 
     def set_policy(self, policy: Policy) -> None:
         self._policy = policy
@@ -83,16 +73,23 @@ class RosterChoice(VerticalGroup):
     @on(SelectionList.SelectionToggled)
     def _relabel(self, event: SelectionList.SelectionToggled[Member]) -> None:
         member = event.selection.value
-        prompt = _prompt(member, member in self._list.selected)
-        self._list.replace_option_prompt_at_index(event.selection_index, prompt)
+        self._left_out ^= {member}
+        self._list.replace_option_prompt_at_index(event.selection_index, self._prompt(member))
         self._explain()
+
+    def _prompt(self, member: Member) -> Text:
+        """The tick box differs only in colour, so the line says it too."""
+        return Text.assemble(
+            "OUT " if member in self._left_out else "in  ",
+            cell(member.name, max(cell_len(other.name) for other in self._members)),
+            f"  {fingerprint_text(member.fingerprint)}",
+        )
 
     @on(Input.Changed, "#quorum")
     def _explain(self) -> None:
         self._quorum.placeholder = str(smallest_majority(len(self.roster)))
-        if problem := self.problem:
-            text = plain(f"! {problem}", "bold")
+        problem, sentences = self.problem, self.query_one("#withstands", Static)
+        if problem:
+            sentences.update(plain(f"! {problem}", "bold"))
         else:
-            sentences = withstands(len(self.roster), self.quorum, self._policy)
-            text = lines(*(f"• {sentence}" for sentence in sentences))
-        self.query_one("#withstands", Static).update(text)
+            sentences.update(bullets(withstands(len(self.roster), self.quorum, self._policy)))
