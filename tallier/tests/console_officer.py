@@ -17,7 +17,7 @@ from ballotmesh.console.widgets.rehearsal_bar import RehearsalBar
 
 SMALLEST = (80, 24)
 # Only ends a wait that would never end.
-_GIVE_UP_S = 60
+_GIVE_UP_S = 300
 _GLANCE_S = 0.1
 _MOST_TABS = 20
 

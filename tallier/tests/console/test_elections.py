@@ -42,7 +42,7 @@ async def write_ballot(officer):
 
 async def make_key_through_a_lost_root(officer):
     await officer.sees("3 boards found", "still works if 1 of the 3", "before they approve")
-    await officer.choose("Draw up the charter")
+    await officer.press("enter", "enter")
     await officer.answer("Draw it up")
     await officer.sees("Board 01, Board 02, Board 03: each waits for its holder")
     await officer.play(*"hnhn")

@@ -57,7 +57,7 @@ class Voting(Step):
         self._draw_turnout()
 
     def _advice(self) -> str:
-        if name := self.situation.unfinished_import:
+        if (name := self.situation.unfinished_import) and not self.is_busy:
             return f"! Only part of {name} is in the box. If it has stopped, cast it again."
         folder = shlex.quote(str(self.desk.folder))
         return f"For a booth, open another terminal and run `ballotmesh booth {folder}`."

@@ -1,14 +1,16 @@
 """Ticks the guardians, sets the quorum, and says what that choice withstands."""
 
 from collections.abc import Collection, Sequence
+from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.widget import Widget
-from textual.widgets import Input, SelectionList, Static
+from textual.widgets import Button, Input, SelectionList, Static
 
 from ballotmesh.console.text import bullets, cell, explanation, plain
 from ballotmesh.console.widgets.field import Field, NumberInput
@@ -18,12 +20,20 @@ from ballotmesh.protocol import Member, Policy, Terms, withstands
 from ballotmesh.protocol.charter import smallest_majority
 
 
+class _Roster(SelectionList[Member]):
+    # Enter means "go on" everywhere else, and must not leave a guardian out.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "to_buttons", show=False)]
+
+    def action_to_buttons(self) -> None:
+        self.screen.focus_next(Button)
+
+
 class RosterChoice(VerticalGroup):
     """Without a quorum of its own, it takes the smallest majority of those who are ticked."""
 
     def __init__(self, quorum: int | None, policy: Policy, *fields: Widget) -> None:
         super().__init__()
-        self._list = SelectionList[Member](compact=True)
+        self._list = _Roster(compact=True)
         self._quorum = NumberInput("quorum", quorum)
         self._policy = policy
         self._fields = fields
@@ -69,6 +79,9 @@ class RosterChoice(VerticalGroup):
     def set_policy(self, policy: Policy) -> None:
         self._policy = policy
         self._explain()
+
+    def on_input_submitted(self) -> None:
+        self.screen.focus_next()
 
     @on(SelectionList.SelectionToggled)
     def _relabel(self, event: SelectionList.SelectionToggled[Member]) -> None:

@@ -15,4 +15,4 @@ class WorkLine(Static):
         amount = f"{done:,}" if done else ""
         if total:
             amount = f"{bar(done / total, _BAR_COLUMNS)} {done:,}/{total:,}"
-        self.update(plain(f"{progress.task}… {amount}"))
+        self.update(plain(f"{progress.task}… {amount}" if progress.task else ""))
