@@ -16,8 +16,8 @@ def browser():
     """
     program = shutil.which("chromium")
     assert program, "these tests need chromium, which tools/setup/test.packages lists"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=program) as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="session")

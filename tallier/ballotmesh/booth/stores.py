@@ -4,11 +4,18 @@ import secrets
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ballotmesh.ballots import BallotScheme, BallotState, Device, EncryptedBallot, scheme_for
+from ballotmesh.ballots import (
+    BallotError,
+    BallotScheme,
+    BallotState,
+    Device,
+    EncryptedBallot,
+    scheme_for,
+)
 from ballotmesh.election import BallotBox, Election, Phase
 from ballotmesh.election.booth_file import SUFFIX, BoothFileReader, BoothFileWriter, KeptBallot
 from ballotmesh.election.handouts import read_public_file
@@ -130,7 +137,10 @@ class FileStore(BallotStore):
         self._count(kept)
 
     def contents(self) -> Contents:
-        last = self.scheme.read(self._last_cast) if self._last_cast else None
+        last = None
+        # There may be none, and damage to it is for `cast` to report.
+        with suppress(BallotError):
+            last = self.scheme.read(self._last_cast)
         return Contents(self._counts[BallotState.CAST], self._counts[BallotState.CHALLENGED], last)
 
     def fingerprint(self) -> bytes:

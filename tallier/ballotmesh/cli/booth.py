@@ -1,6 +1,7 @@
 """`ballotmesh booth`: a kiosk in which voters mark, encrypt, and cast or challenge."""
 
 import argparse
+import os
 import resource
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from ballotmesh.cli.arguments import Commands, add_command
 from ballotmesh.cli.output import Output
 from ballotmesh.errors import BallotmeshError, InputError
+
+_COLUMNS, _ROWS = 80, 24
 
 
 def register(commands: Commands) -> None:
@@ -40,6 +43,10 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     # Textual draws on standard error, which leaves standard output to --json.
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("a booth needs a terminal")
+    columns, rows = os.get_terminal_size(sys.stderr.fileno())
+    # A serial terminal may give no size at all.
+    if 0 < columns < _COLUMNS or 0 < rows < _ROWS:
+        raise InputError(f"a booth needs {_COLUMNS} columns and {_ROWS} rows; enlarge the window")
     # A core dump would put a voter's marks on the disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with open_store(arguments.source, arguments.name, arguments.ballots, arguments.expect) as store:

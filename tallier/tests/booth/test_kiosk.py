@@ -25,11 +25,8 @@ class Person(Officer):
 
     async def gives_code(self, and_sees, code=CLERK_CODE):
         await self.until(lambda: self.app.focused is not None, "the field")
-        await self.write_unseen(code)
+        self.app.focused.value = code
         await self.does("enter", and_sees=and_sees)
-
-    async def write_unseen(self, text):
-        self.app.focused.value = text
 
     async def encrypts(self):
         await self.does("n", and_sees="2 of 2")
@@ -73,7 +70,7 @@ def test_a_voter_challenges_and_then_casts_once(town):
             await person.sees("[X] Zoë Müller")
             await person.does("enter", and_sees="[ ] Zoë Müller")
 
-            await person.does("down", "enter", and_sees="[X] Seán O'Neill")
+            await person.does("down", "enter", and_sees="[ ] Zoë Müller > [X] Seán O'Neill")
             await person.does("right", and_sees="Mark up to 2 of these 3")
             await person.does("space", "down", "space", "down", "space", and_sees="mark only 2")
             await person.does("n", and_sees="CHECK YOUR BALLOT")

@@ -37,12 +37,19 @@ def test_several_devices_in_any_order_and_packing_count_once(town, devices):
             archive.write(path, path.relative_to(devices))
         archive.writestr("__MACOSX/north/._n1.json", b"\0\5")
         archive.writestr("notes.txt", "From the stations")
-    report = cast(town, devices / "south/s2.json", devices / "all.zip", devices / "north")
+    report = cast(town, devices / "south/s2.json", devices / "all.zip", *devices.glob("north/*"))
     assert (report["added"], report["repeated"], report["cast"]) == (5, 4, 4)
     assert "notes.txt" in report["notices"][0]
     assert cast(town, devices / "all.zip")["added"] == 0
     verified = closed_and_verified(town)
     assert (verified.facts.cast, verified.facts.withheld, verified.chain_breaks) == (4, 1, set())
+
+
+def test_a_ballot_is_recognised_whatever_the_order_of_its_members(town, devices):
+    path = devices / "north/n3.json"
+    ballot = json.loads(path.read_bytes(), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
+    path.write_text(json.dumps(ballot, indent=2), "utf-8-sig")
+    assert cast(town, path, devices / "north/device.json")["cast"] == 1
 
 
 def test_other_processes_give_the_same_verdicts(town, devices):

@@ -30,3 +30,4 @@ def test_a_fault_in_the_last_file_keeps_the_first_out(town, tmp_path, row, cause
     paths = table(tmp_path, "first.csv", "a,inland,zoe,,"), table(tmp_path, "second.csv", row)
     assert cause in command("cast", town.folder, *paths, status=2).err
     assert BallotBox(town).turnout().cast == 0
+    assert [refusal.source for refusal in BallotBox(town).refusals()] == ["second.csv"]

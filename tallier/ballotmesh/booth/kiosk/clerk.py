@@ -6,7 +6,7 @@ from datetime import datetime
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from ballotmesh.booth.kiosk.pages import Answer, Page, plain
+from ballotmesh.booth.kiosk.pages import Answer, Choices, Page, plain
 from ballotmesh.booth.stores import Admission, BallotStore
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.fingerprints import fingerprint_text
@@ -22,7 +22,7 @@ class CodePage(Page):
     def __init__(
         self, banner: str, lines: Sequence[str], accept: Callable[[str], None], *, may_leave: bool
     ) -> None:
-        keys = "Enter Go on" + ("   Esc Close the booth" if may_leave else "")
+        keys = "[Enter] Go on" + ("  [Esc] Close the booth" if may_leave else "")
         answers = {"escape": Answer.LEAVE} if may_leave else {}
         super().__init__(banner, keys, answers, Static(plain(*lines)), Input(password=True))
         self._accept = accept
@@ -45,7 +45,7 @@ class ClerkPage(Page):
     def __init__(self, store: BallotStore, news: str) -> None:
         super().__init__(
             "FOR THE CLERK",
-            "↑↓ Move   Enter Release for one voter   Esc Lock   Q Close the booth",
+            "[↑↓] Move  [Enter] Release for one voter  [Esc] Lock  [Q] Close the booth",
             {"escape": Answer.BACK, "q": Answer.LEAVE},
             idle_s=_IDLE_S,
         )
@@ -58,9 +58,9 @@ class ClerkPage(Page):
     def body(self) -> Iterable[Widget]:
         yield Static(plain(*self._lines), id="instruction")
         if len(self._styles) == 1:
-            yield OptionList("Release the booth for one voter")
+            yield Choices(["Release the booth for one voter"])
         else:
-            yield OptionList(*(plain(f"Release with the ballot: {name}") for name in self._styles))
+            yield Choices(f"Release with the ballot: {name}" for name in self._styles)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.admission = Admission(self._styles[event.option_index])

@@ -6,12 +6,13 @@ from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import OptionList, Static
 
 from ballotmesh.text import printable
 
@@ -29,6 +30,28 @@ class Answer(Enum):
 def plain(*lines: str) -> Content:
     """Never read as markup, since names are other people's text."""
     return Content("\n".join(map(printable, lines)))
+
+
+class Choices(OptionList):
+    """Its cursor is a character, so that it shows on any terminal."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "select")]
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self._labels, self._cursor = list(labels), 0
+        super().__init__(*map(self._prompt, range(len(self._labels))))
+
+    def relabel(self, index: int, label: str) -> None:
+        self._labels[index] = label
+        self.replace_option_prompt_at_index(index, self._prompt(index))
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        before, self._cursor = self._cursor, event.option_index
+        for index in (before, self._cursor):
+            self.replace_option_prompt_at_index(index, self._prompt(index))
+
+    def _prompt(self, index: int) -> Content:
+        return plain(f"{'>' if index == self._cursor else ' '} {self._labels[index]}")
 
 
 class Page(Screen[Answer]):

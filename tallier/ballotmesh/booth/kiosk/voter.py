@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from ballotmesh.booth.kiosk.pages import Answer, Page, plain
+from ballotmesh.booth.kiosk.pages import Answer, Choices, Page, plain
 from ballotmesh.booth.paper import BallotPaper
 from ballotmesh.manifest import Contest, PlainBallot, Selection, Style
 from ballotmesh.tracking import WORDS, tracking_qr, tracking_words
@@ -18,10 +18,6 @@ from ballotmesh.tracking import WORDS, tracking_qr, tracking_words
 # After this long without a key, a ballot is dropped, so that the next person cannot cast it.
 IDLE_S = 300.0
 _LEAVE = {"escape": Answer.LEAVE}
-
-
-class _Choices(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "select", "Mark")]
 
 
 class _Reading(VerticalScroll, inherit_bindings=False):
@@ -36,6 +32,8 @@ class _Reading(VerticalScroll, inherit_bindings=False):
 
 
 class MarkingPage(Page):
+    AUTO_FOCUS = "Choices"
+
     def __init__(self, paper: BallotPaper, index: int) -> None:
         contests = paper.style.contests
         answers = {"right": Answer.NEXT, "n": Answer.NEXT, **_LEAVE}
@@ -43,16 +41,16 @@ class MarkingPage(Page):
             answers |= {"left": Answer.BACK, "b": Answer.BACK}
         super().__init__(
             f"MARK YOUR BALLOT: {index + 1} of {len(contests)}",
-            f"↑↓ Move   Space Mark or unmark   N Next   {'B Back   ' if index else ''}Esc Leave",
+            f"[↑↓] Move  [Space] Mark, unmark  [N] Next  {'[B] Back  ' if index else ''}[Esc] Leave",
             answers,
             idle_s=IDLE_S,
         )
         self._paper, self._contest = paper, contests[index]
 
     def body(self) -> Iterable[Widget]:
-        yield Static(plain(self._contest.name), classes="heading")
+        yield _Reading(Static(plain(self._contest.name), classes="heading"))
         yield Static(self._instruction(), id="instruction")
-        yield _Choices(*map(self._prompt, self._contest.selections))
+        yield Choices(map(self._label, self._contest.selections))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         contest = self._contest
@@ -62,7 +60,7 @@ class MarkingPage(Page):
             return
         for selection in before ^ set(self._paper.marked(contest)):
             index = contest.selections.index(selection)
-            event.option_list.replace_option_prompt_at_index(index, self._prompt(selection))
+            self.query_one(Choices).relabel(index, self._label(selection))
         self.query_one("#instruction", Static).update(self._instruction())
         self.tell("")
 
@@ -72,15 +70,15 @@ class MarkingPage(Page):
         marked = len(self._paper.marked(self._contest))
         return plain(f"Mark {allowed} of these {choices}. You have marked {marked}.")
 
-    def _prompt(self, selection: Selection) -> Content:
+    def _label(self, selection: Selection) -> str:
         is_marked = selection in self._paper.marked(self._contest)
-        return plain(f"[{'X' if is_marked else ' '}] {selection.name}")
+        return f"[{'X' if is_marked else ' '}] {selection.name}"
 
 
 def review_page(paper: BallotPaper) -> Page:
     return Page(
         "CHECK YOUR BALLOT. It is not cast yet.",
-        "Enter This is right: encrypt it   B Back   ↑↓ Scroll   Esc Leave",
+        "[Enter] This is right: encrypt it  [B] Back  [↑↓] Scroll  [Esc] Leave",
         {"enter": Answer.NEXT, "left": Answer.BACK, "b": Answer.BACK, **_LEAVE},
         _marks(paper.style, paper.as_ballot("")),
         idle_s=IDLE_S,
@@ -90,7 +88,7 @@ def review_page(paper: BallotPaper) -> Page:
 def decision_page(code: bytes) -> Page:
     """Enter does nothing here, so that a key held down decides nothing."""
     advice = (
-        "Write down or scan this code. Then:",
+        "Scan the code, or note all 16 words.",
         "",
         "C casts your ballot. Until you press it, you have not voted.",
         "",
@@ -99,7 +97,7 @@ def decision_page(code: bytes) -> Page:
     )
     return Page(
         "NOT CAST YET. Your ballot is encrypted. Press C to cast it.",
-        "C Cast my ballot   T Test (challenge) it instead   Esc Leave",
+        "[C] Cast my ballot  [T] Test (challenge) it instead  [Esc] Leave",
         {"c": Answer.CAST, "t": Answer.CHALLENGE, **_LEAVE},
         _code(code, advice),
         idle_s=IDLE_S,
@@ -116,7 +114,7 @@ def receipt_page(code: bytes) -> Page:
     )
     return Page(
         "YOUR BALLOT IS CAST",
-        "F Finish",
+        "[F] Finish",
         {"f": Answer.NEXT},
         _code(code, advice),
         idle_s=IDLE_S,
@@ -131,7 +129,7 @@ def challenged_page(style: Style, opened: PlainBallot) -> Page:
     )
     return Page(
         "TESTED, NOT CAST. You have not voted yet.",
-        "Enter Mark a new ballot   ↑↓ Scroll   Esc Leave",
+        "[Enter] Mark a new ballot  [↑↓] Scroll  [Esc] Leave",
         {"enter": Answer.NEXT, **_LEAVE},
         Static(plain(advice, "")),
         _marks(style, opened),
@@ -143,7 +141,7 @@ def challenged_page(style: Style, opened: PlainBallot) -> Page:
 def trouble_page(cause: str, way_on: str) -> Page:
     return Page(
         "NOT CAST. The ballot could not be stored. Call the clerk.",
-        f"Enter {way_on}   Esc Leave",
+        f"[Enter] {way_on}  [Esc] Leave",
         {"enter": Answer.NEXT, **_LEAVE},
         Static(plain(cause)),
         idle_s=IDLE_S,
@@ -154,7 +152,7 @@ def trouble_page(cause: str, way_on: str) -> Page:
 def leaving_page() -> Page:
     return Page(
         "LEAVE WITHOUT VOTING?",
-        "B Back to my ballot   L Leave without voting",
+        "[B] Back to my ballot  [L] Leave without voting",
         {"b": Answer.BACK, "escape": Answer.BACK, "l": Answer.LEAVE},
         Static(plain("Your ballot has not been cast. If you leave, it is thrown away.")),
         idle_s=IDLE_S,

@@ -1,5 +1,6 @@
 """Finds the devices and the encrypted ballots in what the officer is given. Nothing is judged."""
 
+import re
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from itertools import islice
@@ -19,7 +20,10 @@ from ballotmesh.record.report import CheckError
 from ballotmesh.record.source import open_files
 from ballotmesh.record.standard.keys import parse_device
 
-_SNIFFED_BYTES = 4 * limits.KIB
+_SNIFFED_BYTES = 64 * limits.KIB
+_MAX_DEVICE_BYTES = 4 * limits.KIB
+# Members that no plaintext ballot has.
+_DEVICE_MEMBER = re.compile(rb'"(launch_code|code_seed|description_hash|ciphertext)"\s*:')
 # What a device was given, and may well hand back.
 _HANDOUTS = (names.MANIFEST, names.CONTEXT, names.CONSTANTS, PUBLIC_NAME)
 
@@ -30,6 +34,7 @@ class Kind(Enum):
     # A folder or a zip of another device's files, and one such file by itself.
     DEVICE_FILES = auto()
     DEVICE_FILE = auto()
+    HANDOUT = auto()
 
 
 class Offer(NamedTuple):
@@ -63,9 +68,10 @@ def kind_of(path: Path) -> Kind:
         return Kind.DEVICE_FILES
     if _is_booth_file(path.name, start):
         return Kind.BOOTH_FILE
+    if path.name in _HANDOUTS:
+        return Kind.HANDOUT
     # Without its zero bytes, UTF-16 is recognised too, and refused for the right reason.
-    start = start.replace(b"\0", b"")
-    if any(key in start for key in (b'"launch_code"', b'"code_seed"', b'"description_hash"')):
+    if _DEVICE_MEMBER.search(start.replace(b"\0", b"")):
         return Kind.DEVICE_FILE
     return Kind.PLAINTEXT
 
@@ -76,6 +82,8 @@ def find_offers(election: Election, path: Path, notify: Callable[[str], None]) -
         yield from _in_booth_file(election, path, notify)
     elif kind is Kind.DEVICE_FILES:
         yield from _in_device_files(path, max_bytes, notify)
+    elif kind is Kind.HANDOUT:
+        notify(f"{path}: passed over, as one of the files that devices are given")
     else:
         yield _device_or_ballot(str(path), read_bytes(path, max_bytes))
 
@@ -132,7 +140,7 @@ def _is_json(name: str) -> bool:
 
 def _device_or_ballot(origin: str, data: bytes) -> Found:
     """Whatever is no device must pass as a ballot, so that a damaged one is never overlooked."""
-    if len(data) > _SNIFFED_BYTES or b'"launch_code"' not in data:
+    if len(data) > _MAX_DEVICE_BYTES or b'"launch_code"' not in data:
         return Offer(origin, data)
     try:
         return parse_device(origin, data)

@@ -57,7 +57,12 @@ def take_files(
     if dry_run:
         reports = survey_files(election, plaintext, progress, report.notices.append)
     elif len(paths) > 1:
-        survey_files(election, plaintext, progress)
+        try:
+            survey_files(election, plaintext, progress)
+        except InputError as error:
+            cause = f"{error.place}: {error.cause}".strip(": ")
+            BallotBox(election).note_refusal(Path(error.source).name, cause)
+            raise
     if encrypted:
         _Intake(election, encrypted, progress, report, salvage, dry_run).run()
     if not dry_run:
@@ -97,7 +102,7 @@ class _Intake:
                 self._note_refusals(report.refused)
             if (report.refused or report.breaks) and not self.salvage:
                 raise _refusal(report)
-            if not self.dry_run:
+            if (candidates or self.devices) and not self.dry_run:
                 self._store(stage, plan, _source_of(candidates))
 
     def _check(self, stage: Stage) -> list[Candidate]:
