@@ -7,6 +7,7 @@ import zxingcpp
 from booths import CLERK_CODE
 from console_officer import SMALLEST, Officer
 from elections import command
+from textual.worker import WorkerFailed
 
 from ballotmesh.booth import Booth, FolderStore
 from ballotmesh.booth.kiosk import Kiosk, voter
@@ -37,8 +38,8 @@ class Person(Officer):
 @asynccontextmanager
 async def released(store):
     kiosk = Kiosk(store)
-    async with kiosk.run_test(size=SMALLEST):
-        person = Person(kiosk)
+    async with kiosk.run_test(size=SMALLEST) as pilot:
+        person = Person(kiosk, pilot)
         await person.sees("SET UP THE BOOTH")
         await person.gives_code("once more")
         await person.gives_code("LOCKED")
@@ -135,7 +136,7 @@ def test_a_crash_shows_no_marks(town, capsys):
 
     with (
         mock.patch.object(Booth, "encrypt", side_effect=KeyError("zoe")),
-        pytest.raises(Exception, match="zoe"),
+        pytest.raises(WorkerFailed, match="zoe"),
     ):
         asyncio.run(scenario())
     shown = "".join(capsys.readouterr())

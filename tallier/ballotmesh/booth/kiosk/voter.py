@@ -37,11 +37,12 @@ class MarkingPage(Page):
     def __init__(self, paper: BallotPaper, index: int) -> None:
         contests = paper.style.contests
         answers = {"right": Answer.NEXT, "n": Answer.NEXT, **_LEAVE}
-        if index:
+        back = "[B] Back  " if index else ""
+        if back:
             answers |= {"left": Answer.BACK, "b": Answer.BACK}
         super().__init__(
             f"MARK YOUR BALLOT: {index + 1} of {len(contests)}",
-            f"[↑↓] Move  [Space] Mark, unmark  [N] Next  {'[B] Back  ' if index else ''}[Esc] Leave",
+            f"[↑↓] Move  [Space] Mark, unmark  [N] Next  {back}[Esc] Leave",
             answers,
             idle_s=IDLE_S,
         )
