@@ -1,5 +1,10 @@
-"""Moves a running election to another computer."""
+"""Moves a running election to another computer.
 
+A backup is the database, then a mark, then the SHA-256 of the database. SQLite's own check does not
+look inside a value, and would let a changed ballot through.
+"""
+
+import hashlib
 import shutil
 import tempfile
 import time
@@ -11,6 +16,10 @@ from ballotmesh.election.database import Database
 from ballotmesh.election.folder import DATABASE_NAME, KEYED, Election, Phase
 from ballotmesh.election.handouts import write_charter_file, write_public_file
 from ballotmesh.errors import InputError
+
+_MARK = b"ballotmesh backup 1\n"
+_TRAILER_BYTES = len(_MARK) + hashlib.sha256().digest_size
+_NO_BACKUP = "is damaged, or was not made by `ballotmesh backup`"
 
 
 def back_up(election: Election, path: Path) -> None:
@@ -25,6 +34,9 @@ def back_up(election: Election, path: Path) -> None:
         election.database.copy_to(unfinished)
         with closing(Database(unfinished)) as copy:
             copy.set_fact("backed up at", int(time.time()))
+        trailer = _trailer_of(unfinished)
+        with unfinished.open("ab") as file:
+            file.write(trailer)
         move_durably(unfinished, path)
 
 
@@ -41,13 +53,14 @@ def restore(path: Path, folder: Path) -> int:
         unfinished.touch(0o600)
         shutil.copyfile(path, unfinished)
         try:
+            _check_and_drop_trailer(unfinished)
             with closing(Database(unfinished)) as copy:
                 is_whole = copy.value("PRAGMA integrity_check(1)") == "ok"
                 made_at: int | None = copy.fact("backed up at")
         except InputError as error:
             raise InputError(error.cause, path) from None
         if not is_whole or made_at is None:
-            raise InputError("is damaged, or was not made by `ballotmesh backup`", path)
+            raise InputError(_NO_BACKUP, path)
         # SQLite would replay a log that an election, since deleted, left under this name.
         for suffix in ("-wal", "-shm", "-journal"):
             (folder / f"{DATABASE_NAME}{suffix}").unlink(missing_ok=True)
@@ -58,3 +71,17 @@ def restore(path: Path, folder: Path) -> int:
         if election.phase in KEYED:
             write_public_file(election)
     return made_at
+
+
+def _trailer_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return _MARK + hashlib.file_digest(file, "sha256").digest()
+
+
+def _check_and_drop_trailer(path: Path) -> None:
+    with path.open("r+b") as file:
+        database_bytes = file.seek(max(0, path.stat().st_size - _TRAILER_BYTES))
+        stated = file.read()
+        file.truncate(database_bytes)
+    if _trailer_of(path) != stated:
+        raise InputError(_NO_BACKUP)
