@@ -172,7 +172,7 @@ def test_entries_that_are_withheld_come_from_another_board(trial):
     assert stages(trial) == [pb.STAGE_LIVE] * 3
 
 
-def test_a_root_that_withholds_the_last_round_is_replaced_and_nothing_is_lost(trial):
+def test_a_root_that_withholds_the_last_round_only_delays_it(trial):
     root = trial.taps[people.ROOT]
     root.rule = lambda passing: None if passing.letter.kind == "confirm" else untouched(passing)
     trial.approve_charter()

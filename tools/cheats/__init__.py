@@ -1,0 +1,1 @@
+"""Cheating parties and crashes, and proof that their tests can fail."""
