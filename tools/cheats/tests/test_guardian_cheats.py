@@ -352,6 +352,19 @@ def test_no_word_that_the_key_is_live(cheat):
     assert_restart_finishes(trial, HONEST, "--without", 3)
 
 
+def test_a_complaint_after_the_key_has_gone_live(cheat):
+    trial = cheat.trial
+    cheat.withhold("live")
+    trial.approve_charter()
+    eventually(lambda: stages(trial, HONEST) == [pb.STAGE_LIVE] * 2)
+    complaint = cheat.sign(complaint=pb.Complaint(accused=1, fault=pb.FAULT_BAD_PROOF))
+    with Caller(trial) as caller:
+        caller.refusal_of_envelope(1, complaint)
+    cheat.on("status")(lambda _message, _to: cheat.tap.forge(cheat.address, TALLIER, complaint))
+    assert verdict_on(trial) == Verdict((3,), True, "complained of a key that it also confirmed")
+    assert stages(trial, HONEST) == [pb.STAGE_LIVE] * 2
+
+
 def test_a_wrong_decryption_share(start):
     trial = start(tapped=[3], parents=BEHIND_THE_CHEAT, voted=True)
 
