@@ -52,10 +52,12 @@ static const sim_scenario SCENARIOS[] = {
      .faults.weather.boot_text_percent = 40, .transport.all_must_arrive = true},
     {"dropped-bytes", "bytes missing from 25% of serial frames", SIM_BOTH,
      .faults.weather.dropped_bytes_percent = 25, .transport.all_must_arrive = true},
+    {"flipped-bits", "a wrong bit in 25% of serial frames", SIM_BOTH,
+     .faults.weather.flipped_bit_percent = 25, .transport.all_must_arrive = true},
     {"dead-line", "the tallier's serial line stays open and carries nothing", SIM_BOTH,
      .faults.mishap = sim_kill_line},
 
-    {"everything", "all of the short-lived faults together", SIM_BOTH,
+    {"everything", "most of these faults together", SIM_BOTH,
      .faults = {.weather = {.loss_percent = 20, .burst_percent = 10,
                             .acknowledgement_loss_percent = 10, .sixfold_percent = 5,
                             .reordering_percent = 15, .corruption_percent = 3, .receive_slots = 6,

@@ -44,6 +44,12 @@ static void drop_bytes(sim_world *world, chunk *frame) {
     frame->size -= end - start;
 }
 
+static void flip_bit(sim_world *world, chunk *frame) {
+    uint32_t bit = sim_between(&world->random, 0, 8 * (uint32_t)frame->size - 1);
+    sim_fault(world, "serial line %u flips a bit in byte %u", frame->board->number, bit / 8);
+    frame->bytes[bit / 8] ^= (uint8_t)(1U << bit % 8);
+}
+
 static void insert_boot_text(sim_world *world, chunk *frame) {
     bool inside = sim_chance(&world->random, 50);
     size_t place = inside ? sim_between(&world->random, 0, (uint32_t)frame->size) : 0;
@@ -63,6 +69,9 @@ static void carry(sim_board *board, uint64_t *busy_until_us, sim_handler arrive,
     }
     chunk frame = {.board = board, .size = size};
     memcpy(frame.bytes, bytes, size);
+    if (sim_chance(&world->random, world->weather.flipped_bit_percent)) {
+        flip_bit(world, &frame);
+    }
     if (sim_chance(&world->random, world->weather.dropped_bytes_percent)) {
         drop_bytes(world, &frame);
     }

@@ -18,6 +18,7 @@ typedef struct {
 
     uint32_t boot_text_percent;
     uint32_t dropped_bytes_percent;
+    uint32_t flipped_bit_percent;
 
     uint32_t failed_write_percent;
 } sim_weather;
