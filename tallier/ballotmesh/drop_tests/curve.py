@@ -9,7 +9,7 @@ from ballotmesh.drop_tests.simulator import Run, Scenario
 from ballotmesh.progress import Progress, unwatched
 
 SCENARIO = "election-three-lossy-hops"
-LOSS_PERCENTS = (0, 10, 20, 30, 40, 50)
+LOSS_PERCENTS = (0, 10, 20, 30, 40)
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,6 @@ def test_the_curve_rises_with_loss_and_is_drawn(capsys, tmp_path):
     status, printed = drop_test(capsys, "--curve", tmp_path / "curve.svg", "--runs", 1)
     bars = [line.count("#") for line in printed.out.splitlines()[2:]]
     assert status == 0
-    assert bars[0] < bars[3] < bars[5]
+    assert bars[0] < bars[2] < bars[-1]
     lines = ElementTree.parse(tmp_path / "curve.svg").findall("{*}polyline")
     assert [len(line.get("points").split()) for line in lines] == [len(bars)] * 2
