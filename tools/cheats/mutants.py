@@ -127,16 +127,17 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
         copies = list(pool.map(Scratch, (Path(folder, str(n)) for n in range(arguments.jobs))))
-        tests = sorted({defence.test for defence in defences})
-        shares = [tests[n :: len(copies)] for n in range(min(len(copies), len(tests)))]
-        for ran in pool.map(lambda copy, share: copy.test(*share), copies, shares):
-            if ran.returncode != 0:
-                print(f"The tests must pass with every defence in place:\n{ran.stdout}{ran.stderr}")
-                return 1
         scratches: SimpleQueue[Scratch] = SimpleQueue()
         for copy in copies:
             scratches.put(copy)
         caught = sum(pool.map(lambda defence: is_caught(defence, scratches), defences))
+        print("Running the same tests with every defence in place...", flush=True)
+        tests = sorted({defence.test for defence in defences})
+        shares = [tests[n :: len(copies)] for n in range(min(len(copies), len(tests)))]
+        for ran in pool.map(lambda copy, share: copy.test(*share), copies, shares):
+            if ran.returncode != 0:
+                print(f"They fail, so none of the above counts:\n{ran.stdout}{ran.stderr}")
+                return 1
     print(f"{caught} of {len(defences)} defences have a test that fails without them.")
     return 0 if caught == len(defences) else 1
 

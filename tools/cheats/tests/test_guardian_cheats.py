@@ -56,19 +56,21 @@ def faults_found(trial):
 def assert_convicted(cheat, deed, fault=None):
     trial = cheat.trial
     trial.approve_charter()
-    assert verdict_on(trial) == Verdict((3,), True, deed)
+    eventually(lambda: {pb.STAGE_VOID, pb.STAGE_LIVE} & set(stages(trial, HONEST)))
     assert faults_found(trial) == ({fault} if fault else set())
+    assert verdict_on(trial) == Verdict((3,), True, deed)
     assert pb.STAGE_LIVE not in stages(trial, HONEST)
     assert_restart_finishes(trial, HONEST)
 
 
-def assert_blamed_for_the_stall(trial):
+def assert_blamed_for_the_stall(trial, last_round):
     """The officer comes to be told that guardian 3, and no other, is holding things up."""
 
     class BlamedError(Exception):
         pass
 
     def show(views):
+        assert all(views[number - 1].done <= last_round for number in HONEST)
         troubles = {view.number: view.trouble for view in views if view.trouble}
         if list(troubles) == [3] and "holding up the others" in troubles[3]:
             raise BlamedError
@@ -133,7 +135,7 @@ def test_too_few_commitments(cheat):
     trial = cheat.trial
     cheat.on("coefficient")(lambda message, _to: DROP if message.coefficient.index else None)
     trial.approve_charter()
-    assert_blamed_for_the_stall(trial)
+    assert_blamed_for_the_stall(trial, pb.ROUND_ANNOUNCE)
     with Caller(trial) as caller:
         for number in HONEST:
             caller.entry(number, 3, FIRST_COEFFICIENT)
@@ -146,7 +148,7 @@ def test_nothing_at_all_and_it_sees_no_key_before_it_commits(cheat):
     trial = cheat.trial
     cheat.withhold("commit", "coefficient")
     trial.approve_charter()
-    assert_blamed_for_the_stall(trial)
+    assert_blamed_for_the_stall(trial, pb.ROUND_COMMIT)
     with Caller(trial) as caller:
         for number in HONEST:
             # Entries come in order, so a coefficient would come before the next answer.
@@ -335,7 +337,7 @@ def test_a_confirm_of_another_key(cheat):
         caller.entry(1, 2, CONFIRM)
         status = caller.status(1)
     assert (status.stage, status.waiting_for) == (pb.STAGE_CONFIRMED, 0b100)
-    assert_blamed_for_the_stall(trial)
+    assert_blamed_for_the_stall(trial, pb.ROUND_CONFIRM)
     assert_restart_finishes(trial, HONEST, "--without", 3)
 
 
@@ -345,7 +347,7 @@ def test_no_word_that_the_key_is_live(cheat):
     cheat.withhold("live")
     trial.approve_charter()
     eventually(lambda: stages(trial, HONEST) == [pb.STAGE_LIVE] * 2)
-    assert_blamed_for_the_stall(trial)
+    assert_blamed_for_the_stall(trial, pb.ROUND_DONE)
     assert "ceremony is not finished" in command("open", trial.election.folder, status=1).err
     for number in HONEST:
         command("wipe", "--port", trial.boards.port(number), "--confirm", "Village Hall")

@@ -1,5 +1,7 @@
 """The root cheats. It has the mesh's key, and every message passes through it."""
 
+import dataclasses
+
 import pytest
 from elections import PATIENT
 from known_keys import SUITE
@@ -68,7 +70,10 @@ def tell_the_tallier_too(trial, envelopes):
 
 
 def assert_finishes_with_nobody_blamed(trial):
-    trial.ceremony()
+    def show(views):
+        assert not any("complaint" in view.activity for view in views)
+
+    trial.ceremony(dataclasses.replace(PATIENT, show=show))
     assert stages(trial) == [pb.STAGE_LIVE] * 3
     open_and_vote(trial)
     results = assert_counts_right(trial, ALL)
@@ -118,6 +123,7 @@ def test_a_forged_approval_does_not_count(start):
     root = trial.taps[people.ROOT]
 
     def has_asked_often(views):
+        assert not root.letters("lock")
         return views and "has approved" in views[0].activity and len(root.letters("request")) > 6
 
     with pytest.raises(StalledError, match="needs 2 approvals, and has 1"):
