@@ -20,7 +20,7 @@ function(add_image name ram_bytes)
 endfunction()
 
 set(wolfcrypt_sources ed25519.c fe_operations.c ge_operations.c hash.c hmac.c sha256.c sha512.c
-                      sp_int.c)
+                      sp_c32.c sp_int.c)
 list(TRANSFORM wolfcrypt_sources PREPEND ${SOURCES}/wolfssl/wolfcrypt/src/)
 add_library(wolfcrypt STATIC ${wolfcrypt_sources})
 target_include_directories(wolfcrypt SYSTEM PUBLIC ${SOURCES}/wolfssl)

@@ -49,6 +49,11 @@ typedef struct {
 } bm_suite;
 
 extern const bm_suite bm_standard_suite;
+extern const bm_suite bm_p256_suite;
+
+/* Begins a hash with the charter's digest, the guardian and the subject. */
+void bm_hash_begin_bound(bm_hash *hash, const char *tag, const bm_binding *binding);
+void bm_scalar_of_number(uint8_t *out, uint32_t number);
 
 /* Whatever links the toy suite inherits this macro, so no board and no host node can. */
 #ifdef BM_TOY_SUITE

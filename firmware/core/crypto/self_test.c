@@ -61,6 +61,25 @@ static bool arithmetic_works(bm_modp_workspace *work, const bm_crypto_hooks *hoo
     return works;
 }
 
+/* With k the test input, k * (k * G) + k * G. */
+static bool curve_works(bm_crypto *crypto) {
+    /* As OpenSSL computes it. */
+    static const uint8_t expected[BM_P256_POINT_SIZE] = {
+        0x02, 0xee, 0xcf, 0x7c, 0xe8, 0xbf, 0x2f, 0x0d, 0x98, 0xea, 0xd8,
+        0x48, 0x61, 0x86, 0xec, 0x32, 0x2d, 0xdd, 0x4e, 0x61, 0x2e, 0x7f,
+        0x9e, 0x0c, 0xe0, 0xbd, 0x1f, 0x0c, 0x24, 0x30, 0x1d, 0x02, 0x0e};
+    const bm_group_operations *curve = bm_p256_suite.operations;
+    uint8_t scalar[BM_SCALAR_SIZE];
+    fill_test_input(scalar);
+    curve->generator_power(crypto, crypto->first, scalar);
+    if (!curve->prepare_base(crypto, crypto->first)) {
+        return false;
+    }
+    curve->base_power(crypto, crypto->second, scalar);
+    return curve->accumulate(crypto, crypto->second, 1, crypto->first) &&
+           memcmp(crypto->second, expected, sizeof expected) == 0;
+}
+
 static uint32_t time_multiplication_us(bm_modp_workspace *work, const bm_crypto_hooks *hooks) {
     bm_modp_begin(&work->modp, &bm_standard_group, hooks);
     work->value = bm_standard_group.generator;
@@ -80,7 +99,8 @@ bm_self_test bm_crypto_start(bm_crypto *crypto, const bm_crypto_hooks *hooks) {
 
     /* The rest of the node has not started, so nothing breathes yet. */
     bm_crypto_hooks trial = {.now_ms = hooks->now_ms, .context = hooks->context};
-    bm_self_test result = {.passed = signatures_work() && arithmetic_works(work, &trial)};
+    bm_self_test result = {.passed = signatures_work() && curve_works(crypto) &&
+                                     arithmetic_works(work, &trial)};
     if (hooks->accelerator != NULL) {
         trial.accelerator = hooks->accelerator;
         result.accelerated = arithmetic_works(work, &trial);

@@ -2,8 +2,8 @@
 # compiles GUARDIAN_CRYPTO_SOURCES and a table with firmware/core on the include path.
 set(GUARDIAN_CRYPTO_DIR ${CMAKE_CURRENT_LIST_DIR})
 set(GUARDIAN_CRYPTO_SOURCES
-    electionguard_hash.c modp.c powers.c primitives.c product.c scalar.c self_test.c
-    standard_suite.c statements.c suite.c words.c)
+    electionguard_hash.c modp.c p256_curve.c p256_scalar.c p256_suite.c powers.c primitives.c
+    product.c scalar.c self_test.c standard_suite.c statements.c suite.c words.c)
 list(TRANSFORM GUARDIAN_CRYPTO_SOURCES PREPEND ${GUARDIAN_CRYPTO_DIR}/)
 
 # For the boards' GCC, whose scheduler otherwise spills the registers of the inner loops.

@@ -8,11 +8,18 @@ static const bm_group_operations *group_of(const bm_crypto *crypto) {
     return crypto->suite->operations;
 }
 
-static void begin_bound_hash(bm_hash *hash, const char *tag, const bm_binding *binding) {
+void bm_hash_begin_bound(bm_hash *hash, const char *tag, const bm_binding *binding) {
     bm_hash_begin(hash, tag);
     bm_hash_bytes(hash, binding->charter_digest, BM_DIGEST_SIZE);
     bm_hash_number(hash, binding->guardian);
     bm_hash_number(hash, binding->subject);
+}
+
+void bm_scalar_of_number(uint8_t *out, uint32_t number) {
+    memset(out, 0, BM_SCALAR_SIZE);
+    for (size_t i = 0; i < sizeof number; i++) {
+        out[BM_SCALAR_SIZE - 1 - i] = (uint8_t)(number >> (8 * i));
+    }
 }
 
 static void end_as_scalar(const bm_crypto *crypto, bm_hash *hash, uint8_t *out) {
@@ -87,10 +94,8 @@ void bm_coefficient(bm_crypto *crypto, uint8_t *secret, const uint8_t *seed, uin
 
 void bm_polynomial_at(bm_crypto *crypto, uint8_t *secret, const uint8_t *seed, uint32_t quorum,
                       uint32_t number) {
-    uint8_t point[BM_SCALAR_SIZE] = {0};
-    for (size_t i = 0; i < sizeof number; i++) {
-        point[BM_SCALAR_SIZE - 1 - i] = (uint8_t)(number >> (8 * i));
-    }
+    uint8_t point[BM_SCALAR_SIZE];
+    bm_scalar_of_number(point, number);
     uint8_t coefficient[BM_SCALAR_SIZE];
     memset(secret, 0, BM_SCALAR_SIZE);
     for (uint32_t index = quorum; index-- > 0;) {
@@ -104,7 +109,7 @@ bm_verdict bm_coefficient_prove(bm_crypto *crypto, uint8_t *commitment, bm_proof
                                 const uint8_t *secret, const bm_binding *binding) {
     uint8_t nonce[BM_SCALAR_SIZE];
     bm_hash statement;
-    begin_bound_hash(&statement, "coefficient nonce", binding);
+    bm_hash_begin_bound(&statement, "coefficient nonce", binding);
     if (!end_as_nonce(crypto, &statement, nonce, secret)) {
         return BM_BROKEN;
     }
@@ -145,7 +150,7 @@ static void apply_backup_mask(bm_crypto *crypto, uint8_t *out, const uint8_t *in
     uint8_t mask[BM_DIGEST_SIZE];
     bm_hash hash;
     group_of(crypto)->base_power(crypto, shared, exponent);
-    begin_bound_hash(&hash, "backup", binding);
+    bm_hash_begin_bound(&hash, "backup", binding);
     bm_hash_bytes(&hash, pad, bm_element_size(crypto));
     bm_hash_bytes(&hash, shared, bm_element_size(crypto));
     bm_hash_end(&hash, mask);
@@ -164,7 +169,7 @@ bm_verdict bm_backup_seal(bm_crypto *crypto, uint8_t *pad, uint8_t *sealed, cons
     }
     uint8_t nonce[BM_SCALAR_SIZE];
     bm_hash statement;
-    begin_bound_hash(&statement, "backup nonce", binding);
+    bm_hash_begin_bound(&statement, "backup nonce", binding);
     bm_hash_bytes(&statement, recipient_key, bm_element_size(crypto));
     if (!end_as_nonce(crypto, &statement, nonce, value)) {
         return BM_BROKEN;
@@ -245,7 +250,7 @@ bm_verdict bm_decrypt_share(bm_crypto *crypto, uint8_t *share, bm_proof *proof,
     }
     uint8_t nonce[BM_SCALAR_SIZE];
     bm_hash statement;
-    begin_bound_hash(&statement, "share nonce", binding);
+    bm_hash_begin_bound(&statement, "share nonce", binding);
     bm_hash_bytes(&statement, extended_hash, BM_DIGEST_SIZE);
     bm_hash_bytes(&statement, crypto->pad, bm_element_size(crypto));
     bm_hash_bytes(&statement, crypto->data, bm_element_size(crypto));
@@ -268,14 +273,14 @@ bm_verdict bm_drill_prove(bm_crypto *crypto, bm_proof *proof, const uint8_t *sec
                           const uint8_t nonce[BM_DIGEST_SIZE], const bm_binding *binding) {
     uint8_t proof_nonce[BM_SCALAR_SIZE];
     bm_hash hash;
-    begin_bound_hash(&hash, "drill nonce", binding);
+    bm_hash_begin_bound(&hash, "drill nonce", binding);
     bm_hash_bytes(&hash, nonce, BM_DIGEST_SIZE);
     if (!end_as_nonce(crypto, &hash, proof_nonce, secret)) {
         return BM_BROKEN;
     }
     publish_generator_power(crypto, crypto->first, secret);
     publish_generator_power(crypto, crypto->second, proof_nonce);
-    begin_bound_hash(&hash, "drill", binding);
+    bm_hash_begin_bound(&hash, "drill", binding);
     bm_hash_bytes(&hash, nonce, BM_DIGEST_SIZE);
     bm_hash_bytes(&hash, crypto->first, bm_element_size(crypto));
     bm_hash_bytes(&hash, crypto->second, bm_element_size(crypto));

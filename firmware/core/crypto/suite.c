@@ -3,6 +3,7 @@
 
 static const bm_suite *const suites[] = {
     &bm_standard_suite,
+    &bm_p256_suite,
 #ifdef BM_TOY_SUITE
     &bm_toy_suite,
 #endif

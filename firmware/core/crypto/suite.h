@@ -62,6 +62,7 @@ bm_self_test bm_crypto_start(bm_crypto *crypto, const bm_crypto_hooks *hooks);
 
 /* Suites go by their number on the wire. */
 #define BM_SUITE_STANDARD 1
+#define BM_SUITE_P256 2
 #define BM_SUITE_TOY 99
 bool bm_suite_known(uint32_t suite);
 bool bm_crypto_select(bm_crypto *crypto, uint32_t suite);

@@ -4,6 +4,7 @@
 #define BM_WORKSPACE_H
 
 #include "group.h"
+#include "p256_curve.h"
 #include "powers.h"
 
 typedef struct {
@@ -11,6 +12,11 @@ typedef struct {
     bm_powers powers;
     bm_residue value;
 } bm_modp_workspace;
+
+typedef struct {
+    bm_p256_scratch scratch;
+    bm_p256_point base, value, operand;
+} bm_p256_workspace;
 
 struct bm_crypto {
     bm_crypto_hooks hooks;
@@ -28,6 +34,7 @@ struct bm_crypto {
     /* One member for each kind of group. */
     union {
         bm_modp_workspace modp;
+        bm_p256_workspace p256;
     } group;
 };
 

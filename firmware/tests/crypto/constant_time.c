@@ -38,6 +38,10 @@ int main(int argc, char **argv) {
                                               f.commitments[1]);
         return EXIT_SUCCESS;
     }
+    /* P-256's points are wolfCrypt's business, and its scalars ours. */
+    bm_p256_suite.operations->multiply_add(sealed, key, value, key);
+    bm_p256_suite.operations->negate(sealed, sealed);
+    bm_p256_suite.operations->reduce(sealed, sealed);
     bool done =
         fixture_announce(&f) &&
         bm_backup_seal(crypto, element, sealed, value, f.commitments[0], &binding) == BM_GOOD &&

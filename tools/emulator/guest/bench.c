@@ -145,19 +145,53 @@ static bool powers_take_constant_time(void) {
     return taken[0] == taken[1] && taken[1] == taken[2];
 }
 
-int main(void) {
-    require(fixture_start(&f, BM_SUITE_STANDARD, NULL).passed, "the self-test");
+static void start(uint32_t suite) {
+    require(fixture_start(&f, suite, NULL).passed, "the self-test");
     for (uint32_t i = 0; i < QUORUM; i++) {
         bm_coefficient(crypto, secrets[i], f.dealer_seed, i);
     }
     bm_polynomial_at(crypto, backup_value, f.dealer_seed, QUORUM, RECIPIENT);
+}
 
+/* A dealer can choose a backup's value, and windowed multiplication goes wrong, if at all, there.
+ */
+static bool curve_is_right_near_its_order(void) {
+    const bm_group_operations *curve = bm_p256_suite.operations;
+    bool right = true;
+    for (uint32_t distance = 1; right && distance <= 64; distance++) {
+        uint8_t scalar[BM_SCALAR_SIZE];
+        bm_scalar_of_number(scalar, distance);
+        curve->generator_power(crypto, out.elements[0], scalar);
+        curve->negate(scalar, scalar);
+        curve->generator_power(crypto, out.elements[1], scalar);
+        right = curve->accumulate(crypto, out.elements[0], 1, out.elements[1]) &&
+                curve->is_identity(crypto, out.elements[0]);
+    }
+    return right;
+}
+
+static void count_p256(void) {
+    start(BM_SUITE_P256);
+    require(curve_is_right_near_its_order(), "the curve's edge cases");
+    for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
+        uint32_t painted = stack_paint();
+        uint32_t taken = count(i);
+        printf("%s\"%s\": {\"ours\": %" PRIu32 ", \"stack_bytes\": %" PRIu32 "}\n",
+               i > 0 ? "," : "", operations[i].name, taken, painted - stack_unused_bytes());
+    }
+}
+
+int main(void) {
+    start(BM_SUITE_STANDARD);
     printf("{\"workspace_bytes\": %zu, \"multiplication\": %" PRIu32 ", \"squaring\": %" PRIu32
            ", \"operations\": {\n",
            sizeof *crypto, count_multiplication(false), count_multiplication(true));
     for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
         compare(i);
     }
-    printf("}, \"constant_time\": %s}\n", powers_take_constant_time() ? "true" : "false");
+    printf("}, \"constant_time\": %s, \"p256\": {\n",
+           powers_take_constant_time() ? "true" : "false");
+    count_p256();
+    printf("}}\n");
     return EXIT_SUCCESS;
 }

@@ -11,7 +11,7 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
 endif()
 
 set(sources ed25519.c fe_low_mem.c fe_operations.c ge_low_mem.c ge_operations.c hash.c hmac.c
-            memory.c sha256.c sha512.c wc_port.c)
+            memory.c sha256.c sha512.c sp_c32.c sp_int.c wc_port.c)
 list(TRANSFORM sources PREPEND ${wolfssl_SOURCE_DIR}/wolfcrypt/src/)
 idf_component_register(SRCS ${sources} INCLUDE_DIRS include)
 target_include_directories(${COMPONENT_LIB} SYSTEM PUBLIC ${wolfssl_SOURCE_DIR})

@@ -1,4 +1,5 @@
-/* wolfCrypt with SHA-256, HMAC and Ed25519 alone: no heap, no hardware, no operating system. */
+/* wolfCrypt with SHA-256, HMAC, Ed25519 and P-256 alone: no heap, no hardware, no operating system.
+ */
 #ifndef WOLFSSL_USER_SETTINGS_H
 #define WOLFSSL_USER_SETTINGS_H
 
@@ -14,11 +15,22 @@
 #define HAVE_ED25519
 #define WOLFSSL_SHA512
 
+#define HAVE_ECC
+#define HAVE_COMP_KEY
+#define ECC_USER_CURVES
+#define ECC_TIMING_RESISTANT
+#define WOLFSSL_HAVE_SP_ECC
+#define WOLFSSL_SP_NO_MALLOC
+#define NO_ECC_DHE
+#define WOLFSSL_SP_MATH_ALL
+#define WOLFSSL_PUBLIC_MP
+#define SP_WORD_SIZE 32
+#define SP_INT_BITS 256
+
 /* Ed25519 needs no randomness, and the port has its own. */
 #define WC_NO_RNG
 #define NO_AES
 #define NO_ASN
-#define NO_BIG_INT
 #define NO_CERTS
 #define NO_CODING
 #define NO_DES3
