@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ballotmesh.documents import move_durably
 from ballotmesh.election.database import Database
-from ballotmesh.election.folder import DATABASE_NAME, KEYED, Election, Phase
+from ballotmesh.election.folder import DATABASE_NAME, KEYED, Election, Phase, locked
 from ballotmesh.election.handouts import write_charter_file, write_public_file
 from ballotmesh.errors import InputError
 
@@ -42,13 +42,13 @@ def back_up(election: Election, path: Path) -> None:
 
 def restore(path: Path, folder: Path) -> int:
     """Returns when the backup was made, in Unix seconds."""
-    if Election.exists(folder):
-        cause = "holds an election, which may have newer ballots. Restore into a new folder."
-        raise InputError(cause, folder)
     if not path.is_file():
         raise InputError("is not a file", path)
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".restoring.") as scratch:
+    with locked(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".restoring.") as scratch:
+        if Election.exists(folder):
+            cause = "holds an election, which may have newer ballots. Restore into a new folder."
+            raise InputError(cause, folder)
         unfinished = Path(scratch) / DATABASE_NAME
         unfinished.touch(0o600)
         shutil.copyfile(path, unfinished)

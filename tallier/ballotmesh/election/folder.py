@@ -5,7 +5,7 @@ import fcntl
 import json
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -165,16 +165,9 @@ class Election:
         message.charter, message.recipient = charter.digest, recipient
         return seal(message, self.signer)
 
-    @contextmanager
-    def exclusively(self) -> Iterator[None]:
-        """For work on the folder's files. The lock goes with the process, however it ends."""
-        with (self.folder / ".lock").open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                cause = "another ballotmesh command is at work in it. Let that one finish."
-                raise BallotmeshError(f"{self.folder}: {cause}") from None
-            yield
+    def exclusively(self) -> AbstractContextManager[None]:
+        """For work on the folder's files."""
+        return locked(self.folder)
 
     @contextmanager
     def _ending_attempt(self, charter: Charter, phase: Phase) -> Iterator[None]:
@@ -187,6 +180,18 @@ class Election:
 
     def _of_last_attempt(self, column: Literal["attempt", "offer", "verdict"]) -> Any:
         return self.database.value(f"SELECT {column} FROM attempts ORDER BY attempt DESC LIMIT 1")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The lock goes with the process, however it ends."""
+    with (folder / ".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            cause = "another ballotmesh command is at work in it. Let that one finish."
+            raise BallotmeshError(f"{folder}: {cause}") from None
+        yield
 
 
 def _set_up(database: Database, manifest: Manifest) -> None:

@@ -101,12 +101,13 @@ class Caller:
         """A status, a refusal or shares. The message is the tallier's unless it has a signer."""
         message.serial = self.mesh.serial = self.mesh.serial + 1
         message.charter = message.charter or self.trial.election.charter.digest
-        return self.ask(
-            number,
-            seal(message, signer or self.trial.election.signer),
-            lambda letter: letter.message.serial == message.serial
-            or (letter.kind == "shares" and message.HasField("decrypt")),
-        )
+
+        def is_answer(letter):
+            """Shares bear no serial, and those for an earlier question may still be coming."""
+            dealers = sum(1 << share.dealer - 1 for share in letter.message.shares.shares)
+            return letter.message.serial == message.serial or 0 < dealers == message.decrypt.dealers
+
+        return self.ask(number, seal(message, signer or self.trial.election.signer), is_answer)
 
     def refusal(self, number, message, signer=None):
         """REASON_NONE if the board took it."""

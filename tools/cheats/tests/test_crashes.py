@@ -9,15 +9,17 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from unittest import mock
 
 import pytest
-from elections import PATIENT, command, counts, votes
+from elections import PATIENT, counts, votes
 from tools.cheats.tests.killing import Command, Fuse
 from tools.cheats.tests.scenes import Caller, stages
 from tools.cheats.tests.steps import script
 from tools.cheats.tests.tallier import fork
 
-from ballotmesh.election import CancelledError, cast_ballots, close_box
+from ballotmesh.election import CancelledError, back_up, cast_ballots, close_box, restore, run_count
+from ballotmesh.election.approvals import OtherRequestError
 from ballotmesh.rehearsal import people
 from ballotmesh.wire import pb
 
@@ -119,6 +121,20 @@ def test_a_second_process_cannot_cast_or_close_in_the_middle_of_a_cast(voted, tm
     assert counts(voted.count()) == [2, 3]
 
 
+def test_a_second_restore_cannot_replace_the_first(voted, tmp_path):
+    """One that began later and ended sooner might have taken ballots by then."""
+    backup, folder, rivals = tmp_path / "backup", tmp_path / "moved", []
+    back_up(voted.election, backup)
+
+    def copy_slowly(*paths, real=shutil.copyfile):
+        rivals.append(Command(("restore", backup, folder)).wait()[0])
+        return real(*paths)
+
+    with mock.patch("shutil.copyfile", copy_slowly):
+        restore(backup, folder)
+    assert [(ran.status, "is at work in it" in ran.err) for ran in rivals] == [(1, True)]
+
+
 def test_a_backup_from_the_middle_of_the_count_finishes_it(voted, stack, tmp_path):
     voted.close_and_approve([1, 2])
 
@@ -143,8 +159,8 @@ def test_a_stale_restore_cannot_lock_the_boards_on_different_requests(voted, sta
     close_box(stale)
     people.approve_count(voted.boards, stale, [2, 3])
 
-    root = voted.boards.port(people.ROOT)
-    assert "an old backup" in command("count", stale.folder, "--port", root, status=1).err
+    with voted.mesh() as mesh, pytest.raises(OtherRequestError, match="an old backup"):
+        run_count(stale, mesh, PATIENT)
     assert stages(voted) == [pb.STAGE_LOCKED, pb.STAGE_LIVE, pb.STAGE_LIVE]
     voted.close_and_approve()
     assert counts(voted.count()) == [2, 2]

@@ -3,10 +3,11 @@
 import itertools
 
 import pytest
-from elections import PATIENT, command
+from elections import command
 from known_keys import SUITE
 from tools.cheats.tests.guardian import DROP, Cheat, proven_key, put_coefficient, spoil_backup_for_1
 from tools.cheats.tests.scenes import (
+    HUNG_S,
     Caller,
     address,
     assert_counts_right,
@@ -76,7 +77,7 @@ def assert_blamed_for_the_stall(trial, last_round):
             raise BlamedError
 
     with pytest.raises(BlamedError):
-        trial.ceremony(Watch(PATIENT.absent_after_s, 1, show))
+        trial.ceremony(Watch(HUNG_S, 1, show))
 
 
 def negated(element):
@@ -383,5 +384,5 @@ def test_a_wrong_decryption_share(start):
 def test_no_decryption_share(start):
     trial = start(tapped=[3], parents=BEHIND_THE_CHEAT, voted=True)
     Cheat(trial).withhold("shares")
-    results = assert_counts_right(trial, (1, 2, 3), watch=Watch(PATIENT.patience_s, 0.5))
+    results = assert_counts_right(trial, (1, 2, 3), watch=Watch(HUNG_S, 0.5))
     assert (results.wrong, results.missing) == ((), (3,))

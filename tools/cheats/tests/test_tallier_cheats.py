@@ -211,7 +211,7 @@ def test_a_chunk_changed_in_the_middle_of_the_request(voted):
     request = voted.close_and_approve()
     with Caller(voted) as caller:
         lock(caller, request, (1, 2), [1])
-        assert caller.answer(1, pb.Message(decrypt=request.chunk(0, [1]))).kind == "shares"
+        assert caller.answer(1, pb.Message(decrypt=request.chunk(0, [2]))).kind == "shares"
         changed, moved, beyond = (request.chunk(1, [1]) for _ in range(3))
         changed.pad, changed.data = one_voter(voted.election)[1].ciphertext
         moved.index, beyond.index = 0, 2
@@ -235,7 +235,7 @@ def test_a_second_decryption(voted, mishap):
         reboot(voted, 1)
     with Caller(voted) as caller:
         assert caller.refusal(1, second_lock) == pb.REASON_OTHER_REQUEST
-        chunk = second.chunk(0, [1])
+        chunk = second.chunk(0, [2])
         assert caller.refusal(1, pb.Message(decrypt=chunk)) == pb.REASON_OTHER_REQUEST
         chunk.request_digest = honest.digest
         assert caller.refusal(1, pb.Message(decrypt=chunk)) == pb.REASON_BAD_CHUNK
