@@ -47,14 +47,14 @@ lint-python: $(BIN)/.installed
 	$(BIN)/mypy
 
 lint-c: build/sanitized/build.ninja
-	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	run-clang-tidy -quiet -j $(JOBS) -p build/sanitized '^(?!.*/generated/)' >build/clang-tidy.log 2>&1 \
 		|| { grep -v -e '^clang-tidy' -e 'warnings\? generated' build/clang-tidy.log; exit 1; }
 
 format: $(BIN)/.installed
 	$(BIN)/ruff check --quiet --fix-only .
 	$(BIN)/ruff format --quiet .
-	$(BIN)/clang-format -i $(C_FILES)
+	@$(BIN)/clang-format -i $(C_FILES)
 
 .PHONY: build/sanitized/build.ninja
 build/sanitized/build.ninja: build/test-packages

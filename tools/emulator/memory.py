@@ -54,7 +54,9 @@ def image_symbols() -> dict[str, int]:
     return {name: int(value, 16) for value, _, name in map(str.split, listing.splitlines())}
 
 
-def hold_election(folder: Path, guardians: int, quorum: int, missing: Collection[int]) -> Ram:
+def hold_election(
+    folder: Path, guardians: int, quorum: int, missing: Collection[int], suite: str = "standard"
+) -> Ram:
     """Raises unless the record verifies with the right totals. With exactly a quorum present,
     that takes every share of the emulated guardian."""
     manifest = demo_manifest()
@@ -65,7 +67,7 @@ def hold_election(folder: Path, guardians: int, quorum: int, missing: Collection
         Election.create(folder / "election", manifest) as election,
         HostMesh(folder / "boards", guardians, loss=LOSS, programs=programs) as boards,
     ):
-        propose(election, Terms(people.enrol_boards(boards), quorum))
+        propose(election, Terms(people.enrol_boards(boards), quorum, suite=suite))
         with Mesh(boards.port(people.ROOT)) as mesh:
             people.approve_charter(boards, election, election.charter.guardians)
             run_ceremony(election, mesh, _PATIENT)

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     /* 0 has the seed draw one. */
     uint32_t quorum;
-    bool standard_group;
+    /* 0 for the toy group. */
+    pb_Suite suite;
     /* The tallier tries nothing that should be refused, and approval is always over USB. */
     bool plain;
     bool nobody_switched_off;

@@ -10,6 +10,7 @@ def test_the_arithmetic_keeps_its_lead_its_constant_time_and_its_memory():
     assert result["ratios"]["keygen"] >= 12
     assert result["ratios"]["decrypt"] >= 5
     assert result["ratios"]["decrypt_two_missing"] >= 7
+    assert result["operations"]["decrypt"]["ours"] >= 8 * result["p256"]["decrypt"]["ours"]
     assert result["constant_time"]
     stack = max(operation["stack_bytes"] for operation in result["operations"].values())
     assert 0 < stack <= 42 * KIB - result["workspace_bytes"]

@@ -42,7 +42,7 @@ static void draft_charter(sim_election *election) {
     pb_Charter *charter = &election->charter;
     *charter =
         (pb_Charter){.attempt = 1, .title = "Drop test", .roster_count = (pb_size_t)guardians};
-    charter->suite = plan->standard_group ? pb_SUITE_STANDARD : pb_SUITE_TEST;
+    charter->suite = plan->suite != pb_SUITE_UNKNOWN ? plan->suite : pb_SUITE_TEST;
     charter->policy = !plan->plain && sim_chance(random, 25) ? pb_POLICY_BUTTON : pb_POLICY_AUDITED;
     charter->quorum = plan->quorum != 0 ? plan->quorum : sim_between(random, 1, guardians);
     sim_fill(random, charter->election_id, sizeof charter->election_id);

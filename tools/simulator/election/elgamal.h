@@ -15,9 +15,12 @@ typedef struct {
     size_t element_size;
     /* Owns the numbers below. */
     BN_CTX *scratch;
-    BIGNUM *prime;
     BIGNUM *order;
-    BIGNUM *generator;
+    /* A group has one of these two. */
+    BIGNUM *prime;
+    struct ec_group_st *curve;
+    uint8_t identity[BM_ELEMENT_MAX_SIZE];
+    uint8_t generator[BM_ELEMENT_MAX_SIZE];
 } sim_group;
 
 typedef struct {
