@@ -60,7 +60,11 @@ class Tour:
         await officer.choose("Start a new attempt")
         await self.picture("08-restart", "Quorum")
         await officer.answer("Not yet")
-        await officer.play("h")
+        await officer.press("f1")
+        await self.picture("08-summary", "is fixed")
+        await officer.play("f3", "n", "o")
+        await self.picture("08-unplugged", "NO ROOT", "The root does not answer")
+        await officer.play(*"onnnnnh")
         await self.picture("09-key", "To print")
 
     async def vote(self) -> None:
@@ -74,7 +78,6 @@ class Tour:
         await officer.choose("Cast a file")
         await self.picture("10-file", "completes it")
         await officer.name_file("late.csv")
-        await officer.answer("Cast them")
         await self.picture("11-refusal", "did not work")
         await officer.answer("OK")
         await self.picture("12-voting", "1 refused")

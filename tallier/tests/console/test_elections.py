@@ -58,7 +58,6 @@ async def cast(officer, path, rows):
     path.write_text("\n".join(["Chair", *rows]), encoding="utf-8")
     await officer.choose("Cast a file")
     await officer.name_file(path)
-    await officer.answer("Cast them")
 
 
 async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
@@ -80,12 +79,15 @@ async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
         await officer.answer("OK")
         await officer.sees("0 ballots cast", "1 refused", "row 3", "[red]Zed")
         await cast(officer, tmp_path / "good.csv", [MARKUP, HEBREW, MARKUP, HEBREW, PLAIN])
-        await officer.sees("5 ballots")
-        await officer.answer("OK")
+        await officer.sees("It has 5 new ballots, and 0 that the box has")
+        assert desk.situation().turnout.cast == 0
+        await officer.answer("Cast it")
+        await officer.sees("5 ballots cast")
 
         await officer.choose("Go on to the count")
         await officer.choose("Close the poll")
-        await officer.sees("[ Not yet ]")
+        await officer.sees("[ Not yet ]", "5 cast ballots", "•")
+        await officer.until(lambda: officer.app.focused, "the question take the focus")
         await officer.press("enter")
         await officer.rest()
         assert desk.election.phase is Phase.VOTING

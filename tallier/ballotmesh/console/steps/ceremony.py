@@ -49,6 +49,7 @@ class Ceremony(Step):
 
     def draw(self) -> None:
         situation, charter = self.situation, self.situation.charter
+        self.query_one(RollCall).show_advice(situation.phase is Phase.CEREMONY)
         if charter is None:
             self.announce("There is no charter yet.", "Finish the first step: press F1.")
             self.offer()
@@ -84,7 +85,7 @@ class Ceremony(Step):
         self.announce(
             "The key is made once all approve the charter. Read out its fingerprint:",
             fingerprint_line(charter.digest),
-            advice + self.cue("a plays them."),
+            advice + self.rehearsal_cue,
         )
         if charter.digest != self._followed_digest:
             self._followed_digest = charter.digest

@@ -9,11 +9,12 @@ from textual.widgets import Button, Static
 from ballotmesh.console.messages import StepWanted
 from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Step
-from ballotmesh.console.text import counted, fingerprint_line
+from ballotmesh.console.text import bullets, counted, fingerprint_line
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.roll_call import RollCall
 from ballotmesh.election import Phase, close_box, pack_box, run_count, write_record
 from ballotmesh.election.closing import BOX_ZIP_NAME
+from ballotmesh.election.intake import files_taken
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Policy, Terms
 
@@ -40,7 +41,7 @@ class Count(Step):
     def draw(self) -> None:
         situation, charter = self.situation, self.situation.charter
         ballots = counted(situation.turnout.cast, "cast ballot")
-        self.query_one(RollCall).display = bool(situation.box_fingerprint)
+        self.query_one(RollCall).show_advice(situation.phase is Phase.CLOSED)
         if situation.phase is Phase.VOTING:
             self.announce(
                 f"The poll is still open, with {ballots}.",
@@ -76,19 +77,22 @@ class Count(Step):
             "Once the count has started, the holders press their boards' buttons."
             if terms.policy is Policy.BUTTON
             else f"Give the holders {self.path_of(BOX_ZIP_NAME)} to check and approve.",
-            f"It takes {terms.quorum} of the {len(terms.roster)}, and goes on without the absent."
-            + self.cue("a plays them."),
+            f"It takes {terms.quorum} of the {len(terms.roster)}, and skips the absent."
+            + self.rehearsal_cue,
         )
         self.offer("pause" if self._pause else "start")
 
     @on(Button.Pressed, "#close")
     @errand
     async def _close(self) -> None:
+        files = await self.desk.run(files_taken, self.desk.election)
         if await self.agrees(
             "Close the poll?",
             f"The box holds {counted(self.situation.turnout.cast, 'cast ballot')}. "
-            "It can never be opened to another.",
-            "Have the ballots of every booth and file come in?",
+            "Once closed, it takes no more.",
+            "",
+            "Has every booth's and device's file come in? Cast so far:",
+            bullets(files or ["no file"]),
             yes="Close it for good",
         ):
             await self._seal()

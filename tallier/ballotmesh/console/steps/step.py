@@ -73,9 +73,10 @@ class Step(Page):
     def draw(self) -> None:
         raise NotImplementedError
 
-    def cue(self, key_advice: str) -> str:
-        """To follow a sentence, in a rehearsal."""
-        return f" The key {key_advice}" if self.desk.stage else ""
+    @property
+    def rehearsal_cue(self) -> str:
+        """To follow a sentence about what the holders do."""
+        return " Press a to play them." if self.desk.stage else ""
 
     def path_of(self, name: str) -> str:
         return str(self.desk.folder / name)

@@ -15,8 +15,9 @@ from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Step
 from ballotmesh.console.text import counted, lines, plain
 from ballotmesh.console.widgets.actions import Actions
-from ballotmesh.election import BallotBox, Phase, cast_file
+from ballotmesh.election import BallotBox, Phase
 from ballotmesh.election.folder import UNKEYED
+from ballotmesh.election.intake import take_files, vet_file
 
 _MADE_UP_CAST = 20
 _MADE_UP_CHALLENGED = 1
@@ -94,23 +95,28 @@ class Voting(Step):
     @on(Button.Pressed, "#cast")
     @errand
     async def _cast_file(self) -> None:
-        advice = "Ballots from a scanner or a spreadsheet: CSV, .xlsx or ElectionGuard JSON."
-        path = await self.app.push_screen_wait(PathPrompt("Cast a file", advice, "Go on"))
-        if path is None or not await self.agrees(
-            "Cast every ballot in this file?",
-            str(path),
-            "",
-            "No ballot can be taken out of the box again. If one is faulty, none is cast.",
-            yes="Cast them",
-        ):
+        advice = (
+            "A scanner's or spreadsheet's ballots, a booth's file, or an ElectionGuard device's "
+            "folder or zip. It is checked first."
+        )
+        path = await self.app.push_screen_wait(PathPrompt("Cast a file", advice, "Check it"))
+        if path is None:
             return
-        election, notices = self.desk.election, list[str]()
-        report = await self.desk.run(cast_file, election, path, self.progress, notices.append)
+        election = self.desk.election
+        found = await self.desk.run(vet_file, election, path, self.progress)
         self.end_progress()
-        if report.repeated:
-            notices.append(f"Already in the box, and counted once: {report.repeated:,}")
-        notices += report.over_vote_notices(election.manifest)
-        await self.tell("The file is cast", f"{counted(report.added, 'ballot')} added.", *notices)
+        if await self.agrees(
+            "Cast this file?",
+            plain(str(path), "bold"),
+            f"It has {counted(found.added, 'new ballot')}, and {found.repeated:,} that the box "
+            "has already.",
+            *found.notices,
+            "",
+            "No ballot can be taken out of the box again.",
+            yes="Cast it",
+        ):
+            report = await self.desk.run(take_files, election, [path], self.progress)
+            self.say(f"{counted(report.added, 'ballot')} added.")
 
     @on(Button.Pressed, "#made_up")
     @errand

@@ -51,9 +51,10 @@ class ResultsChart(Static):
     _columns = 0
 
     def show(self, results: Results) -> None:
-        self._results, self._columns = results, self.size.width
-        self.update(chart(results, self._columns))
+        if (results, self.size.width) != (self._results, self._columns):
+            self._results, self._columns = results, self.size.width
+            self.update(chart(results, self._columns))
 
     def on_resize(self) -> None:
-        if self._results and self.size.width != self._columns:
+        if self._results:
             self.show(self._results)

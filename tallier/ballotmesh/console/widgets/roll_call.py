@@ -17,6 +17,7 @@ from ballotmesh.election.root_keeper import RootKeeper
 
 _BAR_COLUMNS = 12
 _ROOT_CHECK_S = 0.5
+_SPARE_ROWS = 2
 
 
 def troubles(views: Sequence[GuardianView]) -> list[Text]:
@@ -60,7 +61,13 @@ class RollCall(Vertical):
             self._reported = tuple(views)
             self.post_message(self.Reported(self._reported))
 
+    def show_advice(self, is_wanted: bool) -> None:
+        """Before and after its step, nobody need do anything about a board."""
+        self.query_one("#advice").display = is_wanted
+
     def on_roll_call_reported(self, event: Reported) -> None:
+        # On a tall screen this keeps the advice next to the table.
+        self.query_one(".sheet").styles.max_height = len(event.views) + _SPARE_ROWS
         self.query_one("#guardians", Static).update(self._table(event.views) if event.views else "")
         self._advise()
 

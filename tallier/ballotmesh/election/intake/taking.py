@@ -74,6 +74,17 @@ def take_files(
     return report
 
 
+def vet_file(election: Election, path: Path, progress: Progress = unwatched) -> IntakeReport:
+    """A dry run for a file that is about to be cast: if it is refused, the box notes why."""
+    try:
+        return take_files(election, [path], progress, dry_run=True)
+    except InputError as error:
+        if path.exists():
+            reason = f"{error.place}: {error.cause}".strip(": ")
+            BallotBox(election).note_refusal(path.name, " ".join(reason.split()))
+        raise
+
+
 def files_taken(election: Election) -> list[str]:
     """For the officer to hold against the list of booths and devices, before closing."""
     query = "SELECT name FROM imports WHERE finished GROUP BY name ORDER BY min(rowid)"
