@@ -55,7 +55,7 @@ void sim_approve_request(sim_election *election, sim_box *box) {
     }
 }
 
-static void write_lock(sim_election *election, pb_Message *out, uint32_t number) {
+void sim_write_lock(sim_election *election, pb_Message *out, uint32_t number) {
     (void)number;
     sim_box_write_lock(&election->box, out);
 }
@@ -67,7 +67,7 @@ static bool is_locked(sim_election *election, uint32_t number, const pb_Message 
 }
 
 void sim_lock(sim_election *election) {
-    static const sim_question lock = {"the boards to lock", write_lock, SIM_SIGNED_BY_TALLIER,
+    static const sim_question lock = {"the boards to lock", sim_write_lock, SIM_SIGNED_BY_TALLIER,
                                       .is_answer = is_locked};
     election->lock_was_sent = true;
     /* An earlier temptation may still be on its way, and is now in order. */

@@ -25,6 +25,7 @@ void sim_damage_key_stores(sim_election *election);
 /* Bodies that more than one step sends. */
 void sim_write_enrolment(sim_election *election, pb_Message *out, uint32_t number);
 void sim_write_charter_approval(sim_election *election, pb_Message *out, uint32_t number);
+void sim_write_lock(sim_election *election, pb_Message *out, uint32_t number);
 void sim_write_query(sim_election *election, pb_Message *out, uint32_t number);
 
 /* Presses the board's button if its status asks for that. */

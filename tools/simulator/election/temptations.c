@@ -19,18 +19,13 @@ static void write_padded_lock(sim_election *election, pb_Message *out, uint32_t 
     }
 }
 
-static void write_lock(sim_election *election, pb_Message *out, uint32_t number) {
-    (void)number;
-    sim_box_write_lock(&election->box, out);
-}
-
 void sim_tempt_before_lock(sim_election *election) {
     static const sim_question temptations[] = {
         {"a refusal to decrypt before the lock", write_first_chunk, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_WRONG_STAGE},
         {"a refusal of too few approvals", write_padded_lock, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_TOO_FEW_APPROVALS},
-        {"a refusal of an unsigned lock", write_lock, SIM_HINT_FROM_TALLIER,
+        {"a refusal of an unsigned lock", sim_write_lock, SIM_HINT_FROM_TALLIER,
          .refusal = pb_REASON_BAD_SIGNATURE},
         {"a refusal of a holder's command from the mesh", sim_write_enrolment,
          SIM_SIGNED_BY_TALLIER, .refusal = pb_REASON_USB_ONLY},
