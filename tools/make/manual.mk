@@ -1,0 +1,4 @@
+.PHONY: manual
+
+manual: $(BIN)/.installed
+	$(BIN)/python -m tools.manual.commands
