@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import contextlib
+import itertools
 import re
 import tempfile
 from pathlib import Path
@@ -22,6 +23,7 @@ class Tour:
     def __init__(self, officer: Officer, out: Path) -> None:
         self.officer = officer
         self._out = out
+        self._numbers = itertools.count(1)
 
     async def picture(self, name: str, *once_it_says: str) -> None:
         app = self.officer.app
@@ -30,42 +32,42 @@ class Tour:
         svg = app.export_screenshot(title="ballotmesh console --rehearse", simplify=True)
         # A picture must not make its viewer fetch anything.
         svg = _WEB_FONT.sub("", svg).replace("Fira Code", "DejaVu Sans Mono, Menlo, Consolas")
-        (self._out / f"{name}.svg").write_text(svg)
+        (self._out / f"{next(self._numbers):02}-{name}.svg").write_text(svg)
 
     async def set_up(self) -> None:
         officer = self.officer
-        await self.picture("01-ballot", "Write the ballot")
+        await self.picture("ballot", "Write the ballot")
         await officer.choose("Add a contest")
         await officer.sees("Candidates")
         await officer.fill("name", "Chair")
         await officer.fill("candidates", "Amara Okafor\nJonas Lindqvist")
-        await self.picture("02-contest")
+        await self.picture("contest")
         await officer.answer("Cancel")
         await officer.choose("Use an example")
-        await self.picture("03-proof", "Proofread")
+        await self.picture("proof", "Proofread")
         await officer.choose("It is correct")
-        await self.picture("04-terms", "5 boards found")
+        await self.picture("terms", "5 boards found")
         await officer.press("f2")
-        await self.picture("05-mesh", "hears 5")
+        await self.picture("mesh", "hears 5")
         await officer.press("f1")
         await officer.choose("Draw up the charter")
-        await self.picture("06-question", "Not yet")
+        await self.picture("question", "Not yet")
         await officer.answer("Draw it up")
 
     async def ceremony(self) -> None:
         officer = self.officer
         await officer.sees("Approve")
         await officer.play(*"hn" * 4)
-        await self.picture("07-ceremony", "! Board 05 waits")
+        await self.picture("ceremony", "! Board 05 waits")
         await officer.choose("Start a new attempt")
-        await self.picture("08-restart", "Quorum")
+        await self.picture("restart", "Quorum")
         await officer.answer("Not yet")
         await officer.press("f1")
-        await self.picture("08-summary", "is fixed")
+        await self.picture("summary", "is fixed")
         await officer.play("f3", "n", "o")
-        await self.picture("08-unplugged", "NO ROOT", "The root does not answer")
+        await self.picture("unplugged", "NO ROOT", "The root does not answer")
         await officer.play(*"onnnnnh")
-        await self.picture("09-key", "To print")
+        await self.picture("key", "To print")
 
     async def vote(self) -> None:
         officer = self.officer
@@ -76,16 +78,16 @@ class Tour:
         await officer.rest()
         Path("late.csv").write_text("Chair\nAmara Okafur\n")
         await officer.choose("Cast a file")
-        await self.picture("10-file", "completes it")
+        await self.picture("file", "completes it")
         await officer.name_file("late.csv")
-        await self.picture("11-refusal", "did not work")
+        await self.picture("refusal", "did not work")
         await officer.answer("OK")
-        await self.picture("12-voting", "1 refused")
+        await self.picture("voting", "1 refused")
         await officer.play("o", "d")
-        await self.picture("13-drill", "does not answer")
+        await self.picture("drill", "does not answer")
         await officer.answer("Close")
         await officer.press("question_mark")
-        await self.picture("14-help", "scroll")
+        await self.picture("help", "scroll")
         await officer.answer("OK")
 
     async def count(self) -> None:
@@ -97,15 +99,15 @@ class Tour:
         await officer.choose("Start the count")
         await officer.answer("Start it")
         await officer.play(*"nnh")
-        await self.picture("15-count", "has approved", "does not answer")
+        await self.picture("count", "has approved", "does not answer")
         await officer.play("a")
         await officer.rest()
         await officer.press("f5")
-        await self.picture("16-shares", "has given its shares")
+        await self.picture("shares", "has given its shares")
         await officer.press("f6")
-        await self.picture("17-results", "The result")
+        await self.picture("results", "The result")
         await officer.choose("Publish")
-        await self.picture("18-published", "is valid")
+        await self.picture("published", "is valid")
 
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:
