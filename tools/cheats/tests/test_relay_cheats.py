@@ -69,11 +69,15 @@ def tell_the_tallier_too(trial, envelopes):
     root.rule = rule
 
 
-def assert_finishes_with_nobody_blamed(trial):
-    def show(views):
-        assert not any("complaint" in view.activity for view in views)
+def assert_nobody_is_accused(views):
+    assert not any("complaint" in view.activity or "wrong share" in view.trouble for view in views)
 
-    trial.ceremony(dataclasses.replace(PATIENT, show=show))
+
+NO_ACCUSATIONS = dataclasses.replace(PATIENT, show=assert_nobody_is_accused)
+
+
+def assert_finishes_with_nobody_blamed(trial):
+    trial.ceremony(NO_ACCUSATIONS)
     assert stages(trial) == [pb.STAGE_LIVE] * 3
     open_and_vote(trial)
     results = assert_counts_right(trial, ALL)
@@ -97,7 +101,7 @@ def test_altered_shares_frame_nobody(start):
         shares.shares[0].share = SUITE.generator_power(5)
 
     trial.taps[people.ROOT].rule, altered = alter_first(1, "shares", spoil)
-    results = assert_counts_right(trial, ALL)
+    results = assert_counts_right(trial, ALL, watch=NO_ACCUSATIONS)
     assert (results.wrong, results.missing, set(altered)) == ((), (), set(ALL))
 
 
