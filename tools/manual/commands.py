@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the command line's own definitions, so that the two cannot differ."""
+"""Writes docs/commands.md from the command line's own definitions."""
 
 import argparse
 from collections.abc import Iterator
@@ -20,13 +20,13 @@ commands in order, and `ballotmesh status FOLDER` always names the next one.
 | 2 | a file or an argument cannot be used |
 
 Every command takes `--json`. Its standard output is then one JSON object and nothing else; after a
-failure that object is `{"error": MESSAGE}`. The steps of an election answer with what `status` does:
-`phase`, `next`, and whichever of `guardians`, `key_fingerprint`, `cast`, `challenged` and
+failure that object is `{"error": MESSAGE}`. The steps of an election answer with what `status`
+does: `phase`, `next`, and whichever of `guardians`, `key_fingerprint`, `cast`, `challenged` and
 `box_fingerprint` exist by then. Objects may gain keys in later versions.
 
 | Command | Its JSON has |
 | --- | --- |
-| `demo`, `count` | `record`, `totals` by contest id and selection id, `cast`, `challenged`, `missing` |
+| `demo`, `count` | `record`, `totals` by contest and selection, `cast`, `challenged`, `missing` |
 | `verify` | `valid`, `totals`, `problems` with `check` and `where` for each |
 | `drop-test` | `runs`, `failures` with `scenario`, `seed` and `why` for each |
 """
