@@ -81,7 +81,8 @@ def may_mount():
 def test_a_full_disk_is_named_and_the_same_command_resumes(tmp_path, how):
     if how == "tmpfs" and not may_mount():
         pytest.skip("this user may not make a mount namespace")
-    program = [sys.executable, "-m", "tools.cheats.tests.full_disk", tmp_path, how]
+    # With -S it imports from this process's path, and not from wherever the package is installed.
+    program = [sys.executable, "-S", "-m", "tools.cheats.tests.full_disk", tmp_path, how]
     ran = subprocess.run(
         [*NAMESPACE, *program] if how == "tmpfs" else program,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
