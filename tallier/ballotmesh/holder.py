@@ -16,6 +16,8 @@ from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Certificate, Charter, Request, withstands
 from ballotmesh.record import BoxFacts, verify_record
 from ballotmesh.record.additions import breaks_note
+from ballotmesh.roll import RollFacts
+from ballotmesh.roll.wording import registrar_fingerprint, roll_lines
 from ballotmesh.wire import pb
 from ballotmesh.wire.digests import NO_DIGEST
 
@@ -42,6 +44,7 @@ class Audit:
     facts: BoxFacts
     request: Request
     chain_breaks: int = 0
+    roll: RollFacts | None = None
 
     @property
     def thin_contests(self) -> list[Contest]:
@@ -67,6 +70,11 @@ def describe_terms(charter: Charter) -> Iterator[str]:
         f"A contest needs {terms.fewest_ballots:,} ballots to be counted without a warning, and up "
         f"to {terms.most_challenged:,} challenged ballots are decrypted. Suite: {terms.suite}."
     )
+    if terms.registrar_key:
+        yield (
+            "Only members on the roll may vote. It is signed by the registrar whose fingerprint "
+            f"is {registrar_fingerprint(terms.registrar_key)}"
+        )
     yield f"Charter fingerprint: {fingerprint_text(charter.digest)} (attempt {charter.attempt})"
 
 
@@ -121,6 +129,7 @@ def audit_box(
         report.facts,
         additions.request,
         len(report.chain_breaks),
+        additions.roll,
     )
 
 
@@ -137,6 +146,7 @@ def describe_audit(audit: Audit) -> list[str]:
         f"and {facts.challenged:,} challenged ballots, which their voters have already opened.",
         f"{facts.withheld:,} more are published, and neither counted nor decrypted.",
         *([breaks_note(audit.chain_breaks)] if audit.chain_breaks else []),
+        *(roll_lines(audit.roll) if audit.roll else []),
         "",
         f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}",
     ]

@@ -26,12 +26,11 @@ from ballotmesh.protocol import Certificate
 
 @dataclass(frozen=True)
 class Admission:
-    """What the clerk settles about a voter. It goes to the store with each of their ballots.
-
-    Where there is a roll, the member's check-in belongs here, to be kept with the cast ballot.
-    """
+    """What the clerk settles about a voter. It goes to the store with each of their ballots."""
 
     style_id: str
+    # Their number or name, where there is a roll.
+    member: str = ""
 
 
 @dataclass(frozen=True)

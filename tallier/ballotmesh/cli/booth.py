@@ -31,10 +31,17 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--expect", metavar="FINGERPRINT", help="refuse unless the election's key is this one"
     )
+    parser.add_argument(
+        "--registrar",
+        type=Path,
+        metavar="FOLDER",
+        help="where there is a roll: the registrar's folder, to check members in",
+    )
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.booth import FileStore, open_store
+    from ballotmesh.booth.check_in import checking_in
     from ballotmesh.booth.kiosk import Kiosk
     from ballotmesh.fingerprints import fingerprint_text
     from ballotmesh.shapes import check_id
@@ -50,8 +57,9 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     # A core dump would put a voter's marks on the disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with open_store(arguments.source, arguments.name, arguments.ballots, arguments.expect) as store:
-        kiosk = Kiosk(store)
-        kiosk.run(mouse=False)
+        with checking_in(store, arguments.registrar) as kiosk_store:
+            kiosk = Kiosk(kiosk_store)
+            kiosk.run(mouse=False)
         if kiosk.return_code:
             raise BallotmeshError("every ballot that was shown as cast is safe. Start it again.")
         contents = store.contents()
@@ -65,5 +73,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
             output.say(f"These ballots are NOT in the ballot box yet. They are in {store.path}")
             output.say("Take a copy to the officer, for `ballotmesh cast`, BEFORE the poll closes.")
             output.say(f"Write down the number cast and this fingerprint: {fingerprint}")
+    if arguments.registrar:
+        output.say(f"The officer must first take the roll in {arguments.registrar}, as it is now.")
     output.result(fields)
     return 0

@@ -65,6 +65,12 @@ def register(commands: Commands) -> None:
         metavar="N",
         help="how many challenged ballots the boards decrypt (default: 20)",
     )
+    add(
+        "--registrar",
+        type=Path,
+        metavar="FILE",
+        help="the registrar's registrar.json: only members on their roll may then vote",
+    )
 
     parser = add_command(commands, "ceremony", "watch the boards make the key", ceremony)
     add_folder(parser)
@@ -99,8 +105,10 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election.folder import UNKEYED
     from ballotmesh.protocol import Policy, Terms
     from ballotmesh.protocol.charter import smallest_majority
+    from ballotmesh.registrar import read_registrar_key
     from ballotmesh.spelling import fold
 
+    registrar_key = read_registrar_key(arguments.registrar) if arguments.registrar else b""
     names = {fold(name) for name in arguments.guardian}
     with Election(arguments.folder) as election:
         election.require("draw up a charter", *UNKEYED)
@@ -119,6 +127,7 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
             arguments.suite,
             arguments.fewest_ballots,
             arguments.most_challenged,
+            registrar_key,
         )
         return _show_charter(election, propose(election, terms), output)
 

@@ -40,12 +40,17 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
 
 def conclude(election: "Election", output: Output, more: Mapping[str, object] | None = None) -> int:
     from ballotmesh.election import next_step
+    from ballotmesh.roll.wording import roll_as_json, roll_lines
 
     fields = _standing(election)
     if "key_fingerprint" in fields:
         output.say(f"Key fingerprint: {fields['key_fingerprint']}")
     if "cast" in fields:
         output.say("Ballots: {cast:,} cast, {challenged:,} challenged.".format_map(fields))
+    if roll := election.roll.facts():
+        fields["roll"] = roll_as_json(roll)
+        for line in roll_lines(roll):
+            output.say(line)
     if "box_fingerprint" in fields:
         output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")
     output.say(f"Next: {next_step(election)}")

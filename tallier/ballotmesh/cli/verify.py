@@ -63,6 +63,8 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def _as_json(report: "Report") -> dict[str, object]:
+    from ballotmesh.roll.wording import roll_as_json
+
     fields: dict[str, object] = {
         "valid": report.valid,
         "totals": report.totals,
@@ -79,6 +81,8 @@ def _as_json(report: "Report") -> dict[str, object]:
         }
     if additions := report.additions:
         fields["key_fingerprint"] = fingerprint_text(additions.certificate.key_fingerprint)
+        if additions.roll:
+            fields["roll"] = roll_as_json(additions.roll)
     return fields
 
 

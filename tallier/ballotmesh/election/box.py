@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ballotmesh import limits
 from ballotmesh.ballots import BallotError, BallotState, Device, EncryptedBallot
 from ballotmesh.election.folder import Election, Phase
+from ballotmesh.roll import Credential
 from ballotmesh.spelling import quote
 
 _MOST_REFUSALS_KEPT = 1_000
@@ -46,6 +47,8 @@ class BallotBox:
     def open(self) -> None:
         with self._database.transaction():
             self._election.require("open the poll", Phase.READY, Phase.VOTING)
+            if self._election.has_registrar:
+                self._election.require_roll("open the poll")
             self._election.enter(Phase.VOTING)
 
     def add_device(self, device: Device) -> bytes:
@@ -75,10 +78,32 @@ class BallotBox:
             if self.holds(ballot, state):
                 return False
             self._require_chained(ballot)
+            claimant = self.require_voter(ballot, state)
             if state is BallotState.CHALLENGED and not (nonce and self._may_challenge()):
                 state = BallotState.WITHHELD
             self._insert(ballot, state, source, nonce)
+            if claimant:
+                self.settle(claimant.member)
         return True
+
+    def require_voter(self, ballot: EncryptedBallot, state: BallotState) -> Credential | None:
+        """Where there is a roll, a ballot is cast only after its signature or its check-in."""
+        if not self._election.has_registrar:
+            return None
+        claimant = self._election.roll.claimant(ballot.code)
+        if claimant is None and state is BallotState.CAST:
+            cause = "no member was checked in with it. Take the registrar's latest roll first."
+            raise BallotError("credential", cause, "", ballot.id)
+        if claimant and (state is not BallotState.CAST or ballot.style_id != claimant.style_id):
+            cause = "its member was checked in to cast a ballot of their own style"
+            raise BallotError("credential", cause, "", ballot.id)
+        return claimant
+
+    def settle(self, member: bytes) -> None:
+        """Withholds all of a member's ballots but the one that counts. Call it in a transaction."""
+        for code, _, counts in self._election.roll.ballots_of(member):
+            state = BallotState.CAST if counts else BallotState.WITHHELD
+            self._database.run("UPDATE ballots SET state = ? WHERE code = ?", state, code)
 
     def holds(self, ballot: EncryptedBallot, state: BallotState) -> bool:
         """Whether it is in the box. Raises BallotError if what is there rules it out."""
@@ -146,7 +171,9 @@ class BallotBox:
             if code != ballot.code:
                 cause = "another ballot in the box has its id"
                 raise BallotError("repeated-ballot", cause, "", ballot.id)
-            if (stored_state == BallotState.CAST) != (state is BallotState.CAST):
+            # A superseded ballot was cast too, and must never be opened.
+            was_cast = stored_state == BallotState.CAST or self._election.roll.claimant(code)
+            if bool(was_cast) != (state is BallotState.CAST):
                 cause = "it cannot be both cast and challenged"
                 raise BallotError("ballot-state", cause, "", ballot.id)
         return bool(rows)

@@ -72,6 +72,7 @@ def survey_files(
     sources: set[str] = set()
     path_of_id: dict[str, Path] = {}
     for path in paths:
+        _require_no_roll(election, str(path))
         ids: list[str] = []
         ballots = read_ballots(path, election.manifest, id_key=id_key, notify=notify)
         survey = _Survey(election, _noting_ids(ballots, ids), str(path), progress)
@@ -105,6 +106,8 @@ def cast_ballots(
     cannot close.
     """
     election.require("take ballots", Phase.VOTING)
+    if state is BallotState.CAST:
+        _require_no_roll(election, name)
     with election.exclusively():
         survey = _Survey(election, ballots(), name, progress)
         box, database = BallotBox(election), election.database
@@ -117,6 +120,15 @@ def cast_ballots(
             _store(election, remaining, fresh, survey.source, state, progress)
         database.run("UPDATE imports SET finished = 1 WHERE source = ?", survey.source)
     return CastReport(fresh, survey.in_box, dict(survey.over_votes))
+
+
+def _require_no_roll(election: Election, name: str) -> None:
+    if election.has_registrar:
+        cause = (
+            "holds ballots that name no voter. This election has a roll, so a ballot counts only "
+            "if a member signed it on the voting page, or was checked in with it at a booth."
+        )
+        raise InputError(cause, name)
 
 
 def _store(

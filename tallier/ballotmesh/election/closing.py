@@ -14,6 +14,8 @@ from ballotmesh.protocol import Request
 from ballotmesh.record import BoxFacts, RecordWriter
 from ballotmesh.record.additions import breaks_file, ceremony_file, nonces_file
 from ballotmesh.record.packing import pack_record
+from ballotmesh.record.roll_audit import roll_files
+from ballotmesh.wire.digests import NO_DIGEST
 
 BOX_NAME = "ballot-box"
 BOX_ZIP_NAME = "ballot-box.zip"
@@ -63,7 +65,8 @@ def request_of(election: Election) -> Request:
         for ballot_id, contest_id, selection_id, pad, data, most in election.database.rows(query)
     ]
     cast = BallotBox(election).turnout().cast
-    return Request(election.certificate.charter, targets, fingerprint, cast)
+    roll_digest = election.roll.digest or NO_DIGEST
+    return Request(election.certificate.charter, targets, fingerprint, cast, roll_digest)
 
 
 def write_box(election: Election, progress: Progress) -> Path:
@@ -83,6 +86,8 @@ def write_box(election: Election, progress: Progress) -> Path:
         writer.add_extra(*ceremony_file(election.certificate))
         if breaks := BallotBox(election).chain_breaks():
             writer.add_extra(*breaks_file(breaks))
+        for name, data in roll_files(election.roll):
+            writer.add_extra(name, data)
         _seal(election, writer.close_box())
     return folder
 

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.roll.book import ROLL_TABLES
 
-_APPLICATION_ID = 0x424D5348
 _WAIT_FOR_WRITER_S = 60
 
 # Step i takes a database from version i to i + 1. A released step is never edited.
@@ -43,20 +43,34 @@ _MIGRATIONS: tuple[tuple[str, ...], ...] = (
             challenge BLOB NOT NULL, response BLOB NOT NULL,
             PRIMARY KEY (target, guardian, dealer))""",
         "CREATE TABLE wrong_shares (guardian INTEGER PRIMARY KEY, envelope BLOB NOT NULL)",
+        *ROLL_TABLES,
+        """CREATE TABLE arrivals (
+            code BLOB PRIMARY KEY, counter INTEGER NOT NULL, at REAL NOT NULL) WITHOUT ROWID""",
+        "CREATE TABLE challenge_counts (credential BLOB PRIMARY KEY, count INTEGER NOT NULL)",
     ),
     ("CREATE TABLE chain_breaks (code_seed BLOB PRIMARY KEY)",),
 )
 
 
+class Schema(NamedTuple):
+    kind: str
+    application_id: int
+    migrations: tuple[tuple[str, ...], ...]
+
+
+_ELECTION = Schema("election", 0x424D5348, _MIGRATIONS)
+
+
 class Database:
     """Each thread gets a connection of its own."""
 
-    def __init__(self, path: Path, *, create: bool = False) -> None:
+    def __init__(self, path: Path, *, create: bool = False, schema: Schema = _ELECTION) -> None:
         self.path = path
+        self._schema = schema
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
         if create:
-            # It holds the tallier's signing key.
+            # It holds a signing key.
             path.touch(0o600)
         try:
             self._migrate(create)
@@ -124,19 +138,20 @@ class Database:
         return connection
 
     def _migrate(self, create: bool) -> None:
+        kind, application_id, migrations = self._schema
         version = self.value("PRAGMA user_version")
-        if self.value("PRAGMA application_id") != _APPLICATION_ID and not (create and version == 0):
-            raise InputError("is not a Ballotmesh election", self.path)
-        if version > len(_MIGRATIONS):
+        if self.value("PRAGMA application_id") != application_id and not (create and version == 0):
+            raise InputError(f"is not a Ballotmesh {kind}", self.path)
+        if version > len(migrations):
             raise InputError("was written by a later Ballotmesh; upgrade to open it", self.path)
-        if version == len(_MIGRATIONS):
+        if version == len(migrations):
             return
         with self.transaction():
-            for step in _MIGRATIONS[self.value("PRAGMA user_version") :]:
+            for step in migrations[self.value("PRAGMA user_version") :]:
                 for statement in step:
                     self.run(statement)
-            self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
-            self.run(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+            self.run(f"PRAGMA application_id = {application_id}")
+            self.run(f"PRAGMA user_version = {len(migrations)}")
 
     def share_with_readers(self) -> None:
         """Write-ahead logging lets the console look on while ballots come in."""
@@ -150,7 +165,8 @@ class Database:
             # Extended result codes keep the primary one in their low byte.
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise InputError("is damaged, or is no Ballotmesh election", self.path) from None
+                cause = f"is damaged, or is no Ballotmesh {self._schema.kind}"
+                raise InputError(cause, self.path) from None
             if code not in _REMEDIES:
                 raise
             raise BallotmeshError(f"{self.path}: {_REMEDIES[code]}") from None

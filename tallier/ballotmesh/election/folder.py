@@ -19,6 +19,7 @@ from ballotmesh.protocol import Certificate, Charter, Terms
 from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
 from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.judge import Verdict
+from ballotmesh.roll import RollBook
 from ballotmesh.shapes import conform
 from ballotmesh.wire import Letter, Signer, pb, seal
 
@@ -60,6 +61,7 @@ class Election:
             self.close()
             raise InputError("was never finished. Run `ballotmesh init` again.", self.folder)
         self.database.share_with_readers()
+        self.roll = RollBook(self.database.run)
         self._manifest: Manifest | None = None
 
     @staticmethod
@@ -136,6 +138,17 @@ class Election:
     @cached_property
     def scheme(self) -> BallotScheme:
         return scheme_for(self.manifest, self.certificate.context)
+
+    @property
+    def has_registrar(self) -> bool:
+        """If so, every counted ballot is a member's."""
+        return bool(self.certificate.charter.terms.registrar_key)
+
+    def require_roll(self, step: str) -> None:
+        if not self.has_registrar:
+            raise BallotmeshError(f"cannot {step}: the charter names no registrar, and so no roll")
+        if self.roll.digest is None:
+            raise BallotmeshError(f"cannot {step}: first take the roll, with `ballotmesh roll`")
 
     def begin_attempt(self, terms: Terms) -> Charter:
         with self.database.transaction():

@@ -4,7 +4,7 @@ import shlex
 
 from ballotmesh.election.closing import BOX_ZIP_NAME, box_fingerprint_of
 from ballotmesh.election.folder import Election, Phase
-from ballotmesh.election.handouts import CHARTER_NAME
+from ballotmesh.election.handouts import CHARTER_NAME, PUBLIC_NAME
 from ballotmesh.protocol import Policy
 
 
@@ -19,6 +19,9 @@ def next_step(election: Election) -> str:
     unfinished = election.database.value("SELECT name FROM imports WHERE NOT finished")
     if phase is Phase.VOTING and unfinished is not None:
         return f"An import was interrupted. Run `ballotmesh cast` on {unfinished} again."
+
+    if phase in (Phase.READY, Phase.VOTING) and election.has_registrar:
+        return _next_step_with_roll(election, folder)
 
     def approval(name: str, command: str) -> str:
         if election.charter.terms.policy is Policy.BUTTON:
@@ -38,3 +41,17 @@ def next_step(election: Election) -> str:
         Phase.COUNTED: f"Run `ballotmesh publish {folder}`. Once the result is final, the holders "
         "run `ballotmesh wipe`.",
     }[phase]
+
+
+def _next_step_with_roll(election: Election, folder: str) -> str:
+    if election.roll.digest is None:
+        return (
+            f"Have the holders sign the minutes. Give {election.folder / PUBLIC_NAME} to the "
+            f"registrar, for `ballotmesh credentials`, then run `ballotmesh roll {folder} FILE`."
+        )
+    if election.phase is Phase.READY:
+        return f"Run `ballotmesh serve {folder}`, and `ballotmesh open {folder}` when it is time."
+    return (
+        f"Keep `ballotmesh serve {folder}` running. When voting is over, take the registrar's "
+        f"latest roll and the booths' files, and run `ballotmesh close {folder}`."
+    )

@@ -9,6 +9,7 @@ from ballotmesh.election.results import Results, results_of
 from ballotmesh.manifest import Manifest
 from ballotmesh.protocol import Charter
 from ballotmesh.protocol.judge import Verdict
+from ballotmesh.roll import RollFacts
 
 _NO_TURNOUT = Turnout(0, 0, 0, 0)
 _REFUSALS_SHOWN = 50
@@ -30,6 +31,7 @@ class Situation:
     unfinished_import: str = ""
     box_fingerprint: bytes = b""
     results: Results | None = None
+    roll: RollFacts | None = None
 
 
 def situation_of(election: Election) -> Situation:
@@ -47,4 +49,5 @@ def situation_of(election: Election) -> Situation:
         database.value("SELECT name FROM imports WHERE NOT finished") or "",
         box_fingerprint_of(election) or b"",
         results_of(election) if phase is Phase.COUNTED else None,
+        election.roll.facts(),
     )

@@ -1,6 +1,6 @@
 """Ballotmesh's own files in a record: who made the key, and what the holders agreed to decrypt."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ballotmesh.ballots import BallotError, BallotScheme
@@ -12,8 +12,10 @@ from ballotmesh.protocol import Certificate, Request
 from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
 from ballotmesh.record import names
 from ballotmesh.record.report import Additions, BoxFacts, CheckError, ballot_named, parsing
+from ballotmesh.record.roll_audit import Outline, audit_roll
 from ballotmesh.record.source import RecordSource
 from ballotmesh.shapes import Shape
+from ballotmesh.wire.digests import NO_DIGEST
 
 _CEREMONY, _NONCES, _APPROVALS, _BREAKS = "ceremony", "nonces", "approvals", "breaks"
 _MAX_BYTES = 64 * MIB
@@ -68,6 +70,7 @@ def check_additions(
     facts: BoxFacts,
     closed_box: bool,
     expect: str | None,
+    outlines: Callable[[], Iterable[Outline]],
 ) -> Additions | None:
     """For a record that has passed ElectionGuard's own checks. Raises CheckError."""
     if not source.has(_name(_CEREMONY)):
@@ -85,8 +88,11 @@ def check_additions(
         detail = f"the charter allows only {charter.terms.most_challenged:,} challenged ballots"
         raise CheckError("charter", names.SUBMITTED_BALLOTS, detail)
     _check_nonces(source, scheme, facts)
-    request = Request(charter, facts.targets, facts.fingerprint, facts.cast)
-    return Additions(certificate, request, () if closed_box else _check_approvals(source, request))
+    roll = audit_roll(source, scheme, certificate, outlines)
+    roll_digest = roll.digest if roll else NO_DIGEST
+    request = Request(charter, facts.targets, facts.fingerprint, facts.cast, roll_digest)
+    approvers = () if closed_box else _check_approvals(source, request)
+    return Additions(certificate, request, approvers, roll)
 
 
 def additions_note(additions: Additions | None) -> str:

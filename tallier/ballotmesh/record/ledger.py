@@ -88,6 +88,10 @@ class Ledger:
         query = "SELECT count(*) FROM ballots WHERE state = ?"
         return int(self._database.execute(query, (state,)).fetchone()[0])
 
+    def state_of(self, code: bytes) -> BallotState | None:
+        row = self._database.execute("SELECT state FROM ballots WHERE code = ?", (code,)).fetchone()
+        return BallotState(row[0]) if row else None
+
     def fingerprint(self) -> bytes:
         return box_fingerprint(
             self._database.execute("SELECT code, state FROM ballots ORDER BY code")

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from ballotmesh.ballots import BallotScheme, EncryptedBallot, Target
+from ballotmesh.ballots import BallotScheme, BallotState, EncryptedBallot, Target
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.protocol import Certificate, Request
+from ballotmesh.roll import RollFacts
 from ballotmesh.spelling import quote
 
 Totals: TypeAlias = dict[str, dict[str, int]]
@@ -83,6 +84,8 @@ class Additions:
     request: Request
     # None of them in a closed box.
     approvers: tuple[int, ...]
+    # None if the charter names no registrar.
+    roll: RollFacts | None = None
 
 
 @dataclass
@@ -99,6 +102,8 @@ class Report:
     additions: Additions | None = None
     # The code seeds at which the officer has declared a chain of codes broken.
     chain_breaks: frozenset[bytes] = frozenset()
+    # The state of the ballot that was looked for, if it is there.
+    found: BallotState | None = None
 
     @property
     def valid(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -33,6 +34,7 @@ from ballotmesh.record.report import (
     ballot_named,
     noting,
 )
+from ballotmesh.record.roll_audit import Outline, Outliner
 from ballotmesh.record.runners import Runner, open_runner
 from ballotmesh.record.source import RecordSource, open_record
 from ballotmesh.record.standard.decryptions import DecryptedFile, DecryptionChecker
@@ -43,6 +45,9 @@ from ballotmesh.record.standard.tallies import (
     encrypted_tally_problems,
     max_tally_bytes,
 )
+from ballotmesh.roll.wording import roll_lines
+
+_OUTLINE_BATCH_BYTES = 8 * limits.MIB
 
 
 def verify_record(
@@ -54,11 +59,12 @@ def verify_record(
     cluster: str | None = None,
     checkpoint: Path | None = None,
     progress: Progress = unwatched,
+    look_for: bytes = b"",
 ) -> Report:
     """What is wrong with a record is in the report. InputError means it could not be judged.
 
     With `closed_box`, everything but the decryption is checked. `expect` is the fingerprint of the
-    election's key.
+    election's key. `look_for` is a ballot's code, whose state the report then gives.
     """
     if expect is not None:
         parse_fingerprint(expect)
@@ -71,6 +77,7 @@ def verify_record(
         noting(report.problems),
     ):
         _Verification(source, ledger, runner, checkpoint, progress, report).run(closed_box, expect)
+        report.found = ledger.state_of(look_for)
     if len(report.problems) >= limits.MAX_PROBLEMS:
         del report.problems[limits.MAX_PROBLEMS :]
         report.notes.append(f"Checking stopped after {limits.MAX_PROBLEMS:,} problems.")
@@ -121,8 +128,25 @@ class _Verification:
     ) -> None:
         """The one place for Ballotmesh's own files. All that ElectionGuard defines has passed."""
         report = self.report
-        report.additions = check_additions(self.source, scheme, facts, closed_box, expect)
+        outlines = partial(self._outlines, scheme, facts)
+        report.additions = check_additions(self.source, scheme, facts, closed_box, expect, outlines)
         report.notes.append(additions_note(report.additions))
+        if report.additions and report.additions.roll:
+            report.notes += roll_lines(report.additions.roll)
+
+    def _outlines(self, scheme: BallotScheme, facts: BoxFacts) -> Iterator[Outline]:
+        """A second pass over the ballots, which only an election with a roll needs."""
+        done, total = 0, facts.cast + facts.challenged + facts.withheld
+        work = batches(self._ballot_data(scheme), len, _OUTLINE_BATCH_BYTES)
+        for outlines in self.runner.map(Outliner(scheme), work):
+            yield from outlines
+            done += len(outlines)
+            self.progress("Checking the voters", done, total)
+
+    def _ballot_data(self, scheme: BallotScheme) -> Iterator[bytes]:
+        for folder in (names.SUBMITTED_BALLOTS, names.WITHHELD_BALLOTS):
+            for name, _ in self.ledger.files(folder):
+                yield self.source.read(name, scheme.max_ballot_bytes)
 
     def _check_ballots(self, scheme: BallotScheme) -> Box:
         folders = (names.SUBMITTED_BALLOTS, names.WITHHELD_BALLOTS)

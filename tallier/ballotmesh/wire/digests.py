@@ -13,13 +13,14 @@ _BOARD_ADDRESSES = 0xFFFFFFFF - _FIRST_BOARD
 
 def tagged_hash(tag: str, *parts: bytes | int) -> bytes:
     """Numbers go in as four bytes, big-endian."""
-    digest = hashlib.sha256(f"ballotmesh/1/{tag}\0".encode())
-    for part in parts:
-        digest.update(part.to_bytes(4) if isinstance(part, int) else part)
-    return digest.digest()
+    return hashlib.sha256(f"ballotmesh/1/{tag}\0".encode() + _joined(*parts)).digest()
 
 
-def _sized(data: bytes) -> bytes:
+def _joined(*parts: bytes | int) -> bytes:
+    return b"".join(part.to_bytes(4) if isinstance(part, int) else part for part in parts)
+
+
+def sized(data: bytes) -> bytes:
     return len(data).to_bytes(4) + data
 
 
@@ -33,21 +34,24 @@ def board_fingerprint(identity_key: bytes) -> bytes:
 
 
 def charter_digest(charter: pb.Charter) -> bytes:
+    return tagged_hash("charter", charter_bytes(charter))
+
+
+def charter_bytes(charter: pb.Charter) -> bytes:
     roster: list[bytes | int] = []
     for member in charter.roster:
-        roster += member.number, member.identity_key, _sized(member.name.encode())
-    return tagged_hash(
-        "charter",
+        roster += member.number, member.identity_key, sized(member.name.encode())
+    return _joined(
         charter.election_id,
         charter.attempt,
-        _sized(charter.title.encode()),
+        sized(charter.title.encode()),
         charter.suite,
         charter.policy,
         charter.quorum,
         len(charter.roster),
         *roster,
         charter.tallier_key,
-        _sized(charter.registrar_key),
+        sized(charter.registrar_key),
         charter.fewest_ballots,
         charter.most_challenged,
         charter.manifest_digest,

@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from ballotmesh.booth.booth import Booth
 from ballotmesh.booth.kiosk import voter
-from ballotmesh.booth.kiosk.clerk import ClerkPage, CodePage, describe_election
+from ballotmesh.booth.kiosk.clerk import CodePage, clerk_page, describe_election
 from ballotmesh.booth.kiosk.pages import Answer, Page
 from ballotmesh.booth.lock import SHORTEST_CODE, ClerkLock
 from ballotmesh.booth.stores import BallotStore
@@ -92,7 +92,7 @@ class Kiosk(App[None], inherit_bindings=False):
             lines = [self._store.scheme.manifest.title, "", *filter(None, [news]), "Clerk's code:"]
             banner = "LOCKED. Please ask the clerk to let you vote."
             await self.push_screen_wait(CodePage(banner, lines, booth.unlock, may_leave=False))
-            page = ClerkPage(self._store, news)
+            page = clerk_page(self._store, news)
             if await self.push_screen_wait(page) is Answer.LEAVE:
                 return False
             try:

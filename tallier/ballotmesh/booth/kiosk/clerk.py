@@ -6,6 +6,7 @@ from datetime import datetime
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
+from ballotmesh.booth.check_in import CheckInStore
 from ballotmesh.booth.kiosk.pages import Answer, Choices, Page, plain
 from ballotmesh.booth.stores import Admission, BallotStore
 from ballotmesh.errors import BallotmeshError
@@ -40,13 +41,16 @@ class CodePage(Page):
 
 
 class ClerkPage(Page):
-    """Answers NEXT once `admission` is chosen. A check-in against a roll would be asked here."""
+    """Answers NEXT once `admission` is chosen."""
+
+    KEYS = "[↑↓] Move  [Enter] Release for one voter  [Esc] Lock  [Q] Close the booth"
+    LEAVING_KEY = "q"
 
     def __init__(self, store: BallotStore, news: str) -> None:
         super().__init__(
             "FOR THE CLERK",
-            "[↑↓] Move  [Enter] Release for one voter  [Esc] Lock  [Q] Close the booth",
-            {"escape": Answer.BACK, "q": Answer.LEAVE},
+            self.KEYS,
+            {"escape": Answer.BACK, self.LEAVING_KEY: Answer.LEAVE},
             idle_s=_IDLE_S,
         )
         self._lines = (*describe_contents(store), news)
@@ -65,6 +69,45 @@ class ClerkPage(Page):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.admission = Admission(self._styles[event.option_index])
         self.answer(Answer.NEXT)
+
+
+class CheckInPage(ClerkPage):
+    """The clerk types who the voter is, reads who that is, and presses Enter once more."""
+
+    KEYS = "[Enter] Look up, then release  [Esc] Lock  [Ctrl-Q] Close the booth"
+    LEAVING_KEY = "ctrl+q"
+
+    def __init__(self, store: CheckInStore, news: str) -> None:
+        super().__init__(store, news)
+        self._registrar = store.registrar
+        self._shown = ""
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(plain(*self._lines, "The member's number or name:"), id="instruction")
+        yield Input()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            member, _, checked_in_at = self._registrar.find(event.value)
+        except BallotmeshError as error:
+            self._shown = ""
+            self.tell(str(error))
+            return
+        if member.label == self._shown:
+            self.admission = Admission(member.style_id, member.label)
+            self.answer(Answer.NEXT)
+            return
+        self._shown, outcome = member.label, "Enter releases the booth for them."
+        if checked_in_at is not None:
+            time = datetime.fromtimestamp(checked_in_at)
+            outcome = (
+                f"VOTED IN A BOOTH on {time:%a at %H:%M}. Enter lets them replace it."
+            )
+        self.tell(f"{member}. {outcome}")
+
+
+def clerk_page(store: BallotStore, news: str) -> ClerkPage:
+    return CheckInPage(store, news) if isinstance(store, CheckInStore) else ClerkPage(store, news)
 
 
 def describe_election(store: BallotStore) -> list[str]:

@@ -58,6 +58,7 @@ def _admissible(
             if box.holds(stage.with_copy_keys(candidate), candidate.state):
                 plan.repeated += 1
                 continue
+            box.require_voter(candidate.outline, candidate.state)
         except BallotError as error:
             plan.refused.append(Fault(candidate.origin, str(error)))
             continue

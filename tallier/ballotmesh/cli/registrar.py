@@ -1,0 +1,104 @@
+"""`ballotmesh registrar`: the registrar's key, and changes to a roll that is signed."""
+
+import argparse
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.cli.arguments import Commands, Run, add_command
+from ballotmesh.cli.asking import add_confirm, require_typed
+from ballotmesh.cli.output import Output
+from ballotmesh.fingerprints import fingerprint_text
+
+if TYPE_CHECKING:
+    from ballotmesh.registrar import Registrar
+
+
+def register(commands: Commands) -> None:
+    summary = "as the registrar: make your key, or amend the roll"
+    parser = commands.add_parser("registrar", help=summary, description=summary)
+    steps = parser.add_subparsers(title="steps", metavar="STEP", required=True)
+
+    def for_member(name: str, summary: str, run: Run) -> argparse.ArgumentParser:
+        step = add_command(steps, name, summary, run)
+        add_registrar_folder(step)
+        step.add_argument("member", metavar="MEMBER", help="their number or name")
+        return step
+
+    add_registrar_folder(add_command(steps, "init", "make the key that the charter names", init))
+    step = for_member("add", "give a code to a member who was left off the list", add)
+    step.add_argument("--name", default="", help="for the letter, if MEMBER is a number")
+    step.add_argument("--style", default="", help="their ballot style, if there are several")
+    add_confirm(for_member("reissue", "replace a code, and cancel its ballots", reissue))
+    add_confirm(for_member("revoke", "strike a member off, and cancel their ballots", revoke))
+    summary = "write the roll as it stands, with the booths' check-ins, and show its fingerprint"
+    add_registrar_folder(add_command(steps, "export", summary, export))
+
+
+def add_registrar_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="REGISTRAR", help="the registrar's folder")
+
+
+def init(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.registrar import Registrar
+    from ballotmesh.registrar.key_file import KEY_NAME
+    from ballotmesh.roll.wording import registrar_fingerprint
+
+    with Registrar.create(arguments.folder) as registrar:
+        path, fingerprint = registrar.folder / KEY_NAME, registrar_fingerprint(registrar.public_key)
+    output.say(f"Registrar's fingerprint, for the holders to compare: {fingerprint}")
+    output.say(f"Next: give {path} to the officer, for `ballotmesh charter --registrar`.")
+    output.say("Keep the rest of the folder to yourself.")
+    output.result({"key": str(path), "fingerprint": fingerprint})
+    return 0
+
+
+def add(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.registrar import Registrar
+
+    with Registrar(arguments.folder) as registrar:
+        letter = registrar.add(arguments.member, arguments.name, arguments.style)
+        output.say(f"Their letter: {letter}")
+        return hand_over_roll(registrar, output, {"letters": str(letter)})
+
+
+def reissue(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.registrar import Registrar
+
+    with Registrar(arguments.folder) as registrar:
+        question = (
+            f"{registrar.find(arguments.member).member}: the old code will stop working, and a "
+            "ballot cast with it will not count. They must vote again."
+        )
+        require_typed(output, question, "reissue", arguments.confirm)
+        letter = registrar.reissue(arguments.member)
+        output.say(f"Their new letter: {letter}")
+        return hand_over_roll(registrar, output, {"letters": str(letter)})
+
+
+def revoke(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.registrar import Registrar
+
+    with Registrar(arguments.folder) as registrar:
+        question = (
+            f"{registrar.find(arguments.member).member}: no ballot of theirs will count, from the "
+            "page or from a booth. This cannot be undone. For a lost letter, reissue instead."
+        )
+        require_typed(output, question, "revoke", arguments.confirm)
+        registrar.revoke(arguments.member)
+        return hand_over_roll(registrar, output, {})
+
+
+def export(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.registrar import Registrar
+
+    with Registrar(arguments.folder) as registrar:
+        return hand_over_roll(registrar, output, {})
+
+
+def hand_over_roll(registrar: "Registrar", output: Output, more: Mapping[str, object]) -> int:
+    path, fingerprint = registrar.write_roll(), fingerprint_text(registrar.roll.digest or b"")
+    output.say(f"Roll fingerprint: {fingerprint}")
+    output.say(f"Next: give {path} to the officer, for `ballotmesh roll`.")
+    output.result({"roll": str(path), "fingerprint": fingerprint, **more})
+    return 0

@@ -1,0 +1,78 @@
+"""`ballotmesh serve`: the voting page, and the ballot box's door for it."""
+
+import argparse
+import signal
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.cli.arguments import Commands, add_command, add_folder, whole_number
+from ballotmesh.cli.output import Output
+from ballotmesh.errors import BallotmeshError, InputError
+
+if TYPE_CHECKING:
+    from ballotmesh.server import Server
+
+_LOOK_S = 1
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "serve", "let members vote from their own phones", run)
+    add_folder(parser)
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    add("--port", type=whole_number(0, 65_535), default=8440, help="default: 8440")
+    add("--certificate", type=Path, metavar="FILE", help="for HTTPS: the PEM chain")
+    add("--private-key", type=Path, metavar="FILE", help="for HTTPS: the certificate's key")
+    add("--scheduled", action="store_true", help="keep the times that the ballot states")
+    add("--opens", default="", metavar="TIME", help="open the poll then: 2031-05-24 09:00+02:00")
+    add("--closes", default="", metavar="TIME", help="take no ballot from the page after then")
+    add(
+        "--requests-each-minute",
+        type=whole_number(1, 100_000_000),
+        default=600,
+        metavar="N",
+        help="from one address; a vote takes three (default: 600)",
+    )
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import Election
+    from ballotmesh.server import Server, Settings
+    from ballotmesh.server.hours import choose_hours, describe_hours
+
+    if arguments.private_key and not arguments.certificate:
+        raise InputError("--private-key needs --certificate")
+    with Election(arguments.folder) as election:
+        settings = Settings(
+            arguments.host,
+            arguments.port,
+            arguments.certificate,
+            arguments.private_key,
+            choose_hours(election.manifest, arguments.scheduled, arguments.opens, arguments.closes),
+            arguments.requests_each_minute,
+        )
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        with Server(election, settings, output.warn) as server:
+            output.say(f"The voting page is at {server.url}")
+            for line in describe_hours(settings.hours):
+                output.say(line)
+            if not (server.is_loopback or settings.certificate):
+                output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
+            output.say("Ctrl-C stops the server. It does not close the poll.")
+            output.result({"url": server.url})
+            _watch(server, stop, output)
+    return 0
+
+
+def _watch(server: "Server", stop: threading.Event, output: Output) -> None:
+    said = ""
+    while not stop.is_set():
+        if not server.is_running:
+            raise BallotmeshError("the server stopped. Every receipt holds; start it again.")
+        shut = server.box.why_shut(server.box.clock())
+        if (news := str(shut or "Voting is open.")) != said:
+            output.say(said := news)
+        stop.wait(_LOOK_S)

@@ -1,0 +1,51 @@
+"""What became of the ballot that a receipt names."""
+
+from enum import Enum
+from pathlib import Path
+
+from ballotmesh import limits
+from ballotmesh.ballots import BallotState
+from ballotmesh.errors import BallotmeshError, InputError, reading
+from ballotmesh.jsonfile import read_bytes
+from ballotmesh.progress import Progress, unwatched
+from ballotmesh.record.roll_audit import is_claimed
+from ballotmesh.record.source import open_record
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.roll import Receipt
+from ballotmesh.roll.claims import CHALLENGE_COUNTER
+
+
+class Fate(Enum):
+    COUNTED = "The record is valid, and this ballot is counted."
+    SUPERSEDED = (
+        "The record is valid. This ballot is in it, but does not count: a later one was cast with "
+        "your code or in a booth, or the registrar withdrew your code."
+    )
+    CHALLENGED = "The record is valid. This was a test ballot, and is not counted."
+    BROKEN = (
+        "The ballot box signed for this ballot, and the record does NOT hold it as it promised. "
+        "Show this receipt to the holders: it is proof."
+    )
+
+
+def read_receipt(path: Path) -> Receipt:
+    with reading(path):
+        return Receipt.from_bytes(read_bytes(path, limits.KIB))
+
+
+def fate_of(
+    receipt: Receipt, record: Path, closed_box: bool = False, progress: Progress = unwatched
+) -> Fate:
+    code = receipt.ballot_code
+    report = verify_record(record, closed_box=closed_box, progress=progress, look_for=code)
+    if not report.valid:
+        raise BallotmeshError(f"{record} is NOT valid: {report.problems[0]}")
+    if report.additions is None or not receipt.is_signed(report.additions.certificate):
+        raise InputError("the ballot box of this election did not sign that receipt")
+    if receipt.counter == CHALLENGE_COUNTER:
+        return Fate.BROKEN if report.found in (None, BallotState.CAST) else Fate.CHALLENGED
+    if report.found is BallotState.CAST:
+        return Fate.COUNTED
+    # A withheld ballot that nobody claims has not been superseded, but dropped.
+    with open_record(record) as source:
+        return Fate.SUPERSEDED if is_claimed(source, code) else Fate.BROKEN

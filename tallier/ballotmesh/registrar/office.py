@@ -1,0 +1,189 @@
+"""A registrar's folder. It keeps no code anywhere but in the letters."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from ballotmesh.documents import move_durably, write_durably
+from ballotmesh.election.database import Database, Schema
+from ballotmesh.election.handouts import PUBLIC_NAME, read_public_file
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.manifest import Manifest
+from ballotmesh.progress import Progress, unwatched
+from ballotmesh.protocol import Certificate
+from ballotmesh.registrar.directory import DIRECTORY_TABLES, Directory, Enrolled
+from ballotmesh.registrar.key_file import write_registrar_key
+from ballotmesh.registrar.letters import Mailing, Stationery, mailing, page_url
+from ballotmesh.registrar.members import Member, Styles, open_members
+from ballotmesh.roll import Amendment, Change, RollBook
+from ballotmesh.roll.book import ROLL_TABLES
+from ballotmesh.roll.codes import new_code, signer_for
+from ballotmesh.roll.entries import Heading, credentials_digest
+from ballotmesh.shapes import check_id
+from ballotmesh.spelling import quote
+from ballotmesh.wire import Signer
+
+ROLL_NAME = "roll.jsonl"
+LETTERS_NAME = "letters"
+_DATABASE_NAME = "registrar.sqlite"
+_FACTS = "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)"
+_SCHEMA = Schema("registrar", 0x424D5352, ((_FACTS, *DIRECTORY_TABLES, *ROLL_TABLES),))
+
+
+class Registrar:
+    """Letters are on the disk before their credentials are signed, so no code is ever lost."""
+
+    def __init__(self, folder: Path) -> None:
+        if not (folder / _DATABASE_NAME).is_file():
+            cause = "is no registrar's folder. Make one with `ballotmesh registrar init`."
+            raise InputError(cause, folder)
+        self.folder = folder
+        self._database = Database(folder / _DATABASE_NAME, schema=_SCHEMA)
+        if (seed := self._database.fact("seed")) is None:
+            self.close()
+            raise InputError("was never finished. Run `ballotmesh registrar init` again.", folder)
+        self._signer = Signer(seed)
+        self.public_key = self._signer.public_key
+        self.roll = RollBook(self._database.run)
+        self._directory = Directory(self._database, self.roll)
+
+    @classmethod
+    def create(cls, folder: Path) -> Self:
+        """One that is there already keeps its key."""
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        database = Database(folder / _DATABASE_NAME, create=True, schema=_SCHEMA)
+        try:
+            database.run("INSERT OR IGNORE INTO facts VALUES ('seed', ?)", secrets.token_bytes(32))
+        finally:
+            database.close()
+        registrar = cls(folder)
+        write_registrar_key(folder, registrar.public_key)
+        return registrar
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    @cached_property
+    def election(self) -> tuple[Manifest, Certificate]:
+        self._require_roll()
+        return read_public_file(self.folder / PUBLIC_NAME)
+
+    def issue(
+        self,
+        public_file: Path,
+        members_file: Path,
+        url: str,
+        progress: Progress = unwatched,
+        notify: Callable[[str], None] = lambda _message: None,
+    ) -> int:
+        """Once only: gives every member a credential, and signs the roll. Returns how many."""
+        manifest, certificate = read_public_file(public_file)
+        if certificate.charter.terms.registrar_key != self.public_key:
+            raise InputError("its charter does not name this registrar", public_file)
+        stationery = Stationery(manifest, certificate.key_fingerprint, page_url(url))
+        with self._database.transaction():
+            if self.roll.digest is not None:
+                cause = "the roll is signed already. Amend it with `ballotmesh registrar`."
+                raise BallotmeshError(cause)
+            with open_members(members_file, manifest, notify) as listed:
+                count = self._directory.add_all(listed.members, progress, notify)
+            self._write_letters(members_file, stationery, count, progress)
+            digest = credentials_digest(self.roll.first_credentials())
+            self.roll.begin(Heading(stationery.key_fingerprint, count, digest).signed(self._signer))
+            self._database.set_fact("url", stationery.url)
+            write_durably(self.folder / PUBLIC_NAME, public_file.read_bytes())
+        return count
+
+    def find(self, text: str) -> Enrolled:
+        self._require_roll()
+        return self._directory.find(text)
+
+    def add(self, label: str, name: str = "", style: str = "") -> Path:
+        """For a member who was left off the list. Returns the folder of their letter."""
+        check_id(label, "the member")
+        member = Member(label.strip(), name, Styles(self.election[0]).find(style))
+        with self._database.transaction():
+            if self._directory.add(member) is not None:
+                raise InputError(f"{quote(label)} is on the list already")
+            key, folder = self._write_letter(member)
+            self._amend(Amendment(Change.ADDITION, key, style=member.style_id))
+        return folder
+
+    def reissue(self, text: str) -> Path:
+        """Returns the folder of the new letter."""
+        with self._database.transaction():
+            member, old_key, _ = self.find(text)
+            key, folder = self._write_letter(member)
+            self._amend(Amendment(Change.REISSUE, old_key, successor=key))
+        return folder
+
+    def revoke(self, text: str) -> None:
+        with self._database.transaction():
+            self._amend(Amendment(Change.REVOCATION, self.find(text).credential))
+
+    def check_in(self, text: str, ballot_code: bytes) -> None:
+        """Vouches that this very ballot is the member's. Doing it again changes nothing."""
+        with self._database.transaction():
+            member, key, _ = self.find(text)
+            if self.roll.claimant(ballot_code) is None:
+                self._amend(Amendment(Change.CHECK_IN, key, ballot_code=ballot_code))
+                self._directory.note_check_in(member)
+
+    def write_roll(self) -> Path:
+        """The file for the officer. It names nobody."""
+        self._require_roll()
+        draft, path = self.folder / f".{ROLL_NAME}", self.folder / ROLL_NAME
+        with self._database.transaction():
+            with draft.open("wb") as file:
+                file.writelines(self.roll.lines())
+            move_durably(draft, path)
+        return path
+
+    def _require_roll(self) -> None:
+        if self.roll.digest is None:
+            raise BallotmeshError("there is no roll yet. Make it with `ballotmesh credentials`.")
+
+    def _write_letters(
+        self, members_file: Path, stationery: Stationery, count: int, progress: Progress
+    ) -> None:
+        """The second reading of the list. The first has found it sound."""
+        with (
+            open_members(members_file, stationery.manifest, lambda _repeat: None) as listed,
+            mailing(self.folder / LETTERS_NAME, stationery, listed.headings) as letters,
+        ):
+            done = 0
+            for done, member in enumerate(listed.members, 1):
+                self.roll.enrol(self._give_code(member, stationery, letters), member.style_id)
+                progress("Writing the letters", done, count)
+            if not done == count == self._directory.count_with_credentials():
+                raise InputError("changed while it was being read")
+
+    def _write_letter(self, member: Member) -> tuple[bytes, Path]:
+        manifest, certificate = self.election
+        stationery = Stationery(manifest, certificate.key_fingerprint, self._database.fact("url"))
+        number = self._database.value("SELECT count(*) FROM roll_entries")
+        folder = self.folder / f"{LETTERS_NAME}-amendment-{number}"
+        member = replace(member, cells=(member.label, member.name, member.email, member.address))
+        with mailing(folder, stationery, ("member", "name", "email", "address")) as letters:
+            return self._give_code(member, stationery, letters), folder
+
+    def _give_code(self, member: Member, stationery: Stationery, letters: Mailing) -> bytes:
+        code = new_code()
+        letters.add(member, code)
+        key = signer_for(code, stationery.key_fingerprint).public_key
+        self._directory.give(member, key)
+        return key
+
+    def _amend(self, amendment: Amendment) -> None:
+        previous = self.roll.digest
+        assert previous is not None
+        self.roll.amend(amendment.signed(self._signer, previous), self.election[0])

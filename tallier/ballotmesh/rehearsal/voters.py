@@ -1,0 +1,45 @@
+"""A member's phone, played by this computer: it does what the voting page does."""
+
+import csv
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ballotmesh.ballots import BallotScheme, EncryptedBallot
+from ballotmesh.election.remote import DEVICE, Submission
+from ballotmesh.manifest import PlainBallot
+from ballotmesh.protocol import Certificate
+from ballotmesh.registrar.letters import TABLE_NAME
+from ballotmesh.roll import Claim
+from ballotmesh.roll.claims import CHALLENGE_COUNTER
+from ballotmesh.roll.codes import signer_for
+
+
+class Sealed(NamedTuple):
+    ballot: EncryptedBallot
+    nonce: bytes
+    submission: Submission
+
+
+class Phone:
+    def __init__(self, scheme: BallotScheme, certificate: Certificate, code: str) -> None:
+        self._scheme, self._certificate = scheme, certificate
+        self.signer = signer_for(code, certificate.key_fingerprint)
+
+    def seal(self, style_id: str, marks: Mapping[str, frozenset[str]], counter: int) -> Sealed:
+        scheme, nonce = self._scheme, self._scheme.new_nonce()
+        plain = PlainBallot(f"remote-{secrets.token_hex(16)}", style_id, marks)
+        ballot = scheme.encrypt(plain, nonce, scheme.first_code_seed(DEVICE), int(time.time()))
+        return self.sign(ballot, nonce, counter)
+
+    def sign(self, ballot: EncryptedBallot, nonce: bytes, counter: int) -> Sealed:
+        claim = Claim.make(self._scheme, self._certificate, self.signer, counter, (ballot, nonce))
+        shown = nonce if counter == CHALLENGE_COUNTER else b""
+        return Sealed(ballot, nonce, Submission(claim, ballot.data, shown, time.time()))
+
+
+def read_mailing(letters: Path) -> Iterator[dict[str, str]]:
+    with (letters / TABLE_NAME).open(encoding="utf-8-sig", newline="") as table:
+        yield from csv.DictReader(table)

@@ -1,0 +1,134 @@
+"""The four things that the page may ask. None of them changes the election but by a ballot."""
+
+import asyncio
+import base64
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from ballotmesh.documents import to_base64
+from ballotmesh.election.remote import RemoteBox, Submission
+from ballotmesh.errors import InputError
+from ballotmesh.limits import KIB, MIB
+from ballotmesh.roll import Claim, Receipt
+from ballotmesh.roll.entries import fields_in
+from ballotmesh.server import refusals
+from ballotmesh.server.description import describe_election, describe_style
+from ballotmesh.server.limiter import Limiter
+from ballotmesh.server.teller import Teller
+
+CLAIM_HEADER = "Ballotmesh-Claim"
+NONCE_HEADER = "Ballotmesh-Nonce"
+_SMALL_BYTES = KIB
+_SMALL_TIMEOUT_S = 20
+_BALLOT_TIMEOUT_S = 300
+# The ballots that are arriving, or waiting to be checked, take no more memory than this.
+_MOST_BYTES_IN_FLIGHT = 512 * MIB
+_BALLOTS_EACH_MINUTE = 12
+
+
+class Api:
+    def __init__(self, box: RemoteBox, teller: Teller) -> None:
+        self._box, self._teller = box, teller
+        self._election = json.dumps(describe_election(box)).encode()
+        self._scheme = box.election.scheme
+        self._voters = Limiter(_BALLOTS_EACH_MINUTE)
+        self._bytes_in_flight = 0
+
+    async def election(self, _request: Request) -> Response:
+        return Response(self._election, media_type="application/json")
+
+    async def voter(self, request: Request) -> Response:
+        key, now = await _asked_about(request, "credential"), self._box.clock()
+        credential = self._box.voter(key, now)
+        return JSONResponse(
+            {
+                "style": describe_style(self._scheme.manifest.styles[credential.style_id]),
+                "cast": self._box.election.roll.last_counter(key),
+                "time": int(now),
+            }
+        )
+
+    async def ballot(self, request: Request) -> Response:
+        """The claim is a header, so that a stranger is refused before the ballot is read."""
+        size_bytes = _stated_size(request, self._scheme.max_ballot_bytes)
+        claim, nonce = _claim_in(request)
+        if receipt := self._box.admit(claim, self._box.clock()):
+            return _receipt_response(receipt)
+        # Only after the signature, or a stranger could spend a voter's allowance.
+        if wait_s := self._voters.wait_s(claim.credential):
+            raise refusals.too_often(wait_s)
+        with self._room_for(size_bytes):
+            data = await _body(request, size_bytes, _BALLOT_TIMEOUT_S)
+            submission = Submission(claim, data, nonce, self._box.clock())
+            return _receipt_response(await self._teller.take(submission))
+
+    async def check(self, request: Request) -> Response:
+        data, receipt = self._box.recent_ballot(await _asked_about(request, "ballot_code"))
+        style = self._scheme.manifest.styles[self._scheme.read(data).style_id]
+        return JSONResponse(
+            {
+                "ballot": to_base64(data),
+                "style": describe_style(style),
+                "receipt": json.loads(receipt.to_bytes()),
+            }
+        )
+
+    @contextmanager
+    def _room_for(self, size_bytes: int) -> Iterator[None]:
+        if self._bytes_in_flight and self._bytes_in_flight + size_bytes > _MOST_BYTES_IN_FLIGHT:
+            raise refusals.unavailable()
+        self._bytes_in_flight += size_bytes
+        try:
+            yield
+        finally:
+            self._bytes_in_flight -= size_bytes
+
+
+def _receipt_response(receipt: Receipt) -> Response:
+    return Response(receipt.to_bytes(), media_type="application/json")
+
+
+def _claim_in(request: Request) -> tuple[Claim, bytes]:
+    if CLAIM_HEADER not in request.headers:
+        raise refusals.malformed(f"it has no {CLAIM_HEADER} header")
+    try:
+        claim = Claim.from_line(request.headers[CLAIM_HEADER].encode())
+        return claim, base64.b64decode(request.headers.get(NONCE_HEADER, ""), validate=True)
+    except (InputError, ValueError) as error:
+        raise refusals.malformed(error) from None
+
+
+async def _asked_about(request: Request, name: str) -> bytes:
+    """In a body, since a proxy would log it in an address."""
+    body = await _body(request, _stated_size(request, _SMALL_BYTES), _SMALL_TIMEOUT_S)
+    try:
+        value: bytes = fields_in(body, {name: bytes})[name]
+    except InputError as error:
+        raise refusals.malformed(error) from None
+    return value
+
+
+def _stated_size(request: Request, most_bytes: int) -> int:
+    """A body in chunks may be of any size up to the limit."""
+    # The HTTP parser has refused a length that is not a number.
+    size_bytes = int(request.headers.get("Content-Length", most_bytes))
+    if size_bytes > most_bytes:
+        raise refusals.too_large(most_bytes)
+    return size_bytes
+
+
+async def _body(request: Request, most_bytes: int, timeout_s: float) -> bytes:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(timeout_s):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > most_bytes:
+                    raise refusals.too_large(most_bytes)
+    except TimeoutError:
+        raise refusals.too_slow() from None
+    return bytes(body)

@@ -1,0 +1,44 @@
+// The second device: fetches the ballot that the box has stored, and opens it with the nonce.
+
+/** @import { Election, Receipt } from "./election.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { Opening } from "./links.js" */
+/** @import { Style } from "./suites/suite.js" */
+
+import { ask, RefusalError, SilenceError } from "./api.js";
+import { equal, fromBase64, toBase64, utf8 } from "./bytes.js";
+import { choicesList, pressed, show, showWork, trackingList } from "./screen.js";
+
+/** @param {Election} election @param {Engine} engine @param {Opening} opening */
+export async function checkBallot(election, engine, opening) {
+  for (;;) {
+    try {
+      return await fetchAndOpen(election, engine, opening);
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      if (!(error instanceof SilenceError || error instanceof RefusalError)) {
+        return show("check-failed", { reason: error.message });
+      }
+      show("not-checked", { reason: error.message });
+      await pressed();
+    }
+  }
+}
+
+/** @param {Election} election @param {Engine} engine @param {Opening} opening */
+async function fetchAndOpen(election, engine, { code, nonce }) {
+  const progress = showWork("Checking your ballot", "This changes nothing in the ballot box.");
+  const body = utf8(JSON.stringify({ ballot_code: toBase64(code) }));
+  const { ballot, style, receipt } =
+    /** @type {{ballot: string, style: Style, receipt: Receipt}} */ (await ask("check", body));
+  const opened = await engine.run("open", { data: fromBase64(ballot), style, nonce }, progress);
+  if (!equal(opened.code, code)) throw new Error("the stored ballot has another tracking code");
+  if (!(await election.honours(receipt, code)))
+    throw new Error("the ballot box did not sign for it");
+  show("checked", {
+    [receipt.counter ? "is-test" : "is-cast"]: null,
+    choices: choicesList(style, opened.marks),
+    words: trackingList(election, code),
+    key: election.fingerprintText,
+  });
+}

@@ -1,0 +1,49 @@
+// The voter's code, and the signing key that follows from it. Neither leaves this device.
+
+/** @import { Bytes } from "./bytes.js" */
+
+import { concat, fromBase64, fromHex, taggedHash, utf8 } from "./bytes.js";
+
+const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const CHARACTERS = 20;
+// x^5 + x^2 + 1
+const FIELD = 0b100101;
+// WebCrypto takes an Ed25519 seed only inside PKCS #8 (RFC 8410).
+const SEED_PREFIX = fromHex("302e020100300506032b657004220420");
+
+/** @typedef {{publicKey: Bytes, sign: (digest: Bytes) => Promise<Bytes>}} Credential */
+
+export class MistypedError extends Error {}
+
+/** @param {string} typed @param {Bytes} fingerprint @returns {Promise<Credential>} */
+export async function credentialFor(typed, fingerprint) {
+  const seed = await taggedHash("credential", fingerprint, utf8(readCode(typed)));
+  const { subtle } = crypto;
+  const key = await subtle.importKey("pkcs8", concat([SEED_PREFIX, seed]), "Ed25519", true, [
+    "sign",
+  ]);
+  return {
+    publicKey: fromBase64((await subtle.exportKey("jwk", key)).x ?? ""),
+    sign: async (digest) => new Uint8Array(await subtle.sign("Ed25519", key, digest)),
+  };
+}
+
+/** @param {string} typed */
+function readCode(typed) {
+  const code = typed
+    .toUpperCase()
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .replace(/[IL]/g, "1")
+    .replaceAll("O", "0");
+  if (code.length !== CHARACTERS) {
+    throw new MistypedError(
+      `A code has ${CHARACTERS} letters and digits, and this has ${code.length}.`,
+    );
+  }
+  const values = Array.from(code, (character) => ALPHABET.indexOf(character));
+  const remainder = values.reduce((sum, value) => (sum << 1) ^ (sum & 16 ? FIELD : 0) ^ value, 0);
+  if (values.includes(-1) || remainder !== 0) {
+    throw new MistypedError("The code has a typing mistake. Compare it with your letter.");
+  }
+  return code;
+}

@@ -1,0 +1,34 @@
+// The page's end of the worker. It does one job at a time.
+
+/** @import { Election } from "./election.js" */
+/** @import { Jobs } from "./worker.js" */
+
+export class Engine {
+  #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+
+  /** @param {Election} election */
+  static async start(election) {
+    const engine = new Engine();
+    await engine.run("load", { name: election.suite, context: election.context });
+    return engine;
+  }
+
+  /**
+   * @template {keyof Jobs} Name
+   * @param {Name} name
+   * @param {Parameters<Jobs[Name]>[0]} job
+   * @param {(share: number) => void} [progress]
+   * @returns {Promise<Awaited<ReturnType<Jobs[Name]>>>}
+   */
+  run(name, job, progress) {
+    return new Promise((resolve, reject) => {
+      this.#worker.onerror = () => reject(new Error("part of the page could not be loaded"));
+      this.#worker.onmessage = ({ data }) => {
+        if ("progress" in data) progress?.(data.progress);
+        else if ("error" in data) reject(new Error(data.error));
+        else resolve(data.result);
+      };
+      this.#worker.postMessage({ name, job });
+    });
+  }
+}

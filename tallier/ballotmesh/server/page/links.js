@@ -1,0 +1,46 @@
+// The two links that bring secrets to the page. They follow a "#", which no browser sends on.
+
+/** @import { Bytes } from "./bytes.js" */
+
+import {
+  concat,
+  fromBase64,
+  fromHex,
+  fromNumber,
+  SCALAR_BYTES,
+  toBase64,
+  toNumber,
+} from "./bytes.js";
+import { FINGERPRINT_BYTES } from "./election.js";
+
+const CODE_END = FINGERPRINT_BYTES + SCALAR_BYTES;
+
+/** @typedef {{code: Bytes, nonce: bigint}} Opening */
+
+/** For a second device. @param {Bytes} fingerprint @param {Opening} opening */
+export function checkLink(fingerprint, { code, nonce }) {
+  const text = toBase64(concat([fingerprint, code, fromNumber(nonce, SCALAR_BYTES)]));
+  const page = `${location.origin}${location.pathname}`;
+  return `${page}#check=${text.replaceAll("+", "-").replaceAll("/", "_")}`;
+}
+
+/**
+ * Takes the link out of the address bar, where the next person could find it.
+ * @returns {{fingerprint: Bytes | null, votingCode?: string, opening?: Opening}}
+ */
+export function takeLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(null, "", location.pathname);
+  const [check, votingCode, key] = ["check", "code", "key"].map((name) => link.get(name));
+  if (check === null && votingCode === null) return { fingerprint: null };
+  if (check !== null && /^[\w-]{112}$/.test(check)) {
+    const bytes = fromBase64(check);
+    const code = bytes.slice(FINGERPRINT_BYTES, CODE_END);
+    const opening = { code, nonce: toNumber(bytes.slice(CODE_END)) };
+    return { fingerprint: bytes.slice(0, FINGERPRINT_BYTES), opening };
+  }
+  if (votingCode !== null && key !== null && /^[0-9a-f]{40}$/i.test(key)) {
+    return { fingerprint: fromHex(key), votingCode };
+  }
+  throw new Error("the link is cut short; scan it again");
+}

@@ -1,0 +1,47 @@
+// The slow arithmetic, off the page's thread so that the page can show how far it has come.
+
+/** @import { Bytes } from "./bytes.js" */
+/** @import * as Seam from "./suites/suite.js" */
+
+import { randomScalar } from "./bytes.js";
+import { proveNonces } from "./nonce-proof.js";
+import { loadSuite } from "./suites/suite.js";
+
+/** @type {Seam.Suite} */
+let suite;
+
+/** @type {Seam.Progress} */
+const progress = (done, total) => postMessage({ progress: done / total });
+
+const jobs = {
+  /** @param {{name: string, context: Seam.Context}} job */
+  async load({ name, context }) {
+    suite = await loadSuite(name, context);
+  },
+
+  /** @param {Omit<Seam.PlainBallot, "nonce">} plain */
+  async encrypt(plain) {
+    const nonce = randomScalar(suite.order);
+    return { ...(await suite.encrypt({ ...plain, nonce }, progress)), nonce };
+  },
+
+  /** @param {{selections: Seam.EncryptedBallot["selections"], binding: Bytes}} job */
+  prove: ({ selections, binding }) => proveNonces(suite, selections, binding),
+
+  /** @param {{data: Bytes, style: Seam.Style, nonce: bigint}} job */
+  async open({ data, style, nonce }) {
+    // A device that encrypts with no secret has shown the vote to everyone.
+    if (nonce <= 0n || nonce >= suite.order) throw new Error("its nonce is zero or out of range");
+    return suite.open(data, style, nonce, progress);
+  },
+};
+
+/** @typedef {typeof jobs} Jobs */
+
+addEventListener("message", async ({ data: { name, job } }) => {
+  try {
+    postMessage({ result: await jobs[/** @type {keyof Jobs} */ (name)](job) });
+  } catch (error) {
+    postMessage({ error: error instanceof Error ? error.message : String(error) });
+  }
+});

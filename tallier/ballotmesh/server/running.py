@@ -1,0 +1,130 @@
+"""Runs the server on a thread of its own, for the command and the console alike."""
+
+import ipaddress
+import os
+import socket
+import ssl
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import uvicorn
+
+from ballotmesh.election import Election
+from ballotmesh.election.remote import Hours, RemoteBox
+from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.server.api import Api
+from ballotmesh.server.app import make_app
+from ballotmesh.server.teller import Teller
+
+_MOST_CONNECTIONS = 900
+_LAST_ANSWERS_S = 10
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = "127.0.0.1"
+    # Zero takes any that is free.
+    port: int = 8440
+    certificate: Path | None = None
+    private_key: Path | None = None
+    hours: Hours = field(default_factory=Hours)
+    # From one address. A vote takes three.
+    requests_each_minute: int = 600
+
+
+class Server:
+    """Within `with`, it is listening. Killing it at any moment loses no ballot with a receipt."""
+
+    def __init__(self, election: Election, settings: Settings, warn: Callable[[str], None]) -> None:
+        self.box = RemoteBox(election, settings.hours)
+        self._settings, self._warn = settings, warn
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            teller = stack.enter_context(closing(Teller(self.box)))
+            server = _Uvicorn(self._config(teller), self._keep_hours)
+            listener = stack.enter_context(_listen(self._settings))
+            self._address = listener.getsockname()[:2]
+            self._thread = threading.Thread(target=server.run, args=([listener],), name="server")
+            self._thread.start()
+            stack.callback(self._thread.join)
+            stack.callback(setattr, server, "should_exit", True)
+            self._exits = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    @property
+    def url(self) -> str:
+        host, port = self._address
+        scheme = "https" if self._settings.certificate else "http"
+        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/"
+
+    @property
+    def is_loopback(self) -> bool:
+        return ipaddress.ip_address(self._address[0]).is_loopback
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def _keep_hours(self) -> None:
+        try:
+            self.box.keep_hours()
+        except BallotmeshError as error:
+            self._warn(str(error))
+
+    def _config(self, teller: Teller) -> uvicorn.Config:
+        settings = self._settings
+        config = uvicorn.Config(
+            make_app(Api(self.box, teller), settings.requests_each_minute, self._warn),
+            interface="asgi3",
+            loop="asyncio",
+            http="h11",
+            ws="none",
+            lifespan="off",
+            # A log of addresses and times would say who cast each published ballot.
+            access_log=False,
+            log_config=None,
+            log_level="error",
+            server_header=False,
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=_LAST_ANSWERS_S,
+            ssl_certfile=settings.certificate,
+            ssl_keyfile=settings.private_key,
+        )
+        try:
+            config.load()
+        except (ssl.SSLError, OSError) as error:
+            cause = f"is no PEM certificate that goes with the private key ({error.strerror})"
+            raise InputError(cause, settings.certificate or "") from None
+        return config
+
+
+class _Uvicorn(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, tick: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._tick = tick
+
+    async def on_tick(self, counter: int) -> bool:
+        self._tick()
+        return await super().on_tick(counter)
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise BallotmeshError(
+            f"cannot listen on {settings.host}, port {settings.port}: {cause.lower()}"
+        ) from None
+    # Connections inherit this. Without it, each answer's body would wait for a delayed ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,23 @@
+.PHONY: lint-page format-page bench-serve
+
+PAGE := tallier/ballotmesh/server/page
+PAGE_TOOLS := tools/page/node_modules
+BIOME := $(PAGE_TOOLS)/.bin/biome check --config-path=tools/page
+
+lint: lint-page
+
+$(PAGE_TOOLS)/.installed: tools/page/package-lock.json | build/test-packages
+	command -v npm >/dev/null || tools/setup/system-packages tools/setup/page.packages
+	cd tools/page && npm ci --silent --ignore-scripts --no-audit --no-fund
+	touch $@
+
+lint-page: $(PAGE_TOOLS)/.installed
+	$(BIOME) --error-on-warnings $(PAGE)
+	$(PAGE_TOOLS)/.bin/tsc --project tools/page
+
+format-page: $(PAGE_TOOLS)/.installed
+	$(BIOME) --write $(PAGE)
+
+# MEMBERS=200 makes a quick run.
+bench-serve: setup
+	$(BIN)/python -m tools.bench.serve $(if $(MEMBERS),--members $(MEMBERS))
