@@ -51,6 +51,7 @@ def open_poll(arguments: argparse.Namespace, output: Output) -> int:
 def close_poll(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import BallotBox, Election, Phase, close_box, pack_box
     from ballotmesh.election.intake import files_taken
+    from ballotmesh.roll.wording import roll_lines
 
     with Election(arguments.folder) as election:
         if election.phase is Phase.VOTING:
@@ -59,6 +60,9 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
                 "closed it takes no more, so first cast the files of any booths and devices "
                 f"elsewhere. Files cast so far: {'; '.join(files_taken(election)) or 'none'}."
             )
+            if roll := election.roll.facts():
+                for line in roll_lines(roll):
+                    output.warn(line)
             require_typed(output, question, "close", arguments.confirm)
         close_box(election, output.progress, despite_imports=arguments.despite_imports)
         path = pack_box(election, output.progress)

@@ -18,6 +18,7 @@ from ballotmesh.election.situation import Situation, situation_of
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.manifest import Manifest
 from ballotmesh.rehearsal.stage import Stage
+from ballotmesh.server import Server, Settings
 
 _Arguments = ParamSpec("_Arguments")
 _Outcome = TypeVar("_Outcome")
@@ -39,6 +40,9 @@ class Desk:
         self.root = RootKeeper(stage.root_port if stage else port)
         # Every step stores its work as it goes, so any of them may stop once this is set.
         self.closing = threading.Event()
+        # The voting page's, while it is served.
+        self.server: Server | None = None
+        self._serving = ExitStack()
         self._election: Election | None = None
         self._opening = threading.Lock()
         self._threads = ThreadPoolExecutor(_THREADS, "console")
@@ -60,6 +64,7 @@ class Desk:
     def __exit__(self, *_: object) -> None:
         self.closing.set()
         self._threads.shutdown(cancel_futures=True)
+        self.stop_serving()
         self._exits.close()
 
     @property
@@ -75,6 +80,13 @@ class Desk:
         # Under the lock, so that nobody opens it half made.
         with self._opening:
             Election.create(self.folder, manifest).close()
+
+    def serve(self, settings: Settings, warn: Callable[[str], None]) -> None:
+        self.server = self._serving.enter_context(Server(self.election, settings, warn))
+
+    def stop_serving(self) -> None:
+        self._serving.close()
+        self.server = None
 
     def situation(self) -> Situation:
         has_election = self._election is not None or Election.exists(self.folder)

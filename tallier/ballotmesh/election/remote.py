@@ -72,11 +72,8 @@ class RemoteBox:
         election.require_roll("serve the voting page")
         self.election, self.hours, self.clock = election, hours, clock
         self.code_seed = election.scheme.first_code_seed(DEVICE)
-        self._box, self._roll, self._database = (
-            BallotBox(election),
-            election.roll,
-            election.database,
-        )
+        self._box = BallotBox(election)
+        self._roll, self._database = election.roll, election.database
         # A killed server may have written a commit that it never synced. This one syncs it, before
         # a repeated ballot can get a receipt for it.
         self._database.set_fact("last served", time.time_ns())

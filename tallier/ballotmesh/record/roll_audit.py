@@ -116,9 +116,7 @@ class _Audit:
             self._check_ballot(ballot)
             row = ballot.code, ballot.id, ballot.state
             self._database.execute("INSERT INTO ballots VALUES (?, ?, ?)", row)
-        query = (
-            "SELECT 1 FROM claims WHERE NOT in_booth AND code NOT IN (SELECT code FROM ballots)"
-        )
+        query = "SELECT 1 FROM claims WHERE NOT in_booth AND code NOT IN (SELECT code FROM ballots)"
         if self._database.execute(query).fetchone():
             detail = "a voter signed a ballot that is not in the record"
             raise CheckError("revoting", names.extra(_CLAIMS), detail)

@@ -11,9 +11,7 @@ from ballotmesh.wire.digests import charter_bytes
 def describe_election(box: RemoteBox) -> dict[str, object]:
     """With all that the key's fingerprint is a hash of, so that the page can work it out."""
     certificate = box.election.certificate
-    confirm = next(
-        one.message.confirm for one in certificate.entries if one.kind == "confirm"
-    )
+    confirm = next(one.message.confirm for one in certificate.entries if one.kind == "confirm")
     return {
         "title": printable(box.election.manifest.title),
         "suite": certificate.charter.terms.suite,

@@ -50,9 +50,7 @@ def too_large(most_bytes: int) -> HttpRefusalError:
 
 def too_slow() -> HttpRefusalError:
     message = "The request took too long to arrive."
-    return HttpRefusalError(
-        HTTPStatus.REQUEST_TIMEOUT, "too-slow", message, {"Connection": "close"}
-    )
+    return HttpRefusalError(HTTPStatus.REQUEST_TIMEOUT, "too-slow", message, _HANG_UP)
 
 
 def too_often(wait_s: int) -> HttpRefusalError:

@@ -40,9 +40,7 @@ class Teller:
             submissions, answers = zip(*self._next_batch(), strict=True)
             verdicts: Sequence[Receipt | Exception]
             try:
-                verdicts = await asyncio.wrap_future(
-                    self._thread.submit(self._box.take, submissions)
-                )
+                verdicts = await loop.run_in_executor(self._thread, self._box.take, submissions)
             except Exception as error:
                 # Such as a full disk. Each request reports it, and the next batch tries afresh.
                 verdicts = [error] * len(answers)

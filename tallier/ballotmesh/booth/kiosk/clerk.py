@@ -100,9 +100,7 @@ class CheckInPage(ClerkPage):
         self._shown, outcome = member.label, "Enter releases the booth for them."
         if checked_in_at is not None:
             time = datetime.fromtimestamp(checked_in_at)
-            outcome = (
-                f"VOTED IN A BOOTH on {time:%a at %H:%M}. Enter lets them replace it."
-            )
+            outcome = f"VOTED IN A BOOTH on {time:%a at %H:%M}. Enter lets them replace it."
         self.tell(f"{member}. {outcome}")
 
 

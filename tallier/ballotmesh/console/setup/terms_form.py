@@ -6,16 +6,18 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Select, SelectionList, Static
 
+from ballotmesh.console.dialogs.path_prompt import typed_path
 from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Page
 from ballotmesh.console.text import bullets, counted, explanation
 from ballotmesh.console.widgets.actions import Actions
-from ballotmesh.console.widgets.field import Field, NumberInput, choice
+from ballotmesh.console.widgets.field import Field, NumberInput, choice, text_input
 from ballotmesh.console.widgets.roster_choice import RosterChoice
 from ballotmesh.crypto import SUITES
 from ballotmesh.election import choose_roster, propose
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Policy, Terms, withstands
+from ballotmesh.registrar import read_registrar_key
 
 _LOOK_S = 0.5
 _POLICIES = {
@@ -38,10 +40,14 @@ class TermsForm(Page):
         self._suite = choice("suite", {name: name for name in SUITES}, Terms.suite)
         self._fewest = NumberInput("fewest", Terms.fewest_ballots)
         self._most = NumberInput("most", Terms.most_challenged)
+        self._registrar = text_input(
+            "registrar", placeholder="for a roll of members: registrar.json"
+        )
         self._choice = RosterChoice(None, Terms.policy, Field("Approval", self._policy))
         yield Static(classes="lead")
         with VerticalScroll(can_focus=False):
             yield self._choice
+            yield Field("Registrar", self._registrar)
             yield Static("Seldom changed", classes="subheading")
             yield Field("Suite", self._suite)
             yield Field("Fewest", self._fewest, "ballots in a contest, or the holders are warned")
@@ -80,6 +86,7 @@ class TermsForm(Page):
     @on(Button.Pressed, "#propose")
     @errand
     async def _propose(self) -> None:
+        key_file = self._registrar.value.strip()
         terms = Terms(
             self._choice.roster,
             self._choice.quorum,
@@ -87,6 +94,7 @@ class TermsForm(Page):
             self._suite.selection or Terms.suite,
             self._fewest.number or 0,
             self._most.number or 0,
+            await self.desk.run(read_registrar_key, typed_path(key_file)) if key_file else b"",
         )
         if await self.agrees(
             "Draw up the charter?",
@@ -94,6 +102,7 @@ class TermsForm(Page):
             f"{', '.join(member.name for member in terms.roster)}.",
             "",
             bullets(withstands(len(terms.roster), terms.quorum, terms.policy)),
+            *(["Only the members on the registrar's roll may vote."] if key_file else []),
             yes="Draw it up",
         ):
             await self.desk.run(propose, self.desk.election, terms)

@@ -17,6 +17,7 @@ from ballotmesh.election.closing import BOX_ZIP_NAME
 from ballotmesh.election.intake import files_taken
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Policy, Terms
+from ballotmesh.roll.wording import roll_lines
 
 
 class Count(Step):
@@ -89,6 +90,7 @@ class Count(Step):
         if await self.agrees(
             "Close the poll?",
             f"The box holds {counted(self.situation.turnout.cast, 'cast ballot')}. "
+            * (roll_lines(roll) if (roll := self.situation.roll) else []),
             "Once closed, it takes no more.",
             "",
             "Has every booth's and device's file come in? Cast so far:",

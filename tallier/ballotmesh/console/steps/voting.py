@@ -17,7 +17,13 @@ from ballotmesh.console.text import counted, lines, plain
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.election import BallotBox, Phase
 from ballotmesh.election.folder import UNKEYED
+from ballotmesh.election.handouts import PUBLIC_NAME
 from ballotmesh.election.intake import take_files, vet_file
+from ballotmesh.election.remote import Hours
+from ballotmesh.election.roll_keeping import take_roll_file
+from ballotmesh.roll.wording import roll_lines, turnout_line
+from ballotmesh.server import Settings
+from ballotmesh.server.hours import choose_hours, describe_hours
 
 _MADE_UP_CAST = 20
 _MADE_UP_CHALLENGED = 1
@@ -34,6 +40,9 @@ class Voting(Step):
         yield VerticalScroll(Static(id="refusals"), classes="sheet")
         yield Actions(
             open="Open the poll",
+            serve="Serve",
+            stop="Stop",
+            roll="Take the roll",
             made_up=f"Make up {_MADE_UP_CAST} ballots",
             cast="Cast a file",
             onward="Go on to the count",
@@ -44,6 +53,8 @@ class Voting(Step):
         if phase in UNKEYED:
             self.announce("Voting cannot open until the ceremony has made the key.")
             self.offer()
+        elif phase in (Phase.READY, Phase.VOTING) and self._has_registrar:
+            self._draw_with_roll()
         elif phase is Phase.READY:
             self.announce("The poll is ready to open.", "First have the minutes signed.")
             self.offer("open")
@@ -52,10 +63,34 @@ class Voting(Step):
             self.offer("cast", "onward", *(["made_up"] if self.desk.stage else []))
         else:
             self.announce("The poll is closed.")
-            self.offer()
+            self.offer(*(["stop"] if self.desk.server else []))
         for part in self.query("#turnout, .sheet"):
             part.display = phase in (Phase.VOTING, *self.DONE_IN)
         self._draw_turnout()
+
+    @property
+    def _has_registrar(self) -> bool:
+        return bool(self.situation.charter and self.situation.charter.terms.registrar_key)
+
+    def _draw_with_roll(self) -> None:
+        roll, server = self.situation.roll, self.desk.server
+        if roll is None:
+            advice = f"Give the registrar {self.desk.folder / PUBLIC_NAME}."
+            self.announce("The poll can open once you have the registrar's roll.", advice)
+            self.offer("roll")
+            return
+        serving, advice = "serve", ["The voting page is not served from this console."]
+        if server and server.is_running:
+            serving = "stop"
+            advice = [f"The voting page is at {server.url}", *describe_hours(server.box.hours)]
+        if self.situation.phase is Phase.READY:
+            self.announce(
+                f"The poll is ready to open, for {counted(roll.members, 'member')}.", *advice
+            )
+            self.offer("open", serving, "roll")
+        else:
+            self.announce("The poll is open.", turnout_line(roll), *advice)
+            self.offer(serving, "roll", "cast", "onward")
 
     def _advice(self) -> str:
         if (name := self.situation.unfinished_import) and not self.is_busy:
@@ -91,6 +126,41 @@ class Voting(Step):
         advice = "Ballots are taken from then on. Open it only if every holder has signed."
         if await self.agrees("Open the poll?", advice, yes="Open it"):
             await self.desk.run(BallotBox(self.desk.election).open)
+
+    @on(Button.Pressed, "#roll")
+    @errand
+    async def _take_roll(self) -> None:
+        advice = "The registrar's roll.jsonl. Take it again whenever the registrar amends it."
+        path = await self.app.push_screen_wait(PathPrompt("Take the roll", advice, "Take it"))
+        if path is None:
+            return
+        await self.desk.run(take_roll_file, self.desk.election, path)
+        if roll := await self.desk.run(self.desk.election.roll.facts):
+            await self.tell("The roll is taken", *roll_lines(roll))
+
+    @on(Button.Pressed, "#serve")
+    @errand
+    async def _serve(self) -> None:
+        manifest, hours = self.desk.election.manifest, Hours()
+        if manifest.start or manifest.end:
+            stated = choose_hours(manifest, scheduled=True)
+            advice = (*describe_hours(stated), "Otherwise you open and close the poll yourself.")
+            if await self.agrees("Keep the ballot's times?", *advice, yes="Keep them"):
+                hours = stated
+        await self.desk.run(self.desk.serve, Settings(hours=hours), self._warn)
+        self.draw()
+
+    @on(Button.Pressed, "#stop")
+    @errand
+    async def _stop_serving(self) -> None:
+        advice = "Nobody can vote on the page until it is served again. The poll does not close."
+        if await self.agrees("Stop serving the voting page?", advice, yes="Stop"):
+            await self.desk.run(self.desk.stop_serving)
+            self.draw()
+
+    def _warn(self, trouble: str) -> None:
+        """For the server's thread."""
+        self.notify(trouble, severity="error", markup=False)
 
     @on(Button.Pressed, "#cast")
     @errand

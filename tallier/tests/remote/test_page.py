@@ -1,0 +1,285 @@
+"""The voting page in Chromium, at the size of a small phone."""
+
+import base64
+import json
+from contextlib import ExitStack
+
+import pytest
+import zxingcpp
+from elections import command
+from playwright.sync_api import expect
+from societies import URL, Society, keyed_trial
+
+from ballotmesh.election import BallotBox, close_box, write_record
+from ballotmesh.manifest import PlainBallot
+from ballotmesh.publishing import publish
+from ballotmesh.reference import electionguard as eg
+from ballotmesh.registrar import Registrar
+from ballotmesh.roll.codes import new_code
+from ballotmesh.tracking import tracking_words
+
+# Only ends a wait that would never end.
+GIVE_UP_MS = 20_000
+SCREEN = {"width": 320, "height": 640}
+# Draws an SVG element as a camera would see it.
+PHOTOGRAPH = """async (markup) => {
+  document.body.innerHTML = markup;
+  const image = new Image(), copy = document.querySelector("svg");
+  copy.setAttribute("width", 400);
+  copy.setAttribute("height", 400);
+  const text = new XMLSerializer().serializeToString(copy);
+  image.src = "data:image/svg+xml," + encodeURIComponent(text);
+  await image.decode();
+  const canvas = new OffscreenCanvas(400, 400).getContext("2d");
+  canvas.fillStyle = "#fff";
+  canvas.fillRect(0, 0, 400, 400);
+  canvas.drawImage(image, 0, 0);
+  const grey = canvas.getImageData(0, 0, 400, 400).data.filter((_, at) => at % 4 == 0);
+  return btoa(Array.from(grey, (level) => String.fromCharCode(level)).join(""));
+}"""
+
+
+def scan(svg):
+    with svg.page.context.new_page() as camera:
+        levels = camera.evaluate(PHOTOGRAPH, svg.evaluate("(svg) => svg.outerHTML"))
+    picture = memoryview(base64.b64decode(levels)).cast("B", (400, 400))
+    [code] = zxingcpp.read_barcodes(picture, formats=zxingcpp.BarcodeFormat.QRCode)
+    return code.text
+
+
+class Handset:
+    def __init__(self, context):
+        context.set_default_timeout(GIVE_UP_MS)
+        self.page, self.sent, self.errors = context.new_page(), [], []
+        self.page.on("request", self.sent.append)
+        self.page.on("pageerror", self.errors.append)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+
+    def reaches(self, heading):
+        """A screen reader says whatever has the focus, and nothing may be off the screen's side."""
+        expect(self.page.get_by_role("heading", name=heading)).to_be_focused(timeout=GIVE_UP_MS)
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    def reads(self, words):
+        expect(self.page.locator("main")).to_contain_text(words, timeout=GIVE_UP_MS)
+
+    def press(self, name, key="Enter"):
+        """By the keyboard alone."""
+        target = self.page.locator("button, summary").filter(has_text=name)
+        target = target.or_(self.page.get_by_label(name, exact=True)).first
+        target.press(key)
+
+    def encrypt(self, *names):
+        self.reaches("Mark your ballot")
+        for name in names:
+            self.press(name, "Space")
+        self.press("Review my choices")
+        self.reaches("Review: not cast yet")
+        self.press("Encrypt my ballot")
+        self.reaches("Encrypted, but not cast yet")
+
+    def cast(self, *names):
+        self.encrypt(*names)
+        self.press("Cast my ballot")
+        self.reaches("Your ballot is cast")
+
+    def texts(self, selector):
+        return self.page.locator(selector).all_inner_texts()
+
+    @property
+    def check_link(self):
+        return self.page.locator("input[readonly]").input_value()
+
+
+@pytest.fixture
+def handset(browser):
+    made = []
+    with ExitStack() as contexts:
+
+        def make(url=None):
+            options = {"viewport": SCREEN, "is_mobile": True, "has_touch": True}
+            made.append(Handset(contexts.enter_context(browser.new_context(**options))))
+            if url:
+                made[-1].page.goto(url)
+            return made[-1]
+
+        yield make
+    assert [error for one in made for error in one.errors] == []
+
+
+def link_of(society, number, server):
+    return society.letter(number)["voting_link"].replace(URL, server.url)
+
+
+def opening_in(link):
+    """The code and the nonce."""
+    packed = base64.urlsafe_b64decode(link.split("#check=")[1])
+    return packed[20:52], packed[52:]
+
+
+def library_accepts(record, name):
+    def load(kind, path):
+        return eg.serialize.from_file(kind, record / path)
+
+    manifest = eg.manifest.InternalManifest(load(eg.manifest.Manifest, "manifest.json"))
+    context = load(eg.election.CiphertextElectionContext, "context.json")
+    ballot = load(eg.ballot.SubmittedBallot, name)
+    return eg.ballot_validator.ballot_is_valid_for_election(ballot, manifest, context, True)
+
+
+def test_from_a_letter_to_a_count_over_the_mesh(handset, tmp_path):
+    with keyed_trial(tmp_path, 3, 2) as trial, Registrar(tmp_path / "registrar") as registrar:
+        society = Society(trial.election, registrar)
+        society.issue()
+        BallotBox(trial.election).open()
+        with society.serving() as server:
+            ada = handset((registrar.folder / "letters/letters-0001.html").as_uri())
+            ada.page.goto(scan(ada.page.locator("svg").first).replace(URL, server.url))
+            ada.encrypt("Seán O'Neill")
+            assert "#" not in ada.page.url
+            ada.press("Test this device instead")
+            ada.press("Open this ballot as a test")
+            ada.reaches("it was not cast")
+            second = handset(scan(ada.page.locator("svg")))
+            second.reads("This was a test ballot")
+            assert second.texts("dd") == ["Seán O'Neill", "Left blank", "Left blank"]
+
+            ada.press("Mark my real ballot")
+            ada.cast("Seán O'Neill", "Cy", "no")
+            links = [ada.check_link]
+            ada.press("Vote again")
+            ada.reads("has been cast with this code already")
+            ada.cast("Seán O'Neill", "Zoë Müller", "Ada", "Bo", "Cy", "yes")
+            links.append(ada.check_link)
+            with ada.page.expect_download() as saving:
+                ada.page.get_by_text("Save my receipt").press("Enter")
+            second.page.goto(links[1])
+            second.reads("This ballot was cast")
+            assert second.texts("dd") == ["Zoë Müller", "Ada", "Bo", "yes"]
+            words = tracking_words(opening_in(links[1])[0])
+            assert second.texts(".words li") == ada.texts(".words li") == words
+            society.vote(2, "sean")
+
+        code = society.letter(1)["voting_code"]
+        secrets = [code, code.replace("-", "")]
+        for _, nonce in map(opening_in, links):
+            secrets += [nonce.hex(), base64.b64encode(nonce).decode()[:40]]
+        for sent in ada.sent[1:] + second.sent:
+            assert sent.url.removeprefix("blob:").startswith(server.url[:-1])
+            told = f"{sent.url.split('#')[0]} {sent.headers} {sent.post_data}".lower()
+            assert not any(secret.lower() in told for secret in secrets)
+
+        trial.boards.switch_off(3)
+        trial.close_and_approve()
+        assert trial.count().totals == {
+            "mayor": {"zoe": 1, "sean": 1},
+            "council": {"ada": 1, "bo": 1, "cy": 0},
+            "pier": {"yes": 1, "no": 0},
+        }
+        record = write_record(trial.election)
+        assert "2 of 4 members" in publish(trial.election).index.read_text()
+    roll = command("verify", record, "--json").json["roll"]
+    assert (roll["remote"], roll["superseded"]) == (2, 1)
+    assert command("receipt", saving.value.path(), record, "--json").json["fate"] == "counted"
+    submitted = list((record / "submitted_ballots").iterdir())
+    assert [library_accepts(record, path) for path in submitted] == [True] * 3
+
+
+def test_a_typed_code_and_a_lost_answer(society, handset):
+    with society.serving() as server:
+        phone, letter = handset(server.url), society.letter(2)
+        phone.reads(letter["key_fingerprint"])
+        phone.press("My letter shows the same key", "Space")
+        code = letter["voting_code"]
+        for typed, answer in (
+            (code[:-1], "this has 19"),
+            (code[:-1] + "AB"[code[-1] == "A"], "typing mistake"),
+            (new_code(), "not on the roll"),
+            (code.lower().replace("-", " "), "Mark your ballot"),
+        ):
+            phone.page.get_by_label("The code in your letter").fill(typed)
+            phone.press("Go on")
+            phone.reads(answer)
+        phone.encrypt("Zoë Müller", "Bo")
+
+        def lose_the_answer(route):
+            route.fetch()
+            route.abort()
+
+        def forge_the_answer(route):
+            route.fulfill(json=route.fetch().json() | {"signature": "AAAA"})
+
+        phone.page.route("**/api/ballot", lose_the_answer, times=1)
+        phone.press("Cast my ballot")
+        phone.reads("did not answer")
+        phone.page.route("**/api/ballot", forge_the_answer, times=1)
+        phone.press("Send it again")
+        phone.reads("not signed by the ballot box")
+        phone.press("Send it again")
+        phone.reaches("Your ballot is cast")
+
+        # Given the nonce, the tallier makes the very same ballot.
+        scheme, (ballot_code, nonce) = society.election.scheme, opening_in(phone.check_link)
+        stored = scheme.read(server.box.recent_ballot(ballot_code)[0])
+        marks = {"mayor": frozenset(["zoe"]), "council": frozenset(["bo"])}
+        plain = PlainBallot(stored.id, "inland", marks)
+        ours = scheme.encrypt(plain, nonce, stored.code_seed, stored.timestamp)
+        assert json.loads(ours.data) == json.loads(stored.data)
+
+        phone.press("Vote again")
+        phone.encrypt()
+        assert close_box(society.election).fields.cast == 1
+        phone.press("Cast my ballot")
+        phone.reaches("This ballot was NOT cast")
+        phone.reads("Voting has closed")
+
+
+def test_a_server_with_another_key_is_told_nothing(society, handset):
+    def swap_the_key(route):
+        route.fulfill(json=route.fetch().json() | {"joint_key": "Ag=="})
+
+    with society.serving() as server:
+        phone = handset()
+        phone.page.route("**/api/election", swap_the_key)
+        phone.page.goto(link_of(society, 1, server))
+        phone.reads("not the one in your letter")
+    assert {sent.method for sent in phone.sent} == {"GET"}
+
+
+def test_the_second_device_believes_neither_the_first_nor_the_server(society, handset):
+    sealed, other = society.vote(2), society.vote(3)
+    key = society.election.certificate.key_fingerprint[:20]
+
+    def swap_the_ballot(route):
+        ballot = base64.b64encode(other.ballot.data).decode()
+        route.fulfill(json=route.fetch().json() | {"ballot": ballot})
+
+    with society.serving() as server:
+        phone = handset()
+
+        def check(nonce, verdict):
+            packed = base64.urlsafe_b64encode(key + sealed.ballot.code + nonce).decode()
+            phone.page.goto(f"{server.url}#check={packed}")
+            phone.reads(verdict)
+            phone.reaches("The check failed")
+
+        check(bytes(32), "its nonce is zero")
+        check(other.nonce, "does not open")
+        phone.page.route("**/api/check", swap_the_ballot)
+        check(other.nonce, "another tracking code")
+
+
+def test_qr_codes_of_every_version_scan(society, handset):
+    drawing = """async (link) => {
+      const { secondDevice } = await import("./screen.js");
+      document.querySelector("main").replaceChildren(secondDevice(link));
+    }"""
+    with society.serving() as server:
+        phone = handset(server.url)
+        phone.reaches("Enter your voting code")
+        for length in (154, 155, 230):
+            link = (URL + new_code() * 10)[:length]
+            phone.page.evaluate(drawing, link)
+            assert scan(phone.page.locator("svg")) == link
+        phone.page.evaluate(drawing, link + "x")
+        assert (phone.page.locator("svg").count(), phone.check_link) == (0, link + "x")

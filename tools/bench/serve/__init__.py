@@ -1,0 +1,1 @@
+"""The voting server under load, on loopback."""

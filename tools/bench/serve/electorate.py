@@ -1,0 +1,63 @@
+"""An election with a roll, and the ballots that its members are about to send."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ballotmesh.boards import Mesh
+from ballotmesh.election import BallotBox, Election, Watch, propose, run_ceremony
+from ballotmesh.election.handouts import write_public_file
+from ballotmesh.election.remote import Submission
+from ballotmesh.election.roll_keeping import take_roll_file
+from ballotmesh.manifest.draft import STYLE_ID, Draft, DraftContest
+from ballotmesh.protocol import Terms
+from ballotmesh.registrar import Registrar
+from ballotmesh.registrar.office import LETTERS_NAME
+from ballotmesh.rehearsal import HostMesh, people
+from ballotmesh.rehearsal.voters import Phone, read_mailing
+
+_REVOTER_EVERY = 10
+
+
+@dataclass(frozen=True)
+class Voter:
+    # In the order in which they are cast.
+    submissions: list[Submission]
+
+
+def open_election(folder: Path, members: int) -> list[Voter]:
+    """In `folder / "election"`, with one contest of three. Every tenth member votes twice."""
+    contest = DraftContest("Chair", ["A", "B", "C"])
+    manifest = Draft("Benchmark", contests=[contest]).to_manifest()
+    with (
+        Registrar.create(folder / "registrar") as registrar,
+        Election.create(folder / "election", manifest) as election,
+    ):
+        _make_key(folder / "boards", election, registrar.public_key)
+        (folder / "members.csv").write_text("\n".join(["number", *map(str, range(members))]))
+        registrar.issue(write_public_file(election), folder / "members.csv", "http://localhost/")
+        take_roll_file(election, registrar.write_roll())
+        BallotBox(election).open()
+        election.scheme.expect(members)
+        letters = read_mailing(registrar.folder / LETTERS_NAME)
+        return [_voter(election, n, letter["voting_code"]) for n, letter in enumerate(letters)]
+
+
+def _make_key(folder: Path, election: Election, registrar_key: bytes) -> None:
+    with HostMesh(folder, 1) as boards:
+        propose(election, Terms(people.enrol_boards(boards), 1, registrar_key=registrar_key))
+        people.approve_charter(boards, election, [1])
+        with Mesh(boards.port(people.ROOT)) as mesh:
+            run_ceremony(election, mesh, Watch())
+
+
+def _voter(election: Election, number: int, code: str) -> Voter:
+    phone, [contest] = (
+        Phone(election.scheme, election.certificate, code),
+        election.manifest.contests,
+    )
+    submissions = []
+    for counter in (1,) if number % _REVOTER_EVERY else (1, 2):
+        choice = contest.selections[(number + counter) % len(contest.selections)]
+        sealed = phone.seal(STYLE_ID, {contest.id: frozenset([choice.id])}, counter)
+        submissions.append(sealed.submission)
+    return Voter(submissions)
