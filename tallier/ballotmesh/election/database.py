@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.roll.book import ROLL_TABLES
 
+_APPLICATION_ID = 0x424D5348
 _WAIT_FOR_WRITER_S = 60
 
 # Step i takes a database from version i to i + 1. A released step is never edited.
@@ -58,15 +59,12 @@ class Schema(NamedTuple):
     migrations: tuple[tuple[str, ...], ...]
 
 
-_ELECTION = Schema("election", 0x424D5348, _MIGRATIONS)
-
-
 class Database:
-    """Each thread gets a connection of its own."""
+    """An election's, unless another schema is given. Each thread gets a connection of its own."""
 
-    def __init__(self, path: Path, *, create: bool = False, schema: Schema = _ELECTION) -> None:
+    def __init__(self, path: Path, *, create: bool = False, schema: Schema | None = None) -> None:
         self.path = path
-        self._schema = schema
+        self._schema = schema or Schema("election", _APPLICATION_ID, _MIGRATIONS)
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
         if create:

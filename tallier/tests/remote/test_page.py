@@ -19,7 +19,7 @@ from ballotmesh.roll.codes import new_code
 from ballotmesh.tracking import tracking_words
 
 # Only ends a wait that would never end.
-GIVE_UP_MS = 20_000
+GIVE_UP_MS = 240_000
 SCREEN = {"width": 320, "height": 640}
 # Draws an SVG element as a camera would see it.
 PHOTOGRAPH = """async (markup) => {

@@ -8,9 +8,13 @@ import os
 import subprocess
 import sys
 import venv
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+from tools.bench.serve.electorate import open_election
 
 PROJECT = Path(__file__).resolve().parents[3]
 
@@ -45,3 +49,21 @@ def test_an_installed_copy_runs_an_election(installed, tmp_path):
     verified = json.loads(run(installed, "verify", "record", "--json", cwd=tmp_path))
     assert (demo["cast"], demo["missing"]) == (3, [2])
     assert verified["totals"] == demo["totals"]
+
+
+def test_an_installed_copy_serves_the_voting_page(installed, tmp_path):
+    open_election(tmp_path, 1)
+    page = PROJECT / "tallier/ballotmesh/server/page"
+    command = installed, "serve", "election", "--port", "0", "--json"
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as server:
+        try:
+            address = urlsplit(json.loads(server.stdout.readline())["url"]).netloc
+            for path in (page / "index.html", page / "page.css", *page.rglob("*.js")):
+                with closing(HTTPConnection(address)) as connection:
+                    connection.request(
+                        "GET", f"/{path.relative_to(page)}".removesuffix("index.html")
+                    )
+                    assert connection.getresponse().read() == path.read_bytes()
+        finally:
+            server.terminate()
+    assert server.returncode == 0

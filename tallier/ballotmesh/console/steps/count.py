@@ -90,8 +90,8 @@ class Count(Step):
         if await self.agrees(
             "Close the poll?",
             f"The box holds {counted(self.situation.turnout.cast, 'cast ballot')}. "
-            * (roll_lines(roll) if (roll := self.situation.roll) else []),
             "Once closed, it takes no more.",
+            *(roll_lines(roll) if (roll := self.situation.roll) else []),
             "",
             "Has every booth's and device's file come in? Cast so far:",
             bullets(files or ["no file"]),

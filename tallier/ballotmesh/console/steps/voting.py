@@ -75,8 +75,8 @@ class Voting(Step):
     def _draw_with_roll(self) -> None:
         roll, server = self.situation.roll, self.desk.server
         if roll is None:
-            advice = f"Give the registrar {self.desk.folder / PUBLIC_NAME}."
-            self.announce("The poll can open once you have the registrar's roll.", advice)
+            first = f"Give the registrar {self.desk.folder / PUBLIC_NAME}."
+            self.announce("The poll can open once you have the registrar's roll.", first)
             self.offer("roll")
             return
         serving, advice = "serve", ["The voting page is not served from this console."]
