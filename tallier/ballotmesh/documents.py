@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ballotmesh.errors import InputError, reading
+from ballotmesh.errors import InputError, reading, writing
 from ballotmesh.jsonfile import parse_json
 from ballotmesh.shapes import Shape, conform
 
@@ -39,14 +39,15 @@ def to_base64(data: bytes) -> str:
 
 def write_durably(path: Path, data: bytes, *, private: bool = False) -> None:
     """After a crash the file is as it was, or whole."""
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            os.fchmod(handle, 0o600 if private else 0o644)
-        move_durably(Path(name), path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with writing(path):
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data)
+                os.fchmod(handle, 0o600 if private else 0o644)
+            move_durably(Path(name), path)
+        finally:
+            Path(name).unlink(missing_ok=True)
 
 
 def move_durably(finished: Path, path: Path) -> None:

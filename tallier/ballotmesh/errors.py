@@ -1,5 +1,6 @@
 """Failures that a person can act on. Each becomes a message and an exit status, not a traceback."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,49 @@ class InputError(BallotmeshError):
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.source, self.place, self.cause) if part)
+
+
+class OutOfTurnError(BallotmeshError):
+    """The election in `folder` is not at the step that was asked for."""
+
+    def __init__(self, message: str, folder: Path) -> None:
+        super().__init__(message)
+        self.folder = folder
+
+
+_NO_PERMISSION = "this user has no permission for it. Get that, or choose another place."
+_BAD_PATHS = {
+    errno.EACCES: _NO_PERMISSION,
+    errno.EPERM: _NO_PERMISSION,
+    errno.EROFS: "is on a read-only disk. Choose another place.",
+    errno.ENOENT: "it, or the folder that should hold it, is not there. Check the name.",
+    errno.EEXIST: "is there already, and is not a folder. Choose another name.",
+    errno.EISDIR: "is a folder. Give the name of a file.",
+    errno.ENOTDIR: "a part of this path is a file, not a folder. Check the name.",
+    errno.ENAMETOOLONG: "the name is too long. Choose a shorter one.",
+    errno.ELOOP: "its links lead in a circle. Check the name.",
+}
+
+
+def explain_os_error(error: OSError) -> BallotmeshError:
+    """A path that cannot serve is unusable input. Anything else only stops the work."""
+    place = str(error.filename or "")
+    if place and error.errno in _BAD_PATHS:
+        return InputError(_BAD_PATHS[error.errno], place)
+    cause = error.strerror or str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        cause = "the disk is full. Make room, and run the same command again."
+    return BallotmeshError(f"{place}: {cause}" if place else cause)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names `path` in any OSError raised inside, in place of a scratch file or of none."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
 
 
 @contextmanager

@@ -127,10 +127,7 @@ def command(*arguments, typed="", status=0):
     """Runs `ballotmesh` in this process, and checks its exit status."""
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err), mock.patch("sys.stdin", io.StringIO(typed)):
-        try:
-            exit_status = main([str(argument) for argument in arguments])
-        except SystemExit as usage:
-            exit_status = usage.code
+        exit_status = main([str(argument) for argument in arguments])
     ran = Ran(exit_status, out.getvalue(), err.getvalue())
     assert ran.status == status, ran
     return ran

@@ -16,13 +16,17 @@ commands in order, and `ballotmesh status FOLDER` always names the next one.
 | Exit status | Meaning |
 | --- | --- |
 | 0 | done |
-| 1 | a check failed, or the election could not go on; the same command resumes it |
+| 1 | a check failed, or the election could not go on or was interrupted; run it again to resume |
 | 2 | a file or an argument cannot be used |
 
 Every command takes `--json`. Its standard output is then one JSON object and nothing else; after a
-failure that object is `{"error": MESSAGE}`. The steps of an election answer with what `status`
-does: `phase`, `next`, and whichever of `guardians`, `key_fingerprint`, `cast`, `challenged` and
-`box_fingerprint` exist by then. Objects may gain keys in later versions.
+failure, a mistake in the arguments, Ctrl-C or SIGTERM, that object has `error`, the message. For a
+record that it cannot read, `verify` also gives `"valid": false`. A command whose reader goes away,
+as `head` does, still finishes its work.
+
+The steps of an election answer with what `status` does: `phase`, `next`, and whichever of
+`guardians`, `key_fingerprint`, `cast`, `challenged` and `box_fingerprint` exist by then. Objects
+may gain keys in later versions.
 
 | Command | Its JSON has |
 | --- | --- |

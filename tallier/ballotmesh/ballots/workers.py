@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.limits import KIB, MIB
@@ -81,10 +81,20 @@ def map_in_processes(
     # The tallier has threads, so forking it is not safe.
     spawning = multiprocessing.get_context("spawn")
     try:
-        with ProcessPoolExecutor(jobs, spawning, _serve_parent) as executor:
+        with _Pool(jobs, spawning, _serve_parent) as executor:
             yield from map_in_order(executor, work, stream, jobs)
     except BrokenProcessPool:
         raise BallotmeshError("a worker process died, perhaps for want of memory") from None
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., _Result], /, *items: Any, **named: Any) -> Future[_Result]:
+        """A worker starts here, with interrupts held back until it can take one quietly."""
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(work, *items, **named)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _serve_parent() -> None:
@@ -96,4 +106,5 @@ def _serve_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=exit_with_parent, daemon=True).start()

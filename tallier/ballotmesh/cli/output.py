@@ -1,41 +1,51 @@
 """What a command prints: readable text, or with `--json` one object and nothing else."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Mapping
-from typing import Self
+from typing import Self, TextIO
 
 from ballotmesh.text import printable
 
 _BAR_WIDTH = 24
+_ESCAPED = "backslashreplace"
 
 
 class Output:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
+        # Why standard output failed, if it did while somebody still wanted it.
+        self.lost = ""
+        self._has_answered = False
         self._task = ""
         self._bar = ""
 
     def __enter__(self) -> Self:
+        _prepare_streams()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._end_bar()
+        # Flushes what argparse printed.
+        self._write(sys.stdout, "")
 
     def say(self, line: str = "") -> None:
         """One line for a person."""
         if not self.as_json:
             self._end_bar()
-            print(printable(line), flush=True)
+            self._write(sys.stdout, f"{printable(line)}\n")
 
     def warn(self, line: str) -> None:
         self._end_bar()
-        print(printable(line), file=sys.stderr, flush=True)
+        self._write(sys.stderr, f"{printable(line)}\n")
 
     def result(self, fields: Mapping[str, object]) -> None:
-        """The command's answer for a program."""
-        if self.as_json:
-            print(json.dumps(fields), flush=True)
+        """The command's answer for a program. Only the first is given."""
+        if self.as_json and not self._has_answered:
+            self._has_answered = True
+            self._write(sys.stdout, f"{json.dumps(fields)}\n")
 
     def fail(self, message: str) -> None:
         first, *rest = message.split("\n")
@@ -58,9 +68,33 @@ class Output:
             bar = f"{printable(task):<34} {amount}"
             if bar != self._bar:
                 self._bar = bar
-                print(f"\r{bar}\x1b[K", end="", file=sys.stderr, flush=True)
+                self._write(sys.stderr, f"\r{bar}\x1b[K")
 
     def _end_bar(self) -> None:
         if self._bar:
             self._bar = ""
-            print(file=sys.stderr, flush=True)
+            self._write(sys.stderr, "\n")
+
+    def _write(self, stream: TextIO, text: str) -> None:
+        """A step is never left half done because its reader went away, as `head` does."""
+        try:
+            stream.write(text)
+            stream.flush()
+        except OSError as error:
+            if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+                self.lost = error.strerror or str(error)
+            # Python would fail again when it flushes the stream on the way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _prepare_streams() -> None:
+    """Neither a closed stream nor a letter that the terminal lacks may stop a command."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # This takes the free descriptor too, before a port or a ballot file can.
+            handle = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(handle, True)
+            setattr(sys, name, os.fdopen(handle, mode))
+        stream = getattr(sys, name)
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != _ESCAPED:
+            stream.reconfigure(errors=_ESCAPED)

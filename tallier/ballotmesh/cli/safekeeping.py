@@ -27,9 +27,12 @@ def register(commands: Commands) -> None:
 def drill(arguments: argparse.Namespace, output: Output) -> int:
     """Exits with 1 unless every board is sound."""
     from ballotmesh.election import Election, run_drill
+    from ballotmesh.election.folder import KEYED
 
-    with Election(arguments.folder) as election, root_mesh(arguments.port) as mesh:
-        report = run_drill(election, mesh, watch_for(arguments, output, "Proving the keys"))
+    with Election(arguments.folder) as election:
+        election.require("hold a drill", *KEYED)
+        with root_mesh(arguments.port) as mesh:
+            report = run_drill(election, mesh, watch_for(arguments, output, "Proving the keys"))
     for view in report.guardians:
         if not view.trouble:
             output.say(f"Guardian {view.number} ({view.name}) {view.activity}.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ballotmesh.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.cli.output import Output
+from ballotmesh.errors import OutOfTurnError
 from ballotmesh.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
@@ -56,6 +57,13 @@ def conclude(election: "Election", output: Output, more: Mapping[str, object] | 
     output.say(f"Next: {next_step(election)}")
     output.result({**fields, "next": next_step(election), **(more or {})})
     return 0
+
+
+def with_next_step(error: OutOfTurnError) -> str:
+    from ballotmesh.election import Election, next_step
+
+    with Election(error.folder) as election:
+        return f"{error}\nNext: {next_step(election)}"
 
 
 def _standing(election: "Election") -> dict[str, object]:

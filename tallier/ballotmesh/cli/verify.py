@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ballotmesh.cli.arguments import Commands, add_command, whole_number
 from ballotmesh.cli.output import Output
+from ballotmesh.errors import InputError
 from ballotmesh.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
@@ -38,6 +39,16 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
+    try:
+        return _verify(arguments, output)
+    except InputError as error:
+        # A script that reads only `valid` gets its answer for an unreadable record too.
+        problem = {"check": "input", "where": error.source, "detail": str(error)}
+        output.result({"valid": False, "totals": {}, "problems": [problem], "error": str(error)})
+        raise
+
+
+def _verify(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.record import verify_record
 
     report = verify_record(

@@ -15,7 +15,7 @@ from ballotmesh.documents import move_durably
 from ballotmesh.election.database import Database
 from ballotmesh.election.folder import DATABASE_NAME, KEYED, Election, Phase, locked
 from ballotmesh.election.handouts import write_charter_file, write_public_file
-from ballotmesh.errors import InputError
+from ballotmesh.errors import InputError, writing
 
 _MARK = b"ballotmesh backup 1\n"
 _TRAILER_BYTES = len(_MARK) + hashlib.sha256().digest_size
@@ -24,11 +24,16 @@ _NO_BACKUP = "is damaged, or was not made by `ballotmesh backup`"
 
 def back_up(election: Election, path: Path) -> None:
     """One file, as of this moment. It holds the tallier's signing key, and no key to any ballot."""
+    if path.is_dir():
+        raise InputError(f"is a folder. Name a new file, such as {path / 'election.backup'}", path)
     if path.exists():
         raise InputError("already exists, and a backup is never written over anything", path)
     if not path.parent.is_dir():
         raise InputError("is not a folder", path.parent)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
+    with (
+        writing(path),
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch,
+    ):
         unfinished = Path(scratch) / DATABASE_NAME
         unfinished.touch(0o600)
         election.database.copy_to(unfinished)
@@ -43,7 +48,7 @@ def back_up(election: Election, path: Path) -> None:
 def restore(path: Path, folder: Path) -> int:
     """Returns when the backup was made, in Unix seconds."""
     if not path.is_file():
-        raise InputError("is not a file", path)
+        raise InputError("is not a file. Name the backup first, and then the new folder.", path)
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".restoring.") as scratch:
         if Election.exists(folder):

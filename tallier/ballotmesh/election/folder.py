@@ -13,7 +13,7 @@ from typing import Any, Literal, Self
 
 from ballotmesh.ballots import BallotScheme, scheme_for
 from ballotmesh.election.database import Database
-from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.errors import BallotmeshError, InputError, OutOfTurnError
 from ballotmesh.manifest import Manifest, parse_manifest
 from ballotmesh.protocol import Certificate, Charter, Terms
 from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
@@ -54,8 +54,13 @@ class Election:
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
+        if self.folder.is_file():
+            raise InputError("is a file. Name the election's folder here.", self.folder)
         if not self.exists(self.folder):
-            raise InputError("holds no election. Start one with `ballotmesh init`.", self.folder)
+            raise InputError(
+                "holds no election. Check the name, or start one with `ballotmesh init`.",
+                self.folder,
+            )
         self.database = Database(self.folder / DATABASE_NAME)
         if self.database.fact("phase") is None:
             self.close()
@@ -99,7 +104,7 @@ class Election:
 
     def require(self, step: str, *phases: Phase) -> None:
         if self.phase not in phases:
-            raise BallotmeshError(f"cannot {step}: {self.where_it_stands}")
+            raise OutOfTurnError(f"cannot {step}: {self.where_it_stands}", self.folder)
 
     def enter(self, phase: Phase) -> None:
         self.database.set_fact("phase", phase)

@@ -34,7 +34,8 @@ def next_step(election: Election) -> str:
     return {
         Phase.CEREMONY: approval(CHARTER_NAME, "ceremony"),
         Phase.VOID: f"Run `ballotmesh restart {folder}` to begin again with fresh keys.",
-        Phase.READY: f"Have the holders sign the minutes, then run `ballotmesh open {folder}`.",
+        Phase.READY: f"Have the holders sign the page from `ballotmesh minutes {folder}`, then run "
+        f"`ballotmesh open {folder}`.",
         Phase.VOTING: "Take ballots with `ballotmesh booth` or `ballotmesh cast`. When voting is "
         f"over, run `ballotmesh close {folder}`.",
         Phase.CLOSED: approval(BOX_ZIP_NAME, "count"),

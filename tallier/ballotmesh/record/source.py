@@ -59,7 +59,9 @@ class RecordSource(ABC):
 def open_record(path: Path) -> Iterator[RecordSource]:
     with _open(path, _Zip) as source:
         if not source.has(MANIFEST):
-            raise InputError(f"is not an election record: it has no {MANIFEST}", source.path)
+            # An election's folder and a published site each have the record inside them.
+            hint = f". Try {path / 'record'}" if source.has(f"record/{MANIFEST}") else ""
+            raise InputError(f"is not an election record: it has no {MANIFEST}{hint}", source.path)
         yield source
 
 

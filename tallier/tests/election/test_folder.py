@@ -15,13 +15,17 @@ from ballotmesh.imports import demo_manifest
         (["open"], "cannot open the poll: the election has no charter yet"),
         (["close"], "cannot close the poll: the election has no charter yet"),
         (["count"], "cannot count: the election has no charter yet"),
+        (["ceremony"], "cannot hold the ceremony: the election has no charter yet"),
+        (["drill"], "cannot hold a drill: the election has no charter yet"),
         (["restart"], "cannot restart the ceremony: the election has no charter yet"),
         (["results"], "cannot show the results: the election has no charter yet"),
     ],
 )
 def test_steps_out_of_order_say_where_the_election_stands(tmp_path, step, refusal):
     Election.create(tmp_path, referendum()).close()
-    assert command(*step, tmp_path, "--json", status=1).json == {"error": refusal}
+    advice = command("status", tmp_path, "--json").json["next"]
+    error = command(*step, tmp_path, "--json", status=1).json["error"]
+    assert error == f"{refusal}\nNext: {advice}"
 
 
 def test_the_ballot_can_change_until_there_is_a_charter(tmp_path, voting):
