@@ -3,6 +3,7 @@
 import argparse
 import shlex
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from ballotmesh import limits
@@ -10,6 +11,8 @@ from ballotmesh.cli.arguments import Commands, add_command, guardian_numbers, sh
 from ballotmesh.cli.output import Output
 from ballotmesh.cli.results import results_as_json, show_results
 from ballotmesh.errors import BallotmeshError, InputError
+
+_USUAL_VOTERS = 20
 
 
 def register(commands: Commands) -> None:
@@ -22,9 +25,8 @@ def register(commands: Commands) -> None:
     source.add_argument(
         "--voters",
         type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
-        default=20,
         metavar="N",
-        help="make up this many ballots (default: 20)",
+        help=f"make up this many ballots (default: {_USUAL_VOTERS})",
     )
     add(
         "--challenged",
@@ -49,6 +51,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.election import StalledError
     from ballotmesh.imports import demo_manifest
     from ballotmesh.manifest import load_manifest
     from ballotmesh.protocol.charter import smallest_majority
@@ -57,7 +60,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     demo = Demo(
         manifest=load_manifest(arguments.manifest) if arguments.manifest else demo_manifest(),
         ballots_file=arguments.ballots,
-        voters=arguments.voters,
+        voters=_USUAL_VOTERS if arguments.voters is None else arguments.voters,
         challenged=arguments.challenged,
         guardians=arguments.guardians,
         quorum=arguments.quorum or smallest_majority(arguments.guardians),
@@ -68,13 +71,20 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     )
     record = arguments.out or Path(tempfile.mkdtemp(prefix="ballotmesh-demo-")) / "record"
     where = shlex.quote(str(record))
+    resume = f"To resume, run it again with --out {where}"
     try:
         results = run_demo(demo, record, output.progress, output.warn)
+    except StalledError as error:
+        spare = demo.guardians - demo.quorum
+        remedy = f"at most {spare} --missing" if len(demo.missing) > spare else "less --loss"
+        raise BallotmeshError(f"{error.account}\n{resume} and {remedy}.") from None
+    except KeyboardInterrupt:
+        raise BallotmeshError(f"interrupted. {resume}.") from None
     except InputError:
+        if not arguments.out:
+            with suppress(OSError):
+                record.parent.rmdir()
         raise
-    except BallotmeshError as error:
-        advice = f"To resume, give --out {where}, and leave enough guardians out of --missing."
-        raise BallotmeshError(f"{error}\n{advice}" if demo.missing else f"{error}") from None
     output.say()
     output.say(demo.manifest.title)
     show_results(results, output)

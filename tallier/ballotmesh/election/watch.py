@@ -35,7 +35,8 @@ class StalledError(BallotmeshError):
     def __init__(self, what: str, charter: Charter, views: Sequence[GuardianView]) -> None:
         troubled = [view for view in views if view.trouble]
         lines = [f"  {charter.name(view.number)} {view.trouble}" for view in troubled]
-        super().__init__("\n".join([f"{what}:", *lines, "Run the same command again to resume."]))
+        self.account = "\n".join([f"{what}:", *lines])
+        super().__init__(f"{self.account}\nRun the same command again to resume.")
         self.guardians = tuple(view.number for view in troubled)
 
 

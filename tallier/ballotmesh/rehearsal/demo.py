@@ -2,10 +2,10 @@
 
 import dataclasses
 import hashlib
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from ballotmesh.ballots import BallotState
@@ -34,6 +34,7 @@ from ballotmesh.progress import Progress
 from ballotmesh.protocol import Terms
 from ballotmesh.rehearsal import people
 from ballotmesh.rehearsal.mesh import HostMesh
+from ballotmesh.rehearsal.workspace import deliver, open_workspace
 
 BOARDS_NAME = "boards"
 _PATIENT = Watch(patience_s=120, absent_after_s=30)
@@ -75,11 +76,14 @@ class Demo:
             return read_ballots(self.ballots_file, self.manifest)
         return self.made_up_ballots()[0]
 
-
-def workspace_of(record: Path) -> Path:
-    """The boards' key stores stay outside the record."""
-    record = record.resolve()
-    return record.with_name(f"{record.name}.election")
+    def digest(self) -> bytes:
+        """Of what may not change between runs. Loss and the missing guardians may."""
+        settings = self.challenged, self.guardians, self.quorum, self.suite
+        digest = hashlib.sha256(self.manifest.file_bytes + repr(settings).encode())
+        for plain in chain(self.cast_ballots(), self.made_up_ballots()[1]):
+            marks = sorted((contest, sorted(ids)) for contest, ids in plain.marks.items())
+            digest.update(repr((plain.id, plain.style_id, marks)).encode())
+        return digest.digest()
 
 
 def run_demo(
@@ -87,12 +91,10 @@ def run_demo(
 ) -> Results:
     """Run again with the same `record`, it goes on from where it stopped."""
     expected = plain_totals(demo.manifest, demo.cast_ballots())
-    workspace = workspace_of(record)
-    is_taken = record.exists() and (not record.is_dir() or any(record.iterdir()))
-    if is_taken and not Election.exists(workspace):
-        raise InputError("already exists, and a record is never written over anything", record)
-    with Election.create(workspace, demo.manifest) as election:
-        _claim(election, demo, expected)
+    with (
+        open_workspace(record, demo.digest()) as workspace,
+        Election.create(workspace, demo.manifest) as election,
+    ):
         if election.phase is not Phase.COUNTED:
             folder = workspace / BOARDS_NAME
             with HostMesh(folder, demo.guardians, loss=demo.loss, seed=demo.seed) as boards:
@@ -100,19 +102,8 @@ def run_demo(
         results = results_of(election)
         if results.totals != expected:
             raise BallotmeshError("the decrypted totals are not those of the plaintext ballots")
-        shutil.copytree(write_record(election, progress), record, dirs_exist_ok=True)
+        deliver(write_record(election, progress), record)
     return results
-
-
-def _claim(election: Election, demo: Demo, totals: object) -> None:
-    """Loss and the missing guardians may change between runs; what is counted may not."""
-    settings = totals, demo.voters, demo.challenged, demo.guardians, demo.quorum, demo.suite
-    digest = hashlib.sha256(repr(settings).encode()).digest()
-    with election.database.transaction():
-        if election.phase is Phase.SETUP:
-            election.database.set_fact("demo", digest)
-        if election.database.fact("demo") != digest:
-            raise InputError("holds another election. Choose a new --out.", election.folder)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,11 @@
 import json
+import shutil
 
 import pytest
-from elections import command
+from elections import command, referendum
+
+from ballotmesh.election import Election
+from ballotmesh.election.folder import locked
 
 BALLOT = 'title = "Club"\n[[contests]]\nid = "c"\nname = "Chair"\ncandidates = ["Ada", "Bo"]\n'
 
@@ -57,6 +61,34 @@ def test_unusable_input_is_refused_before_any_board_starts(demo, tmp_path):
     (tmp_path / "record" / "precious").touch()
     assert "never written over" in demo(status=2)["error"]
     assert not (tmp_path / "record.election").exists()
+    assert "never written over" in demo("--out", tmp_path.root, status=2)["error"]
+    assert "is a file, not a folder" in demo("--out", ballots / "record", status=2)["error"]
+    assert "not allowed with" in demo("--voters", 20, "--ballots", ballots, status=2)["error"]
+
+
+def test_a_used_folder_is_never_mistaken_for_this_demos(demo, tmp_path):
+    ballots, record = tmp_path / "votes.csv", tmp_path / "record"
+    election = "--ballots", ballots, "--guardians", 1
+    ballots.write_text("Chair\nAda\n")
+    assert demo(*election)["cast"] == 1
+
+    (record / "tally.json").write_text("mine")
+    assert "never written over" in demo(*election, status=2)["error"]
+    assert (record / "tally.json").read_text() == "mine"
+
+    # The same totals, from one more ballot.
+    ballots.write_text("Chair\nAda\n(blank)\n")
+    assert "another election" in demo(*election, status=2)["error"]
+    shutil.rmtree(record)
+    with locked(tmp_path / "record.election"):
+        assert "at work in it" in demo(*election, status=1)["error"]
+    assert demo(*election)["cast"] == 2
+
+
+def test_a_real_election_beside_the_record_is_left_alone(demo, tmp_path):
+    with Election.create(tmp_path / "record.election", referendum()) as election:
+        assert "is not a demo's" in demo(status=2)["error"]
+        assert election.manifest.title == referendum().title
 
 
 def test_a_manifest_that_trips_the_library_counts_correctly(demo, tmp_path):
