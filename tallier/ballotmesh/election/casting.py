@@ -13,7 +13,7 @@ from ballotmesh.ballots.workers import batches
 from ballotmesh.election.box import BallotBox, new_device
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.errors import InputError
-from ballotmesh.imports import over_voted_contests, read_ballots
+from ballotmesh.imports import is_made_up, over_voted_contests, read_ballots
 from ballotmesh.limits import MIB
 from ballotmesh.manifest import Manifest, PlainBallot
 from ballotmesh.progress import Progress, unwatched
@@ -21,6 +21,10 @@ from ballotmesh.spelling import quote
 
 _COMMIT_BYTES = 2 * MIB
 _MARK_BYTES = 16
+_CHANGED_SINCE = (
+    "has changed since it was cast, and its rows have no ballot_id, so the same votes could count "
+    "twice. Nothing was cast. Put only the new ballots in a file with a new name."
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ def cast_file(
         return read_ballots(path, election.manifest, id_key=id_key, notify=notices.setdefault)
 
     try:
+        if _sources_cast_from(election, path):
+            survey_files(election, [path], progress)
         report = cast_ballots(election, ballots, str(path), progress)
     except InputError as error:
         BallotBox(election).note_refusal(path.name, f"{error.place}: {error.cause}".strip(": "))
@@ -76,6 +82,9 @@ def survey_files(
         ids: list[str] = []
         ballots = read_ballots(path, election.manifest, id_key=id_key, notify=notify)
         survey = _Survey(election, _noting_ids(ballots, ids), str(path), progress)
+        earlier = _sources_cast_from(election, path)
+        if earlier and survey.source not in earlier and any(map(is_made_up, ids)):
+            raise InputError(_CHANGED_SINCE, path)
         is_repeat = survey.source in sources
         for ballot_id in () if is_repeat else ids:
             if (other := path_of_id.setdefault(ballot_id, path)) != path:
@@ -85,6 +94,11 @@ def survey_files(
         repeated = survey.total if is_repeat else survey.in_box
         reports.append(CastReport(survey.total - repeated, repeated, dict(survey.over_votes)))
     return reports
+
+
+def _sources_cast_from(election: Election, path: Path) -> set[str]:
+    imports = election.database.rows("SELECT source, name FROM imports")
+    return {source for source, name in imports if Path(name).resolve() == path.resolve()}
 
 
 def _noting_ids(ballots: Iterable[PlainBallot], ids: list[str]) -> Iterator[PlainBallot]:

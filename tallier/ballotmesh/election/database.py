@@ -98,7 +98,7 @@ class Database:
 
     def run(self, statement: str, *values: object) -> sqlite3.Cursor:
         with self._explained():
-            return self._connection().execute(statement, values)
+            return self._connection().execute(statement, tuple(map(_storable, values)))
 
     def rows(self, statement: str, *values: object) -> Iterator[Any]:
         with self._explained():
@@ -117,7 +117,7 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy in one file, even while others write."""
-        self.run("VACUUM INTO ?", str(path))
+        self.run("VACUUM INTO CAST(? AS TEXT)", bytes(path.absolute()))
 
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
@@ -168,6 +168,11 @@ class Database:
             if code not in _REMEDIES:
                 raise
             raise BallotmeshError(f"{self.path}: {_REMEDIES[code]}") from None
+
+
+def _storable(value: object) -> object:
+    """SQLite takes only Unicode, which the name of a file from another system may not be."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
 _AGAIN = "Nothing that was acknowledged is lost; run the same command again."

@@ -45,6 +45,11 @@ def read_ballots(
         yield ballot
 
 
+def is_made_up(ballot_id: str) -> bool:
+    """Whether it has the form of the ids that rows without one are given."""
+    return re.fullmatch(rf"ballot-[0-9a-f]{{{_ID_HEX_DIGITS}}}", ballot_id) is not None
+
+
 def _placed_ballots(
     path: Path, manifest: Manifest, id_key: bytes, notify: Callable[[str], None]
 ) -> Iterator[tuple[str, PlainBallot]]:

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from elections import command
 
@@ -31,3 +33,28 @@ def test_a_fault_in_the_last_file_keeps_the_first_out(town, tmp_path, row, cause
     assert cause in command("cast", town.folder, *paths, status=2).err
     assert BallotBox(town).turnout().cast == 0
     assert [refusal.source for refusal in BallotBox(town).refusals()] == ["second.csv"]
+
+
+def test_a_table_without_ids_that_has_grown_does_not_count_twice(town, tmp_path):
+    path = tmp_path / "votes.csv"
+    path.write_text("style,mayor\ninland,zoe\n")
+    command("cast", town.folder, path)
+    assert command("cast", town.folder, path, "--json").json["repeated"] == 1
+    path.write_text("style,mayor\ninland,zoe\ninland,sean\n")
+    for options in ([], ["--dry-run"]):
+        assert "could count twice" in command("cast", town.folder, path, *options, status=2).err
+    assert BallotBox(town).turnout().cast == 1
+
+
+def test_a_scanner_may_reuse_its_file_for_ballots_with_ids(town, tmp_path):
+    for row in ("a,inland,zoe,,", "b,inland,zoe,,"):
+        command("cast", town.folder, table(tmp_path, "scanned.csv", row))
+    assert BallotBox(town).turnout().cast == 2
+
+
+def test_file_names_need_not_be_unicode(town, tmp_path):
+    path = table(tmp_path, os.fsdecode(b"r\xe9union.csv"), "a,inland,zoe,,")
+    assert command("cast", town.folder, path, "--json").json["added"] == 1
+    command("backup", town.folder, path.with_suffix(".backup"))
+    command("restore", path.with_suffix(".backup"), path.with_suffix(""))
+    assert command("status", path.with_suffix(""), "--json").json["cast"] == 1
