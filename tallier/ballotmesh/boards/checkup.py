@@ -1,6 +1,7 @@
 """Calls on every board that a port reaches."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass
 
 from ballotmesh.boards.health import fault_of
@@ -8,6 +9,7 @@ from ballotmesh.boards.mesh import Mesh, Sighting
 from ballotmesh.boards.usb import Board
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.link import USB_BOARD
+from ballotmesh.spelling import fold, quote
 from ballotmesh.text import printable
 from ballotmesh.wire import pb, seal
 
@@ -50,6 +52,14 @@ def check_up(board: Board, expected_guardians: int | None = None) -> Checkup:
             f"Guardians heard: {heard}. Check that the others have power, are within reach of a "
             "board, and were enrolled with the same mesh file."
         )
+    names = Counter(
+        fold(seen.status.name) for seen in boards if seen.status.role == pb.ROLE_GUARDIAN
+    )
+    problems += [
+        f"{count} guardians are called {quote(name)}. Enrol each under a name of its own."
+        for name, count in names.items()
+        if count > 1
+    ]
     if len({seen.status.health.firmware for seen in boards}) > 1:
         problems.append("The boards run different firmware. Flash them all with one version.")
     if any(seen.status.role == pb.ROLE_ROOT for seen in others):

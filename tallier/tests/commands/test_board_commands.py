@@ -39,6 +39,14 @@ def test_doctor_says_what_to_do_with_a_blank_board_or_a_missing_port(blank):
     assert "Plug the board in" in command("doctor", "--port", blank.port(1), status=1).err
 
 
+def test_doctor_notices_two_guardians_of_one_name(tmp_path):
+    with Trial(tmp_path, guardians=2) as trial:
+        mesh = "--mesh", trial.boards.folder / "mesh.json"
+        command("enroll", "--guardian", "BOARD 01", *mesh, "--port", trial.boards.port(2))
+        shown = command("doctor", "--port", trial.boards.port(0), "--expect", 2, status=1).out
+    assert "2 guardians are called 'board 01'" in shown
+
+
 def test_doctor_reports_every_board_and_its_place(tmp_path):
     with Trial(tmp_path) as trial:
         root = "--port", trial.boards.port(0), "--expect", 3
