@@ -88,7 +88,7 @@ def withstands(guardians: int, quorum: int, policy: Policy) -> list[str]:
         f"Ballots stay secret unless {quorum} holders conspire."
         if quorum > 1
         else "Any one holder can read every ballot.",
-        f"This computer cannot get a second count unless {overlap} of the holders "
+        f"The officer cannot get a second count unless {overlap} of the holders "
         f"{'helps' if overlap == 1 else 'help'} it."
         if overlap > 0
         else "This computer could get two counts from two groups of boards, and compare them.",
