@@ -3,7 +3,7 @@ import json
 
 import openpyxl
 import pytest
-from elections import command, referendum
+from elections import Trial, command, referendum
 from societies import MEMBERS, URL
 
 from ballotmesh.election import BallotBox
@@ -130,3 +130,14 @@ def test_a_changed_roll_is_refused_whole(keyed, tmp_path, forge, complaint):
     assert keyed.election.database.value("SELECT count(*) FROM credentials") == 0
     with pytest.raises(BallotmeshError, match="first take the roll"):
         BallotBox(keyed.election).open()
+
+
+def test_the_charter_names_the_registrar(tmp_path):
+    made = command("registrar", "init", tmp_path / "office", "--json").json
+    assert command("registrar", "init", tmp_path / "office", "--json").json == made
+    assert "no roll yet" in command("registrar", "export", tmp_path / "office", status=1).err
+    with Trial(tmp_path, 1, 1) as trial:
+        charter = "charter", trial.election.folder, "--port", trial.boards.port(0)
+        charter += "--guardian", trial.terms.roster[0].name, "--registrar"
+        command(*charter, tmp_path / "boards/mesh.json", status=2)
+        assert made["fingerprint"] in command(*charter, made["key"]).out

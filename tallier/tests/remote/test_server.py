@@ -2,6 +2,7 @@ import asyncio
 import json
 import ssl
 import subprocess
+import time
 import urllib.request
 from functools import partial
 from unittest import mock
@@ -100,6 +101,14 @@ def test_only_the_page_is_served_and_nothing_changes_the_election(society):
             assert request(server, "POST", path)[0] in (404, 405)
         assert request(server, "GET", "/%2e%2e/app.py")[0] == 404
     assert society.election.phase is Phase.VOTING
+
+
+def test_the_server_opens_the_poll_at_the_set_time(keyed):
+    keyed.issue()
+    with keyed.serving(hours=Hours(opens_at=time.time())) as server:
+        while keyed.election.phase is Phase.READY:
+            time.sleep(0.05)
+        assert post(server, keyed.seal(1))[0] == 200
 
 
 def test_https(society, tmp_path):
