@@ -1,8 +1,8 @@
 """`ballotmesh serve`: the voting page, and the ballot box's door for it."""
 
 import argparse
-import signal
-import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,10 +52,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
             choose_hours(election.manifest, arguments.scheduled, arguments.opens, arguments.closes),
             arguments.requests_each_minute,
         )
-        stop = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        with Server(election, settings, output.warn) as server:
+        with Server(election, settings, output.warn) as server, suppress(KeyboardInterrupt):
             output.say(f"The voting page is at {server.url}")
             for line in describe_hours(settings.hours):
                 output.say(line)
@@ -63,16 +60,15 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
                 output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
             output.say("Ctrl-C stops the server. It does not close the poll.")
             output.result({"url": server.url})
-            _watch(server, stop, output)
+            _watch(server, output)
     return 0
 
 
-def _watch(server: "Server", stop: threading.Event, output: Output) -> None:
+def _watch(server: "Server", output: Output) -> None:
     said = ""
-    while not stop.is_set():
-        if not server.is_running:
-            raise BallotmeshError("the server stopped. Every receipt holds; start it again.")
+    while server.is_running:
         shut = server.box.why_shut(server.box.clock())
         if (news := str(shut or "Voting is open.")) != said:
             output.say(said := news)
-        stop.wait(_LOOK_S)
+        time.sleep(_LOOK_S)
+    raise BallotmeshError("the server stopped. Every receipt holds; start it again.")

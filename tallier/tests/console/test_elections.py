@@ -12,6 +12,7 @@ from ballotmesh.election import Election, Phase, propose
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.protocol import Policy, Terms
 from ballotmesh.protocol.judge import Verdict
+from ballotmesh.registrar.key_file import write_registrar_key
 from ballotmesh.rehearsal.stage import Stage
 
 pytestmark = pytest.mark.anyio
@@ -203,9 +204,13 @@ async def test_a_stalled_ceremony_can_be_given_other_terms(tmp_path):
         await officer.reach("policy")
         await officer.press("enter", "down", "enter")
         await officer.sees("Losing any one board", "Holders approve unseen")
+        write_registrar_key(tmp_path, bytes(range(32)))
+        await officer.reach("registrar")
+        officer.app.focused.value = str(tmp_path)
         await officer.choose("Draw up the charter")
         await officer.answer("Draw it up")
         await officer.sees("each waits for its holder to press its button")
         charter = officer.app.desk.election.charter
         assert (charter.attempt, charter.terms.quorum) == (2, 3)
+        assert charter.terms.registrar_key == bytes(range(32))
         assert officer.reads(fingerprint_text(charter.digest))
