@@ -46,7 +46,11 @@ def register(commands: Commands) -> None:
     )
     add("--loss", type=share, default=0.0, help="the share of datagrams lost on each hop")
     add("--seed", type=int, default=1, metavar="S", help="decides the loss and the made-up ballots")
-    add("--suite", default="standard", help="the group to compute in (default: standard)")
+    add(
+        "--suite",
+        default="standard",
+        help="standard (the default), or p256: compact, but not for ElectionGuard's verifiers",
+    )
     add("--out", type=Path, metavar="DIR", help="where the record goes; the same DIR resumes")
 
 

@@ -13,6 +13,11 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where to write (default: FOLDER/published)"
     )
+    parser.add_argument(
+        "--totals-only",
+        action="store_true",
+        help="publish the sums and their proofs, and keep the ballots for observers (p256 only)",
+    )
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
@@ -20,7 +25,9 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.publishing import publish
 
     with Election(arguments.folder) as election:
-        publication = publish(election, arguments.out, output.progress)
+        publication = publish(
+            election, arguments.out, output.progress, totals_only=arguments.totals_only
+        )
     for notice in publication.notices:
         output.say(notice)
     output.say(f"The record is valid. Open {publication.index} in a browser to see the site.")

@@ -50,7 +50,11 @@ def register(commands: Commands) -> None:
         default="audited",
         help="how holders approve: on their own computers (the default), or with a button",
     )
-    add("--suite", default="standard", help="the group to compute in (default: standard)")
+    add(
+        "--suite",
+        default="standard",
+        help="standard (the default), or p256: compact, but not for ElectionGuard's verifiers",
+    )
     add(
         "--fewest-ballots",
         type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),

@@ -1,4 +1,4 @@
-"""`ballotmesh verify`: checks anyone's ElectionGuard 1.x record."""
+"""`ballotmesh verify`: checks anyone's ElectionGuard 1.x record, or one of the p256 suite."""
 
 import argparse
 from pathlib import Path
@@ -54,6 +54,7 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
     report = verify_record(
         arguments.record,
         closed_box=arguments.closed_box,
+        accept_totals_only=True,
         expect=arguments.expect,
         jobs=arguments.jobs,
         cluster=arguments.cluster,
@@ -68,6 +69,13 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
         output.say(f"Problem: {problem}")
     if len(report.problems) > _PROBLEMS_SHOWN:
         output.say(f"...and {len(report.problems) - _PROBLEMS_SHOWN:,} more, which --json lists.")
+    if report.unchecked:
+        output.say("This record has no ballots in it, so these could NOT be checked:")
+        for claim in report.unchecked:
+            output.say(f"  - {claim}")
+        output.say("Observers can check them in the whole record, which the officer keeps.")
+        output.say("The totals are the true decryption of the published sums.")
+        return 0
     subject = "ballot box" if arguments.closed_box else "record"
     output.say(f"The {subject} is {'valid' if report.valid else 'NOT valid'}.")
     return 0 if report.valid else 1
@@ -81,6 +89,7 @@ def _as_json(report: "Report") -> dict[str, object]:
         "totals": report.totals,
         "problems": [problem._asdict() for problem in report.problems],
         "notes": report.notes,
+        "unchecked": report.unchecked,
     }
     if facts := report.facts:
         fields |= {
@@ -98,16 +107,19 @@ def _as_json(report: "Report") -> dict[str, object]:
 
 
 def _show_contents(report: "Report", output: Output) -> None:
-    if report.scheme is None or report.facts is None:
+    if report.scheme is None or not report.valid:
         return
     manifest, facts = report.scheme.manifest, report.facts
     output.say(manifest.title)
     for contest in manifest.contests:
+        ballots = f" (ballots: {facts.ballots_in_contest[contest.id]:,})" if facts else ""
         output.say()
-        output.say(f"{contest.name} (ballots: {facts.ballots_in_contest[contest.id]:,})")
+        output.say(f"{contest.name}{ballots}")
         for selection in contest.selections if report.totals else ():
             output.say(f"  {report.totals[contest.id][selection.id]:>9,}  {selection.name}")
     output.say()
+    if facts is None:
+        return
     withheld = f", {facts.withheld:,} withheld" if facts.withheld else ""
     output.say(f"Ballots: {facts.cast:,} cast, {facts.challenged:,} challenged{withheld}.")
     output.say(f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}")

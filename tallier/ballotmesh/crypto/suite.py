@@ -58,6 +58,8 @@ class Suite(ABC):
     """
 
     name: str
+    # What an officer gains and gives up by choosing it.
+    trade: str
     wire_number: int
     element_bytes: int
     order: int

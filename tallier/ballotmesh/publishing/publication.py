@@ -17,6 +17,8 @@ from ballotmesh.publishing.site import CSV_NAME, INDEX_NAME, ZIP_NAME, write_sit
 from ballotmesh.publishing.spreadsheet import results_csv
 from ballotmesh.record import Report, verify_record
 from ballotmesh.record.packing import pack_record
+from ballotmesh.record.registry import LAYOUTS
+from ballotmesh.record.totals_only import copy_totals
 
 DEFAULT_NAME = "published"
 _CLAIM_NAME = "publication.json"
@@ -47,10 +49,17 @@ class Publication:
 
 
 def publish(
-    election: Election, out: Path | None = None, progress: Progress = unwatched
+    election: Election,
+    out: Path | None = None,
+    progress: Progress = unwatched,
+    *,
+    totals_only: bool = False,
 ) -> Publication:
     """Publishing again replaces what was published, and leaves any other files in `out` alone."""
     election.require("publish", Phase.COUNTED)
+    suite = election.charter.terms.suite
+    if totals_only and not LAYOUTS[suite].totals_names:
+        raise InputError(f"a record of the {suite} suite cannot be verified without its ballots")
     out = out or election.folder / DEFAULT_NAME
     _require_free(election, out)
     results, notices = results_of(election), []
@@ -68,11 +77,16 @@ def publish(
         discard(draft)
         try:
             progress("Copying the record", 0, 0)
-            shutil.copytree(election.folder / RECORD_NAME, draft / RECORD_NAME, copy_function=_link)
+            record = election.folder / RECORD_NAME
+            if totals_only:
+                copy_totals(record, draft / RECORD_NAME, LAYOUTS[suite])
+                notices.append(f"The ballots are left out. Keep {record} for the observers.")
+            else:
+                shutil.copytree(record, draft / RECORD_NAME, copy_function=_link)
             pack_record(draft / RECORD_NAME, draft / ZIP_NAME, progress)
             progress("Writing the site", 0, 0)
             (draft / CSV_NAME).write_bytes(results_csv(results))
-            write_site(draft, election, results, report)
+            write_site(draft, election, results, report, totals_only)
             _move_contents(draft, out)
         finally:
             discard(draft)

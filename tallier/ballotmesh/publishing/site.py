@@ -15,6 +15,7 @@ from ballotmesh.manifest import PlainBallot
 from ballotmesh.protocol.charter import withstands
 from ballotmesh.publishing.lookup import write_lookup
 from ballotmesh.record import Report
+from ballotmesh.record.totals_only import UNCHECKED
 from ballotmesh.text import printable
 from ballotmesh.tracking import tracking_digits, tracking_words
 
@@ -38,8 +39,10 @@ class _OpenedBallot:
     is_decrypted: bool
 
 
-def write_site(site: Path, election: Election, results: Results, report: Report) -> None:
-    """`report` is the verifier's on the record, whose zip is in `site` already."""
+def write_site(
+    site: Path, election: Election, results: Results, report: Report, totals_only: bool
+) -> None:
+    """`report` is the verifier's on the whole record. The public one's zip is in `site` already."""
     terms = election.certificate.charter.terms
     facts = {
         "pages": _PAGES,
@@ -47,6 +50,7 @@ def write_site(site: Path, election: Election, results: Results, report: Report)
         "results": results,
         "report": report,
         "terms": terms,
+        "unchecked": UNCHECKED if totals_only else (),
         "withstands": withstands(len(terms.roster), terms.quorum, terms.policy),
         "key_fingerprint": election.certificate.key_fingerprint,
         "opened": list(_opened_ballots(election)),

@@ -25,6 +25,9 @@ def _name(kind: str) -> str:
     return names.extra(f"{kind}.json")
 
 
+CEREMONY_NAME = _name(_CEREMONY)
+
+
 def _file(kind: str, fields: Mapping[str, object]) -> tuple[str, bytes]:
     return f"{kind}.json", document_bytes(kind, fields)
 
@@ -73,16 +76,9 @@ def check_additions(
     outlines: Callable[[], Iterable[Outline]],
 ) -> Additions | None:
     """For a record that has passed ElectionGuard's own checks. Raises CheckError."""
-    if not source.has(_name(_CEREMONY)):
-        if expect is not None:
-            detail = "without the guardians' signatures, no fingerprint can be confirmed"
-            raise CheckError("fingerprint", _name(_CEREMONY), detail)
+    certificate = check_ceremony(source, scheme, expect)
+    if certificate is None:
         return None
-    certificate = _check_certificate(source, scheme)
-    if expect is not None and not fingerprint_matches(expect, certificate.key_fingerprint):
-        key = fingerprint_text(certificate.key_fingerprint)
-        detail = f"this is another election, whose key is {key}"
-        raise CheckError("fingerprint", _name(_CEREMONY), detail)
     charter = certificate.charter
     if facts.challenged > charter.terms.most_challenged:
         detail = f"the charter allows only {charter.terms.most_challenged:,} challenged ballots"
@@ -95,14 +91,35 @@ def check_additions(
     return Additions(certificate, request, approvers, roll)
 
 
-def additions_note(additions: Additions | None) -> str:
-    if additions is None:
+def check_ceremony(
+    source: RecordSource, scheme: BallotScheme, expect: str | None
+) -> Certificate | None:
+    """Raises CheckError."""
+    if not source.has(_name(_CEREMONY)):
+        if expect is not None:
+            detail = "without the guardians' signatures, no fingerprint can be confirmed"
+            raise CheckError("fingerprint", _name(_CEREMONY), detail)
+        return None
+    certificate = _check_certificate(source, scheme)
+    if expect is not None and not fingerprint_matches(expect, certificate.key_fingerprint):
+        key = fingerprint_text(certificate.key_fingerprint)
+        detail = f"this is another election, whose key is {key}"
+        raise CheckError("fingerprint", _name(_CEREMONY), detail)
+    return certificate
+
+
+def key_note(certificate: Certificate | None) -> str:
+    if certificate is None:
         return "It has no charter and no guardians' signatures, so nothing shows whose key this is."
-    certificate = additions.certificate
     key = fingerprint_text(certificate.key_fingerprint)
-    note = f"Every guardian signed the charter and the key {key}."
-    if additions.approvers:
-        note += f" The count was approved by {certificate.charter.names(additions.approvers)}."
+    return f"Every guardian signed the charter and the key {key}."
+
+
+def additions_note(additions: Additions | None) -> str:
+    note = key_note(additions.certificate if additions else None)
+    if additions and additions.approvers:
+        approvers = additions.certificate.charter.names(additions.approvers)
+        note += f" The count was approved by {approvers}."
     return note
 
 
@@ -123,6 +140,9 @@ def _check_certificate(source: RecordSource, scheme: BallotScheme) -> Certificat
         raise CheckError("charter", _name(_CEREMONY), str(error)) from None
     if certificate.context.coefficients != scheme.context.coefficients:
         raise CheckError("charter", names.GUARDIANS, "the guardians signed other keys than these")
+    # ElectionGuard's files name no charter.
+    if scheme.context.charter_digest not in (b"", certificate.charter.digest):
+        raise CheckError("charter", CEREMONY_NAME, "the keys were proved under another charter")
     return certificate
 
 

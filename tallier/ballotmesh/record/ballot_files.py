@@ -3,15 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-from ballotmesh.ballots import BallotError, BallotScheme, BallotState, EncryptedBallot
+from ballotmesh.ballots import BallotError, BallotScheme
 from ballotmesh.jsonfile import read_bytes
-from ballotmesh.record import names
 from ballotmesh.record.box import Bundle, bundle
-from ballotmesh.record.report import Problem, ballot_named
+from ballotmesh.record.layout import Layout
+from ballotmesh.record.report import Problem, ballot_named, noting
 
 
 class BallotFile(NamedTuple):
@@ -21,7 +20,15 @@ class BallotFile(NamedTuple):
     proven_digest: bytes | None
 
 
+class _OpenedFile(NamedTuple):
+    name: str
+    digest: bytes
+    was_proven: bool
+    ballots: list[bytes]
+
+
 class CheckedFiles(NamedTuple):
+    files: int
     problems: list[Problem]
     bundle: Bundle
     # The name and digest of each file that passed.
@@ -31,37 +38,37 @@ class CheckedFiles(NamedTuple):
 @dataclass(frozen=True)
 class BallotFileChecker:
     scheme: BallotScheme
+    layout: Layout
 
     def __call__(self, files: Sequence[BallotFile]) -> CheckedFiles:
-        contents = [self._load(file.content) for file in files]
-        digests = [hashlib.sha256(data).digest() for data in contents]
-        is_new = [file.proven_digest != digest for file, digest in zip(files, digests, strict=True)]
-        verdicts = iter(self.scheme.check(list(compress(contents, is_new))))
+        problems: list[Problem] = []
+        opened: list[_OpenedFile] = []
+        for given in files:
+            with noting(problems):
+                opened.append(self._open(given))
+        unproven = [data for file in opened if not file.was_proven for data in file.ballots]
+        fresh_verdicts = iter(self.scheme.check(unproven))
 
-        problems, ballots, proven = [], [], []
-        for file, data, digest, new in zip(files, contents, digests, is_new, strict=True):
-            verdict = next(verdicts) if new else self.scheme.read(data)
-            if isinstance(verdict, EncryptedBallot):
-                verdict = _with_fitting_state(verdict, file.name)
-            if isinstance(verdict, BallotError):
-                owner = ballot_named(verdict.ballot_id) if verdict.ballot_id else file.name
-                where = f"{owner}, {verdict.place}" if verdict.place else owner
-                problems.append(Problem(verdict.check, where, verdict.cause))
-            else:
-                ballots.append(verdict)
-                proven.append((file.name, digest))
-        return CheckedFiles(problems, bundle(self.scheme, ballots), proven)
+        ballots, proven = [], []
+        for file in opened:
+            earlier_problems = len(problems)
+            for data in file.ballots:
+                verdict = self.scheme.read(data) if file.was_proven else next(fresh_verdicts)
+                if isinstance(verdict, BallotError):
+                    owner = ballot_named(verdict.ballot_id) if verdict.ballot_id else file.name
+                    where = f"{owner}, {verdict.place}" if verdict.place else owner
+                    problems.append(Problem(verdict.check, where, verdict.cause))
+                elif fault := self.layout.state_fault(file.name, verdict.state):
+                    problems.append(Problem("ballot-state", ballot_named(verdict.id), fault))
+                else:
+                    ballots.append(verdict)
+            if len(problems) == earlier_problems:
+                proven.append((file.name, file.digest))
+        return CheckedFiles(len(files), problems, bundle(self.scheme, ballots), proven)
 
-    def _load(self, content: Path | bytes) -> bytes:
-        if isinstance(content, bytes):
-            return content
-        return read_bytes(content, self.scheme.max_ballot_bytes)
-
-
-def _with_fitting_state(ballot: EncryptedBallot, name: str) -> EncryptedBallot | BallotError:
-    if name.startswith(names.WITHHELD_BALLOTS):
-        if ballot.state is not BallotState.WITHHELD:
-            return BallotError("ballot-state", "it is not marked as withheld", "", ballot.id)
-    elif ballot.state not in (BallotState.CAST, BallotState.CHALLENGED):
-        return BallotError("ballot-state", "it is neither cast nor spoiled", "", ballot.id)
-    return ballot
+    def _open(self, file: BallotFile) -> _OpenedFile:
+        data = file.content
+        if isinstance(data, Path):
+            data = read_bytes(data, self.layout.max_ballot_file_bytes(self.scheme))
+        digest, ballots = hashlib.sha256(data).digest(), self.layout.ballots_in(file.name, data)
+        return _OpenedFile(file.name, digest, digest == file.proven_digest, ballots)

@@ -2,12 +2,15 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 
+from ballotmesh import limits
 from ballotmesh.ballots import BallotState, EncryptedBallot, box_fingerprint
-from ballotmesh.errors import BallotmeshError
+from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.record.report import Problem, ballot_named
+from ballotmesh.record.source import RecordSource
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -29,12 +32,16 @@ class Ledger:
         self._database = database
         database.executescript(_SCHEMA)
 
-    def add_files(self, folder: str, files: Iterable[tuple[str, int]]) -> tuple[int, int]:
+    def list_folder(self, source: RecordSource, folder: str) -> tuple[int, int]:
         """Returns how many files the folder has, and their size in all."""
+        most = limits.MAX_RECORD_FILES
+        files = islice(source.files_in(folder), most + 1)
         rows = ((folder, os.fsencode(name), size_bytes) for name, size_bytes in files)
         self._database.executemany("INSERT INTO files VALUES (?, ?, ?)", rows)
         query = "SELECT count(*), total(size_bytes) FROM files WHERE folder = ?"
         count, size_bytes = self._database.execute(query, (folder,)).fetchone()
+        if count > most:
+            raise InputError(f"has more than the limit of {most:,} files", place=folder)
         return count, int(size_bytes)
 
     def files(self, folder: str) -> Iterator[tuple[str, int]]:

@@ -98,6 +98,8 @@ class Report:
     # These two are given only for a valid record, and a closed box has no totals.
     facts: BoxFacts | None = None
     totals: Totals = field(default_factory=dict)
+    # For a valid record of totals alone, which has no facts: what only its ballots could show.
+    unchecked: Sequence[str] = ()
     # None for a record that Ballotmesh did not make.
     additions: Additions | None = None
     # The code seeds at which the officer has declared a chain of codes broken.

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from ballotmesh.ballots import BallotScheme, BallotState, Device, EncryptedBallot, Target
 from ballotmesh.crypto import Decryption
@@ -15,9 +15,10 @@ from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.limits import MIB
 from ballotmesh.record import names
 from ballotmesh.record.box import Box, bundle
+from ballotmesh.record.layout import File
 from ballotmesh.record.ledger import temporary_ledger
+from ballotmesh.record.registry import LAYOUTS
 from ballotmesh.record.report import BoxFacts
-from ballotmesh.record.standard import documents
 
 _PENDING_BYTES = 4 * MIB
 
@@ -31,6 +32,8 @@ class RecordWriter:
         self._folder = folder.resolve()
         self._draft = self._folder.with_name(f".{self._folder.name}.unfinished-record")
         self._scheme = scheme
+        self._layout = LAYOUTS[scheme.context.suite_name]
+        self._written = 0
         self._devices: set[Device] = set()
         self._pending: list[EncryptedBallot] = []
         self._pending_bytes = 0
@@ -40,12 +43,10 @@ class RecordWriter:
             self._discard_draft()
             stack.callback(self._discard_draft)
             self._box = Box(self._scheme, stack.enter_context(temporary_ledger()))
-            # MITRE's verifier wants these even when they are empty.
-            for folder in (names.DEVICES, names.SUBMITTED_BALLOTS, names.DECRYPTED_BALLOTS):
+            for folder in self._layout.required_folders:
                 (self._draft / folder).mkdir(parents=True)
             _replace(self._draft / names.MANIFEST, self._scheme.manifest.file_bytes)
-            for name, document in documents.keys(self._scheme.context):
-                _write_json(self._draft / name, document)
+            self._write(self._layout.key_files(self._scheme.context))
             self._cleanup = stack.pop_all()
         return self
 
@@ -59,16 +60,11 @@ class RecordWriter:
         path = self._draft / names.file_for(names.DEVICES, str(device.device_id))
         if path.exists():
             path = path.with_stem(f"{path.stem}_{len(self._devices)}")
-        _write_json(path, asdict(device))
+        _replace(path, json.dumps(asdict(device)).encode())
 
     def add_ballot(self, data: bytes, state: BallotState) -> None:
         """Takes a ballot that has passed `BallotScheme.check`, in any order."""
         ballot = self._scheme.publish(data, BallotState(state))
-        withheld = ballot.state is BallotState.WITHHELD
-        folder = names.WITHHELD_BALLOTS if withheld else names.SUBMITTED_BALLOTS
-        if withheld:
-            (self._draft / folder).mkdir(parents=True, exist_ok=True)
-        (self._draft / names.file_for(folder, ballot.id)).write_bytes(ballot.data)
         self._pending.append(ballot)
         self._pending_bytes += len(ballot.data)
         if self._pending_bytes >= _PENDING_BYTES:
@@ -79,7 +75,7 @@ class RecordWriter:
 
     def close_box(self) -> BoxFacts:
         self._add_pending()
-        _write_json(self._draft / names.ENCRYPTED_TALLY, documents.encrypted_tally(self._box.tally))
+        self._write([self._layout.sums_file(self._box.tally)])
         facts = self._box.facts()
         self._draft.rename(self._folder)
         return facts
@@ -87,7 +83,14 @@ class RecordWriter:
     def _add_pending(self) -> None:
         if problems := self._box.add(bundle(self._scheme, self._pending)):
             raise BallotmeshError(f"the record cannot be written: {problems[0]}")
+        self._write(self._layout.ballot_files(self._pending, self._written))
+        self._written += len(self._pending)
         self._pending, self._pending_bytes = [], 0
+
+    def _write(self, files: Iterable[File]) -> None:
+        for name, data in files:
+            (self._draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._draft / name).write_bytes(data)
 
     def _discard_draft(self) -> None:
         shutil.rmtree(self._draft, ignore_errors=True)
@@ -106,24 +109,15 @@ def finish_record(
     The tally is written last, so a record that has one is whole. If this is interrupted, call it
     again.
     """
-    context = scheme.context
-    (folder / names.TALLY).unlink(missing_ok=True)
+    layout = LAYOUTS[scheme.context.suite_name]
+    (folder / layout.tally_name).unlink(missing_ok=True)
     groups = groupby(decryptions, key=lambda pair: pair[0].ballot_id)
     owner, pairs = next(groups)
     if owner is not None:
         raise ValueError("the tally's decryptions come first")
-    tally = list(pairs)
-    present = tally[0][1].present
-    for ballot_id, pairs in groups:
-        document = documents.decrypted(context, str(ballot_id), pairs, present)
-        _write_json(folder / names.file_for(names.DECRYPTED_BALLOTS, str(ballot_id)), document)
-    _write_json(folder / names.COEFFICIENTS, documents.coefficients(context, present))
-    document = documents.decrypted(context, documents.TALLY_ID, tally, present)
-    _write_json(folder / names.TALLY, document)
-
-
-def _write_json(path: Path, document: Any) -> None:
-    _replace(path, json.dumps(document).encode())
+    challenged = (list(own) for _, own in groups)
+    for name, data in layout.decryption_files(scheme.context, list(pairs), challenged):
+        _replace(folder / name, data)
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -17,7 +17,7 @@ from ballotmesh.election import Election
 from ballotmesh.election.remote import Hours, RemoteBox
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.server.api import Api
-from ballotmesh.server.app import make_app
+from ballotmesh.server.app import PAGE_FOLDER, make_app
 from ballotmesh.server.teller import Teller
 
 _MOST_CONNECTIONS = 900
@@ -40,6 +40,7 @@ class Server:
     """Within `with`, it is listening. Killing it at any moment loses no ballot with a receipt."""
 
     def __init__(self, election: Election, settings: Settings, warn: Callable[[str], None]) -> None:
+        _require_page_library(election.charter.terms.suite)
         self.box = RemoteBox(election, settings.hours)
         self._settings, self._warn = settings, warn
 
@@ -114,6 +115,17 @@ class _Uvicorn(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         self._tick()
         return await super().on_tick(counter)
+
+
+def _require_page_library(suite: str) -> None:
+    """A suite that needs one has its types there, and the build adds the library itself."""
+    types = PAGE_FOLDER / "libraries" / f"{suite}.d.ts"
+    if types.exists() and not types.with_name(f"{suite}.js").exists():
+        raise BallotmeshError(
+            f"the voting page lacks its library for the {suite} suite, because npm did not work "
+            "when Ballotmesh was built. Install npm (sudo apt-get install npm), and then install "
+            "Ballotmesh again or run `make setup`."
+        )
 
 
 def _listen(settings: Settings) -> socket.socket:

@@ -50,6 +50,7 @@ class TermsForm(Page):
             yield Field("Registrar", self._registrar)
             yield Static("Seldom changed", classes="subheading")
             yield Field("Suite", self._suite)
+            yield Static(id="suite-trade")
             yield Field("Fewest", self._fewest, "ballots in a contest, or the holders are warned")
             yield Field("Challenges", self._most, "the most challenged ballots to decrypt")
         yield Actions(propose="Draw up the charter", back="Back")
@@ -83,6 +84,11 @@ class TermsForm(Page):
     def _policy_changed(self) -> None:
         self._choice.set_policy(self._policy.selection or Terms.policy)
 
+    @on(Select.Changed, "#suite")
+    def _suite_changed(self) -> None:
+        trade = SUITES[self._suite.selection or Terms.suite].trade
+        self.query_one("#suite-trade", Static).update(trade)
+
     @on(Button.Pressed, "#propose")
     @errand
     async def _propose(self) -> None:
@@ -103,6 +109,7 @@ class TermsForm(Page):
             "",
             bullets(withstands(len(terms.roster), terms.quorum, terms.policy)),
             *(["Only the members on the registrar's roll may vote."] if key_file else []),
+            *(["", SUITES[terms.suite].trade] if terms.suite != Terms.suite else []),
             yes="Draw it up",
         ):
             await self.desk.run(propose, self.desk.election, terms)

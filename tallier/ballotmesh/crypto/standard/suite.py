@@ -30,6 +30,10 @@ def share_challenge(
 
 class StandardSuite(Suite):
     name = "standard"
+    trade = (
+        "Outside ElectionGuard verifiers can read its record, but each choice costs kilobytes, "
+        "and seconds on a small board."
+    )
     wire_number = 1
     element_bytes = group.ELEMENT_BYTES
     order = Q

@@ -14,9 +14,10 @@ from ballotmesh.crypto.standard.batch import Batch, suspects
 from ballotmesh.crypto.standard.fields import Fields
 from ballotmesh.crypto.standard.hashing import scalar_bytes
 from ballotmesh.crypto.standard.suite import share_challenge
+from ballotmesh.record.layout import Findings, Keys, NonceUse
 from ballotmesh.record.report import CheckError, Problem, ballot_named, noting
 from ballotmesh.record.standard.files import fields_of, members_by_id
-from ballotmesh.record.standard.keys import Keys, guardian_named
+from ballotmesh.record.standard.keys import guardian_named
 from ballotmesh.spelling import quote
 
 
@@ -25,21 +26,6 @@ class DecryptedFile(NamedTuple):
     data: bytes
     # What it must decrypt: the tally's targets, or a challenged ballot's bytes.
     encrypted: Sequence[Target] | bytes
-
-
-class NonceUse(NamedTuple):
-    """Two proofs with one commitment and different challenges give away their secret."""
-
-    commitment_digest: bytes
-    challenge: bytes
-    where: str
-
-
-class Findings(NamedTuple):
-    files: int
-    problems: list[Problem]
-    counts: list[tuple[Target, int]]
-    nonce_uses: list[NonceUse]
 
 
 class _StatedShare(NamedTuple):

@@ -1,11 +1,11 @@
 """Checks the group, the guardians' keys and the election's hashes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ballotmesh import limits
-from ballotmesh.ballots import BallotScheme, Device, scheme_for
+from ballotmesh.ballots import Device, scheme_for
 from ballotmesh.crypto import Binding, Coefficient, Context
 from ballotmesh.crypto.standard import group
 from ballotmesh.crypto.standard.fields import Fields
@@ -13,17 +13,12 @@ from ballotmesh.crypto.standard.hashing import scalar_of
 from ballotmesh.crypto.standard.suite import STANDARD, base_hash, commitment_hash
 from ballotmesh.manifest import Manifest
 from ballotmesh.record import names
+from ballotmesh.record.layout import Keys
 from ballotmesh.record.report import CheckError, Problem, noting
 from ballotmesh.record.source import RecordSource
 from ballotmesh.record.standard.documents import CONSTANTS
 from ballotmesh.record.standard.files import fields_of, read_file
 from ballotmesh.spelling import quote
-
-
-class Keys(NamedTuple):
-    scheme: BallotScheme
-    # Other programs give their guardians any ids they like.
-    guardian_numbers: Mapping[str, int]
 
 
 class _Guardian(NamedTuple):

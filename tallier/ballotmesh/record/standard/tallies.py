@@ -9,10 +9,11 @@ from ballotmesh.crypto.standard.fields import Fields
 from ballotmesh.limits import KIB
 from ballotmesh.manifest import Contest, Manifest, Selection
 from ballotmesh.record import names
+from ballotmesh.record.layout import Keys
 from ballotmesh.record.report import CheckError, Problem
 from ballotmesh.record.source import RecordSource
 from ballotmesh.record.standard.files import fields_of, members_by_id, read_file
-from ballotmesh.record.standard.keys import Keys, guardian_named
+from ballotmesh.record.standard.keys import guardian_named
 
 # A share with its proof takes 4.5 KiB, and a ciphertext less.
 _MAX_BYTES_FOR_EACH_SHARE = 12 * KIB

@@ -1,0 +1,102 @@
+"""The record's half of the group seam: which files a suite writes, and how they are checked."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from ballotmesh.ballots import BallotScheme, BallotState, EncryptedBallot, EncryptedTally, Target
+from ballotmesh.crypto import Context, Decryption
+from ballotmesh.manifest import Manifest
+from ballotmesh.record.ledger import Ledger
+from ballotmesh.record.report import BoxFacts, Problem
+from ballotmesh.record.runners import Runner
+from ballotmesh.record.source import RecordSource
+
+# A name within the record, and the contents.
+File: TypeAlias = tuple[str, bytes]
+Decryptions: TypeAlias = Sequence[tuple[Target, Decryption]]
+
+
+class Keys(NamedTuple):
+    scheme: BallotScheme
+    # Other programs give their guardians any ids they like.
+    guardian_numbers: Mapping[str, int]
+
+
+class NonceUse(NamedTuple):
+    """Two proofs with one commitment and different challenges give away their secret."""
+
+    commitment_digest: bytes
+    challenge: bytes
+    where: str
+
+
+class Findings(NamedTuple):
+    """What some files of decryptions were found to hold."""
+
+    files: int
+    problems: list[Problem]
+    # Of the tally alone.
+    counts: list[tuple[Target, int]]
+    nonce_uses: list[NonceUse]
+
+
+class Layout(ABC):
+    """It has no state, and can be pickled. A check may also raise CheckError.
+
+    The manifest, the devices and Ballotmesh's own files are the same in every layout.
+    """
+
+    # A record is known to be of this layout by the first, and to be counted by the second.
+    keys_name: str
+    tally_name: str
+    ballot_folders: tuple[str, ...]
+    # Those that are made even if they stay empty.
+    required_folders: tuple[str, ...] = ()
+    # The files that show the totals to be decrypted rightly, if they can without the ballots.
+    totals_names: tuple[str, ...] = ()
+
+    @abstractmethod
+    def key_files(self, context: Context) -> Iterator[File]: ...
+
+    @abstractmethod
+    def ballot_files(self, ballots: Sequence[EncryptedBallot], earlier: int) -> Iterator[File]:
+        """For published ballots that follow `earlier` others."""
+
+    @abstractmethod
+    def sums_file(self, tally: EncryptedTally) -> File: ...
+
+    @abstractmethod
+    def decryption_files(
+        self, context: Context, tally: Decryptions, challenged: Iterable[Decryptions]
+    ) -> Iterator[File]:
+        """The tally's file comes last."""
+
+    @abstractmethod
+    def check_keys(
+        self, source: RecordSource, manifest: Manifest, problems: list[Problem]
+    ) -> Keys | None:
+        """None, with at least one problem added, if the keys cannot be relied on."""
+
+    @abstractmethod
+    def max_ballot_file_bytes(self, scheme: BallotScheme) -> int: ...
+
+    @abstractmethod
+    def ballots_in(self, name: str, data: bytes) -> list[bytes]: ...
+
+    @abstractmethod
+    def state_fault(self, name: str, state: BallotState | None) -> str | None:
+        """Why a ballot in that state does not belong in that file."""
+
+    @abstractmethod
+    def sums_problems(self, source: RecordSource, tally: EncryptedTally) -> Iterator[Problem]: ...
+
+    @abstractmethod
+    def check_decryptions(
+        self, source: RecordSource, keys: Keys, facts: BoxFacts, ledger: Ledger, runner: Runner
+    ) -> Iterator[Findings]:
+        """The tally, and exactly one decryption of each challenged ballot."""
+
+    def stated_facts(self, source: RecordSource, scheme: BallotScheme) -> BoxFacts:
+        """What the files of `totals_names` say of the box, with nothing to bear it out."""
+        raise NotImplementedError

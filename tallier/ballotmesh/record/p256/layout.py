@@ -1,0 +1,119 @@
+"""Puts the compact record behind the seam."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
+from operator import attrgetter
+
+from ballotmesh.ballots import (
+    BallotScheme,
+    BallotState,
+    EncryptedBallot,
+    EncryptedTally,
+    scheme_for,
+    targets_to_decrypt,
+)
+from ballotmesh.ballots.workers import batches
+from ballotmesh.crypto import Context
+from ballotmesh.crypto.p256.reader import Reader, header, sized
+from ballotmesh.limits import MIB
+from ballotmesh.manifest import Manifest
+from ballotmesh.record.layout import Decryptions, File, Findings, Keys, Layout
+from ballotmesh.record.ledger import Ledger
+from ballotmesh.record.p256.decryptions import (
+    DecryptedFile,
+    DecryptionChecker,
+    decryptions_bytes,
+    max_decryptions_bytes,
+)
+from ballotmesh.record.p256.keys import KEYS, checked_context, keys_bytes
+from ballotmesh.record.p256.sums import SUMS, differences, read_sums, sums_bytes
+from ballotmesh.record.report import BoxFacts, CheckError, Problem, ballot_named, parsing
+from ballotmesh.record.runners import Runner
+from ballotmesh.record.source import RecordSource
+from ballotmesh.record.standard.files import read_file
+
+TALLY = "tally.bin"
+BALLOTS = "ballots"
+CHALLENGED = "challenged"
+_BALLOTS_KIND = b"l"
+# A file of ballots ends with the one that takes it past this.
+_BALLOT_FILE_BYTES = 1 * MIB
+
+
+class P256Layout(Layout):
+    keys_name = KEYS
+    tally_name = TALLY
+    ballot_folders = (BALLOTS,)
+    totals_names = (KEYS, SUMS, TALLY)
+
+    def key_files(self, context: Context) -> Iterator[File]:
+        yield KEYS, keys_bytes(context)
+
+    def ballot_files(self, ballots: Sequence[EncryptedBallot], earlier: int) -> Iterator[File]:
+        for batch in batches((sized(ballot.data) for ballot in ballots), len, _BALLOT_FILE_BYTES):
+            yield _numbered(BALLOTS, earlier), header(_BALLOTS_KIND) + b"".join(batch)
+            earlier += len(batch)
+
+    def sums_file(self, tally: EncryptedTally) -> File:
+        return SUMS, sums_bytes(tally)
+
+    def decryption_files(
+        self, context: Context, tally: Decryptions, challenged: Iterable[Decryptions]
+    ) -> Iterator[File]:
+        for number, decryptions in enumerate(challenged):
+            yield _numbered(CHALLENGED, number), decryptions_bytes(decryptions)
+        yield TALLY, decryptions_bytes(tally)
+
+    def check_keys(self, source: RecordSource, manifest: Manifest, problems: list[Problem]) -> Keys:
+        context = checked_context(read_file(source, KEYS), manifest)
+        return Keys(scheme_for(manifest, context), {str(n): n for n in context.guardians})
+
+    def max_ballot_file_bytes(self, scheme: BallotScheme) -> int:
+        return _BALLOT_FILE_BYTES + scheme.max_ballot_bytes
+
+    def ballots_in(self, name: str, data: bytes) -> list[bytes]:
+        with parsing(name):
+            reader, ballots = Reader(data, _BALLOTS_KIND), []
+            while not reader.is_at_end:
+                ballots.append(reader.sized())
+        return ballots
+
+    def state_fault(self, name: str, state: BallotState | None) -> str | None:
+        return "it is not cast, challenged or withheld" if state is None else None
+
+    def sums_problems(self, source: RecordSource, tally: EncryptedTally) -> Iterator[Problem]:
+        return differences(read_sums(read_file(source, SUMS), tally.manifest), tally)
+
+    def check_decryptions(
+        self, source: RecordSource, keys: Keys, facts: BoxFacts, ledger: Ledger, runner: Runner
+    ) -> Iterator[Findings]:
+        context = keys.scheme.context
+        ledger.list_folder(source, CHALLENGED)
+        files = _decrypted_files(source, context, facts, ledger)
+        work = batches(files, lambda file: len(file.data), _BALLOT_FILE_BYTES)
+        return runner.map(DecryptionChecker(context), work)
+
+    def stated_facts(self, source: RecordSource, scheme: BallotScheme) -> BoxFacts:
+        tally = read_sums(read_file(source, SUMS), scheme.manifest)
+        targets = targets_to_decrypt(tally, ())
+        return BoxFacts(b"", tally.cast, 0, (), tally.ballots_in_contest, targets)
+
+
+def _numbered(folder: str, number: int) -> str:
+    return f"{folder}/{number:09}.bin"
+
+
+def _decrypted_files(
+    source: RecordSource, context: Context, facts: BoxFacts, ledger: Ledger
+) -> Iterator[DecryptedFile]:
+    """In the order of their names, the files are those of the targets in theirs."""
+    listed = [TALLY, *(name for name, _ in ledger.files(CHALLENGED))]
+    owned = [list(targets) for _, targets in groupby(facts.targets, attrgetter("ballot_id"))]
+    for name, targets in zip_longest(listed, owned):
+        if targets is None:
+            raise CheckError("challenged-ballots", name, "it belongs to no challenged ballot")
+        if name is None:
+            detail = "it is challenged, but the record has too few decryptions"
+            raise CheckError("challenged-ballots", ballot_named(str(targets[0].ballot_id)), detail)
+        data = source.read(name, max_decryptions_bytes(context, len(targets)))
+        yield DecryptedFile(name, data, targets)

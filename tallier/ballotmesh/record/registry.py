@@ -1,0 +1,20 @@
+"""The layout that goes with each suite."""
+
+from collections.abc import Mapping
+
+from ballotmesh.record.layout import Layout
+from ballotmesh.record.p256.layout import P256Layout
+from ballotmesh.record.report import CheckError
+from ballotmesh.record.source import RecordSource
+from ballotmesh.record.standard.layout import StandardLayout
+
+LAYOUTS: Mapping[str, Layout] = {"standard": StandardLayout(), "p256": P256Layout()}
+
+
+def layout_of(source: RecordSource) -> Layout:
+    """A record with no keys at all is judged as a standard one."""
+    found = [layout for layout in LAYOUTS.values() if source.has(layout.keys_name)]
+    if len(found) > 1:
+        detail = f"the record also has {found[1].keys_name}, so verifiers could read two elections"
+        raise CheckError("format", found[0].keys_name, detail)
+    return found[0] if found else LAYOUTS["standard"]
