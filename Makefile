@@ -18,7 +18,7 @@ setup: native
 $(BIN)/.installed: pyproject.toml tools/setup/run.packages
 	tools/setup/system-packages tools/setup/run.packages
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]' --config-settings=wheel.cmake=false
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]' --config-settings=wheel.cmake=false
 	touch $@
 
 build/test-packages: tools/setup/test.packages | $(BIN)/.installed

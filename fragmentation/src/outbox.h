@@ -48,8 +48,10 @@ frag_outgoing *frag_outbox_next(const frag_endpoint *endpoint, frag_address peer
 void frag_outbox_settle(frag_endpoint *endpoint, frag_peer *peer, frag_outgoing *message,
                         frag_fate fate);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `name`. */
 #define FRAG_OUTBOX_EACH(name, endpoint, peer)                                                     \
     for (frag_outgoing *name = frag_outbox_next(endpoint, peer, NULL); (name) != NULL;             \
-         (name) = frag_outbox_next(endpoint, peer, name)) /* NOLINT(bugprone-macro-parentheses) */
+         (name) = frag_outbox_next(endpoint, peer, name))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -44,8 +44,10 @@ void frag_pool_shrink(frag_pool *pool, void *record, uint32_t size);
 /* Returns the record that came next, or NULL. */
 void *frag_pool_remove(frag_pool *pool, void *record);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `name`. */
 #define FRAG_POOL_EACH(type, name, pool)                                                           \
     for (type *name = frag_pool_next(pool, NULL); (name) != NULL;                                  \
-         (name) = frag_pool_next(pool, name)) /* NOLINT(bugprone-macro-parentheses) */
+         (name) = frag_pool_next(pool, name))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -179,7 +179,8 @@ static size_t carry_out(frag_endpoint *endpoint, frag_peer *peer, const plan *ne
             sending->is_open ? frag_path_in_flight(&sending->path) > 0 : sending->probes > 0;
         sending->probes = (uint8_t)frag_min(sending->probes + 1U, UINT8_MAX);
     }
-    if (next->action != SEND_HELLO) {
+    /* Only a hello is about no message. */
+    if (next->message != NULL) {
         return write_data(endpoint, peer, next, out);
     }
     sending->path.sent_ms = endpoint->now_ms;
