@@ -121,7 +121,7 @@ static inline uint32_t bm_now_ms(const bm_node *node) {
     return node->port->now_ms(node->port_context);
 }
 
-/* Between signatures too, since an ESP32 or an S3 takes about half a second over each. */
+/* Between signatures too, since an ESP32 or an S3 takes up to half a second over each. */
 static inline void bm_breathe(bm_node *node) {
     node->crypto.hooks.breathe(node->crypto.hooks.context);
 }

@@ -63,9 +63,11 @@ bool bm_sign(uint8_t out[BM_SIGNATURE_SIZE], const uint8_t seed[BM_SEED_SIZE],
         return false;
     }
     word32 size = BM_SIGNATURE_SIZE;
-    bool made =
-        wc_ed25519_import_private_key(seed, BM_SEED_SIZE, key, BM_IDENTITY_KEY_SIZE, &pair) == 0 &&
-        wc_ed25519_sign_msg(digest, BM_DIGEST_SIZE, out, &size, &pair) == 0;
+    /* Otherwise wolfCrypt derives the key again, which costs as much as the signature. */
+    const int trusted = 1;
+    bool made = wc_ed25519_import_private_key_ex(seed, BM_SEED_SIZE, key, BM_IDENTITY_KEY_SIZE,
+                                                 &pair, trusted) == 0 &&
+                wc_ed25519_sign_msg(digest, BM_DIGEST_SIZE, out, &size, &pair) == 0;
     wc_ed25519_free(&pair);
     return made;
 }

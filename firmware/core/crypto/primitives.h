@@ -31,6 +31,7 @@ void bm_hash_of(uint8_t out[BM_DIGEST_SIZE], const char *tag, const uint8_t *byt
 
 /* Ed25519. What is signed is always a tagged hash. */
 bool bm_identity_key(uint8_t out[BM_IDENTITY_KEY_SIZE], const uint8_t seed[BM_SEED_SIZE]);
+/* `key` must be bm_identity_key of `seed`: signing one digest under two keys reveals the secret. */
 bool bm_sign(uint8_t out[BM_SIGNATURE_SIZE], const uint8_t seed[BM_SEED_SIZE],
              const uint8_t key[BM_IDENTITY_KEY_SIZE], const uint8_t digest[BM_DIGEST_SIZE]);
 bool bm_signature_holds(const uint8_t signature[BM_SIGNATURE_SIZE],
