@@ -8,12 +8,13 @@ static uint32_t count_of(uint32_t guardians) {
     return (uint32_t)__builtin_popcount(guardians);
 }
 
+/* Stops at a quorum, since a slow board answers nobody while it checks signatures. */
 static uint32_t approvers(bm_node *node, const pb_Lock *lock) {
     const pb_Charter *charter = bm_charter(node);
     uint8_t request_digest[BM_DIGEST_SIZE];
     bm_request_digest(request_digest, bm_election(node)->charter_digest, &lock->request);
     uint32_t guardians = 0;
-    for (size_t i = 0; i < lock->approvals_count; i++) {
+    for (size_t i = 0; i < lock->approvals_count && count_of(guardians) < charter->quorum; i++) {
         const pb_Endorsement *approval = &lock->approvals[i];
         uint8_t digest[BM_DIGEST_SIZE];
         bm_approval_digest(digest, request_digest, approval->guardian);
