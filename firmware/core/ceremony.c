@@ -31,7 +31,10 @@ void bm_ceremony_resume(bm_node *node) {
     bm_wipe(&node->journal, sizeof node->journal);
     node->proposal.kind = BM_PROPOSES_NOTHING;
     if (election->stage != pb_STAGE_IDLE) {
-        bm_crypto_select(&node->crypto, election->charter.suite);
+        /* Other firmware may have stored a suite that this one lacks. No other suite will do. */
+        if (!bm_crypto_select(&node->crypto, election->charter.suite)) {
+            node->self_test.passed = false;
+        }
         bm_journal_open(&node->journal, node->port, node->port_context, election->seed);
     }
     start_over(node);

@@ -28,7 +28,7 @@ static bm_outcome check_free_for(const bm_node *node, const pb_Charter *charter,
                                  bool abandon_confirmed) {
     pb_Stage stage = bm_election(node)->stage;
     if (!node->self_test.passed) {
-        return bm_refuse(pb_REASON_HARDWARE, "the board failed its self-test");
+        return BM_FAILED_SELF_TEST;
     }
     if (bm_key_is_live(node)) {
         return bm_refuse(pb_REASON_HOLDS_KEY, "the board holds the live key of an election");

@@ -108,8 +108,7 @@ static bm_outcome check_chunk(const bm_node *node, const pb_Decrypt *chunk) {
     if (!bm_request_includes(&election->locked, chunk)) {
         return bm_refuse(pb_REASON_BAD_CHUNK, "the ciphertext is not in the approved request");
     }
-    return node->self_test.passed ? BM_ACCEPTED
-                                  : bm_refuse(pb_REASON_HARDWARE, "the board failed its self-test");
+    return node->self_test.passed ? BM_ACCEPTED : BM_FAILED_SELF_TEST;
 }
 
 bm_outcome bm_handle_decrypt(bm_node *node) {

@@ -26,6 +26,10 @@ bm_outcome bm_handle_drill(bm_node *node) {
     if (!bm_key_is_live(node)) {
         return bm_refuse(pb_REASON_WRONG_STAGE, "the board has no live key");
     }
+    /* Such a board refuses to decrypt, so its proofs would be false comfort. */
+    if (!node->self_test.passed) {
+        return BM_FAILED_SELF_TEST;
+    }
     /* The proofs come from RAM, and the key has to survive the next power cut. */
     if (!bm_key_store_scrub(&node->store)) {
         return BM_NOT_SAVED;

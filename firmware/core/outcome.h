@@ -19,6 +19,7 @@ static inline bool bm_refused(bm_outcome outcome) {
 
 #define BM_ACCEPTED ((bm_outcome){pb_REASON_NONE, ""})
 #define BM_NOT_SAVED bm_refuse(pb_REASON_STORAGE, "the key store could not be written")
+#define BM_FAILED_SELF_TEST bm_refuse(pb_REASON_HARDWARE, "the board failed its self-test")
 #define BM_NO_RANDOMNESS bm_refuse(pb_REASON_HARDWARE, "the board has no source of randomness")
 
 #endif
