@@ -89,6 +89,20 @@ bm_outcome bm_handle_approve_charter(bm_node *node) {
     return adopt(node, &offer.message.body.offer, command->abandon_confirmed);
 }
 
+/* A press that is not yet read was made while the board checked this proposal, or one before it. */
+static void forget_press(bm_node *node) {
+    (void)node->port->button_pressed(node->port_context);
+}
+
+static bool is_proposed(const bm_node *node, const pb_Message *offer) {
+    if (node->proposal.kind != BM_PROPOSES_CHARTER) {
+        return false;
+    }
+    uint8_t digest[BM_DIGEST_SIZE];
+    bm_charter_digest(digest, &node->proposal.charter);
+    return bm_same_digest(digest, offer->charter);
+}
+
 /* The button gives up a confirmed key only for a new attempt at the same button-run election. */
 static bool button_may_abandon(const bm_node *node, const pb_Charter *charter) {
     return bm_charter(node)->policy == pb_POLICY_BUTTON && same_election(charter, bm_charter(node));
@@ -104,7 +118,8 @@ bm_outcome bm_handle_offer(bm_node *node) {
         return bm_refuse(pb_REASON_USB_ONLY, "an audited charter is approved over USB");
     }
     outcome = check_free_for(node, charter, button_may_abandon(node, charter));
-    if (!bm_refused(outcome)) {
+    if (!bm_refused(outcome) && !is_proposed(node, &node->letter.message)) {
+        forget_press(node);
         node->proposal.kind = BM_PROPOSES_CHARTER;
         node->proposal.charter = *charter;
     }
@@ -173,7 +188,12 @@ bm_outcome bm_handle_request(bm_node *node) {
     if (has_approved(node, request)) {
         return send_approval(node);
     }
+    if (node->proposal.kind == BM_PROPOSES_REQUEST &&
+        bm_request_same(request, &node->proposal.request)) {
+        return BM_ACCEPTED;
+    }
     if (bm_charter(node)->policy == pb_POLICY_BUTTON && !bm_election(node)->has_locked) {
+        forget_press(node);
         node->proposal.kind = BM_PROPOSES_REQUEST;
         node->proposal.request = *request;
     }

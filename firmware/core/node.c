@@ -93,7 +93,7 @@ static uint32_t next_task(bm_node *node) {
     if (is_answering(node)) {
         return continue_answer(node);
     }
-    /* Before any message, so that a press cannot approve what is proposed after it. */
+    /* Before any message, since a new proposal voids a press that has not been read. */
     if (node->port->button_pressed(node->port_context)) {
         bm_consent_pressed(node);
     }
