@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from ballotmesh.election.folder import Election
-from ballotmesh.election.watch import GuardianView, Vigil
+from ballotmesh.election.watch import REMIND_S, GuardianView, Vigil
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Policy, Request
 from ballotmesh.wire import Letter, pb
@@ -31,10 +31,12 @@ class Canvass:
     def gather(self, without: Collection[int], despite_other_request: bool) -> dict[int, bytes]:
         """Returns once a quorum has approved, and each board has spoken or proved absent."""
         vigil, charter = self._vigil, self._vigil.charter
+        topic = f"request {self._request.digest.hex()}"
         while True:
             for number, address in vigil.addresses.items():
                 if number not in self._approvals:
-                    vigil.mesh.nudge(address, "request", _ASK_S, partial(self._ask, number))
+                    interval_s = REMIND_S if self._waits_for_holder(number) else _ASK_S
+                    vigil.mesh.nudge(address, topic, interval_s, partial(self._ask, number))
             vigil.mesh.poll(vigil.addresses.values(), _ASK_S)
             for _, letter in vigil.listen():
                 self._take(letter)
@@ -52,6 +54,12 @@ class Canvass:
                 f"the count needs {charter.terms.quorum} approvals, and has {len(self._approvals)}",
                 views,
             )
+
+    def _waits_for_holder(self, number: int) -> bool:
+        seen = self._vigil.sighting(number)
+        if seen is None or seen.status.approved_digest == self._request.digest:
+            return False
+        return seen.status.wants_button or self._vigil.charter.terms.policy is not Policy.BUTTON
 
     def _ask(self, number: int) -> bytes:
         message = pb.Message(serial=self._vigil.mesh.serial, request=self._request.fields)

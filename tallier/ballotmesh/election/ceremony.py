@@ -7,7 +7,7 @@ from ballotmesh.boards.health import holding
 from ballotmesh.election.folder import KEYED, Election, Phase
 from ballotmesh.election.handouts import write_public_file
 from ballotmesh.election.hearing import hear_complaint
-from ballotmesh.election.watch import GuardianView, Vigil, Watch
+from ballotmesh.election.watch import REMIND_S, GuardianView, Vigil, Watch
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.protocol import Certificate, Charter, Policy
 from ballotmesh.protocol.certificate import certified_positions, entry_position
@@ -122,7 +122,9 @@ class _Onlooker:
         for number, address in self._vigil.addresses.items():
             status = self._status(number)
             if status is None and charter.terms.policy is Policy.BUTTON:
-                mesh.nudge(address, "offer", _POLL_S, self._offer)
+                seen = self._vigil.sighting(number)
+                interval_s = REMIND_S if seen and seen.status.wants_button else _POLL_S
+                mesh.nudge(address, f"offer {charter.digest.hex()}", interval_s, self._offer)
             elif status and status.accuser in charter.guardians:
                 question = partial(want, charter.digest, status.accuser, [COMPLAINT])
                 mesh.nudge(address, "want", _POLL_S, question)

@@ -1,6 +1,8 @@
 """Finds out, before it matters, whether every board still has its key and its backups."""
 
+import math
 import secrets
+import time
 from dataclasses import dataclass
 from functools import partial
 
@@ -54,6 +56,7 @@ class _Drill:
         self._guardians = vigil.charter.guardians
         self._nonce = secrets.token_bytes(DIGEST_BYTES)
         self._proved: dict[int, set[int]] = {number: set() for number in self._guardians}
+        self._proved_at_s: dict[int, float] = {}
         self._failed: dict[int, int] = {}
 
     def run(self) -> DrillReport:
@@ -66,13 +69,16 @@ class _Drill:
                 sound = tuple(view.number for view in views if not view.trouble)
                 return DrillReport(views, sound, len(sound) - vigil.charter.terms.quorum)
             for number in awaited:
-                topic = f"drill {self._nonce.hex()}"
-                vigil.mesh.nudge(
-                    vigil.addresses[number], topic, _REPEAT_S, partial(self._ask, number)
-                )
+                self._remind(number)
             for _, letter in vigil.listen():
                 if letter.kind == "drill_proof" and vigil.charter.is_from_guardian(letter):
                     self._take(letter.message.sender, letter.message.drill_proof)
+
+    def _remind(self, number: int) -> None:
+        """Not while its proofs are coming: a slow board would queue a whole drill each time."""
+        if time.monotonic() - self._proved_at_s.get(number, -math.inf) >= _REPEAT_S:
+            address, topic = self._vigil.addresses[number], f"drill {self._nonce.hex()}"
+            self._vigil.mesh.nudge(address, topic, _REPEAT_S, partial(self._ask, number))
 
     def _ask(self, number: int) -> bytes:
         message = pb.Message(serial=self._vigil.mesh.serial, drill=pb.Drill(nonce=self._nonce))
@@ -83,6 +89,7 @@ class _Drill:
             return
         if drill_proof_holds(self._election.certificate.context, number, self._nonce, answer):
             self._proved[number].add(answer.dealer)
+            self._proved_at_s[number] = time.monotonic()
             self._vigil.note_progress()
         else:
             self._failed[number] = answer.dealer

@@ -33,7 +33,8 @@ class _Debt:
     owed: dict[int, None] = field(default_factory=dict)
     asked: set[int] = field(default_factory=set)
     needs_lock: bool = True
-    asked_at_s: float = 0.0
+    # When it was last asked or last answered, even with shares that it had given before.
+    busy_at_s: float = 0.0
     retry_s: float = _FIRST_RETRY_S
     paid_at_s: float = field(default_factory=time.monotonic)
 
@@ -101,7 +102,7 @@ class ShareCollector:
         if vigil.board_trouble(number) or unpaid_s > _STONEWALL_FACTOR * vigil.watch.absent_after_s:
             self._lapsed.add(number)
         # Delivered and unanswered: the board restarted, or else it is slower than we thought.
-        quiet_s = now_s - max(debt.asked_at_s, debt.paid_at_s)
+        quiet_s = now_s - max(debt.busy_at_s, debt.paid_at_s)
         is_settled = vigil.mesh.link.unsettled(vigil.addresses[number]) == 0
         if debt.asked and is_settled and quiet_s > debt.retry_s:
             debt.asked.clear()
@@ -117,7 +118,7 @@ class ShareCollector:
                 if not self._send(number, pb.Message(decrypt=chunk)):
                     break
                 debt.asked.add(index)
-                debt.asked_at_s = now_s
+                debt.busy_at_s = now_s
 
     def _send(self, number: int, message: pb.Message) -> bool:
         """All on one lane, so that the lock arrives before the ciphertexts."""
@@ -135,6 +136,7 @@ class ShareCollector:
         ):
             return
         debt, context = self._debts[number], self._election.certificate.context
+        debt.busy_at_s = time.monotonic()
         given = debt.given[answer.index]
         shares = [
             Share(number, s.dealer, s.share, Proof.from_wire(s.proof.challenge, s.proof.response))

@@ -13,6 +13,9 @@ from ballotmesh.text import printable
 from ballotmesh.wire import Letter, pb
 
 LISTEN_S = 0.1
+# How often a board that waits for its holder is asked again. An ESP32 or an S3 relays nothing
+# for about half a second while it checks the question's signature.
+REMIND_S = 5.0
 ABSENT_ADVICE = "does not answer. Check its power, or move it closer to another board."
 
 
