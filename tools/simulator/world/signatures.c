@@ -4,7 +4,7 @@
 #include "board.h"
 #include "bytes.h"
 
-/* Estimates for an ESP32, which does not pump meanwhile. */
+/* Generous for an ESP32-C3; an ESP32 or an S3 takes ten times as long. Nothing pumps meanwhile. */
 #define SIGN_US 25000U
 #define VERIFY_US 50000U
 
