@@ -40,7 +40,7 @@ def register(commands: Commands) -> None:
 
 
 def enroll(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.boards import Board, only_port
+    from ballotmesh.boards import Board, RefusedError, only_port
     from ballotmesh.boards.usb import check_name
     from ballotmesh.wire import pb
 
@@ -50,7 +50,18 @@ def enroll(arguments: argparse.Namespace, output: Output) -> int:
     check_name(name)
     with Board(only_port(arguments.port)) as board:
         board.status()
-        seen = board.enroll(role, name, _credentials(arguments, output))
+        is_new_mesh = not arguments.mesh.exists()
+        try:
+            seen = board.enroll(role, name, _credentials(arguments))
+        except RefusedError:
+            # No board has this secret, and the next enrolment here would take it for the mesh's.
+            if is_new_mesh:
+                arguments.mesh.unlink()
+            raise
+    if is_new_mesh:
+        output.say(
+            f"A new mesh is in {arguments.mesh}. Keep it, and give a copy only to the holders."
+        )
     show_board(seen, output)
     if not arguments.root:
         output.say("Write the fingerprint down: the charter must show the same one.")
@@ -58,7 +69,7 @@ def enroll(arguments: argparse.Namespace, output: Output) -> int:
     return 0
 
 
-def _credentials(arguments: argparse.Namespace, output: Output) -> "MeshCredentials":
+def _credentials(arguments: argparse.Namespace) -> "MeshCredentials":
     from ballotmesh.boards import MeshCredentials
     from ballotmesh.boards.credentials import DEFAULT_CHANNEL
 
@@ -74,7 +85,6 @@ def _credentials(arguments: argparse.Namespace, output: Output) -> "MeshCredenti
         )
     credentials = MeshCredentials.generate(arguments.channel or DEFAULT_CHANNEL)
     credentials.save(path)
-    output.say(f"A new mesh is in {path}. Keep that file, and give a copy only to the holders.")
     return credentials
 
 

@@ -28,6 +28,13 @@ def test_only_a_root_starts_a_mesh_and_the_secret_is_never_shown(blank, tmp_path
     assert "on channel 6" in command(*guardian, "--channel", 11, status=2).err
 
 
+def test_a_refused_root_leaves_no_mesh_file(tmp_path):
+    with Trial(tmp_path, guardians=1, quorum=1) as trial:
+        words = "--mesh", tmp_path / "mesh.json", "--port", trial.open().boards.port(1)
+        assert "holds the key" in command("enroll", "--root", *words, status=1).err
+    assert not (tmp_path / "mesh.json").exists()
+
+
 @pytest.mark.parametrize("name", ["", " ", "é" * 17, "two\nlines"])
 def test_a_name_that_a_board_cannot_keep_is_refused(name):
     assert "1 to 32 bytes" in command("enroll", "--guardian", name, "--port", "x", status=2).err
