@@ -39,6 +39,8 @@ def json_ballots(text: TextIO, manifest: Manifest) -> Iterator[tuple[str, PlainB
 def _ballot(item: Any, names: BallotNames) -> PlainBallot:
     if isinstance(item, dict) and "manifest_hash" in item:
         raise InputError("is already encrypted, but plaintext ballots are expected here")
+    if isinstance(item, dict) and "election_scope_id" in item:
+        raise InputError("is a manifest, but ballots are expected here")
     entry = conform(item, _BALLOT, typed_by_hand=True)
     check_id(entry["object_id"], "object_id")
     style = names.styles.find(entry["style_id"], "style_id")

@@ -21,6 +21,9 @@ _LISTS_WITH_IDS = ("geopolitical_units", "parties", "candidates", "contests", "b
 
 def normalise(value: Any, source: Path | str) -> Manifest:
     with reading(source):
+        first = value[0] if isinstance(value, list) and value else value
+        if isinstance(first, dict) and "style_id" in first and "election_scope_id" not in first:
+            raise InputError("holds ballots, but the election's manifest is expected here")
         document = conform(value, MANIFEST, typed_by_hand=True)
         check_structure(document)
         _check_ids(document)

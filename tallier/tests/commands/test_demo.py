@@ -66,6 +66,14 @@ def test_unusable_input_is_refused_before_any_board_starts(demo, tmp_path):
     assert "not allowed with" in demo("--voters", 20, "--ballots", ballots, status=2)["error"]
 
 
+def test_a_manifest_and_ballots_in_each_others_place_are_recognised(demo, tmp_path):
+    manifest, ballots = tmp_path / "manifest.json", tmp_path / "ballots.json"
+    manifest.write_bytes(referendum().file_bytes)
+    ballots.write_text('[{"object_id": "1", "style_id": "everyone", "contests": []}]')
+    assert "is a manifest" in demo("--ballots", manifest, status=2)["error"]
+    assert "holds ballots" in demo(manifest=ballots, status=2)["error"]
+
+
 def test_a_used_folder_is_never_mistaken_for_this_demos(demo, tmp_path):
     ballots, record = tmp_path / "votes.csv", tmp_path / "record"
     election = "--ballots", ballots, "--guardians", 1
