@@ -148,13 +148,14 @@ def restart(arguments: argparse.Namespace, output: Output) -> int:
 def ceremony(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import Election, Phase, run_ceremony
     from ballotmesh.election.folder import KEYED
-    from ballotmesh.election.handouts import write_public_file
+    from ballotmesh.election.handouts import write_charter_file, write_public_file
 
     with Election(arguments.folder) as election:
         election.require("hold the ceremony", Phase.CEREMONY, Phase.VOID, *KEYED)
         if election.phase in KEYED:
             write_public_file(election)
         else:
+            write_charter_file(election)
             with root_mesh(arguments.port) as mesh:
                 run_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
         output.say("The key is made, and every board has stored its part.")

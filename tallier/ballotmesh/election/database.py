@@ -124,7 +124,7 @@ class Database:
         if connection is None:
             connection = sqlite3.connect(
                 f"{self.path.absolute().as_uri()}?mode=rw",
-                _WAIT_FOR_WRITER_S,
+                timeout=_WAIT_FOR_WRITER_S,
                 isolation_level=None,
                 check_same_thread=False,
                 uri=True,
@@ -139,7 +139,7 @@ class Database:
         kind, application_id, migrations = self._schema
         version = self.value("PRAGMA user_version")
         if self.value("PRAGMA application_id") != application_id and not (create and version == 0):
-            raise InputError(f"is not a Ballotmesh {kind}", self.path)
+            raise InputError(f"is not a Ballotmesh {kind}. {_RESTORE}", self.path)
         if version > len(migrations):
             raise InputError("was written by a later Ballotmesh; upgrade to open it", self.path)
         if version == len(migrations):
@@ -163,7 +163,7 @@ class Database:
             # Extended result codes keep the primary one in their low byte.
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                cause = f"is damaged, or is no Ballotmesh {self._schema.kind}"
+                cause = f"is damaged, or is no Ballotmesh {self._schema.kind}. {_RESTORE}"
                 raise InputError(cause, self.path) from None
             if code not in _REMEDIES:
                 raise
@@ -175,11 +175,12 @@ def _storable(value: object) -> object:
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
+_RESTORE = "If it was one, keep it, and restore the newest backup into a new folder."
 _AGAIN = "Nothing that was acknowledged is lost; run the same command again."
 _REMEDIES = {
     sqlite3.SQLITE_FULL: f"the disk is full. Make room. {_AGAIN}",
     sqlite3.SQLITE_IOERR: f"cannot be read or written; the disk may be full. {_AGAIN}",
     sqlite3.SQLITE_BUSY: f"another ballotmesh command is writing to it. {_AGAIN}",
-    sqlite3.SQLITE_READONLY: "may not be written by this user",
+    sqlite3.SQLITE_READONLY: "may not be written by this user. Work on a copy of the whole folder.",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened; check its permissions and the room on the disk",
 }

@@ -16,6 +16,8 @@ def next_step(election: Election) -> str:
         box_fingerprint_of(election) and (election.folder / BOX_ZIP_NAME).exists()
     ):
         return f"Run `ballotmesh close {folder}` again, to write out the ballot box."
+    if phase is Phase.CEREMONY and not (election.folder / CHARTER_NAME).exists():
+        return f"Run `ballotmesh ceremony {folder}`, which first writes {CHARTER_NAME} again."
     unfinished = election.database.value("SELECT name FROM imports WHERE NOT finished")
     if phase is Phase.VOTING and unfinished is not None:
         return f"An import was interrupted. Run `ballotmesh cast` on {unfinished} again."

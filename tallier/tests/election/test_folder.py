@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from elections import command, referendum
 
-from ballotmesh.election import Election
+from ballotmesh.election import Election, propose
 from ballotmesh.election import database as database_module
 from ballotmesh.imports import demo_manifest
 
@@ -26,6 +26,16 @@ def test_steps_out_of_order_say_where_the_election_stands(tmp_path, step, refusa
     advice = command("status", tmp_path, "--json").json["next"]
     error = command(*step, tmp_path, "--json", status=1).json["error"]
     assert error == f"{refusal}\nNext: {advice}"
+
+
+def test_a_lost_charter_file_is_written_again(tmp_path, voting):
+    with Election.create(tmp_path / "new", referendum()) as election:
+        path = propose(election, voting.charter.terms)
+    contents = path.read_bytes()
+    path.unlink()
+    assert "writes charter.json again" in command("status", path.parent).out
+    command("ceremony", path.parent, "--port", tmp_path / "unplugged", status=1)
+    assert path.read_bytes() == contents
 
 
 def test_the_ballot_can_change_until_there_is_a_charter(tmp_path, voting):
