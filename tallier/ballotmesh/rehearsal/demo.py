@@ -95,7 +95,9 @@ def run_demo(
         open_workspace(record, demo.digest()) as workspace,
         Election.create(workspace, demo.manifest) as election,
     ):
-        if election.phase is not Phase.COUNTED:
+        if election.phase is Phase.COUNTED:
+            notify(f"This is the count of an earlier run. For a new one, remove {record}.")
+        else:
             folder = workspace / BOARDS_NAME
             with HostMesh(folder, demo.guardians, loss=demo.loss, seed=demo.seed) as boards:
                 _Run(demo, election, boards, progress, notify).finish()

@@ -80,6 +80,9 @@ def test_a_used_folder_is_never_mistaken_for_this_demos(demo, tmp_path):
     ballots.write_text("Chair\nAda\n")
     assert demo(*election)["cast"] == 1
 
+    again = command("demo", "--manifest", tmp_path / "ballot.toml", "--out", record, *election)
+    assert "the count of an earlier run" in again.err
+
     (record / "tally.json").write_text("mine")
     assert "never written over" in demo(*election, status=2)["error"]
     assert (record / "tally.json").read_text() == "mine"
