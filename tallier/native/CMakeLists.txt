@@ -11,3 +11,5 @@ add_library(ballotmesh_curve SHARED curve.c)
 target_include_directories(ballotmesh_curve PUBLIC .)
 target_link_libraries(ballotmesh_curve PUBLIC libcrypto)
 install(TARGETS ballotmesh_curve LIBRARY DESTINATION ${NATIVE_DESTINATION})
+
+add_c_test(test_curve SOURCES tests/test_curve.c LIBRARIES ballotmesh_curve)

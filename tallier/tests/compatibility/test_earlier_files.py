@@ -37,3 +37,9 @@ def test_the_election_still_opens_and_gives_the_same_record_byte_for_byte(earlie
         record = write_record(election, afresh=True)
     assert files_in(record) == files_in(earlier / "record")
     command("publish", earlier / "election")
+
+
+def test_its_totals_cannot_be_published_without_its_ballots(earlier):
+    restore(earlier / "election.backup", earlier / "election")
+    refusal = command("publish", earlier / "election", "--totals-only", status=2).err
+    assert "cannot be verified without its ballots" in refusal

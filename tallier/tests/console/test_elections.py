@@ -214,3 +214,17 @@ async def test_a_stalled_ceremony_can_be_given_other_terms(tmp_path):
         assert (charter.attempt, charter.terms.quorum) == (2, 3)
         assert charter.terms.registrar_key == bytes(range(32))
         assert officer.reads(fingerprint_text(charter.digest))
+
+
+async def test_the_console_says_what_the_compact_suite_trades(tmp_path):
+    Election.create(tmp_path / "hall", referendum()).close()
+    async with rehearsal(tmp_path / "hall", guardians=1) as officer:
+        await officer.sees("1 board found")
+        await officer.reach("suite")
+        await officer.press("enter", "down", "enter")
+        await officer.sees("verifiers cannot read its record")
+        await officer.choose("Draw up the charter")
+        await officer.sees("fixed for good", "verifiers cannot read its record")
+        await officer.answer("Draw it up")
+        await officer.sees("its holder")
+        assert officer.app.desk.election.charter.terms.suite == "p256"

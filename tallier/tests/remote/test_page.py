@@ -127,6 +127,33 @@ def library_accepts(record, name):
     return eg.ballot_validator.ballot_is_valid_for_election(ballot, manifest, context, True)
 
 
+def test_the_compact_suite_from_a_letter_to_a_count(handset, tmp_path):
+    with (
+        keyed_trial(tmp_path, suite="p256") as trial,
+        Registrar(tmp_path / "registrar") as registrar,
+    ):
+        society, scheme = Society(trial.election, registrar), trial.election.scheme
+        society.issue()
+        BallotBox(trial.election).open()
+        with society.serving() as server:
+            ada = handset(link_of(society, 1, server))
+            ada.cast("Seán O'Neill", "Cy", "no")
+            second = handset(ada.check_link)
+            second.reads("This ballot was cast")
+            assert second.texts("dd") == ["Seán O'Neill", "Cy", "Marks left unused: 1", "no"]
+            _, nonce = opening_in(ada.check_link)
+
+        ballot = scheme.read(trial.election.database.value("SELECT data FROM ballot_data"))
+        again = scheme.encrypt(
+            scheme.open(ballot, nonce), nonce, ballot.code_seed, ballot.timestamp
+        )
+        assert again.data == ballot.data
+        society.vote(2, "sean")
+        trial.close_and_approve()
+        assert trial.count().totals["mayor"] == {"zoe": 0, "sean": 2}
+        command("verify", write_record(trial.election))
+
+
 def test_from_a_letter_to_a_count_over_the_mesh(handset, tmp_path):
     with keyed_trial(tmp_path, 3, 2) as trial, Registrar(tmp_path / "registrar") as registrar:
         society = Society(trial.election, registrar)

@@ -1,0 +1,1 @@
+"""The p256 suite beside the paper that it follows, the library, and the standard suite."""
