@@ -44,12 +44,14 @@ _MIGRATIONS: tuple[tuple[str, ...], ...] = (
             challenge BLOB NOT NULL, response BLOB NOT NULL,
             PRIMARY KEY (target, guardian, dealer))""",
         "CREATE TABLE wrong_shares (guardian INTEGER PRIMARY KEY, envelope BLOB NOT NULL)",
+    ),
+    ("CREATE TABLE chain_breaks (code_seed BLOB PRIMARY KEY)",),
+    (
         *ROLL_TABLES,
         """CREATE TABLE arrivals (
             code BLOB PRIMARY KEY, counter INTEGER NOT NULL, at REAL NOT NULL) WITHOUT ROWID""",
         "CREATE TABLE challenge_counts (credential BLOB PRIMARY KEY, count INTEGER NOT NULL)",
     ),
-    ("CREATE TABLE chain_breaks (code_seed BLOB PRIMARY KEY)",),
 )
 
 

@@ -24,7 +24,7 @@ from ballotmesh.roll.entries import (
 from ballotmesh.spelling import quote
 from ballotmesh.wire import signature_holds
 
-# Part of the first version of every database that holds a roll, and so never to be edited.
+# Part of a released migration of every database that holds a roll, and so never to be edited.
 ROLL_TABLES = (
     # Entry 0 is the heading, and the others are the amendments.
     """CREATE TABLE roll_entries (
