@@ -219,6 +219,8 @@ async def test_a_stalled_ceremony_can_be_given_other_terms(tmp_path):
 async def test_the_console_says_what_the_compact_suite_trades(tmp_path):
     Election.create(tmp_path / "hall", referendum()).close()
     async with rehearsal(tmp_path / "hall", guardians=1) as officer:
+        await officer.sees("Proofread the ballot")
+        await officer.choose("It is correct")
         await officer.sees("1 board found")
         await officer.reach("suite")
         await officer.press("enter", "down", "enter")

@@ -86,8 +86,10 @@ class TermsForm(Page):
 
     @on(Select.Changed, "#suite")
     def _suite_changed(self) -> None:
-        trade = SUITES[self._suite.selection or Terms.suite].trade
-        self.query_one("#suite-trade", Static).update(trade)
+        trade = self.query_one("#suite-trade", Static)
+        trade.update(SUITES[self._suite.selection or Terms.suite].trade)
+        if self._suite.has_focus_within:
+            self.call_after_refresh(trade.scroll_visible, animate=False)
 
     @on(Button.Pressed, "#propose")
     @errand
