@@ -40,7 +40,8 @@ def next_step(election: Election) -> str:
         f"`ballotmesh open {folder}`.",
         Phase.VOTING: "Take ballots with `ballotmesh booth` or `ballotmesh cast`. When voting is "
         f"over, run `ballotmesh close {folder}`.",
-        Phase.CLOSED: approval(BOX_ZIP_NAME, "count"),
+        Phase.CLOSED: "Save a `ballotmesh backup` on another disk. "
+        + approval(BOX_ZIP_NAME, "count"),
         Phase.COUNTED: f"Run `ballotmesh publish {folder}`. Once the result is final, the holders "
         "run `ballotmesh wipe`.",
     }[phase]

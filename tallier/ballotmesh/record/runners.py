@@ -105,7 +105,7 @@ def open_runner(jobs: int | None, cluster_address: str | None) -> Iterator[Runne
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--cluster needs Dask: pip install 'ballotmesh[cluster]'") from None
+        raise InputError("--cluster needs Dask: pip install distributed") from None
     # Given no address, Dask would start a cluster of its own.
     if not cluster_address.strip():
         raise InputError("the cluster's address is empty")
