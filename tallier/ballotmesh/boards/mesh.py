@@ -92,7 +92,7 @@ class Mesh:
                 return
             timeout_s = 0
             if letter := open_envelope(received.data):
-                if letter.kind == "status":
+                if letter.kind == "status" and letter.message.serial == self.serial:
                     self._sight(received.address, letter.message)
                 yield Heard(received.address, letter)
 
