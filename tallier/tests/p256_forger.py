@@ -59,13 +59,13 @@ class Forger:
             self.add(name, (0, 0, 1) if name == "b" else (1, 0, 0), state=state)
         return self
 
-    def add(self, name, votes=(1, 0, 0), *, nonces=(), state=CAST, **changes):
+    def add(self, name, votes=(1, 0, 0), *, nonces=(), feigned=None, state=CAST, **changes):
         """Proves as best it can, whatever the votes, and adds the ballot to the chain."""
         nonces = [*nonces, *(self.scalar() for _ in votes[len(nonces) :])]
         ciphertexts = curve.encrypt(self.context.joint_key, votes, nonces)
         own_hash = ballot_hash(self.context, name, "inland", ciphertexts)
         selections = [
-            b"".join(ciphertexts[at]) + self._proof(own_hash, at, vote, nonces[at])
+            b"".join(ciphertexts[at]) + self._proof(own_hash, at, vote, nonces[at], feigned)
             for at, vote in enumerate(votes)
         ]
         contest = EncryptedContest(self.manifest.contests[0], selections, sum(nonces) % N)
@@ -73,8 +73,9 @@ class Forger:
         ballot = Ballot(name, "inland", [contest], own_hash, seed, 1, state)
         self.ballots.append(ballot._replace(**changes))
 
-    def _proof(self, own_hash, at, vote, nonce):
-        claimed, feigned, blinds = int(vote > 0), self.scalar(), [self.scalar(), self.scalar()]
+    def _proof(self, own_hash, at, vote, nonce, feigned):
+        claimed, blinds = int(vote > 0), [self.scalar(), self.scalar()]
+        feigned = feigned or self.scalar()
         offsets = [0 if j == claimed else (j - vote) * feigned for j in (0, 1)]
         commitments = b"".join(chain(*curve.encrypt(self.context.joint_key, offsets, blinds)))
         challenges = [feigned, feigned]

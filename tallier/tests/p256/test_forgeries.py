@@ -104,6 +104,15 @@ of_ballots(
     lambda f: (f.ballots.pop(), f.add("e", nonces=[1, 2, 3]), with_contest(f, nonce_sum=N + 6)),
 )
 of_ballots(
+    "a challenge past the order",
+    "selection-proof",
+    "scalar",
+    lambda f: (
+        f.add("e", feigned=5, state=WITHHELD),
+        with_selection(f, lambda s: s[:66] + (N + 5).to_bytes(32) + s[98:], ballot=4),
+    ),
+)
+of_ballots(
     "a contest three times",
     "format",
     "format",
