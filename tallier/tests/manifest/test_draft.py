@@ -62,7 +62,7 @@ REFUSED = {
     "line 5, column 8: not valid TOML: invalid value; text": TOML.replace('"Board"', "Board"),
     "version: this program reads only version 1": "version = 2\n" + TOML,
     "contests: there must be from 1": 'title = "T"',
-    "contests: 10,003 candidates are more": TOML.replace('"Bo",', '"Bo",' * 10_001),
+    "contests: 20,003 candidates are more": TOML.replace('"Bo",', '"Bo",' * 20_001),
     "is empty": "\n",
     "nested more than 32 levels": "a = " + "[" * 50_000,
     "nested more than 32": "a." * 50_000 + "a = 1",
