@@ -2,10 +2,12 @@ import json
 import re
 
 import pytest
+from elections import Trial
 from known_records import DEVICE, KnownElection, motion_election, motion_votes, problems_in
 from manifest_documents import contest, town_document
 
-from ballotmesh.ballots import Device
+from ballotmesh.ballots import BallotState, Device
+from ballotmesh.election import write_record
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.manifest import PlainBallot, parse_manifest
 from ballotmesh.record import RecordWriter, add_extra, finish_record, verify_record
@@ -19,17 +21,34 @@ def load(kind, path):
     return value
 
 
-def test_the_library_loads_every_file_and_accepts_every_proof(honest_record):
+@pytest.fixture
+def boards_record(tmp_path):
+    """Its keys and shares are the C guardians', and guardian 2 is missing."""
+    with Trial(tmp_path, manifest=motion_election().scheme.manifest) as trial:
+        trial.open().cast(0, 1, None)
+        trial.cast(0, prefix="challenged", state=BallotState.CHALLENGED)
+        trial.boards.switch_off(2)
+        trial.close_and_approve()
+        trial.count()
+        return write_record(trial.election)
+
+
+@pytest.mark.parametrize("made_by", ["honest_record", "boards_record"])
+def test_the_library_loads_every_file_and_accepts_every_proof(made_by, request):
+    record = request.getfixturevalue(made_by)
+
     def each(kind, pattern, count):
-        loaded = [load(kind, path) for path in sorted(honest_record.glob(pattern))]
+        loaded = [load(kind, path) for path in sorted(record.glob(pattern))]
         assert len(loaded) == count
         return loaded
 
-    manifest = eg.serialize.from_file(eg.manifest.Manifest, honest_record / "manifest.json")
+    manifest = eg.serialize.from_file(eg.manifest.Manifest, record / "manifest.json")
     [context] = each(eg.election.CiphertextElectionContext, "context.json", 1)
     guardians = each(eg.guardian.GuardianRecord, "guardians/*", 3)
     each(eg.constants.ElectionConstants, "constants.json", 1)
-    each(eg.encrypt.EncryptionDevice, "encryption_devices/*", 1)
+    each(
+        eg.encrypt.EncryptionDevice, "encryption_devices/*", 1 if made_by == "honest_record" else 2
+    )
     each(eg.tally.PublishedCiphertextTally, "encrypted_tally.json", 1)
     each(eg.election_polynomial.LagrangeCoefficientsRecord, "coefficients.json", 1)
 
