@@ -23,6 +23,11 @@ class InputError(BallotmeshError):
         self.source = str(source)
         self.place = place
 
+    @property
+    def detail(self) -> str:
+        """The place and the cause, for where the file is named separately."""
+        return f"{self.place}: {self.cause}".strip(": ")
+
     def __str__(self) -> str:
         return ": ".join(part for part in (self.source, self.place, self.cause) if part)
 

@@ -60,7 +60,7 @@ def cast_file(
             survey_files(election, [path], progress)
         report = cast_ballots(election, ballots, str(path), progress)
     except InputError as error:
-        BallotBox(election).note_refusal(path.name, f"{error.place}: {error.cause}".strip(": "))
+        BallotBox(election).note_refusal(path.name, error.detail)
         raise
     for notice in notices:
         notify(notice)

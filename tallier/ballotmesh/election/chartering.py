@@ -9,7 +9,7 @@ from ballotmesh.boards import Sighting
 from ballotmesh.boards.usb import check_name
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.handouts import write_charter_file
-from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Member, Terms
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.spelling import fold, quote, suggestion
@@ -58,8 +58,7 @@ def restart(
         charter, verdict = election.charter, election.verdict
         if without is None:
             without = proven_cheats(verdict)
-        if strangers := set(without) - set(charter.guardians):
-            raise InputError(f"the charter has no guardian {min(strangers)}")
+        charter.require_guardians(without)
         roster = tuple(charter.member(g) for g in charter.guardians if g not in without)
         quorum = quorum or charter.terms.quorum
         election.begin_attempt(dataclasses.replace(charter.terms, roster=roster, quorum=quorum))

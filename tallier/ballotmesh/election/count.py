@@ -13,7 +13,6 @@ from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.results import Results, results_of
 from ballotmesh.election.shares import ShareCollector
 from ballotmesh.election.watch import Vigil, Watch
-from ballotmesh.errors import InputError
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Request
 from ballotmesh.record import add_extra, finish_record
@@ -35,8 +34,7 @@ def run_count(
     Each approval and share is stored as it comes, so the count may be left and run again.
     """
     request = request_of(election)
-    if strangers := set(without) - set(request.charter.guardians):
-        raise InputError(f"the charter has no guardian {min(strangers)}")
+    request.charter.require_guardians(without)
     if election.phase is Phase.CLOSED:
         vigil = Vigil(request.charter, mesh, watch)
         approvals = Canvass(election, vigil, request).gather(without, despite_other_request)

@@ -1,7 +1,7 @@
 """The terms of one attempt at one election, signed by its tallier."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -183,6 +183,10 @@ class Charter:
             and message.sender in self.guardians
             and letter.signed_by(self.member(message.sender).identity_key)
         )
+
+    def require_guardians(self, numbers: Collection[int]) -> None:
+        if strangers := set(numbers) - set(self.guardians):
+            raise InputError(f"the charter has no guardian {min(strangers)}")
 
     def require_manifest(self, manifest: Manifest) -> None:
         fields = self.offer.message.offer

@@ -60,8 +60,7 @@ def take_files(
         try:
             survey_files(election, plaintext, progress)
         except InputError as error:
-            cause = f"{error.place}: {error.cause}".strip(": ")
-            BallotBox(election).note_refusal(Path(error.source).name, cause)
+            BallotBox(election).note_refusal(Path(error.source).name, error.detail)
             raise
     if encrypted:
         _Intake(election, encrypted, progress, report, salvage, dry_run).run()
@@ -80,8 +79,7 @@ def vet_file(election: Election, path: Path, progress: Progress = unwatched) -> 
         return take_files(election, [path], progress, dry_run=True)
     except InputError as error:
         if path.exists():
-            reason = f"{error.place}: {error.cause}".strip(": ")
-            BallotBox(election).note_refusal(path.name, " ".join(reason.split()))
+            BallotBox(election).note_refusal(path.name, " ".join(error.detail.split()))
         raise
 
 
