@@ -64,11 +64,11 @@ def test_a_later_version_is_refused(voting):
 
 
 def test_an_older_version_is_migrated_whole_or_not_at_all(voting, monkeypatch):
-    steps = database_module._MIGRATIONS
-    monkeypatch.setattr(database_module, "_MIGRATIONS", (*steps, ("CREATE TABLE t (x)", "NO")))
+    steps = database_module.MIGRATIONS
+    monkeypatch.setattr(database_module, "MIGRATIONS", (*steps, ("CREATE TABLE t (x)", "NO")))
     with pytest.raises(sqlite3.OperationalError):
         Election(voting.folder)
-    monkeypatch.setattr(database_module, "_MIGRATIONS", (*steps, ("CREATE TABLE t (x)",)))
+    monkeypatch.setattr(database_module, "MIGRATIONS", (*steps, ("CREATE TABLE t (x)",)))
     with Election(voting.folder) as migrated:
         assert migrated.database.value("SELECT count(*) FROM t") == 0
         assert migrated.charter == voting.charter
