@@ -20,6 +20,7 @@ from ballotmesh.errors import BallotmeshError, OutOfTurnError, explain_os_error
 COMMAND_MODULES: tuple[str, ...] = (
     "demo",
     "console",
+    "simulate",
     "flash",
     "boards",
     "doctor",
