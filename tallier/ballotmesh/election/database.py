@@ -3,15 +3,25 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ballotmesh.election.migrations import MIGRATIONS
 from ballotmesh.errors import BallotmeshError, InputError
+from ballotmesh.limits import MIB
 
 _APPLICATION_ID = 0x424D5348
 _WAIT_FOR_WRITER_S = 60
+_MAX_LOG_BYTES = 4 * MIB
+_PRAGMAS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "trusted_schema = OFF",
+    # See `_checkpoint`.
+    "wal_autocheckpoint = 0",
+    f"journal_size_limit = {_MAX_LOG_BYTES}",
+)
 
 
 class Schema(NamedTuple):
@@ -50,6 +60,7 @@ class Database:
             if connection.in_transaction:
                 yield
                 return
+            self._checkpoint(connection)
             connection.execute("BEGIN IMMEDIATE")
             try:
                 yield
@@ -83,18 +94,39 @@ class Database:
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
         if connection is None:
-            connection = sqlite3.connect(
-                f"{self.path.absolute().as_uri()}?mode=rw",
-                timeout=_WAIT_FOR_WRITER_S,
-                isolation_level=None,
-                check_same_thread=False,
-                uri=True,
-            )
+            connection = self._local.connection = self._connect()
             self._connections.append(connection)
-            for pragma in ("synchronous = FULL", "foreign_keys = ON", "trusted_schema = OFF"):
-                connection.execute(f"PRAGMA {pragma}")
-            self._local.connection = connection
         return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{self.path.absolute().as_uri()}?mode=rw",
+            timeout=_WAIT_FOR_WRITER_S,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
+        )
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def _checkpoint(self, connection: sqlite3.Connection) -> None:
+        """Moves a long write-ahead log into the database, while holding the write lock.
+
+        Before SQLite 3.51.3, a commit that races a checkpoint can be lost (sqlite.org/wal.html,
+        "The WAL-Reset Bug"). Its automatic checkpoints run without that lock, and the blocking
+        kinds go on without it when it is busy. The one on closing has the file to itself.
+        """
+        log = Path(f"{self.path.resolve()}-wal")
+        if not log.exists() or log.stat().st_size <= _MAX_LOG_BYTES:
+            return
+        connection.execute("BEGIN IMMEDIATE")
+        try:
+            # A connection cannot checkpoint inside its own transaction.
+            with closing(self._connect()) as second:
+                second.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        finally:
+            connection.rollback()
 
     def _migrate(self, create: bool) -> None:
         kind, application_id, migrations = self._schema
