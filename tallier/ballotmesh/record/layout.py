@@ -73,6 +73,10 @@ class Layout(ABC):
         """The tally's file comes last."""
 
     @abstractmethod
+    def require_verifiable(self, manifest: Manifest, guardians: int, quorum: int) -> None:
+        """Raises InputError if, whoever is missing at the count, a file could pass its limit."""
+
+    @abstractmethod
     def check_keys(
         self, source: RecordSource, manifest: Manifest, problems: list[Problem]
     ) -> Keys | None:

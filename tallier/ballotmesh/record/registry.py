@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from ballotmesh.manifest import Manifest
+from ballotmesh.protocol import Terms
 from ballotmesh.record.layout import Layout
 from ballotmesh.record.p256.layout import P256Layout
 from ballotmesh.record.report import CheckError
@@ -9,6 +11,11 @@ from ballotmesh.record.source import RecordSource
 from ballotmesh.record.standard.layout import StandardLayout
 
 LAYOUTS: Mapping[str, Layout] = {"standard": StandardLayout(), "p256": P256Layout()}
+
+
+def require_verifiable(manifest: Manifest, terms: Terms) -> None:
+    """Raises InputError if the record could pass a limit of the verifier's."""
+    LAYOUTS[terms.suite].require_verifiable(manifest, len(terms.roster), terms.quorum)
 
 
 def layout_of(source: RecordSource) -> Layout:

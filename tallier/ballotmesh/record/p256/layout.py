@@ -64,6 +64,9 @@ class P256Layout(Layout):
             yield _numbered(CHALLENGED, number), decryptions_bytes(decryptions)
         yield TALLY, decryptions_bytes(tally)
 
+    def require_verifiable(self, manifest: Manifest, guardians: int, quorum: int) -> None:
+        """The limits on its files grow with the manifest and the guardians."""
+
     def check_keys(self, source: RecordSource, manifest: Manifest, problems: list[Problem]) -> Keys:
         context = checked_context(read_file(source, KEYS), manifest)
         return Keys(scheme_for(manifest, context), {str(n): n for n in context.guardians})
@@ -82,7 +85,7 @@ class P256Layout(Layout):
         return "it is not cast, challenged or withheld" if state is None else None
 
     def sums_problems(self, source: RecordSource, tally: EncryptedTally) -> Iterator[Problem]:
-        return differences(read_sums(read_file(source, SUMS), tally.manifest), tally)
+        return differences(read_sums(source, tally.manifest), tally)
 
     def check_decryptions(
         self, source: RecordSource, keys: Keys, facts: BoxFacts, ledger: Ledger, runner: Runner
@@ -94,7 +97,7 @@ class P256Layout(Layout):
         return runner.map(DecryptionChecker(context), work)
 
     def stated_facts(self, source: RecordSource, scheme: BallotScheme) -> BoxFacts:
-        tally = read_sums(read_file(source, SUMS), scheme.manifest)
+        tally = read_sums(source, scheme.manifest)
         targets = targets_to_decrypt(tally, ())
         return BoxFacts(b"", tally.cast, 0, (), tally.ballots_in_contest, targets)
 

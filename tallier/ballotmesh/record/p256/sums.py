@@ -7,8 +7,11 @@ from ballotmesh.ballots.model import place_of
 from ballotmesh.crypto import Ciphertext
 from ballotmesh.crypto.p256.reader import Reader, header, number_bytes
 from ballotmesh.crypto.p256.suite import P256
+from ballotmesh.limits import MAX_SMALL_RECORD_FILE_BYTES
 from ballotmesh.manifest import Manifest
 from ballotmesh.record.report import CheckError, Problem, parsing
+from ballotmesh.record.source import RecordSource
+from ballotmesh.record.standard.files import read_file
 
 SUMS = "sums.bin"
 _KIND = b"s"
@@ -24,9 +27,10 @@ def sums_bytes(tally: EncryptedTally) -> bytes:
     return b"".join(parts)
 
 
-def read_sums(data: bytes, manifest: Manifest) -> EncryptedTally:
+def read_sums(source: RecordSource, manifest: Manifest) -> EncryptedTally:
     """Raises CheckError."""
     tally = EncryptedTally(manifest, P256)
+    data = read_file(source, SUMS, MAX_SMALL_RECORD_FILE_BYTES + len(sums_bytes(tally)))
     with parsing(SUMS):
         reader = Reader(data, _KIND)
         tally.cast = reader.number()

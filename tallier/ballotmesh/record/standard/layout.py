@@ -1,11 +1,14 @@
 """Puts ElectionGuard's files behind the seam."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from ballotmesh.ballots import BallotScheme, BallotState, EncryptedBallot, EncryptedTally
 from ballotmesh.ballots.workers import batches, even_batch_bytes
 from ballotmesh.crypto import Context
+from ballotmesh.errors import InputError
+from ballotmesh.limits import MAX_JSON_BYTES, MIB
 from ballotmesh.manifest import Manifest
 from ballotmesh.record import names
 from ballotmesh.record.layout import Decryptions, File, Findings, Keys, Layout
@@ -17,6 +20,7 @@ from ballotmesh.record.standard import documents
 from ballotmesh.record.standard.decryptions import DecryptedFile, DecryptionChecker
 from ballotmesh.record.standard.files import fields_of, read_file
 from ballotmesh.record.standard.keys import check_keys
+from ballotmesh.record.standard.sizes import decrypted_bytes
 from ballotmesh.record.standard.tallies import (
     check_coefficients,
     encrypted_tally_problems,
@@ -53,6 +57,21 @@ class StandardLayout(Layout):
             yield _file(name, documents.decrypted(context, ballot_id, pairs, present))
         yield _file(names.COEFFICIENTS, documents.coefficients(context, present))
         yield _file(names.TALLY, documents.decrypted(context, documents.TALLY_ID, tally, present))
+
+    def require_verifiable(self, manifest: Manifest, guardians: int, quorum: int) -> None:
+        size_bytes, present = max(
+            (decrypted_bytes(manifest, guardians, present), present)
+            for present in range(quorum, guardians + 1)
+        )
+        if size_bytes > MAX_JSON_BYTES:
+            choices = sum(len(contest.selections) for contest in manifest.contests)
+            raise InputError(
+                f"the result could not be verified: if {present} of the {guardians} guardians "
+                f"count these {choices:,} choices, {names.TALLY} takes "
+                f"{math.ceil(size_bytes / MIB):,} MiB, and the limit is {MAX_JSON_BYTES // MIB}. "
+                "Give --suite p256, choose fewer guardians, or split the ballot into elections of "
+                f"at most {choices * MAX_JSON_BYTES // size_bytes:,} choices."
+            )
 
     def check_keys(
         self, source: RecordSource, manifest: Manifest, problems: list[Problem]
