@@ -12,6 +12,7 @@ from ballotmesh.boards.health import holding
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.manifest import Contest, Manifest
+from ballotmesh.manifest.describing import describe_ballot
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Certificate, Charter, Request, withstands
 from ballotmesh.record import BoxFacts, verify_record
@@ -52,12 +53,6 @@ class Audit:
         fewest = self.certificate.charter.terms.fewest_ballots
         ballots = self.facts.ballots_in_contest
         return [c for c in self.manifest.contests if 0 < ballots[c.id] < fewest]
-
-
-def describe_ballot(manifest: Manifest) -> Iterator[str]:
-    for contest in manifest.contests:
-        yield f"{contest.name} (seats: {contest.seats}; marks allowed: {contest.limit})"
-        yield from (f"    {selection.name}" for selection in contest.selections)
 
 
 def describe_terms(charter: Charter) -> Iterator[str]:

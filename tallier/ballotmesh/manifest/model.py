@@ -1,8 +1,41 @@
 """A manifest that has passed every check, in the form that the rest of the tallier uses."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+
+HALF = Fraction(1, 2)
+
+
+class Role(StrEnum):
+    """What a mark for a selection means. Only a motion has FOR and AGAINST, and one of each."""
+
+    CANDIDATE = "candidate"
+    WRITE_IN = "write-in"
+    FOR = "for"
+    AGAINST = "against"
+    ABSTAIN = "abstain"
+
+
+class Method(StrEnum):
+    PLURALITY = "plurality"
+    MAJORITY = "majority"
+    SUPER_MAJORITY = "super_majority"
+    # In another program's record: a method that totals of marks do not decide.
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """At least this share is needed."""
+
+    share: Fraction
+    # As the officer wrote it: "2/3" or "75%".
+    text: str
 
 
 @dataclass(frozen=True)
@@ -13,6 +46,16 @@ class Selection:
     name: str
     is_placeholder: bool = False
     is_write_in: bool = False
+    party: str = ""
+    role: Role = Role.CANDIDATE
+    # Another selection of the contest has the same name and party.
+    has_namesake: bool = False
+
+    @property
+    def label(self) -> str:
+        """The name, with what tells it from the contest's other selections."""
+        label = f"{self.name} ({self.party})" if self.party else self.name
+        return f"{label} [{self.id}]" if self.has_namesake else label
 
 
 @dataclass(frozen=True)
@@ -27,6 +70,22 @@ class Contest:
     # Both in sequence order.
     selections: tuple[Selection, ...]
     placeholders: tuple[Selection, ...]
+    # As the ballot words them. Each is empty if it would only repeat the name.
+    title: str = ""
+    subtitle: str = ""
+    method: Method = Method.PLURALITY
+    threshold: Threshold | None = None
+
+    @property
+    def is_motion(self) -> bool:
+        return bool(self.with_role(Role.FOR))
+
+    @property
+    def lacks_threshold(self) -> bool:
+        return self.method is Method.SUPER_MAJORITY and self.threshold is None
+
+    def with_role(self, role: Role) -> list[Selection]:
+        return [selection for selection in self.selections if selection.role is role]
 
 
 @dataclass(frozen=True)
@@ -49,6 +108,12 @@ class Manifest:
     # In UTC, or None where the election's author gave none.
     start: datetime | None = None
     end: datetime | None = None
+
+    @cached_property
+    def repeated_names(self) -> frozenset[str]:
+        """Those that more than one contest has."""
+        names = Counter(contest.name for contest in self.contests)
+        return frozenset(name for name, count in names.items() if count > 1)
 
 
 @dataclass(frozen=True)

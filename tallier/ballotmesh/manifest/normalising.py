@@ -2,15 +2,22 @@
 
 import json
 from collections.abc import Collection
+from datetime import UTC
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from ballotmesh.errors import InputError, reading
 from ballotmesh.manifest.dates import END_OF_DAY, read_date, write_date
-from ballotmesh.manifest.model import Manifest
-from ballotmesh.manifest.parsing import check_structure, parse, require_distinct, require_range
-from ballotmesh.manifest.schema import MANIFEST, SEATS_KEY
+from ballotmesh.manifest.model import HALF, Manifest
+from ballotmesh.manifest.parsing import (
+    check_structure,
+    parse,
+    require_distinct,
+    require_range,
+    threshold_of,
+)
+from ballotmesh.manifest.schema import MANIFEST, SEATS_KEY, THRESHOLD_KEY
 from ballotmesh.reference import electionguard
 from ballotmesh.shapes import check_id, conform
 from ballotmesh.spelling import quote, suggestion
@@ -31,6 +38,7 @@ def normalise(value: Any, source: Path | str) -> Manifest:
         _normalise_dates(document)
         for index, contest in enumerate(document["contests"]):
             _normalise_contest(contest, f"contests[{index}]")
+            _normalise_threshold(contest, f"contests[{index}]")
     document["spec_version"] = "1.0"
     document["contests"].sort(key=itemgetter("sequence_order"))
     # ASCII, so that a reader which assumes another encoding still gets the same hashes.
@@ -82,8 +90,9 @@ def _require_known(object_id: str | None, known: Collection[str], kind: str, pla
 
 
 def _normalise_dates(document: dict[str, Any]) -> None:
-    start = read_date(document["start_date"], "start_date")
-    end = read_date(document["end_date"], "end_date", END_OF_DAY)
+    # As in ElectionGuard, a manifest's time without an offset is UTC.
+    start = read_date(document["start_date"], "start_date", zone=UTC)
+    end = read_date(document["end_date"], "end_date", END_OF_DAY, UTC)
     if end < start:
         raise InputError("the election ends before it starts", place="end_date")
     document.update(start_date=write_date(start), end_date=write_date(end))
@@ -110,3 +119,20 @@ def _normalise_contest(contest: dict[str, Any], place: str) -> None:
     contest.update(number_elected=limit, votes_allowed=limit)
     if seats != limit:
         contest[SEATS_KEY] = seats
+
+
+def _normalise_threshold(contest: dict[str, Any], place: str) -> None:
+    threshold, variation = threshold_of(contest, place), contest["vote_variation"]
+    del contest[THRESHOLD_KEY]
+    if threshold is None:
+        if variation == "super_majority":
+            raise InputError(
+                f"{quote(contest['name'])} needs a super-majority, and states no threshold;"
+                f' add one to the contest, like "{THRESHOLD_KEY}": "2/3"',
+                place=place,
+            )
+        return
+    if variation in ("majority", "super_majority") and threshold.share <= HALF:
+        cause = f"must be more than half in a {variation!r} contest"
+        raise InputError(cause, place=f"{place}.{THRESHOLD_KEY}")
+    contest[THRESHOLD_KEY] = threshold.text

@@ -1,7 +1,9 @@
 """Reads a manifest as it stands. Only what would leave a ballot's meaning open is refused."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -12,11 +14,19 @@ from ballotmesh import limits
 from ballotmesh.errors import InputError, reading
 from ballotmesh.jsonfile import parse_json
 from ballotmesh.manifest.dates import NO_END, NO_START, in_utc
-from ballotmesh.manifest.model import Contest, Manifest, Selection, Style
-from ballotmesh.manifest.schema import MANIFEST, SEATS_KEY
+from ballotmesh.manifest.model import Contest, Manifest, Method, Selection, Style, Threshold
+from ballotmesh.manifest.roles import roles_of
+from ballotmesh.manifest.schema import MANIFEST, SEATS_KEY, THRESHOLD_KEY
+from ballotmesh.manifest.thresholds import read_threshold
 from ballotmesh.reference import electionguard, require_standard_group
 from ballotmesh.shapes import conform
-from ballotmesh.spelling import quote
+from ballotmesh.spelling import fold, quote, tidy
+
+_METHODS = {
+    **dict.fromkeys(("one_of_m", "n_of_m", "approval", "plurality"), Method.PLURALITY),
+    "majority": Method.MAJORITY,
+    "super_majority": Method.SUPER_MAJORITY,
+}
 
 
 def parse(data: bytes, source: Path | str) -> Manifest:
@@ -32,12 +42,16 @@ def parse(data: bytes, source: Path | str) -> Manifest:
         )
     internal = electionguard.manifest.InternalManifest(described)
     candidates = {candidate.object_id: candidate for candidate in described.candidates}
+    parties = {
+        party.object_id: tidy(_wording(party.name) or party.abbreviation or "")
+        for party in described.parties
+    }
     in_order = sorted(
         zip(internal.contests, document["contests"], strict=True),
         key=lambda pair: pair[0].sequence_order,
     )
     contests = [
-        (contest.electoral_district_id, _contest(contest, entry[SEATS_KEY], candidates))
+        (contest.electoral_district_id, _contest(contest, entry, candidates, parties))
         for contest, entry in in_order
     ]
     return Manifest(
@@ -73,6 +87,7 @@ def _check_contest(contest: dict[str, Any], place: str) -> None:
     require_range(contest, "sequence_order", 0, limits.MAX_SEQUENCE_ORDER, place)
     require_range(contest, "number_elected", 0, len(selections), place)
     require_range(contest, SEATS_KEY, 1, len(selections), place)
+    threshold_of(contest, place)
     last = max(selection["sequence_order"] for selection in selections)
     reserved = {
         f"{contest['object_id']}-{last + 1 + offset}-placeholder"
@@ -84,6 +99,11 @@ def _check_contest(contest: dict[str, Any], place: str) -> None:
         if selection["object_id"] in reserved:
             cause = f"{quote(selection['object_id'])} is the id of one of the placeholders"
             raise InputError(cause, place=f"{where}.object_id")
+
+
+def threshold_of(contest: dict[str, Any], place: str = "") -> Threshold | None:
+    text = contest[THRESHOLD_KEY]
+    return None if text is None else read_threshold(text, f"{place}.{THRESHOLD_KEY}")
 
 
 def _require_count(count: int, most: int, things: str, place: str) -> None:
@@ -125,30 +145,62 @@ def _style(described: Any, contests: list[tuple[str, Contest]]) -> Style:
     return Style(described.object_id, tuple(contest for unit, contest in contests if unit in units))
 
 
-def _contest(described: Any, seats: int | None, candidates: Mapping[str, Any]) -> Contest:
-    selections = sorted(described.ballot_selections, key=lambda entry: entry.sequence_order)
+def _contest(
+    described: Any, entry: dict[str, Any], candidates: Mapping[str, Any], parties: Mapping[str, str]
+) -> Contest:
+    title, subtitle = _wording(described.ballot_title), _wording(described.ballot_subtitle)
+    name = described.name or title or described.object_id
+    seats = entry[SEATS_KEY] or described.number_elected
     return Contest(
         id=described.object_id,
         sequence_order=described.sequence_order,
         description_hash=int(described.crypto_hash()),
-        name=described.name or _wording(described.ballot_title) or described.object_id,
-        seats=seats or described.number_elected,
+        name=name,
+        seats=seats,
         limit=described.number_elected,
-        selections=tuple(
-            _selection(entry, candidates.get(entry.candidate_id)) for entry in selections
-        ),
+        selections=_selections(described.ballot_selections, seats, candidates, parties),
         placeholders=tuple(
-            Selection(entry.object_id, entry.sequence_order, int(entry.crypto_hash()), "", True)
-            for entry in described.placeholder_selections
+            Selection(each.object_id, each.sequence_order, int(each.crypto_hash()), "", True)
+            for each in described.placeholder_selections
         ),
+        title="" if fold(title) == fold(name) else tidy(title),
+        subtitle="" if fold(subtitle) in (fold(name), fold(title)) else tidy(subtitle),
+        method=_METHODS.get(entry["vote_variation"], Method.OTHER),
+        threshold=threshold_of(entry),
     )
 
 
-def _selection(described: Any, candidate: Any) -> Selection:
+def _selections(
+    described: list[Any], seats: int, candidates: Mapping[str, Any], parties: Mapping[str, str]
+) -> tuple[Selection, ...]:
+    described = sorted(described, key=lambda entry: entry.sequence_order)
+    selections = [
+        _selection(entry, candidates.get(entry.candidate_id), parties) for entry in described
+    ]
+    choices = [
+        (entry.candidate_id, selection.name, selection.is_write_in)
+        for entry, selection in zip(described, selections, strict=True)
+    ]
+    nameless = [index for index, selection in enumerate(selections) if not selection.name]
+    for line, index in enumerate(nameless, 1):
+        name = "Write-in" if len(nameless) == 1 else f"Write-in {line}"
+        selections[index] = replace(selections[index], name=name)
+    labels = Counter(fold(selection.label) for selection in selections)
+    return tuple(
+        replace(selection, role=role, has_namesake=labels[fold(selection.label)] > 1)
+        for selection, role in zip(selections, roles_of(choices, seats), strict=True)
+    )
+
+
+def _selection(described: Any, candidate: Any, parties: Mapping[str, str]) -> Selection:
+    """A write-in line may be left without a name."""
+    is_write_in = bool(candidate and candidate.is_write_in)
+    name = _wording(candidate.name) if candidate else ""
     return Selection(
         id=described.object_id,
         sequence_order=described.sequence_order,
         description_hash=int(described.crypto_hash()),
-        name=(_wording(candidate.name) if candidate else "") or described.candidate_id,
-        is_write_in=bool(candidate and candidate.is_write_in),
+        name=name if name or is_write_in else described.candidate_id or described.object_id,
+        is_write_in=is_write_in,
+        party=parties.get(candidate.party_id, "") if candidate else "",
     )

@@ -6,6 +6,8 @@ from ballotmesh.shapes import Default, Shape
 # The library's limit proof is for `number_elected`, so that must hold the number of marks. Where
 # the number of winners differs, it goes under this key, which other readers ignore.
 SEATS_KEY = "ballotmesh_seats"
+# ElectionGuard names a super-majority, and has no member for its size.
+THRESHOLD_KEY = "ballotmesh_threshold"
 
 
 def _names(enumeration: str) -> tuple[str, ...]:
@@ -48,6 +50,7 @@ _CONTEST: Shape = {
     "number_elected": int,
     "votes_allowed": Default(int),
     SEATS_KEY: Default(int),
+    THRESHOLD_KEY: Default(str),
     "name": str,
     "ballot_selections": [{"object_id": str, "sequence_order": int, "candidate_id": str}],
     "ballot_title": Default(_TEXT),

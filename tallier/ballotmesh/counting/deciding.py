@@ -1,0 +1,83 @@
+"""Decides motions and seats from the totals of marks, in exact arithmetic."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ballotmesh.counting.outcome import Outcome, Status
+from ballotmesh.manifest.model import Contest, Method, Role
+
+
+def decide(contest: Contest, votes: Mapping[str, int], ballots: int | None) -> Outcome:
+    """`votes` is by selection id. `ballots` carried the contest, or is None if not known."""
+    totals = {selection.id: votes.get(selection.id, 0) for selection in contest.selections}
+    undecided = Outcome(contest, totals, ballots)
+    if contest.method is Method.OTHER:
+        return replace(undecided, unresolved=contest.seats)
+    return _decide_motion(undecided) if contest.is_motion else _decide_seats(undecided)
+
+
+def _votes_needed(contest: Contest, base: int) -> int:
+    """The threshold's share of `base`, or else more than half. Nothing wins without a vote."""
+    if contest.threshold is None:
+        return base // 2 + 1
+    return max(math.ceil(contest.threshold.share * base), 1)
+
+
+def _decide_motion(count: Outcome) -> Outcome:
+    contest = count.contest
+    (yes,), (no,) = contest.with_role(Role.FOR), contest.with_role(Role.AGAINST)
+    votes_for, votes_against = count.votes[yes.id], count.votes[no.id]
+    if contest.lacks_threshold:
+        if votes_for <= votes_against:
+            return replace(count, carried=False)
+        return replace(count, statuses={yes.id: Status.UNRESOLVED}, unresolved=1)
+    needed = _votes_needed(contest, votes_for + votes_against)
+    statuses = {}
+    if votes_for >= needed:
+        statuses = {yes.id: Status.WINS}
+    elif votes_against > votes_for:
+        statuses = {no.id: Status.WINS}
+    elif votes_against == votes_for > 0 and contest.threshold is None:
+        statuses = {yes.id: Status.TIED, no.id: Status.TIED}
+    return replace(count, statuses=statuses, needed=needed, carried=votes_for >= needed)
+
+
+def _decide_seats(count: Outcome) -> Outcome:
+    """A candidate wins only if no division of the write-ins among names could prevent it."""
+    contest, written = count.contest, count.votes_for(Role.WRITE_IN)
+    # With several marks, the totals do not show how many ballots were blank.
+    base = count.votes_for(Role.CANDIDATE) + written if contest.limit == 1 else count.ballots
+    needs_share = contest.threshold is not None or contest.method is not Method.PLURALITY
+    is_rule_known = not needs_share or not (contest.lacks_threshold or base is None)
+    needed = _votes_needed(contest, base or 0) if needs_share else 1
+
+    named = {s.id: count.votes[s.id] for s in contest.with_role(Role.CANDIDATE)}
+    level = Counter(named.values())
+    statuses = {}
+    for candidate, own in named.items():
+        ahead = sum(number for votes, number in level.items() if votes > own)
+        if own < needed or ahead >= contest.seats:
+            continue
+        written_rivals = written // own
+        if is_rule_known and ahead + level[own] + written_rivals <= contest.seats:
+            statuses[candidate] = Status.WINS
+        elif is_rule_known and not written_rivals:
+            statuses[candidate] = Status.TIED
+        else:
+            statuses[candidate] = Status.UNRESOLVED
+
+    having = Counter(statuses.values())
+    left = 0 if having[Status.TIED] else contest.seats - having[Status.WINS]
+    unresolved = min(left, having[Status.UNRESOLVED] + written // needed)
+    if unresolved and written >= needed:
+        lines = contest.with_role(Role.WRITE_IN)
+        statuses |= {line.id: Status.UNRESOLVED for line in lines if count.votes[line.id]}
+    return replace(
+        count,
+        statuses=statuses,
+        vacant=left - unresolved,
+        unresolved=unresolved,
+        needed=needed if needs_share and is_rule_known else None,
+    )

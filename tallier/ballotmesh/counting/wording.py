@@ -1,0 +1,76 @@
+"""An outcome in sentences, the same in every command, screen and page."""
+
+from collections.abc import Iterator, Sequence
+
+from ballotmesh.counting.outcome import Outcome, Status
+from ballotmesh.manifest.model import Method, Role, Selection
+
+
+def describe_outcome(outcome: Outcome) -> list[str]:
+    if outcome.contest.method is Method.OTHER:
+        return ["Not decided: its voting method is not one that Ballotmesh counts."]
+    return [_motion(outcome)] if outcome.contest.is_motion else list(_seats(outcome))
+
+
+def describe_blanks(outcome: Outcome, over_votes: int | None = None) -> str:
+    """A record does not tell over-votes from blanks, so its reader gives no `over_votes`."""
+    if outcome.ballots is None:
+        return "The number of blank ballots is not known."
+    limit, unused = outcome.contest.limit, outcome.unused_marks(over_votes or 0)
+    if limit == 1:
+        blanks = f"Blank: {unused:,}"
+    else:
+        blanks = f"Marks left blank: {unused:,} of {outcome.ballots * limit:,}"
+    if over_votes is None:
+        return f"{blanks}, including any over-votes."
+    return f"{blanks}. Over-votes, which count for nobody: {over_votes:,}."
+
+
+def _motion(outcome: Outcome) -> str:
+    votes_for, votes_against = outcome.votes_for(Role.FOR), outcome.votes_for(Role.AGAINST)
+    figures = f"{votes_for:,} for, {votes_against:,} against"
+    if abstentions := outcome.votes_for(Role.ABSTAIN):
+        figures += f", {abstentions:,} abstaining"
+    if outcome.carried is None:
+        return f"Not decided: {figures}. The ballot states no threshold for its super-majority."
+    sentence = f"{'Carried' if outcome.carried else 'Not carried'}: {figures}."
+    if threshold := outcome.contest.threshold:
+        return f"{sentence} It needed {outcome.needed:,}, to have at least {threshold.text}."
+    return f"{sentence} A tie is not a majority." if outcome.tied else sentence
+
+
+def _seats(outcome: Outcome) -> Iterator[str]:
+    contest, elected = outcome.contest, outcome.elected
+    if elected:
+        yield f"{'Winner' if len(elected) == 1 else 'Winners'}: {_names(elected)}."
+    if tied := outcome.tied:
+        seats = _counted(contest.seats - len(elected), "seat")
+        yield f"A tie for {seats}: {_names(tied)}. The election's own rules must settle it."
+    if outcome.unresolved:
+        yield f"Unresolved: {_counted(outcome.unresolved, 'seat')}. {_why_unresolved(outcome)}"
+    if outcome.vacant:
+        yield f"Vacant: {_counted(outcome.vacant, 'seat')}."
+    if outcome.needed is not None:
+        share = f"at least {contest.threshold.text}" if contest.threshold else "more than half"
+        yield f"A winner needed {_counted(outcome.needed, 'vote')}, to have {share}."
+
+
+def _why_unresolved(outcome: Outcome) -> str:
+    if outcome.contest.lacks_threshold:
+        return "The ballot states no threshold for its super-majority."
+    if not any(s.role is Role.WRITE_IN for s in outcome.with_status(Status.UNRESOLVED)):
+        return "A winner needs a share of the ballots, and their number is not known."
+    written = outcome.votes_for(Role.WRITE_IN)
+    leads = all(written > outcome.votes[s.id] for s in outcome.contest.with_role(Role.CANDIDATE))
+    return (
+        f"Write-ins {'lead' if leads else 'could win'} with {_counted(written, 'vote')}, pooled "
+        "whatever name was written. They must be resolved under the election's own rules."
+    )
+
+
+def _names(selections: Sequence[Selection]) -> str:
+    return "; ".join(selection.label for selection in selections)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
