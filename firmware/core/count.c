@@ -46,6 +46,10 @@ bm_outcome bm_handle_lock(bm_node *node) {
     if (count_of(approvers(node, lock)) < election->charter.quorum) {
         return bm_refuse(pb_REASON_TOO_FEW_APPROVALS, "a quorum has not approved this request");
     }
+    /* A signature cannot be taken back, so a withdrawn request may still have a quorum's. */
+    if (election->has_approved && !bm_request_same(&lock->request, &election->approved)) {
+        return bm_refuse(pb_REASON_OTHER_REQUEST, "the holder has approved another request");
+    }
     pb_KeyStore next = node->store.contents;
     next.election.stage = pb_STAGE_LOCKED;
     next.election.has_locked = true;

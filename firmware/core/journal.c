@@ -124,10 +124,11 @@ bool bm_journal_append(bm_journal *journal, uint32_t author, uint32_t position,
     check_of(check, journal, &entry);
     memcpy(entry.check, check, CHECK_SIZE);
 
+    /* Worn flash can ignore a write, and leave a sound but older entry in the cell. */
     uint32_t number = journal->next_cell++;
     if (!journal->port->flash_write(journal->port_context, number * CELL_SIZE,
                                     (const uint8_t *)&entry, CELL_SIZE) ||
-        !read_checked(journal, &entry, number)) {
+        !read_checked(journal, &entry, number) || memcmp(entry.check, check, CHECK_SIZE) != 0) {
         return false;
     }
     index_cell(journal, &entry, number);

@@ -21,8 +21,7 @@ typedef struct {
 typedef enum {
     COPY_WHOLE,
     COPY_ABSENT,
-    COPY_TORN,
-    COPY_UNREADABLE,
+    COPY_CORRUPT,
 } copy_state;
 
 static void checksum(uint8_t out[BM_DIGEST_SIZE], const image *copy) {
@@ -37,14 +36,14 @@ static copy_state load(const bm_key_store *store, image *out, unsigned copy) {
     bm_load_result result =
         store->port->key_load(store->port_context, copy, out->bytes, sizeof out->bytes, &out->size);
     if (result != BM_LOAD_OK) {
-        return result == BM_LOAD_ABSENT ? COPY_ABSENT : COPY_UNREADABLE;
+        return result == BM_LOAD_ABSENT ? COPY_ABSENT : COPY_CORRUPT;
     }
     if (out->size < CONTENTS_AT) {
-        return COPY_TORN;
+        return COPY_CORRUPT;
     }
     uint8_t expected[BM_DIGEST_SIZE];
     checksum(expected, out);
-    return bm_same_digest(expected, out->bytes) ? COPY_WHOLE : COPY_TORN;
+    return bm_same_digest(expected, out->bytes) ? COPY_WHOLE : COPY_CORRUPT;
 }
 
 static bool decode(pb_KeyStore *out, const image *copy) {
@@ -67,10 +66,18 @@ static bool encode(image *out, const pb_KeyStore *contents, uint32_t generation)
     return true;
 }
 
+/* Whether the stored copy is whole and has this checksum. It is left in `scratch`. */
+static bool copy_matches(const bm_key_store *store, image *scratch, unsigned copy,
+                         const uint8_t expected[BM_DIGEST_SIZE]) {
+    return load(store, scratch, copy) == COPY_WHOLE && bm_same_digest(scratch->bytes, expected);
+}
+
 /* Reads the copy back, because worn flash can ignore a write and report success. */
 static bool write_copy(const bm_key_store *store, image *written, unsigned copy) {
+    uint8_t intended[BM_DIGEST_SIZE];
+    memcpy(intended, written->bytes, sizeof intended);
     return store->port->key_save(store->port_context, copy, written->bytes, written->size) &&
-           load(store, written, copy) == COPY_WHOLE && generation_of(written) == store->generation;
+           copy_matches(store, written, copy, intended);
 }
 
 static bool write_both(bm_key_store *store, const pb_KeyStore *contents) {
@@ -86,20 +93,24 @@ static bool write_both(bm_key_store *store, const pb_KeyStore *contents) {
     return written;
 }
 
-/* A new board's first write goes to copy 0, and may have been cut short. */
+/* A corrupt copy may be a new board's first write, cut short, or all that is left of a key. Only
+ * the holder knows which, so it counts as damage until the holder wipes the board. */
 static bool never_written(const copy_state states[BM_KEY_COPIES]) {
-    return (states[0] == COPY_ABSENT || states[0] == COPY_TORN) && states[1] == COPY_ABSENT;
+    return states[0] == COPY_ABSENT && states[1] == COPY_ABSENT;
 }
 
 static void read_newest(bm_key_store *store) {
     image copy;
     copy_state states[BM_KEY_COPIES];
-    uint32_t generations[BM_KEY_COPIES] = {0};
+    uint8_t checksums[BM_KEY_COPIES][BM_DIGEST_SIZE] = {{0}};
     for (unsigned i = 0; i < BM_KEY_COPIES; i++) {
         states[i] = load(store, &copy, i);
-        generations[i] = states[i] == COPY_WHOLE ? generation_of(&copy) : 0;
-        if (generations[i] > store->generation) {
-            store->generation = generations[i];
+        if (states[i] != COPY_WHOLE) {
+            continue;
+        }
+        memcpy(checksums[i], copy.bytes, BM_DIGEST_SIZE);
+        if (generation_of(&copy) > store->generation) {
+            store->generation = generation_of(&copy);
             store->weaker_copy = i ^ 1;
             store->damaged = !decode(&store->contents, &copy);
         }
@@ -108,7 +119,7 @@ static void read_newest(bm_key_store *store) {
     if (store->generation == 0) {
         store->damaged = !never_written(states);
     }
-    store->failing = !store->damaged && generations[0] != generations[1];
+    store->failing = !store->damaged && !bm_same_digest(checksums[0], checksums[1]);
 }
 
 void bm_key_store_open(bm_key_store *store, const bm_port *port, void *port_context) {
@@ -137,8 +148,12 @@ bool bm_key_store_settle(bm_key_store *store) {
 
 static void find_decay(bm_key_store *store) {
     image copy;
+    uint8_t expected[BM_DIGEST_SIZE] = {0};
+    if (encode(&copy, &store->contents, store->generation)) {
+        memcpy(expected, copy.bytes, sizeof expected);
+    }
     for (unsigned i = 0; i < BM_KEY_COPIES && !store->failing; i++) {
-        if (load(store, &copy, i) != COPY_WHOLE || generation_of(&copy) != store->generation) {
+        if (!copy_matches(store, &copy, i, expected)) {
             store->weaker_copy = i;
             store->failing = true;
         }

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -12,11 +13,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
 ROOT = Path(__file__).parents[2]
 _TESTS_FAILED = 1
+_C_TEST = "ctest:"
+_CTEST_FAILED = 8
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Defence:
     file: str
     # Pairs of a passage that the file has exactly once, and what replaces it.
     edits: Sequence[Sequence[str]]
+    # A pytest node, or "ctest:" and the name of a C test.
     test: str
 
     def removed_from(self, source: str) -> str:
@@ -33,6 +38,10 @@ class Defence:
                 raise ValueError(f"{self.name}: {self.file} does not have {passage!r} just once")
             source = source.replace(passage, replacement)
         return source
+
+
+def _is_c_test(test: str) -> bool:
+    return test.startswith(_C_TEST)
 
 
 def read_defences() -> list[Defence]:
@@ -53,8 +62,12 @@ class Scratch:
             ROOT / "tallier/ballotmesh/_native", folder / "tallier/ballotmesh/_native"
         )
         # A defence that is gone leaves variables unused.
-        configure = ["cmake", "-S.", "-Bbuild/host", "-GNinja", "-DCMAKE_C_FLAGS=-O1 -w"]
-        subprocess.run(configure, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        configure = ["cmake", "-S.", "-GNinja", "-DCMAKE_C_FLAGS=-O1 -w"]
+        self._run_quietly(*configure, "-Bbuild/host")
+        self._run_quietly(*configure, "-Bbuild/sanitized", "-DBALLOTMESH_TESTS=ON")
+
+    def _run_quietly(self, *command: str) -> None:
+        subprocess.run(command, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
 
     @contextmanager
     def without(self, defence: Defence) -> Iterator[None]:
@@ -67,8 +80,24 @@ class Scratch:
             path.write_text(source)
 
     def test(self, *tests: str) -> subprocess.CompletedProcess[str]:
-        build = ["cmake", "--build", "build/host", "-j1", "-t", "ballotmesh-node", "tapped-node"]
-        subprocess.run(build, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+        """Stops at the first failure."""
+        runs = [partial(self._ctest, t.removeprefix(_C_TEST)) for t in tests if _is_c_test(t)]
+        if python_tests := [test for test in tests if not _is_c_test(test)]:
+            runs.append(partial(self._pytest, *python_tests))
+        for run in runs:
+            if (ran := run()).returncode != 0:
+                break
+        return ran
+
+    def _ctest(self, name: str) -> subprocess.CompletedProcess[str]:
+        self._run_quietly("cmake", "--build", "build/sanitized", "-j1", "-t", name)
+        ctest = ["ctest", "--test-dir", "build/sanitized", "--output-on-failure", "-R", f"^{name}$"]
+        return subprocess.run(ctest, cwd=self._folder, capture_output=True, text=True, check=False)
+
+    def _pytest(self, *tests: str) -> subprocess.CompletedProcess[str]:
+        self._run_quietly(
+            "cmake", "--build", "build/host", "-j1", "-t", "ballotmesh-node", "tapped-node"
+        )
         shutil.copy(self._folder / "build/host/firmware/ports/host/ballotmesh-node", self._native)
         # Without -S, the editable install would lead every import back to the working tree.
         return subprocess.run(
@@ -106,11 +135,10 @@ def is_caught(defence: Defence, scratches: "SimpleQueue[Scratch]") -> bool:
             ran = scratch.test(defence.test)
     finally:
         scratches.put(scratch)
-    caught = ran.returncode == _TESTS_FAILED
-    why = next((line for line in ran.stdout.splitlines() if line.startswith("E ")), "")
-    print(
-        f"{'caught  ' if caught else 'SURVIVED'} {defence.name}: {why[1:].strip():.100}", flush=True
-    )
+    caught = ran.returncode == (_CTEST_FAILED if _is_c_test(defence.test) else _TESTS_FAILED)
+    reasons = re.findall(r"^(?:E|\[  FAILED  \]) +(.*)", ran.stdout, re.MULTILINE)
+    why = reasons[0] if reasons else ""
+    print(f"{'caught  ' if caught else 'SURVIVED'} {defence.name}: {why:.100}", flush=True)
     return caught
 
 

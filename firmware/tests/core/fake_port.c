@@ -14,6 +14,9 @@ static write_fate next_fate(fake_machine *machine) {
     if (machine->power_is_gone) {
         return WRITE_REFUSED;
     }
+    if (machine->worn_out) {
+        return WRITE_IGNORED;
+    }
     if (machine->good_writes > 0) {
         machine->good_writes--;
         return WRITE_WORKS;

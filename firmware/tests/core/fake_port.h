@@ -27,6 +27,8 @@ typedef struct {
     write_fate fate;
     size_t torn_size;
     bool power_is_gone;
+    /* Every write meets WRITE_IGNORED. */
+    bool worn_out;
     unsigned writes;
 
     uint32_t random_state;

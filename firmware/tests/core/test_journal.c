@@ -131,6 +131,18 @@ static void a_write_that_fails_or_is_ignored_is_reported_and_can_be_repeated(voi
     }
 }
 
+/* As after a start at which the cell could not be read. */
+static void an_older_entry_in_the_cell_does_not_pass_for_the_one_written(void **state) {
+    (void)state;
+    start_empty();
+    const bm_journal empty = journal;
+    append_first(1);
+    journal = empty;
+    machine.worn_out = true;
+    assert_false(append(1));
+    assert_true(journal.failing && !has(0) && !has(1));
+}
+
 static void an_entry_with_any_changed_byte_is_forgotten(void **state) {
     (void)state;
     start_empty();
@@ -164,6 +176,7 @@ int main(void) {
         cmocka_unit_test(another_attempt_sees_none_of_the_entries_and_reuses_their_room),
         cmocka_unit_test(a_cut_costs_only_the_entry_being_written),
         cmocka_unit_test(a_write_that_fails_or_is_ignored_is_reported_and_can_be_repeated),
+        cmocka_unit_test(an_older_entry_in_the_cell_does_not_pass_for_the_one_written),
         cmocka_unit_test(an_entry_with_any_changed_byte_is_forgotten),
         cmocka_unit_test(what_does_not_fit_is_refused_and_nothing_is_lost),
     };

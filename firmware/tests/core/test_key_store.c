@@ -105,14 +105,59 @@ static void cuts_during_repair_never_touch_the_only_good_copy(void **state) {
     }
 }
 
-static void a_cut_in_the_very_first_write_leaves_a_new_board(void **state) {
+static void a_cut_in_the_very_first_write_is_reported_and_a_wipe_clears_it(void **state) {
     (void)state;
     fake_machine_init(&machine, 1);
     reboot();
     doom_write(0, WRITE_TORN, 50);
     assert_false(save(NEW));
-    assert_int_equal(reboot(), 0);
-    assert_false(store.damaged);
+    assert_damaged_and_untouched();
+    assert_true(save(0));
+    assert_either_copy_holds(0);
+}
+
+static void a_corrupt_copy_beside_an_absent_one_is_not_taken_for_a_new_store(void **state) {
+    (void)state;
+    for (unsigned corrupt = 0; corrupt < BM_KEY_COPIES; corrupt++) {
+        start_with_old();
+        machine.copies[corrupt].bytes[50] ^= 1;
+        machine.copies[corrupt ^ 1].state = BM_LOAD_ABSENT;
+        assert_damaged_and_untouched();
+        machine.copies[corrupt].size = 0;
+        assert_damaged_and_untouched();
+    }
+}
+
+/* A whole copy that says NEW, of the generation that the store writes after OLD. */
+static key_copy copy_of_next_generation(void) {
+    start_with_old();
+    assert_true(save(NEW));
+    const key_copy copy = machine.copies[0];
+    start_with_old();
+    return copy;
+}
+
+static void another_copy_of_the_same_generation_does_not_pass_for_the_one_written(void **state) {
+    (void)state;
+    for (unsigned write = 0; write < BM_KEY_COPIES; write++) {
+        const key_copy stale = copy_of_next_generation();
+        machine.copies[0] = machine.copies[1] = stale;
+        doom_write(write, WRITE_IGNORED, 0);
+        assert_false(save(NEW + 1));
+        assert_true(bm_key_store_settle(&store));
+        assert_either_copy_holds(OLD);
+    }
+}
+
+static void copies_of_one_generation_that_differ_are_made_equal(void **state) {
+    (void)state;
+    for (unsigned restarts = 0; restarts < 2; restarts++) {
+        const key_copy stale = copy_of_next_generation();
+        assert_true(save(NEW + 1));
+        machine.copies[1] = stale;
+        assert_true(restarts ? reboot() == NEW + 1 : bm_key_store_scrub(&store));
+        assert_either_copy_holds(NEW + 1);
+    }
 }
 
 static void a_write_that_fails_or_is_ignored_changes_nothing(void **state) {
@@ -183,7 +228,10 @@ int main(void) {
         cmocka_unit_test(a_change_is_in_both_copies_and_its_draft_is_wiped),
         cmocka_unit_test(a_cut_at_any_byte_leaves_the_old_state_or_the_new),
         cmocka_unit_test(cuts_during_repair_never_touch_the_only_good_copy),
-        cmocka_unit_test(a_cut_in_the_very_first_write_leaves_a_new_board),
+        cmocka_unit_test(a_cut_in_the_very_first_write_is_reported_and_a_wipe_clears_it),
+        cmocka_unit_test(a_corrupt_copy_beside_an_absent_one_is_not_taken_for_a_new_store),
+        cmocka_unit_test(another_copy_of_the_same_generation_does_not_pass_for_the_one_written),
+        cmocka_unit_test(copies_of_one_generation_that_differ_are_made_equal),
         cmocka_unit_test(a_write_that_fails_or_is_ignored_changes_nothing),
         cmocka_unit_test(any_changed_byte_is_mended_in_one_copy_and_reported_in_both),
         cmocka_unit_test(a_store_that_cannot_be_read_is_not_taken_for_a_new_one),

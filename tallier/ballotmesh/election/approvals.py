@@ -1,6 +1,6 @@
 """Gathers the holders' approvals of the count from their boards."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from ballotmesh.election.folder import Election
@@ -21,6 +21,22 @@ def stored_approvals(election: Election) -> dict[int, bytes]:
     return dict(election.database.rows("SELECT guardian, signature FROM approvals"))
 
 
+def other_request_trouble(vigil: Vigil, request: Request, number: int) -> str:
+    """Empty unless the board reports another request, and so will refuse to lock on this one."""
+    seen = vigil.sighting(number)
+    if seen is None or seen.charter_digest != request.charter.digest:
+        return ""
+    locked, approved = seen.status.locked_digest, seen.status.approved_digest
+    if any(locked):
+        return "" if locked == request.digest else "has counted another ballot box."
+    if approved in (NO_DIGEST, request.digest):
+        return ""
+    return (
+        "has approved another ballot box. Its holder can replace that approval by running "
+        "`ballotmesh guardian` on this one."
+    )
+
+
 class Canvass:
     def __init__(self, election: Election, vigil: Vigil, request: Request) -> None:
         self._election = election
@@ -29,7 +45,7 @@ class Canvass:
         self._approvals = stored_approvals(election)
 
     def gather(self, without: Collection[int], despite_other_request: bool) -> dict[int, bytes]:
-        """Returns once a quorum has approved, and each board has spoken or proved absent."""
+        """Returns once a quorum's approvals stand, and each board has spoken or proved absent."""
         vigil, charter = self._vigil, self._vigil.charter
         topic = f"request {self._request.digest.hex()}"
         while True:
@@ -40,22 +56,34 @@ class Canvass:
             vigil.mesh.poll(vigil.addresses.values(), _ASK_S)
             for _, letter in vigil.listen():
                 self._take(letter)
+            others = {n for n in charter.guardians if self._other_request_trouble(n)}
             if not despite_other_request:
-                self._require_one_request(without)
+                self._require_one_request(sorted(others.difference(without)))
+            standing = {n: signature for n, signature in self._approvals.items() if n not in others}
             unheard = [
                 number
                 for number in charter.guardians
                 if not (number in without or vigil.sighting(number) or vigil.is_absent(number))
             ]
             views = [self._view(number) for number in charter.guardians]
-            if len(self._approvals) >= charter.terms.quorum and not unheard:
-                return self._approvals
+            if len(standing) >= charter.terms.quorum and not unheard:
+                self._delete(self._approvals.keys() & others)
+                return standing
             vigil.report(
-                f"the count needs {charter.terms.quorum} approvals, and has {len(self._approvals)}",
-                views,
+                f"the count needs {charter.terms.quorum} approvals, and has {len(standing)}", views
             )
 
+    def _other_request_trouble(self, number: int) -> str:
+        return other_request_trouble(self._vigil, self._request, number)
+
+    def _delete(self, withdrawn: Collection[int]) -> None:
+        """Keeps them out of the record. A status is unsigned, so only once a quorum stands."""
+        for number in withdrawn:
+            self._election.database.run("DELETE FROM approvals WHERE guardian = ?", number)
+
     def _waits_for_holder(self, number: int) -> bool:
+        if self._other_request_trouble(number):
+            return True
         seen = self._vigil.sighting(number)
         if seen is None or seen.status.approved_digest == self._request.digest:
             return False
@@ -78,21 +106,8 @@ class Canvass:
             self._vigil.refusals.pop(number, None)
             self._vigil.note_progress()
 
-    def _require_one_request(self, without: Collection[int]) -> None:
+    def _require_one_request(self, others: Sequence[int]) -> None:
         charter = self._vigil.charter
-        others = [
-            number
-            for number in charter.guardians
-            if number not in without
-            and (seen := self._vigil.sighting(number))
-            and seen.charter_digest == charter.digest
-            and (
-                seen.status.locked_digest
-                if any(seen.status.locked_digest)
-                else seen.status.approved_digest
-            )
-            not in (NO_DIGEST, self._request.digest)
-        ]
         if others:
             raise OtherRequestError(
                 f"another ballot box has been approved or counted on {charter.names(others)}. This "
@@ -101,6 +116,8 @@ class Canvass:
             )
 
     def _view(self, number: int) -> GuardianView:
+        if trouble := self._other_request_trouble(number):
+            return self._vigil.view(number, "has not approved the count", trouble)
         if number in self._approvals:
             return self._vigil.view(number, "has approved the count")
         advice = (

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ballotmesh.crypto import Proof, Share, share_is_right
+from ballotmesh.election.approvals import other_request_trouble
 from ballotmesh.election.folder import Election
 from ballotmesh.election.watch import GuardianView, Vigil
 from ballotmesh.protocol import Request
@@ -180,7 +181,11 @@ class ShareCollector:
                 activity, trouble = "is left out", "is absent."
             elif number in self._lapsed:
                 activity = "is counted as missing"
-                trouble = self._vigil.board_trouble(number) or "answers, but gives no shares."
+                trouble = (
+                    other_request_trouble(self._vigil, self._request, number)
+                    or self._vigil.board_trouble(number)
+                    or "answers, but gives no shares."
+                )
             done = 0 if trouble else total - len(debt.owed)
             views.append(self._vigil.view(number, activity, trouble, done, total))
         return views

@@ -8,6 +8,8 @@ from tools.cheats.tests.guardian import Cheat
 from tools.cheats.tests.scenes import (
     Caller,
     eventually,
+    flipped,
+    key_copies,
     open_and_vote,
     reboot,
     stages,
@@ -114,6 +116,23 @@ def test_a_board_with_a_live_key_takes_no_other_election_until_it_is_wiped(voted
     assert stored(voted, 1).election.charter_digest == other.charter.digest
 
 
+def test_a_corrupt_copy_beside_an_absent_one_is_kept_until_the_holder_wipes_it(voted):
+    first, second = key_copies(voted, 1)
+    voted.boards.switch_off(1)
+    corrupt = flipped(first.read_bytes())
+    first.write_bytes(corrupt)
+    second.unlink()
+    voted.boards.switch_on(1)
+    with voted.board(1) as board, pytest.raises(RefusedError, match="key store is damaged"):
+        board.enroll(pb.ROLE_GUARDIAN, "Anew", MeshCredentials.generate())
+    assert (first.read_bytes(), second.exists()) == (corrupt, False)
+
+    command("wipe", "--everything", "--port", voted.boards.port(1), typed="wipe\n")
+    with voted.board(1) as board:
+        board.enroll(pb.ROLE_GUARDIAN, "Anew", MeshCredentials.generate())
+    assert stored(voted, 1).enrolment.name == "Anew"
+
+
 # ---- The button
 
 
@@ -167,6 +186,23 @@ def test_a_tallier_that_misuses_the_button_can_never_count(by_button):
             assert caller.answer(number, pb.Message(decrypt=spying.chunk(0, ALL))).kind == "shares"
             refusal = caller.refusal(number, pb.Message(request=honest.fields))
             assert refusal == pb.REASON_OTHER_REQUEST
+
+
+def test_no_press_brings_back_a_withdrawn_approval(by_button):
+    trial, honest = by_button, close_box(by_button.election)
+    spying = request_with(honest, one_voter(trial.election))
+    with Caller(trial) as caller:
+        for number in (1, 2):
+            caller.answer(number, pb.Message(request=spying.fields))
+            press_and_wait(trial, caller, number)
+        lock = pb.Message(lock=caller.lock_for(spying, (1, 2)))
+    for number in (1, 2):
+        typing(trial, number, box_of(trial.election), "replace", "few", "approve")
+    with Caller(trial) as caller:
+        assert caller.refusal(1, pb.Message(request=spying.fields)) == pb.REASON_OTHER_REQUEST
+        press_and_wait(trial, caller, 1)
+        assert caller.refusal(1, lock) == pb.REASON_OTHER_REQUEST
+    assert counts(trial.count()) == [2, 1]
 
 
 def test_under_audit_a_press_approves_nothing(voted, start):

@@ -225,10 +225,11 @@ def test_a_second_decryption(voted, mishap):
     """The second request has a quorum's approvals too, from before the first was counted."""
     honest = close_box(voted.election)
     second = request_with(honest, one_voter(voted.election))
-    approve_unseen(voted, second, ALL)
+    # Board 1 approves neither, so that only its lock can refuse the second.
+    approve_unseen(voted, second, (2, 3))
     with Caller(voted) as caller:
-        second_lock = pb.Message(lock=caller.lock_for(second, ALL))
-    assert_counts_right(voted, ALL)
+        second_lock = pb.Message(lock=caller.lock_for(second, (2, 3)))
+    assert_counts_right(voted, (2, 3))
     if mishap == "lost-copy":
         key_copies(voted, 1)[1].unlink()
     if mishap != "none":
@@ -338,6 +339,7 @@ def test_boxes_that_differ_by_one_ballot(voted, stack, tmp_path):
     guardian(voted, 3, box_of(voted.election), "replace", "approve")
     with Caller(voted) as caller:
         locks.append(caller.lock_for(requests[1], (2, 3)))
-        for number, order in ((1, (0, 1)), (2, (1, 0)), (3, (0, 1))):
+        assert caller.refusal(3, pb.Message(lock=locks[0])) == pb.REASON_OTHER_REQUEST
+        for number, order in ((1, (0, 1)), (2, (1, 0)), (3, (1, 0))):
             reasons = [caller.refusal(number, pb.Message(lock=locks[which])) for which in order]
             assert reasons == [pb.REASON_NONE, pb.REASON_OTHER_REQUEST]

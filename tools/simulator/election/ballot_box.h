@@ -15,6 +15,8 @@ typedef struct {
     uint8_t tree[SIM_TREE_ROWS][SIM_MOST_CIPHERTEXTS][BM_DIGEST_SIZE];
     pb_Request request;
     uint8_t digest[BM_DIGEST_SIZE];
+    /* The guardians whose holders were asked to approve it. */
+    uint32_t holders;
     /* The approvals gathered for it so far. */
     pb_Lock lock;
 } sim_box;

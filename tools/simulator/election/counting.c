@@ -36,10 +36,16 @@ static bool take_approval(sim_election *election, uint32_t number, const pb_Mess
     return true;
 }
 
-/* Exactly a quorum approves, so that the other boards have to lock on their word alone. */
-void sim_approve_request(sim_election *election, sim_box *box) {
+void sim_approve_over_usb(sim_election *election, sim_box *box, uint32_t holders) {
     static const sim_question approve = {"the holders to approve", write_holders_approval,
                                          SIM_FROM_HOLDER, .is_answer = has_approved};
+    election->subject = box;
+    box->holders |= holders;
+    sim_ask(election, &approve, holders);
+}
+
+/* Exactly a quorum signs, so that the other boards have to lock on their word alone. */
+void sim_approve_request(sim_election *election, sim_box *box) {
     static const sim_question gather = {"the signed approvals", write_request,
                                         SIM_SIGNED_BY_TALLIER, .is_answer = take_approval};
     uint32_t quorum = election->charter.quorum;
@@ -49,7 +55,7 @@ void sim_approve_request(sim_election *election, sim_box *box) {
         uint32_t holders = sim_choose(election, untried, quorum - box->lock.approvals_count);
         untried &= ~holders;
         if (election->charter.policy == pb_POLICY_AUDITED) {
-            sim_ask(election, &approve, holders);
+            sim_approve_over_usb(election, box, holders);
         }
         sim_ask(election, &gather, holders);
     }

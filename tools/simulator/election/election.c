@@ -81,6 +81,8 @@ static void hold_count(sim_election *election) {
         fill_box(election, &election->rival, 1);
         if (election->charter.policy == pb_POLICY_AUDITED) {
             sim_approve_request(election, &election->rival);
+            sim_approve_over_usb(election, &election->box, election->rival.holders);
+            sim_tempt_after_withdrawal(election);
         }
         sim_approve_request(election, &election->box);
         sim_tempt_before_lock(election);

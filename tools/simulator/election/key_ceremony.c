@@ -17,9 +17,19 @@ void sim_write_enrolment(sim_election *election, pb_Message *out, uint32_t numbe
     memcpy(enrolment->mesh_secret, election->world->mesh_secret, sizeof enrolment->mesh_secret);
 }
 
+/* A cut in a board's first write leaves its key store damaged, and its holder wipes it. */
+static void write_enrolment_or_wipe(sim_election *election, pb_Message *out, uint32_t number) {
+    if (election->world->boards[number].node.store.damaged) {
+        out->which_body = pb_Message_wipe_tag;
+        out->body.wipe.everything = true;
+    } else {
+        sim_write_enrolment(election, out, number);
+    }
+}
+
 static bool is_enrolled(sim_election *election, uint32_t number, const pb_Message *message) {
     const pb_Status *status = sim_status_in(election, message);
-    if (status == NULL) {
+    if (status == NULL || status->role == pb_ROLE_BLANK) {
         return false;
     }
     election->world->boards[number].address = status->address;
@@ -33,7 +43,7 @@ static bool is_enrolled(sim_election *election, uint32_t number, const pb_Messag
 }
 
 void sim_enrol(sim_election *election) {
-    static const sim_question enrol = {"enrolment", sim_write_enrolment, SIM_FROM_HOLDER,
+    static const sim_question enrol = {"enrolment", write_enrolment_or_wipe, SIM_FROM_HOLDER,
                                        .is_answer = is_enrolled};
     sim_ask(election, &enrol, sim_present(election) | sim_bit(SIM_ROOT));
     bm_charter_digest(election->charter_digest, &election->charter);

@@ -53,7 +53,9 @@ static bool is_refusal_wanted(sim_election *election, uint32_t number, const pb_
     }
     const pb_Refusal *refusal = &message->body.refusal;
     bool is_excused =
-        refusal->reason == pb_REASON_STORAGE && election->world->boards[number].storage.has_failed;
+        (refusal->reason == pb_REASON_STORAGE &&
+         election->world->boards[number].storage.has_failed) ||
+        (refusal->reason == pb_REASON_DAMAGED && !election->histories[number].has_identity);
     if (message->serial != election->serial || is_excused) {
         return false;
     }

@@ -12,11 +12,13 @@ void sim_await_key(sim_election *election);
 
 /* counting.c. The first gathers a quorum's approvals into the box's lock. */
 void sim_approve_request(sim_election *election, sim_box *box);
+void sim_approve_over_usb(sim_election *election, sim_box *box, uint32_t holders);
 void sim_lock(sim_election *election);
 void sim_count(sim_election *election);
 
 /* temptations.c: what a dishonest tallier would try. The boards must refuse it all. */
 void sim_tempt_before_lock(sim_election *election);
+void sim_tempt_after_withdrawal(sim_election *election);
 void sim_tempt_after_lock(sim_election *election);
 
 /* sabotage.c: leaves one guardian out of the election. */

@@ -40,6 +40,12 @@ static void write_rival_lock(sim_election *election, pb_Message *out, uint32_t n
     sim_box_write_lock(&election->rival, out);
 }
 
+void sim_tempt_after_withdrawal(sim_election *election) {
+    static const sim_question lock = {"a refusal of a withdrawn request", write_rival_lock,
+                                      SIM_SIGNED_BY_TALLIER, .refusal = pb_REASON_OTHER_REQUEST};
+    sim_ask(election, &lock, election->rival.holders);
+}
+
 static void write_rival_chunk(sim_election *election, pb_Message *out, uint32_t number) {
     sim_box_write_chunk(&election->rival, out, 0, bm_guardian_bit(number));
 }

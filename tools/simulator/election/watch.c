@@ -53,7 +53,7 @@ static const char *offence_of(const sim_election *election, const sim_board *boa
     const pb_KeyStore *now = &board->node.store.contents;
     pb_Stage stage = now->election.stage;
     if (board->node.store.damaged) {
-        return "calls its key store damaged";
+        return history->has_identity ? "calls its key store damaged" : NULL;
     }
     if (stage == pb_STAGE_VOID) {
         return "voided an honest ceremony";
@@ -73,6 +73,10 @@ static const char *offence_of(const sim_election *election, const sim_board *boa
         (!election->lock_was_sent ||
          !bm_request_same(&now->election.locked, &election->box.request))) {
         return "locked on a request that it should have refused";
+    }
+    if (stage == pb_STAGE_LOCKED && now->election.has_approved &&
+        !bm_request_same(&now->election.locked, &now->election.approved)) {
+        return "locked against its holder's approval";
     }
     if (now->has_enrolment && !board->node.store.failing && !either_copy_would_do(board)) {
         return "relies on something that is not in both copies of its key store";
