@@ -72,7 +72,7 @@ REFUSED = [
     (CLEAN.replace("inland", ""), "row 3, column B: cannot tell this ballot's style"),
     ("mayor\nzoe\n", "row 2: cannot tell"),
     (CLEAN.replace("b2", '"b2'), 'row 3: a quotation mark (") is never closed'),
-    (CLEAN.replace("b2", '"b2').replace("b3", 'b3"'), "row 3, column A: the id"),
+    (CLEAN.replace("b2", '"b2').replace("b3", 'b3"'), 'row 3: a quotation mark (") would make'),
     (ROWS + CLEAN, "row 1, column C: looks like a ballot, but is above the header in row 4"),
     (CLEAN + "Printed on 24 May\n", "row 5, column A: 'Printed on 24 May' could be a note"),
     (CLEAN + "Total,,,,\n", "row 5, column A: 'Total' could be a note"),
