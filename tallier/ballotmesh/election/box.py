@@ -6,11 +6,14 @@ import secrets
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from ballotmesh import limits
 from ballotmesh.ballots import BallotError, BallotState, Device, EncryptedBallot
 from ballotmesh.election.folder import Election, Phase
+from ballotmesh.record.withdrawals import Withdrawals
 from ballotmesh.roll import Credential
 from ballotmesh.spelling import quote
 
@@ -22,9 +25,13 @@ _DEVICE_NUMBER_BITS = 48
 @dataclass(frozen=True)
 class Turnout:
     cast: int
+    # All that voters challenged, whether or not the boards decrypt them.
     challenged: int
+    # The other ballots that do not count.
     withheld: int
     refused: int
+    # Those of the withheld ones whose batch the officer withdrew.
+    withdrawn: int = 0
 
 
 class Refusal(NamedTuple):
@@ -154,9 +161,31 @@ class BallotBox:
 
     def turnout(self) -> Turnout:
         counts = dict(self._database.rows("SELECT state, count(*) FROM ballots GROUP BY state"))
-        cast, challenged, withheld = (counts.get(state, 0) for state in BallotState)
+        cast, decrypted, undecrypted = (counts.get(state, 0) for state in BallotState)
+        query = """
+            SELECT count(nonce), count(*) FILTER (
+                WHERE source IN (SELECT source FROM batches WHERE withdrawn))
+            FROM ballots WHERE state = ?"""
+        [(past_charter, withdrawn)] = self._database.rows(query, BallotState.WITHHELD)
         refused = self._database.value("SELECT max(number) FROM refusals") or 0
-        return Turnout(cast, challenged, withheld, refused)
+        return Turnout(
+            cast, decrypted + past_charter, undecrypted - past_charter, refused, withdrawn
+        )
+
+    def withdrawals(self) -> Withdrawals:
+        """What the record declares, or would if the poll closed now."""
+        query = """
+            SELECT batches.number, code FROM ballots JOIN batches USING (source)
+            WHERE state = ? AND withdrawn ORDER BY batches.number, code"""
+        by_batch = groupby(self._database.rows(query, BallotState.WITHHELD), itemgetter(0))
+        return Withdrawals(
+            [[code for _, code in rows] for _, rows in by_batch],
+            self._database.value("SELECT count(*) FROM imports WHERE NOT finished"),
+            self._database.value("SELECT sum(left_out) FROM salvages") or 0,
+        )
+
+    def withdrawn_codes(self) -> set[bytes]:
+        return {code for batch in self.withdrawals().batches for code in batch}
 
     def source_of(self, ballot_id: str) -> str | None:
         """Where the ballot with this id came from, if it is in the box."""

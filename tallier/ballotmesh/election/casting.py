@@ -43,6 +43,12 @@ class CastReport:
         ]
 
 
+def over_votes(election: Election) -> dict[str, int]:
+    """By contest id: the plaintext ballots that count, and have too many marks there."""
+    query = "SELECT contest_id, sum(count) FROM over_votes GROUP BY contest_id"
+    return dict(election.database.rows(query))
+
+
 def cast_file(
     election: Election,
     path: Path,
@@ -132,6 +138,8 @@ def cast_ballots(
         if fresh:
             remaining = (plain for plain in survey.again(ballots()) if not box.source_of(plain.id))
             _store(election, remaining, fresh, survey.source, state, progress)
+        for pair in survey.over_votes.items() if state is BallotState.CAST else ():
+            database.run("INSERT OR REPLACE INTO over_votes VALUES (?, ?, ?)", survey.source, *pair)
         database.run("UPDATE imports SET finished = 1 WHERE source = ?", survey.source)
     return CastReport(fresh, survey.in_box, dict(survey.over_votes))
 

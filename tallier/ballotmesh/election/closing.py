@@ -15,6 +15,7 @@ from ballotmesh.record import BoxFacts, RecordWriter
 from ballotmesh.record.additions import breaks_file, ceremony_file, nonces_file
 from ballotmesh.record.packing import pack_record
 from ballotmesh.record.roll_audit import roll_files
+from ballotmesh.record.withdrawals import withdrawals_file
 from ballotmesh.wire.digests import NO_DIGEST
 
 BOX_NAME = "ballot-box"
@@ -86,6 +87,8 @@ def write_box(election: Election, progress: Progress) -> Path:
         writer.add_extra(*ceremony_file(election.certificate))
         if breaks := BallotBox(election).chain_breaks():
             writer.add_extra(*breaks_file(breaks))
+        if (withdrawals := BallotBox(election).withdrawals()).notes:
+            writer.add_extra(*withdrawals_file(withdrawals))
         for name, data in roll_files(election.roll):
             writer.add_extra(name, data)
         _seal(election, writer.close_box())

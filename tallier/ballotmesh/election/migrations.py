@@ -41,4 +41,37 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             code BLOB PRIMARY KEY, counter INTEGER NOT NULL, at REAL NOT NULL) WITHOUT ROWID""",
         "CREATE TABLE challenge_counts (credential BLOB PRIMARY KEY, count INTEGER NOT NULL)",
     ),
+    (
+        """CREATE TABLE batches (
+            number INTEGER PRIMARY KEY, source TEXT NOT NULL UNIQUE, lacks_ids INTEGER NOT NULL,
+            declared_new INTEGER NOT NULL DEFAULT 0, withdrawn INTEGER NOT NULL DEFAULT 0)""",
+        # A label is the id that the file gave, or else the row's number among those without one.
+        """CREATE TABLE batch_rows (
+            ballot_id TEXT PRIMARY KEY, batch INTEGER NOT NULL REFERENCES batches,
+            label NOT NULL) WITHOUT ROWID""",
+        "CREATE INDEX batch_rows_by_batch ON batch_rows (batch)",
+        """CREATE TABLE batch_files (
+            batch INTEGER NOT NULL REFERENCES batches, path TEXT NOT NULL,
+            modified_ns INTEGER NOT NULL, rows INTEGER NOT NULL, key_id BLOB NOT NULL,
+            rows_digest BLOB NOT NULL, marks_digest BLOB NOT NULL)""",
+        """CREATE TABLE over_votes (
+            source TEXT, contest_id TEXT, count INTEGER NOT NULL,
+            PRIMARY KEY (source, contest_id))""",
+        "CREATE TABLE salvages (source TEXT PRIMARY KEY, left_out INTEGER NOT NULL)",
+        # Each plaintext import becomes a batch. The pattern is that of a made-up id.
+        f"""INSERT INTO batches (source, lacks_ids)
+            SELECT source, source IN (
+                SELECT source FROM ballots WHERE id GLOB 'ballot-{"[0-9a-f]" * 24}')
+            FROM imports WHERE source GLOB 'import *'
+            AND (NOT finished OR source IN (SELECT source FROM ballots WHERE state = 1))
+            ORDER BY rowid""",
+        """INSERT INTO batch_rows
+            SELECT id, batches.number, id FROM ballots JOIN batches USING (source)
+            WHERE state = 1""",
+        # With this key, or from the cause of a refusal, a backup could show a row's votes.
+        """DELETE FROM facts WHERE name = 'ballot id key' AND NOT EXISTS (
+            SELECT 1 FROM batches, facts WHERE name = 'phase' AND value = 'voting')""",
+        """UPDATE refusals SET cause = substr(cause, 1, instr(cause, ':')) || ' could not be cast'
+            WHERE cause GLOB 'row [0-9]*:*' OR cause GLOB 'ballot [0-9]*:*'""",
+    ),
 )

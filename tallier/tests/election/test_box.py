@@ -70,7 +70,7 @@ def test_only_opened_challenges_within_the_charter_reach_the_boards(voting):
         ballot, nonce = voters.encrypt(name)
         assert refusal(voters.box, ballot, CHALLENGED, voting.scheme.new_nonce()) == "ballot-nonce"
         voters.box.deposit(ballot, CHALLENGED, "test", nonce)
-    assert voters.box.turnout() == Turnout(cast=0, challenged=2, withheld=2, refused=0)
+    assert voters.box.turnout() == Turnout(cast=0, challenged=3, withheld=1, refused=0)
     assert {target.ballot_id for target in close_box(voting).targets} == {None, "one-0", "two-0"}
     assert verify_record(voting.folder / "ballot-box", closed_box=True).valid
 

@@ -104,7 +104,7 @@ class Voting(Step):
         self.query_one("#others", Static).update(
             lines(
                 plain(f"{counted(turnout.cast, 'ballot')} cast", "bold"),
-                f"{turnout.challenged:,} challenged, to be opened and not counted",
+                f"{turnout.challenged:,} challenged, and not counted",
                 f"{turnout.withheld:,} withheld, {turnout.refused:,} refused",
             )
         )

@@ -1,0 +1,93 @@
+"""What the officer declares of ballots that she was given and that do not count."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ballotmesh.ballots import BallotState
+from ballotmesh.documents import document_bytes, parse_document, to_base64
+from ballotmesh.limits import MAX_JSON_BYTES
+from ballotmesh.record import names
+from ballotmesh.record.report import CheckError, parsing
+from ballotmesh.record.source import RecordSource
+from ballotmesh.shapes import Shape
+
+_KIND = "withdrawals"
+_FILE = f"{_KIND}.json"
+WITHDRAWALS_NAME = names.extra(_FILE)
+_SHAPE: dict[str, Shape] = {
+    "batches": [{"codes": [bytes]}],
+    "unfinished_imports": int,
+    "left_out_by_salvage": int,
+}
+
+
+@dataclass(frozen=True)
+class Withdrawals:
+    # The ballots' codes, for each withdrawn batch.
+    batches: Sequence[Sequence[bytes]] = ()
+    # Files that were only partly cast when the poll closed.
+    unfinished_imports: int = 0
+    # Encrypted ballots that were refused while the others of their files were taken.
+    left_out_by_salvage: int = 0
+
+    @property
+    def ballots(self) -> int:
+        """How many were withdrawn. They are among the withheld ones."""
+        return sum(map(len, self.batches))
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences for the record's reader. None if there is nothing to declare."""
+        notes = []
+        if self.batches:
+            notes.append(
+                f"Batches that the officer cast and then withdrew: {len(self.batches):,}. Their "
+                f"ballots, {self.ballots:,} in all, are neither counted nor decrypted. Ask the "
+                "officer why."
+            )
+        if self.unfinished_imports:
+            notes.append(
+                "Files of ballots whose casting was interrupted, and not finished before the "
+                f"close: {self.unfinished_imports:,}. Some of their ballots may be missing from "
+                "the count. Ask the officer why."
+            )
+        if self.left_out_by_salvage:
+            notes.append(
+                "Encrypted ballots that were refused when the officer salvaged the rest of their "
+                f"files: {self.left_out_by_salvage:,}. They count only if sound copies came later."
+            )
+        return notes
+
+
+def withdrawals_file(withdrawals: Withdrawals) -> tuple[str, bytes]:
+    fields = {
+        "batches": [{"codes": list(map(to_base64, codes))} for codes in withdrawals.batches],
+        "unfinished_imports": withdrawals.unfinished_imports,
+        "left_out_by_salvage": withdrawals.left_out_by_salvage,
+    }
+    return _FILE, document_bytes(_KIND, fields)
+
+
+def check_withdrawals(
+    source: RecordSource, state_of: Callable[[bytes], BallotState | None]
+) -> Withdrawals:
+    """`state_of` gives the state of the record's ballot with a code. Raises CheckError."""
+    if not source.has(WITHDRAWALS_NAME):
+        return Withdrawals()
+    with parsing(WITHDRAWALS_NAME):
+        data = source.read(WITHDRAWALS_NAME, MAX_JSON_BYTES)
+        fields = parse_document(data, WITHDRAWALS_NAME, _KIND, _SHAPE)
+    withdrawals = Withdrawals(
+        [batch["codes"] for batch in fields["batches"]],
+        fields["unfinished_imports"],
+        fields["left_out_by_salvage"],
+    )
+    codes = {code for batch in withdrawals.batches for code in batch}
+    if min(withdrawals.unfinished_imports, withdrawals.left_out_by_salvage) < 0:
+        raise CheckError("format", WITHDRAWALS_NAME, "a count is negative")
+    if len(codes) != withdrawals.ballots:
+        raise CheckError("withdrawals", WITHDRAWALS_NAME, "it lists a ballot twice")
+    if any(state_of(code) is not BallotState.WITHHELD for code in codes):
+        detail = "it lists a ballot that is not in the record as withheld"
+        raise CheckError("withdrawals", WITHDRAWALS_NAME, detail)
+    return withdrawals
