@@ -39,6 +39,11 @@ ROLL_TABLES = (
         counter INTEGER NOT NULL, in_booth INTEGER NOT NULL, line BLOB,
         UNIQUE (credential, in_booth, counter))""",
 )
+# CROSS JOIN fixes the order of the loops, so that each is a search of an index.
+_BALLOTS_OF = """
+    SELECT code, in_booth, in_booth OR is_valid AS is_eligible, counter FROM credentials
+    CROSS JOIN claims ON credential = key CROSS JOIN ballots USING (code) WHERE member = ?1"""
+_RANKING = "ORDER BY in_booth DESC, is_eligible DESC, counter DESC"
 
 
 class Credential(NamedTuple):
@@ -154,15 +159,23 @@ class RollBook:
         The last from a booth counts, or else the last that a valid credential signed. Nothing
         counts for a member who has no valid credential left.
         """
-        may_vote = self._rows("SELECT 1 FROM credentials WHERE member = ? AND is_valid", member)
-        query = """
-            SELECT code, in_booth, in_booth OR is_valid FROM credentials
-            JOIN claims ON credential = key JOIN ballots USING (code) WHERE member = ?
-            ORDER BY in_booth DESC, 3 DESC, counter DESC"""
-        return [
-            (code, bool(in_booth), bool(may_vote and is_eligible and rank == 0))
-            for rank, (code, in_booth, is_eligible) in enumerate(self._rows(query, member))
-        ]
+        return self._ranked(f"{_BALLOTS_OF} {_RANKING}", member)
+
+    def latest_ballots_of(self, member: bytes) -> list[tuple[bytes, bool, bool]]:
+        """As `ballots_of`, with only the last two that each credential signed.
+
+        One new ballot or amendment can change the state of no others, so a box that settles after
+        each needs only these, and a revote costs the same however many came before it.
+        """
+        last = "SELECT max(counter) FROM claims WHERE credential = key AND in_booth = 0"
+        query = f"""
+            {_BALLOTS_OF} AND in_booth = 1 UNION ALL
+            {_BALLOTS_OF} AND in_booth = 0 AND counter >= ({last}) - 1 {_RANKING}"""
+        return self._ranked(query, member)
+
+    def has_booth_ballot(self, member: bytes) -> bool:
+        """A check-in whose ballot is not in the box is none."""
+        return bool(self._rows(f"{_BALLOTS_OF} AND in_booth = 1 LIMIT 1", member))
 
     def lines(self) -> Iterator[bytes]:
         """The roll, as the registrar's file has it."""
@@ -227,6 +240,13 @@ class RollBook:
         if is_new:
             self.begin(heading)
         return heading.digest
+
+    def _ranked(self, query: str, member: bytes) -> list[tuple[bytes, bool, bool]]:
+        may_vote = self._rows("SELECT 1 FROM credentials WHERE member = ? AND is_valid", member)
+        return [
+            (code, bool(in_booth), bool(may_vote and is_eligible and rank == 0))
+            for rank, (code, in_booth, is_eligible, _) in enumerate(self._rows(query, member))
+        ]
 
     def _has_entry(self, number: int, digest: bytes) -> bool:
         rows = self._rows("SELECT digest FROM roll_entries WHERE number = ?", number)
