@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Self, TextIO
 
 from ballotmesh.text import printable
@@ -20,6 +20,7 @@ class Output:
         self.lost = ""
         self._has_answered = False
         self._task = ""
+        self._tasks_named: set[str] = set()
         self._bar = ""
 
     def __enter__(self) -> Self:
@@ -41,6 +42,10 @@ class Output:
         self._end_bar()
         self._write(sys.stderr, f"{printable(line)}\n")
 
+    def caution(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.warn(f"Warning: {warning}")
+
     def result(self, fields: Mapping[str, object]) -> None:
         """The command's answer for a program. Only the first is given."""
         if self.as_json and not self._has_answered:
@@ -54,13 +59,14 @@ class Output:
         self.result({"error": message})
 
     def progress(self, task: str, done: int, total: int) -> None:
-        """A Progress: a bar on a terminal, and elsewhere a line for each new task."""
+        """A Progress: a bar on a terminal, and elsewhere one line for each task."""
         if self.as_json:
             return
         if task != self._task:
             self._end_bar()
             self._task = task
-            if not sys.stderr.isatty():
+            if not sys.stderr.isatty() and task not in self._tasks_named:
+                self._tasks_named.add(task)
                 self.warn(f"{task}...")
         if sys.stderr.isatty():
             filled = _BAR_WIDTH * min(done, total) // total if total else 0

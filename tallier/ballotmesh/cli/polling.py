@@ -4,6 +4,7 @@ import argparse
 
 from ballotmesh.cli.arguments import Commands, add_command, add_folder, guardian_numbers
 from ballotmesh.cli.asking import add_confirm, require_typed
+from ballotmesh.cli.ballot import show_ballot
 from ballotmesh.cli.output import Output
 from ballotmesh.cli.results import outcomes_as_json, results_as_json, show_results
 from ballotmesh.cli.status import conclude
@@ -44,17 +45,21 @@ def open_poll(arguments: argparse.Namespace, output: Output) -> int:
 
     with Election(arguments.folder) as election:
         BallotBox(election).open()
+        warnings = show_ballot(election.manifest, output)
         output.say("Voting is open.")
-        return conclude(election, output)
+        return conclude(election, output, {"warnings": warnings})
 
 
 def close_poll(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import BallotBox, Election, Phase, close_box, pack_box
     from ballotmesh.election.intake import files_taken
+    from ballotmesh.election.thin_contests import thin_contest_warnings
     from ballotmesh.roll.wording import roll_lines
 
     with Election(arguments.folder) as election:
+        warnings = []
         if election.phase is Phase.VOTING:
+            warnings = thin_contest_warnings(election, output.progress)
             question = (
                 f"The box has {BallotBox(election).turnout().cast:,} cast ballots. Once it is "
                 "closed it takes no more, so first cast the files of any booths and devices "
@@ -63,11 +68,12 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
             if roll := election.roll.facts():
                 for line in roll_lines(roll):
                     output.warn(line)
+            output.caution(warnings)
             require_typed(output, question, "close", arguments.confirm)
         close_box(election, output.progress, despite_imports=arguments.despite_imports)
         path = pack_box(election, output.progress)
         output.say("Voting is closed. Announce the number of ballots and the box's fingerprint.")
-        return conclude(election, output, {"box": str(path)})
+        return conclude(election, output, {"box": str(path), "warnings": warnings})
 
 
 def count(arguments: argparse.Namespace, output: Output) -> int:

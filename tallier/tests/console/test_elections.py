@@ -166,6 +166,14 @@ async def test_buttons_a_drill_a_backup_and_a_count_that_is_left_and_resumed(tmp
     assert command("restore", backup, tmp_path / "copy", "--json").json["cast"] == 20
 
 
+async def test_the_question_before_the_close_warns_of_too_few_ballots(town):
+    with Desk(town.folder, str(town.folder / "unplugged"), None, PATIENT) as desk:
+        async with seated_at(desk) as officer:
+            await officer.choose("Go on to the count")
+            await officer.choose("Close the poll")
+            await officer.sees("[ Not yet ]", "! No ballot has been cast in 'Mayor', 'Council'")
+
+
 async def test_after_a_complaint_the_ceremony_starts_again_without_the_cheat(tmp_path):
     folder = tmp_path / "hall"
     chartered(folder, Policy.AUDITED)

@@ -9,12 +9,13 @@ from textual.widgets import Button, Static
 from ballotmesh.console.messages import StepWanted
 from ballotmesh.console.panel import errand
 from ballotmesh.console.steps.step import Step
-from ballotmesh.console.text import bullets, counted, fingerprint_line
+from ballotmesh.console.text import bullets, counted, fingerprint_line, plain
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.roll_call import RollCall
 from ballotmesh.election import Phase, close_box, pack_box, run_count, write_record
 from ballotmesh.election.closing import BOX_ZIP_NAME
 from ballotmesh.election.intake import files_taken
+from ballotmesh.election.thin_contests import thin_contest_warnings
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Policy, Terms
 from ballotmesh.roll.wording import roll_lines
@@ -87,10 +88,13 @@ class Count(Step):
     @errand
     async def _close(self) -> None:
         files = await self.desk.run(files_taken, self.desk.election)
+        warnings = await self.desk.run(thin_contest_warnings, self.desk.election, self.progress)
+        self.end_progress()
         if await self.agrees(
             "Close the poll?",
             f"The box holds {counted(self.situation.turnout.cast, 'cast ballot')}. "
             "Once closed, it takes no more.",
+            *(plain(f"! {warning}", "bold") for warning in warnings),
             *(roll_lines(roll) if (roll := self.situation.roll) else []),
             "",
             "Has every booth's and device's file come in? Cast so far:",
