@@ -10,9 +10,9 @@ from ballotmesh.cli.arguments import (
     add_command,
     add_folder,
     add_port,
-    guardian_numbers,
     whole_number,
 )
+from ballotmesh.cli.ballot import show_ballot
 from ballotmesh.cli.output import Output
 from ballotmesh.cli.status import conclude
 from ballotmesh.cli.waiting import add_waiting, root_mesh, watch_for
@@ -84,28 +84,27 @@ def register(commands: Commands) -> None:
     add_folder(parser)
     parser.add_argument(
         "--without",
-        type=guardian_numbers,
+        action="append",
         metavar="2,5",
-        help="the guardians to leave out (default: one that was proven to cheat)",
+        help="whom to leave out, by number or name (default: one that was proven to cheat)",
     )
     parser.add_argument("--quorum", type=_QUORUM, metavar="K", help="default: as it was")
 
 
 def init(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import Election
-    from ballotmesh.holder import describe_ballot
     from ballotmesh.manifest import load_manifest
 
     manifest = load_manifest(arguments.ballot)
     with Election.create(arguments.folder, manifest) as election:
-        for line in (manifest.title, "", *describe_ballot(manifest), ""):
-            output.say(line)
+        warnings = show_ballot(manifest, output)
         output.say("Proofread this now: once there is a charter, it cannot change.")
-        return conclude(election, output)
+        return conclude(election, output, {"warnings": warnings})
 
 
 def charter(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import Election, choose_roster, propose
+    from ballotmesh.election.chartering import require_unsurprising
     from ballotmesh.election.folder import UNKEYED
     from ballotmesh.protocol import Policy, Terms
     from ballotmesh.protocol.charter import smallest_majority
@@ -123,7 +122,10 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
                 return bool(names) and names <= {fold(g.status.name) for g in mesh.guardians()}
 
             mesh.survey(_SEARCH_BY_NAME_S if names else _SEARCH_S, has_all_named)
-            roster = choose_roster(mesh.guardians(), arguments.guardian)
+            found = mesh.guardians()
+        roster = choose_roster(found, arguments.guardian)
+        if not names:
+            require_unsurprising(election, roster)
         terms = Terms(
             roster,
             arguments.quorum or smallest_majority(len(roster)),
@@ -133,22 +135,25 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
             arguments.most_challenged,
             registrar_key,
         )
-        return _show_charter(election, propose(election, terms), output)
+        return _show_charter(election, propose(election, terms, found), output)
 
 
 def restart(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import Election
-    from ballotmesh.election import restart as restart_ceremony
+    from ballotmesh.election.handouts import CHARTER_NAME
+    from ballotmesh.election.restarting import restart_once
 
     with Election(arguments.folder) as election:
-        path = restart_ceremony(election, arguments.without, arguments.quorum)
-        return _show_charter(election, path, output)
+        for notice in restart_once(election, arguments.without, arguments.quorum):
+            output.warn(notice)
+        return _show_charter(election, election.folder / CHARTER_NAME, output)
 
 
 def ceremony(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.election import Election, Phase, run_ceremony
+    from ballotmesh.election import Election, Phase
     from ballotmesh.election.folder import KEYED
     from ballotmesh.election.handouts import write_charter_file, write_public_file
+    from ballotmesh.election.restarting import try_ceremony
 
     with Election(arguments.folder) as election:
         election.require("hold the ceremony", Phase.CEREMONY, Phase.VOID, *KEYED)
@@ -157,7 +162,7 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
         else:
             write_charter_file(election)
             with root_mesh(arguments.port) as mesh:
-                run_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
+                try_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
         output.say("The key is made, and every board has stored its part.")
         return conclude(election, output)
 
@@ -165,6 +170,7 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
 def _show_charter(election: "Election", path: Path, output: Output) -> int:
     from ballotmesh.holder import describe_terms
 
+    warnings = show_ballot(election.manifest, output)
     for line in describe_terms(election.charter):
         output.say(line)
-    return conclude(election, output, {"charter": str(path)})
+    return conclude(election, output, {"charter": str(path), "warnings": warnings})

@@ -2,11 +2,12 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from ballotmesh.boards import Sighting
 from ballotmesh.boards.usb import check_name
+from ballotmesh.election.charter_checks import require_workable
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.handouts import write_charter_file
 from ballotmesh.errors import BallotmeshError
@@ -34,10 +35,32 @@ def choose_roster(found: Sequence[Sighting], names: Sequence[str] = ()) -> tuple
     return tuple(roster)
 
 
-def propose(election: Election, terms: Terms) -> Path:
-    """Returns the file for the holders. Proposing the open charter again changes nothing."""
+def require_unsurprising(election: Election, roster: Collection[Member]) -> None:
+    """For a roster of whoever answered. It may not drop a silent guardian, or keep a cheat."""
+    if election.phase is Phase.SETUP:
+        return
+    charter, remedy = election.charter, "or name each guardian with --guardian"
+    if cheats := [n for n in proven_cheats(election.verdict) if charter.member(n) in roster]:
+        raise BallotmeshError(
+            f"the last attempt proved cheating by {charter.names(cheats)}. Switch off whoever "
+            f"cheated, run `ballotmesh restart`, {remedy}."
+        )
+    if election.phase is Phase.CEREMONY and set(roster) < set(charter.terms.roster):
+        silent = [n for n in charter.guardians if charter.member(n) not in roster]
+        raise BallotmeshError(
+            f"no answer from {charter.names(silent)}, so the charter stays as it is. To go on "
+            f"with fewer, run `ballotmesh restart` with --without, {remedy}."
+        )
+
+
+def propose(election: Election, terms: Terms, seen: Iterable[Sighting] = ()) -> Path:
+    """Returns the file for the holders. Proposing the open charter again changes nothing.
+
+    `seen` is what the boards have said of themselves.
+    """
     with election.database.transaction():
         if election.phase is not Phase.CEREMONY or election.charter.terms != terms:
+            require_workable(election, terms, seen)
             election.begin_attempt(terms)
     return write_charter_file(election)
 
@@ -61,5 +84,7 @@ def restart(
         charter.require_guardians(without)
         roster = tuple(charter.member(g) for g in charter.guardians if g not in without)
         quorum = quorum or charter.terms.quorum
-        election.begin_attempt(dataclasses.replace(charter.terms, roster=roster, quorum=quorum))
+        terms = dataclasses.replace(charter.terms, roster=roster, quorum=quorum)
+        require_workable(election, terms)
+        election.begin_attempt(terms)
     return write_charter_file(election)

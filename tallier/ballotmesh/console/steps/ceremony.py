@@ -15,12 +15,13 @@ from ballotmesh.console.steps.step import Step
 from ballotmesh.console.text import fingerprint_line
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.roll_call import RollCall
-from ballotmesh.election import ComplaintError, Phase, restart, run_ceremony
+from ballotmesh.election import ComplaintError, Phase, restart
 from ballotmesh.election.ceremony import ROUNDS, verdict_text
 from ballotmesh.election.chartering import proven_cheats
 from ballotmesh.election.folder import KEYED
 from ballotmesh.election.handouts import CHARTER_NAME
 from ballotmesh.election.minutes import MINUTES_NAME, write_minutes
+from ballotmesh.election.restarting import try_ceremony
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Charter, Policy
 
@@ -103,7 +104,7 @@ class Ceremony(Step):
 
     async def _see_through(self, stop: threading.Event) -> None:
         try:
-            await self.desk.run_on_mesh(run_ceremony, self.query_one(RollCall).report, stop)
+            await self.desk.run_on_mesh(try_ceremony, self.query_one(RollCall).report, stop)
         except ComplaintError:
             # The folder now says so, and `draw` tells of it.
             return
