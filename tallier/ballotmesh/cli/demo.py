@@ -51,7 +51,12 @@ def register(commands: Commands) -> None:
         default="standard",
         help="standard (the default), or p256: compact, but not for ElectionGuard's verifiers",
     )
-    add("--out", type=Path, metavar="DIR", help="where the record goes; the same DIR resumes")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where the record goes, with the site in DIR.election/site; the same DIR resumes",
+    )
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
@@ -77,7 +82,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     where = shlex.quote(str(record))
     resume = f"To resume, run it again with --out {where}"
     try:
-        results = run_demo(demo, record, output.progress, output.warn)
+        results, publication = run_demo(demo, record, output.progress, output.warn)
     except StalledError as error:
         spare = demo.guardians - demo.quorum
         remedy = f"at most {spare} --missing" if len(demo.missing) > spare else "less --loss"
@@ -94,5 +99,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     show_results(results, output)
     output.say("The decrypted totals are those of the plaintext ballots.")
     output.say(f"Check the record with: ballotmesh verify {where}")
-    output.result({"record": str(record)} | results_as_json(results))
+    output.say(f"See the public site in a browser: {publication.index}")
+    places = {"record": str(record), "site": str(publication.folder)}
+    output.result(places | results_as_json(results))
     return 0

@@ -1,4 +1,4 @@
-"""A whole election on rehearsal boards, from blank boards to the record."""
+"""A whole election on rehearsal boards, from blank boards to the record and the site."""
 
 import dataclasses
 import hashlib
@@ -32,6 +32,7 @@ from ballotmesh.imports import plain_totals, random_ballots, read_ballots
 from ballotmesh.manifest import Manifest, PlainBallot
 from ballotmesh.progress import Progress
 from ballotmesh.protocol import Terms
+from ballotmesh.publishing.publication import Publication, publish
 from ballotmesh.rehearsal import people
 from ballotmesh.rehearsal.mesh import HostMesh
 from ballotmesh.rehearsal.workspace import deliver, open_workspace
@@ -88,24 +89,30 @@ class Demo:
 
 def run_demo(
     demo: Demo, record: Path, progress: Progress, notify: Callable[[str], None]
-) -> Results:
+) -> tuple[Results, Publication]:
     """Run again with the same `record`, it goes on from where it stopped."""
     expected = plain_totals(demo.manifest, demo.cast_ballots())
     with (
         open_workspace(record, demo.digest()) as workspace,
-        Election.create(workspace, demo.manifest) as election,
+        Election.create(workspace.election, demo.manifest) as election,
     ):
         if election.phase is Phase.COUNTED:
             notify(f"This is the count of an earlier run. For a new one, remove {record}.")
         else:
-            folder = workspace / BOARDS_NAME
+            folder = workspace.election / BOARDS_NAME
             with HostMesh(folder, demo.guardians, loss=demo.loss, seed=demo.seed) as boards:
                 _Run(demo, election, boards, progress, notify).finish()
         results = results_of(election)
         if results.totals != expected:
             raise BallotmeshError("the decrypted totals are not those of the plaintext ballots")
         deliver(write_record(election, progress), record)
-    return results
+        publication = publish(election, workspace.site, _as_one_task("Writing the site", progress))
+    return results, publication
+
+
+def _as_one_task(task: str, progress: Progress) -> Progress:
+    """For a step whose own tasks have the names of an earlier step's."""
+    return lambda _task, done, total: progress(task, done, total)
 
 
 @dataclass(frozen=True)
@@ -151,7 +158,8 @@ class _Run:
         for sentence in report.over_vote_notices(self.demo.manifest):
             self.notify(sentence)
         ballots = partial(iter, challenged)
-        cast_ballots(self.election, ballots, "the demo", self.progress, BallotState.CHALLENGED)
+        progress = _as_one_task("Challenging ballots", self.progress)
+        cast_ballots(self.election, ballots, "the demo", progress, BallotState.CHALLENGED)
 
     def _count(self) -> None:
         demo, election = self.demo, self.election

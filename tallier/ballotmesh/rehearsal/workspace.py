@@ -1,4 +1,4 @@
-"""Where a demo keeps its boards and its election: beside the record, and never inside it."""
+"""Where a demo keeps its boards, election and site: beside the record, and never inside it."""
 
 import filecmp
 import os
@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from ballotmesh.documents import write_durably
 from ballotmesh.election.closing import discard
@@ -16,12 +17,18 @@ from ballotmesh.errors import InputError, writing
 _CLAIM_NAME = "demo"
 _DELIVERED_NAME = "delivered"
 _WORK_NAME = "work"
+_SITE_NAME = "site"
 _TAKEN = "already exists, and a record is never written over anything. Choose a new --out."
 
 
+class Workspace(NamedTuple):
+    election: Path
+    site: Path
+
+
 @contextmanager
-def open_workspace(record: Path, digest: bytes) -> Iterator[Path]:
-    """The folder of the demo with this digest, as it was left, for this process alone.
+def open_workspace(record: Path, digest: bytes) -> Iterator[Workspace]:
+    """The folders of the demo with this digest, as they were left, for this process alone.
 
     Once a finished demo's record has been removed, the next one begins afresh.
     """
@@ -38,12 +45,13 @@ def open_workspace(record: Path, digest: bytes) -> Iterator[Path]:
     with locked(workspace):
         if not claim.exists() or ((workspace / _DELIVERED_NAME).exists() and not is_taken):
             discard(workspace / _WORK_NAME)
+            discard(workspace / _SITE_NAME)
             write_durably(claim, digest)
             (workspace / _DELIVERED_NAME).unlink(missing_ok=True)
         if claim.read_bytes() != digest:
             place = record if is_taken else workspace
             raise InputError("holds another election. Remove it, or choose a new --out.", place)
-        yield workspace / _WORK_NAME
+        yield Workspace(workspace / _WORK_NAME, workspace / _SITE_NAME)
         (workspace / _DELIVERED_NAME).touch()
 
 

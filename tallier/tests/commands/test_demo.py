@@ -25,12 +25,25 @@ def test_no_ballots_and_one_guardian(demo, tmp_path):
     totals = {"c": {"1-ada": 0, "1-bo": 0}}
     assert demo("--voters", 0, "--guardians", 1) == {
         "record": str(tmp_path / "record"),
+        "site": str(tmp_path / "record.election" / "site"),
         "totals": totals,
         "cast": 0,
         "challenged": 0,
         "missing": [],
     }
     assert command("verify", tmp_path / "record", "--json").json["totals"] == totals
+
+
+def test_the_site_is_written_beside_the_record_and_each_task_is_named_once(tmp_path):
+    record, site = tmp_path / "record", tmp_path / "record.election" / "site"
+    ran = command("demo", "--guardians", 1, "--voters", 2, "--challenged", 1, "--out", record)
+    tasks = ran.err.splitlines()
+    assert "Reading the ballots..." in tasks
+    assert len(tasks) == len(set(tasks))
+    assert str(site / "index.html") in ran.out
+    assert "Riverside Rowing Club" in (site / "index.html").read_text()
+    assert command("verify", site / "record.zip", "--json").json["valid"]
+    assert not list(record.rglob("*.html"))
 
 
 def test_too_few_guardians_are_named_and_the_run_resumes(demo, tmp_path):
