@@ -19,6 +19,9 @@ from ballotmesh.tracking import (
 _FOLDER_NAME = "codes"
 # A shard this large also keeps the web host from learning whose ballot was looked up.
 _CODES_IN_SHARD = 500
+# A code whose first word is wrong is found by its last digits. Everyone loads the same list of
+# them, since a second set of shards would tell the web host enough to single out a ballot.
+_ENDING_DIGITS = 8
 
 
 def write_lookup(site: Path, entries: Iterable[tuple[bytes, str]], count: int) -> None:
@@ -31,12 +34,16 @@ def write_lookup(site: Path, entries: Iterable[tuple[bytes, str]], count: int) -
         "wordBits": WORD_BITS,
         "tellingLetters": TELLING_LETTERS,
         "shardBits": shard_bits,
+        "endingDigits": _ENDING_DIGITS,
         "wordList": word_list(),
     }
     (folder / "settings.js").write_text(f"const tracking = {json.dumps(settings)};\n")
 
+    endings = [""] * 2**shard_bits
+
     def write_shard(number: int, members: Iterable[tuple[bytes, str]]) -> None:
         fates = {tracking_digits(code): fate for code, fate in members}
+        endings[number] = "".join(digits[-_ENDING_DIGITS:] for digits in fates)
         (folder / f"{number}.js").write_text(f"shards.set({number}, {json.dumps(fates)});\n")
 
     def shard_of(entry: tuple[bytes, str]) -> int:
@@ -49,3 +56,5 @@ def write_lookup(site: Path, entries: Iterable[tuple[bytes, str]], count: int) -
         write_shard(number, members)
     for number in empty:
         write_shard(number, ())
+    if shard_bits:
+        (folder / "endings.js").write_text(f"const endings = {json.dumps(endings)};\n")

@@ -1,6 +1,5 @@
 """The public site: plain files that work from a folder or from any web host."""
 
-import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
@@ -9,10 +8,11 @@ from pathlib import Path
 import jinja2
 
 from ballotmesh.ballots import BallotState
-from ballotmesh.election import BallotBox, Election, Results
+from ballotmesh.election import Election, Results
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.manifest import PlainBallot
 from ballotmesh.protocol.charter import withstands
+from ballotmesh.publishing.fates import fates
 from ballotmesh.publishing.lookup import write_lookup
 from ballotmesh.record import Report
 from ballotmesh.record.totals_only import UNCHECKED
@@ -63,10 +63,8 @@ def write_site(
         environment.get_template(page).stream(facts, page=page).dump(str(site / page), "utf-8")
     for asset in (resources.files(__package__) / "static").iterdir():
         (site / asset.name).write_bytes(asset.read_bytes())
-    box = BallotBox(election)
-    left_out = ((code, "left-out") for code in box.chain_breaks() if not box.has_code(code))
     count = election.database.value("SELECT count(*) FROM ballots")
-    write_lookup(site, heapq.merge(_fates(election), left_out), count)
+    write_lookup(site, fates(election), count)
 
 
 def _environment() -> jinja2.Environment:
@@ -98,13 +96,3 @@ def _opened_ballots(election: Election) -> Iterator[_OpenedBallot]:
         yield _OpenedBallot(
             ballot.code, scheme.open(ballot, nonce), state == BallotState.CHALLENGED
         )
-
-
-def _fates(election: Election) -> Iterator[tuple[bytes, str]]:
-    """In the words that static/lookup.js knows."""
-    query = "SELECT code, state, nonce NOT NULL FROM ballots ORDER BY code"
-    for code, state, is_opened in election.database.rows(query):
-        if state == BallotState.CAST:
-            yield code, "counted"
-        else:
-            yield code, "challenged" if is_opened else "withheld"

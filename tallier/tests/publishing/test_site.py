@@ -12,7 +12,9 @@ from published_election import FORMULA, HEBREW, LONG, MARKUP, TITLE
 from ballotmesh.election import Election
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.publishing import publish
+from ballotmesh.publishing.fates import Fate
 from ballotmesh.publishing.lookup import write_lookup
+from ballotmesh.roll.codes import new_code
 from ballotmesh.tracking import tracking_digits, tracking_words
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
@@ -129,15 +131,26 @@ def test_each_code_is_told_its_fate_however_it_is_typed(browser, site, counted):
         assert "Check word 7." in page.get_by_role("status").inner_text()
 
 
-def test_a_look_up_among_100_000_codes_loads_one_small_file(browser, site, tmp_path):
-    large = shutil.copytree(
-        site, tmp_path / "large", ignore=shutil.ignore_patterns("rec*", "codes")
-    )
+def with_codes(site, folder, entries):
+    shutil.copytree(site, folder, ignore=shutil.ignore_patterns("rec*", "codes"))
+    write_lookup(folder, entries, len(entries))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def large_site(site, tmp_path_factory):
+    """With 100,000 codes, of which the first shard is lost."""
     rng = random.Random(1)
     codes = sorted(rng.randbytes(32) for _ in range(100_000))
-    write_lookup(large, ((code, "counted") for code in codes), len(codes))
-    assert max(path.stat().st_size for path in (large / "codes").iterdir()) < 32_000
+    folder = tmp_path_factory.mktemp("large") / "site"
+    large = with_codes(site, folder, [(code, "counted") for code in codes])
     (large / "codes" / "0.js").unlink()
+    return large, codes
+
+
+def test_a_look_up_among_100_000_codes_loads_one_small_file(browser, large_site):
+    large, codes = large_site
+    assert max(path.stat().st_size for path in (large / "codes").glob("[0-9]*")) < 32_000
     with visiting(browser, large.as_uri(), PHONE) as (page, loaded):
         page.goto(f"{large.as_uri()}/track.html")
         loaded.clear()
@@ -145,3 +158,69 @@ def test_a_look_up_among_100_000_codes_loads_one_small_file(browser, site, tmp_p
         assert loaded == [f"{large.as_uri()}/codes/255.js"]
         assert look_up(page, words(codes[54_321])) == "counted"
         assert look_up(page, words(codes[0])) == "unavailable"
+
+
+def test_a_slip_in_the_first_word_is_found_in_another_shard(browser, large_site):
+    large, codes = large_site
+    first, *rest = tracking_words(codes[54_321])
+    with visiting(browser, large.as_uri(), PHONE) as (page, loaded):
+        page.goto(f"{large.as_uri()}/track.html")
+        loaded.clear()
+        for typed, fate in [
+            (["zoo", *rest], "nearly"),
+            (["zoo", "zoo", *rest[1:]], "nearly"),
+            ([f"x{first}", *rest], "mistyped"),
+        ]:
+            assert look_up(page, " ".join(typed)) == fate
+            assert f"Check word 1. Is it “{first}”?" in page.get_by_role("status").inner_text()
+        assert look_up(page, " ".join(["zoo"] * 3 + rest[2:])) == "absent"
+        assert len(loaded) == 3
+
+
+def test_every_fate_has_an_answer_of_its_own(browser, site, tmp_path):
+    entries = [(bytes([number]) * 32, fate) for number, fate in enumerate(Fate)]
+    base, headings = with_codes(site, tmp_path / "site", entries).as_uri(), set()
+    with visiting(browser, base, PHONE) as (page, _):
+        page.goto(f"{base}/track.html")
+        for code, fate in entries:
+            assert look_up(page, words(code)) == fate
+            headings.add(page.locator("#answer h2").inner_text())
+    assert len(headings) == len(Fate)
+
+
+def test_a_secret_typed_by_mistake_is_named_cleared_and_goes_nowhere(browser, large_site):
+    base, code, opening = large_site[0].as_uri(), new_code(), "aB3-_x9Z" * 14
+    with visiting(browser, base, PHONE) as (page, loaded):
+        page.goto(f"{base}/track.html")
+        loaded.clear()
+        for typed, fate in [
+            (code, "voting-code"),
+            (f" {code.lower().replace('-', ' ')}\n", "voting-code"),
+            (code.replace("-", "")[1:], "voting-code"),
+            (f"Your voting code: {code}", "voting-code"),
+            (f"https://vote.example.org/#code={code}&key={'0' * 40}", "voting-code"),
+            (f"https://vote.example.org/#check={opening}", "check-link"),
+            (opening, "check-link"),
+        ]:
+            assert look_up(page, typed) == fate
+            expect(page.get_by_label("Your tracking code")).to_have_value("")
+            assert typed.strip() not in page.content()
+        assert look_up(page, "apple-river-table-zebra") == "mistyped"
+        assert (loaded, page.url) == ([], f"{base}/track.html")
+        assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+def test_the_page_says_when_a_part_of_it_did_not_load(browser, site, counted, tmp_path):
+    copy = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("rec*"))
+    typed, notice = words(counted[1]["counted"]), "The look-up has not loaded"
+    with visiting(browser, copy.as_uri(), PHONE) as (page, _):
+        (copy / "codes").rename(copy / "aside")
+        page.goto(f"{copy.as_uri()}/track.html")
+        assert look_up(page, typed) == "unavailable"
+        (copy / "aside").rename(copy / "codes")
+        assert look_up(page, typed) == "counted"
+        expect(page.get_by_text(notice)).to_have_count(0)
+
+        (copy / "lookup.js").unlink()
+        page.reload()
+        expect(page.get_by_text(notice)).to_be_visible()

@@ -1,14 +1,36 @@
-// Looks up a tracking code. `tracking` comes from codes/settings.js, and each codes/N.js adds one
-// shard to `shards`. A code is held as the numbers of its words.
+// Looks up a tracking code. codes/settings.js defines `tracking`, codes/endings.js defines
+// `endings`, and each codes/N.js adds one shard to `shards`. A code is held as the numbers of its
+// words, with -1 for a word that is in no code.
 "use strict";
 
 const shards = new Map();
-const digitCount = (tracking.words * tracking.wordBits) / 4;
-const stemOf = (word) => word.slice(0, tracking.tellingLetters);
-const numberOfStem = new Map(tracking.wordList.map((word, number) => [stemOf(word), number]));
 const MOST_SLIPS = 2;
+const PATIENCE_MS = 60_000;
 
 class Mistyped extends Error {}
+class Unavailable extends Error {}
+
+const digitCount = () => (tracking.words * tracking.wordBits) / 4;
+const stemOf = (word) => word.slice(0, tracking.tellingLetters);
+const numberOf = (word) => tracking.wordList.findIndex((known) => stemOf(known) === stemOf(word));
+
+// A host may answer with an error page or half a file, so only the file's effect shows it loaded.
+async function load(name, isLoaded) {
+  if (isLoaded()) return;
+  await new Promise((settle) => {
+    const script = document.createElement("script");
+    script.src = `codes/${name}.js`;
+    script.onload = script.onerror = settle;
+    setTimeout(settle, PATIENCE_MS);
+    document.head.append(script);
+  });
+  if (!isLoaded()) throw new Unavailable();
+}
+
+async function loadShard(number) {
+  await load(number, () => shards.has(number));
+  return shards.get(number);
+}
 
 function codeOfDigits(digits) {
   const bits = [...digits].map((digit) => parseInt(digit, 16).toString(2).padStart(4, "0"));
@@ -17,68 +39,95 @@ function codeOfDigits(digits) {
 }
 
 function digitsOfCode(code) {
-  const bits = code.map((number) => number.toString(2).padStart(tracking.wordBits, "0"));
-  return BigInt(`0b${bits.join("")}`).toString(16).toUpperCase().padStart(digitCount, "0");
+  const bits = code.map((word) => Math.max(word, 0).toString(2).padStart(tracking.wordBits, "0"));
+  return BigInt(`0b${bits.join("")}`).toString(16).toUpperCase().padStart(digitCount(), "0");
 }
 
-function parseCode(text) {
-  const folded = text.normalize("NFKD").toLowerCase().replace(/\p{Cf}/gu, "");
+// The voting page's links, whole or in part.
+function secretLinkIn(text) {
+  if (/\bcheck=|^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]{112}$/.test(text.trim())) return "check-link";
+  return /\bcode=/.test(text) ? "voting-code" : null;
+}
+
+// Twenty letters and digits. One with a slip in it is nearly as secret, so none is checked.
+function isVotingCode(folded) {
+  const grouped = folded.match(/\b(\w{5}\p{Pd}){3}\w{5}\b/u)?.[0] ?? folded;
+  const parts = grouped.match(/[a-z\d]+/g) ?? [];
+  const isWords = parts.every((part) => /^\d\d?$/.test(part) || numberOf(part) >= 0);
+  return !isWords && /^(?![\da-f]+$).{19,21}$/.test(parts.join(""));
+}
+
+function wordsOf(folded) {
   const digits = folded.replace(/[\s:-]/g, "");
-  if (/^[0-9a-f]+$/.test(digits) && [digitCount, 64].includes(digits.length)) {
-    return codeOfDigits(digits.slice(0, digitCount));
+  if (/^[0-9a-f]+$/.test(digits) && [digitCount(), 64].includes(digits.length)) {
+    return codeOfDigits(digits.slice(0, digitCount())).map((number) => tracking.wordList[number]);
   }
   const words = folded.match(/\p{L}+/gu) ?? [];
   if (words.length !== tracking.words) {
     throw new Mistyped(`A code has ${tracking.words} words, and this has ${words.length}.`);
   }
-  return words.map((word, index) => {
-    if (!numberOfStem.has(stemOf(word))) {
-      throw new Mistyped(`Word ${index + 1}, “${word}”, is in no code. Check its spelling.`);
-    }
-    return numberOfStem.get(stemOf(word));
-  });
+  return words;
 }
 
-async function shardFor(code) {
-  const number = code[0] >> (tracking.wordBits - tracking.shardBits);
-  if (!shards.has(number)) {
-    await new Promise((settle) => {
-      const script = document.createElement("script");
-      script.src = `codes/${number}.js`;
-      script.onload = script.onerror = settle;
-      document.head.append(script);
-    });
+const shardNumberOf = (code) => Math.max(code[0], 0) >> (tracking.wordBits - tracking.shardBits);
+
+// The shards that may hold a code like this one: its own and, should its first word be wrong,
+// any with a code that ends as it does.
+async function* shardsNear(code) {
+  if (code[0] >= 0 || tracking.shardBits === 0) yield loadShard(shardNumberOf(code));
+  if (tracking.shardBits === 0) return;
+  await load("endings", () => typeof endings !== "undefined");
+  const ending = digitsOfCode(code).slice(-tracking.endingDigits);
+  const pattern = new RegExp(`^(?:.{${tracking.endingDigits}})*?${ending}`);
+  for (const [number, listed] of endings.entries()) {
+    if (pattern.test(listed)) yield loadShard(number);
   }
-  return shards.get(number);
 }
 
 // Where the code differs from one that it all but matches. That is never reported as a match.
-function slipsIn(code, shard) {
-  for (const digits of Object.keys(shard)) {
-    const slips = codeOfDigits(digits).flatMap((number, at) => (number === code[at] ? [] : at + 1));
-    if (slips.length <= MOST_SLIPS) return slips;
+async function slipsIn(code) {
+  for await (const shard of shardsNear(code)) {
+    for (const near of Object.keys(shard).map(codeOfDigits)) {
+      const slips = near.flatMap((number, at) =>
+        number === code[at] ? [] : { place: at + 1, word: tracking.wordList[number] },
+      );
+      if (slips.length <= MOST_SLIPS) return slips;
+    }
   }
   return [];
 }
 
+async function fateOf(words) {
+  const code = words.map(numberOf);
+  const unknown = code.indexOf(-1);
+  if (unknown < 0) {
+    const [digits, shard] = [digitsOfCode(code), await loadShard(shardNumberOf(code))];
+    if (digits in shard) return { fate: shard[digits], digits };
+  }
+  const slips = await slipsIn(code);
+  const hints = slips.map(({ place, word }) => `Check word ${place}. Is it “${word}”?`).join(" ");
+  if (unknown >= 0) {
+    const cause = `Word ${unknown + 1}, “${words[unknown]}”, is in no code.`;
+    throw new Mistyped(`${cause} ${hints || "Check its spelling."}`);
+  }
+  if (slips.length === 0) return { fate: "absent" };
+  const detail = `${hints} If you typed your code as it was shown, tell the returning officer.`;
+  return { fate: "nearly", detail };
+}
+
 async function lookUp(text) {
-  let code;
+  const link = secretLinkIn(text);
+  if (link) return { fate: link, isSecret: true };
+  const folded = text.normalize("NFKD").toLowerCase().replace(/\p{Cf}/gu, "");
   try {
-    code = parseCode(text);
+    await load("settings", () => typeof tracking !== "undefined");
+    if (isVotingCode(folded)) return { fate: "voting-code", isSecret: true };
+    return await fateOf(wordsOf(folded));
   } catch (error) {
     if (error instanceof Mistyped) return { fate: "mistyped", detail: error.message };
+    if (error instanceof Unavailable) return { fate: "unavailable" };
     throw error;
   }
-  const shard = await shardFor(code);
-  if (!shard) return { fate: "unavailable" };
-  const digits = digitsOfCode(code);
-  if (digits in shard) return { fate: shard[digits], digits };
-  const slips = slipsIn(code, shard);
-  if (slips.length === 0) return { fate: "absent" };
-  const detail =
-    `Check word ${slips.join(" and word ")}. ` +
-    "If you typed your code as it was shown, tell the returning officer.";
-  return { fate: "nearly", detail };
 }
 
 const field = document.getElementById("code");
@@ -91,9 +140,11 @@ function clearAnswer() {
 
 async function answerQuestion() {
   clearAnswer();
+  answer.textContent = "Looking it up…";
   const asked = field.value;
-  const { fate, detail, digits } = await lookUp(asked);
+  const { fate, detail, digits, isSecret } = await lookUp(asked);
   if (field.value !== asked) return;
+  if (isSecret) field.value = "";
   answer.replaceChildren(document.getElementById(fate).content.cloneNode(true));
   if (detail) answer.querySelector("[data-detail]").textContent = detail;
   if (fate === "challenged") answer.querySelector("a").hash = digits;
@@ -106,3 +157,4 @@ document.getElementById("lookup").addEventListener("submit", (event) => {
   event.preventDefault();
   answerQuestion();
 });
+document.getElementById("not-loaded").remove();
