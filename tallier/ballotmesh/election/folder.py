@@ -21,6 +21,7 @@ from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.roll import RollBook
 from ballotmesh.shapes import conform
+from ballotmesh.spelling import quote
 from ballotmesh.wire import Letter, Signer, pb, seal
 
 DATABASE_NAME = "election.sqlite"
@@ -158,6 +159,8 @@ class Election:
     def begin_attempt(self, terms: Terms) -> Charter:
         with self.database.transaction():
             self.require("draw up a charter", *UNKEYED)
+            if self.phase is Phase.SETUP:
+                self._require_thresholds()
             attempt = (self._of_last_attempt("attempt") or 0) + 1
             election_id = self.database.fact("election id")
             charter = Charter.draw_up(terms, self.manifest, election_id, attempt, self.signer)
@@ -195,6 +198,15 @@ class Election:
                 raise BallotmeshError("another command has drawn up a new charter meanwhile")
             yield
             self.enter(phase)
+
+    def _require_thresholds(self) -> None:
+        """An earlier version's `init` let these pass. Before a charter, the ballot can change."""
+        if names := [quote(c.name) for c in self.manifest.contests if c.lacks_threshold]:
+            raise InputError(
+                f"no threshold is stated for the super-majority of {', '.join(names)}. Add one to"
+                " the manifest, and run `ballotmesh init` again.",
+                self.folder,
+            )
 
     def _of_last_attempt(self, column: Literal["attempt", "offer", "verdict"]) -> Any:
         return self.database.value(f"SELECT {column} FROM attempts ORDER BY attempt DESC LIMIT 1")

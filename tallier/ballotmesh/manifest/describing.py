@@ -84,11 +84,9 @@ def warnings(manifest: Manifest, now: datetime) -> list[str]:
             continue
         if 0 < abs(threshold.share - _TWO_THIRDS) < Fraction(1, 100):
             found.append(f"{contest.name}: {threshold.text} is not two thirds, which is 2/3.")
-        if threshold.share == HALF and contest.is_motion:
-            found.append(
-                f"{contest.name}: at {threshold.text} a tie carries it. A simple majority needs "
-                "no threshold."
-            )
+        if threshold.share == HALF:
+            enough = "a tie carries it" if contest.is_motion else "exactly half is enough to win"
+            found.append(f"{contest.name}: with a threshold of {threshold.text}, {enough}.")
     return found
 
 

@@ -10,12 +10,14 @@ from typing import Any
 from ballotmesh import limits
 from ballotmesh.errors import InputError, reading
 from ballotmesh.manifest.dates import END_OF_DAY, NO_END, NO_START, read_date, write_date
-from ballotmesh.manifest.model import Manifest
+from ballotmesh.manifest.model import HALF, Manifest
+from ballotmesh.manifest.thresholds import read_threshold
 from ballotmesh.shapes import check_id
 from ballotmesh.spelling import fold, quote, tidy
 
 STYLE_ID = "everyone"
 _ID_CHARACTERS = 48
+_MOTION_CHOICES = ("For", "Against", "Abstain")
 
 
 @dataclass
@@ -29,6 +31,12 @@ class DraftContest:
     write_in: bool = False
     # Made from the name if empty.
     id: str = ""
+    # In place of candidates: the choices are For, Against and Abstain.
+    motion: bool = False
+    # As typed, such as "2/3", or empty.
+    threshold: str = ""
+    # The motion or question in full.
+    text: str = ""
 
     def problems(self) -> list[InputError]:
         """Those that it has by itself, whatever else is on the ballot."""
@@ -51,7 +59,7 @@ class Draft:
         if not 1 <= len(self.contests) <= limits.MAX_CONTESTS:
             cause = f"there must be from 1 to {limits.MAX_CONTESTS:,} contests"
             return [*found, InputError(cause, place="contests")]
-        count = sum(len(contest.candidates) + len(_write_ins(contest)) for contest in self.contests)
+        count = sum(len(_choices(contest)) for contest in self.contests)
         if count > limits.MAX_SELECTIONS:
             cause = f"{count:,} candidates are more than the limit of {limits.MAX_SELECTIONS:,}"
             return [*found, InputError(cause, place="contests")]
@@ -113,6 +121,10 @@ def _marks(contest: DraftContest) -> int:
     return contest.seats if contest.marks is None else contest.marks
 
 
+def _choices(contest: DraftContest) -> list[str]:
+    return list(_MOTION_CHOICES) if contest.motion else contest.candidates + _write_ins(contest)
+
+
 def _write_ins(contest: DraftContest) -> list[str]:
     count = min(_marks(contest), limits.MAX_SELECTIONS_IN_CONTEST) if contest.write_in else 0
     return ["Write-in"] if count == 1 else [f"Write-in {line + 1}" for line in range(count)]
@@ -131,15 +143,35 @@ def _name_problems(name: str, place: str) -> list[InputError]:
 
 def _contest_problems(contest: DraftContest, place: str) -> list[InputError]:
     found = _name_problems(contest.name, f"{place}, name")
-    if contest.id.strip():
-        try:
-            check_id(contest.id, f"{place}, id")
-        except InputError as problem:
-            found.append(problem)
-    choices = contest.candidates + _write_ins(contest)
+    if contest.text.strip():
+        found += _name_problems(contest.text, f"{place}, text")
+    for key, check in (("id", check_id), ("threshold", read_threshold)):
+        if getattr(contest, key).strip():
+            try:
+                check(getattr(contest, key), f"{place}, {key}")
+            except InputError as problem:
+                found.append(problem)
+    check_choices = _motion_problems if contest.motion else _candidate_problems
+    return found + check_choices(contest, place)
+
+
+def _motion_problems(contest: DraftContest, place: str) -> list[InputError]:
+    is_given = {
+        "candidates": bool(contest.candidates),
+        "seats": contest.seats != 1,
+        "marks": contest.marks not in (None, 1),
+        "write_in": contest.write_in,
+    }
+    cause = "a motion takes one mark, for For, Against or Abstain; leave this out"
+    return [InputError(cause, place=f"{place}, {key}") for key in is_given if is_given[key]]
+
+
+def _candidate_problems(contest: DraftContest, place: str) -> list[InputError]:
+    found: list[InputError] = []
+    choices = _choices(contest)
     if not 1 <= len(choices) <= limits.MAX_SELECTIONS_IN_CONTEST:
         cause = f"there must be from 1 to {limits.MAX_SELECTIONS_IN_CONTEST:,} candidates"
-        return [*found, InputError(cause, place=f"{place}, candidates")]
+        return [InputError(cause, place=f"{place}, candidates")]
     for number, name in enumerate(contest.candidates, 1):
         found += _name_problems(name, f"{place}, candidate {number}")
     for index, first in _repeats([fold(name) for name in choices]):
@@ -166,7 +198,9 @@ def _contest_entry(
     contest: DraftContest, contest_id: str, order: int, candidates: list[dict[str, Any]]
 ) -> dict[str, Any]:
     """The contest as ElectionGuard describes it. Its candidates are added to `candidates`."""
-    names = contest.candidates + _write_ins(contest)
+    from ballotmesh.manifest.schema import THRESHOLD_KEY
+
+    names = _choices(contest)
     selections = []
     for index, (name, made_id) in enumerate(zip(names, _ids(names, "choice"), strict=True)):
         # The library cannot decrypt a tally in which two contests share a selection id.
@@ -174,11 +208,11 @@ def _contest_entry(
         selections.append(
             {"object_id": selection_id, "sequence_order": index, "candidate_id": selection_id}
         )
-        is_write_in = index >= len(contest.candidates)
+        is_write_in = contest.write_in and index >= len(contest.candidates)
         candidates.append(
             {"object_id": selection_id, "name": _text(name), "is_write_in": is_write_in}
         )
-    return {
+    entry = {
         "object_id": contest_id,
         "sequence_order": order,
         "electoral_district_id": STYLE_ID,
@@ -188,6 +222,14 @@ def _contest_entry(
         "name": tidy(contest.name),
         "ballot_selections": selections,
     }
+    if contest.text.strip():
+        entry["ballot_subtitle"] = _text(contest.text)
+    if contest.threshold.strip():
+        entry[THRESHOLD_KEY] = contest.threshold
+        # Other ElectionGuard readers then know that a plurality is not enough.
+        if read_threshold(contest.threshold, "threshold").share > HALF:
+            entry["vote_variation"] = "super_majority"
+    return entry
 
 
 def _text(wording: str) -> dict[str, Any]:

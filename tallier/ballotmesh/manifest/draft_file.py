@@ -12,6 +12,7 @@ import tomli_w
 from ballotmesh import limits
 from ballotmesh.errors import InputError, reading
 from ballotmesh.manifest.draft import Draft, DraftContest
+from ballotmesh.manifest.thresholds import THRESHOLD_ADVICE
 from ballotmesh.shapes import Default, Shape, conform
 from ballotmesh.spelling import fold_heading, quote, suggestion
 from ballotmesh.textfile import read_text
@@ -29,6 +30,9 @@ _ELECTION: dict[str, Shape] = {
 _CONTEST: dict[str, Shape] = {
     "id": Default(str, ""),
     "name": Default(str, ""),
+    "text": Default(str, ""),
+    "motion": Default(bool, False),
+    "threshold": Default(str, ""),
     "seats": Default(int, 1),
     "marks": Default(int),
     "write_in": Default(bool, False),
@@ -79,7 +83,8 @@ def draft_as_toml(draft: Draft) -> str:
     parts = [tomli_w.dumps(head)]
     for contest in draft.contests:
         members = {key: getattr(contest, key) for key in _CONTEST}
-        for key in ("id", "marks", "write_in"):
+        unused = ("seats", "candidates") if contest.motion else ()
+        for key in ("id", "text", "motion", "threshold", "marks", "write_in", *unused):
             if members[key] == getattr(DraftContest(), key):
                 del members[key]
         parts.append("[[contests]]\n" + tomli_w.dumps(members))
@@ -120,6 +125,10 @@ def _members(table: dict[str, Any], shape: dict[str, Shape], place: str) -> dict
             raise InputError(f"{key!r} is given twice", place=place)
         if key == "contests" and isinstance(value, dict):
             value = [value]
+        if key == "threshold" and type(value) in (int, float):
+            raise InputError(
+                f"a bare number is unclear; {THRESHOLD_ADVICE}", place=f"{place}, {key}"
+            )
         members[key] = value.isoformat() if isinstance(value, date | time) else value
     return {
         key: conform(

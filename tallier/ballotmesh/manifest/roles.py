@@ -19,11 +19,12 @@ _AGAINST = re.compile(
     "|nein|dagegen|nee|tegen|nej|nei|non|contre|não|(en )?contra"
 )
 _ABSTAIN = re.compile(
-    r"(abstain(s|ed|ing)?|abstentions?)\b.*|blank (vote|ballot)|(stimm)?enthaltung|onthouding"
+    r"(abstain(s|ed|ing)?|abstentions?)( vote| (from|on) (voting|this|(the|this) \w+))?"
+    "|blank (vote|ballot)|(stimm)?enthaltung|onthouding"
     "|vote blanc|abstención|voto en blanco|abstenção|astensione|astenuto"
 )
 # Each could be a name or a real answer, so it is an abstention only beside a For and an Against.
-_NEITHER = re.compile("blank|blanco?|present|neutral|no (vote|opinion)|withh[eo]ld")
+_NEITHER = re.compile("blank|blanco?|present|neutral|no (vote|opinion)|withh[eo]ld|don't know|undecided")
 _WRITE_IN = re.compile(r"write[ -]?ins?( candidate)?( #?\d+)?")
 # "I agree", "For the motion" and "Yes, repair it" are each the bare answer.
 _ANSWER = re.compile(

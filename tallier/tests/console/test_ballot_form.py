@@ -7,6 +7,7 @@ import pytest
 from console_officer import seated_at
 from manifest_documents import town_document
 from textual.worker import WorkerFailed
+from time_zones import computer_in
 
 from ballotmesh.console import Desk
 from ballotmesh.console.setup.ballot_form import DRAFT_NAME
@@ -103,3 +104,28 @@ async def test_a_crash_does_not_print_what_the_program_held(tmp_path, monkeypatc
     printed = capsys.readouterr().err
     assert "ZeroDivisionError" in printed
     assert "a-secret-vote" not in printed
+
+
+async def test_a_motion_is_written_in_the_form_and_proofread_with_its_rule(tmp_path):
+    with computer_in("Europe/Berlin"):
+        async with console(tmp_path) as officer:
+            await officer.fill("title", "AGM")
+            await officer.fill("end", "2021-05-24 18:00")
+            await officer.choose("Add a contest")
+            await officer.sees("Candidates", "Threshold", "[ Keep ]")
+            await officer.fill("name", "Roof")
+            await officer.fill("text", "That it be repaired.")
+            await officer.reach("motion")
+            await officer.press("enter", "down", "enter")
+            await officer.until(lambda: not officer.reads("Seats"), "the candidates go")
+            await officer.fill("threshold", "3/4")
+            await officer.answer("Keep")
+            await officer.sees("1. Roof (a motion; needs 3/4)")
+            await officer.choose("Proofread")
+            await officer.sees(
+                "! The closing time has already passed",
+                "Closes: Monday 24 May 2021, 18:00 UTC+02:00 (16:00 UTC)",
+                "That it be repaired.",
+                "needs at least 3/4",
+                "○ Abstain",
+            )

@@ -30,7 +30,9 @@ _TEXT_FIELDS = ("title", "start", "end")
 
 def _summary(number: int, contest: DraftContest) -> Text:
     sizes = f"{counted(contest.seats, 'seat')}, {counted(len(contest.candidates), 'candidate')}"
-    return Text.assemble(f"{number:>2}. ", plain(contest.name), f" ({sizes})")
+    kind = "a motion" if contest.motion else sizes
+    needs = f"; needs {contest.threshold}" if contest.threshold.strip() else ""
+    return Text.assemble(f"{number:>2}. ", plain(contest.name), plain(f" ({kind}{needs})"))
 
 
 class BallotForm(Page):
@@ -47,8 +49,8 @@ class BallotForm(Page):
     def compose(self) -> ComposeResult:
         yield Static(classes="lead")
         yield Field("Title", text_input("title", placeholder="what the voters call this election"))
-        yield Field("Opens", text_input("start", placeholder="optional: 2031-05-24 08:00+02:00"))
-        yield Field("Closes", text_input("end", placeholder="optional; without an offset, UTC"))
+        yield Field("Opens", text_input("start", placeholder="optional: 2031-05-24 08:00"))
+        yield Field("Closes", text_input("end", placeholder="optional; by this computer's clock"))
         yield Static("Contests (Enter changes one)", classes="subheading")
         yield OptionList(compact=True)
         yield Actions(

@@ -1,9 +1,8 @@
 """One contest of the ballot, as a form."""
 
-import dataclasses
-
 from textual import on
 from textual.app import ComposeResult
+from textual.containers import VerticalGroup
 from textual.widgets import Button, Input, Select, Static, TextArea
 
 from ballotmesh.console.dialogs.dialog import Dialog, Frame
@@ -11,7 +10,10 @@ from ballotmesh.console.text import plain
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.console.widgets.field import Field, NumberInput, choice, text_input
 from ballotmesh.manifest import DraftContest
+from ballotmesh.spelling import tidy
 from ballotmesh.text import printable
+
+_KINDS = {False: "candidates or answers", True: "a motion: For, Against, Abstain"}
 
 
 class ContestDialog(Dialog[DraftContest]):
@@ -24,16 +26,27 @@ class ContestDialog(Dialog[DraftContest]):
     def compose(self) -> ComposeResult:
         contest = self._contest
         candidates = "\n".join(map(printable, contest.candidates))
-        write_in = choice("write-in", {False: "no", True: "yes"}, contest.write_in)
+        self._motion = choice("motion", _KINDS, contest.motion)
+        self._write_in = choice("write-in", {False: "no", True: "yes"}, contest.write_in)
+        text = text_input("text", tidy(contest.text), "optional: the motion or question in full")
+        threshold = text_input("threshold", contest.threshold, "optional: 2/3 or 75%")
         with Frame("Contest"):
             yield Field("Name", text_input("name", contest.name, "an office, or a question"))
-            yield Static("Candidates or answers, one on each line", classes="subheading")
-            yield TextArea(candidates, id="candidates", compact=True, highlight_cursor_line=False)
-            yield Field("Seats", NumberInput("seats", contest.seats), "how many win")
-            yield Field(
-                "Marks", NumberInput("marks", contest.marks), "for each voter; empty: one a seat"
-            )
-            yield Field("Write-ins", write_in)
+            yield Field("Text", text)
+            yield Field("Choices", self._motion)
+            with VerticalGroup(id="for-candidates"):
+                yield Static("Candidates or answers, one on each line", classes="subheading")
+                yield TextArea(
+                    candidates, id="candidates", compact=True, highlight_cursor_line=False
+                )
+                yield Field("Seats", NumberInput("seats", contest.seats), "how many win")
+                yield Field(
+                    "Marks",
+                    NumberInput("marks", contest.marks),
+                    "for each voter; empty: one a seat",
+                )
+                yield Field("Write-ins", self._write_in)
+            yield Field("Threshold", threshold, "the least share that wins")
             yield Static(id="problem")
             yield Actions(yes="Keep", cancel="Cancel")
 
@@ -41,17 +54,25 @@ class ContestDialog(Dialog[DraftContest]):
     def _next_field(self) -> None:
         self.focus_next()
 
+    @on(Select.Changed, "#motion")
+    def _kind_changed(self) -> None:
+        self.query_one("#for-candidates").display = not self._motion.selection
+
     @on(Button.Pressed, "#yes")
     def _answer(self) -> None:
-        names = self.query_one(TextArea).text.splitlines()
-        contest = dataclasses.replace(
-            self._contest,
+        contest = DraftContest(
             name=self.query_one("#name", Input).value,
-            candidates=[name.strip() for name in names if name.strip()],
-            seats=self.query_one("#seats", NumberInput).number or 0,
-            marks=self.query_one("#marks", NumberInput).number,
-            write_in=bool(self.query_one(Select).selection),
+            id=self._contest.id,
+            motion=bool(self._motion.selection),
+            threshold=self.query_one("#threshold", Input).value,
+            text=self.query_one("#text", Input).value,
         )
+        if not contest.motion:
+            names = self.query_one(TextArea).text.splitlines()
+            contest.candidates = [name.strip() for name in names if name.strip()]
+            contest.seats = self.query_one("#seats", NumberInput).number or 0
+            contest.marks = self.query_one("#marks", NumberInput).number
+            contest.write_in = bool(self._write_in.selection)
         if problems := contest.problems():
             self.query_one("#problem", Static).update(plain(f"! {problems[0]}", "bold"))
         else:

@@ -1,6 +1,7 @@
 """The ballot as it will be, to be read out before it is fixed."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from rich.text import Text
 from textual import on
@@ -14,22 +15,26 @@ from ballotmesh.console.steps.step import Page
 from ballotmesh.console.text import counted, lines, plain
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.manifest import Manifest
+from ballotmesh.manifest.describing import (
+    describe_contest,
+    describe_selection,
+    describe_styles,
+    describe_times,
+    warnings,
+)
 
 
 def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
     yield plain(manifest.title, "bold")
-    for label, moment in (("Opens", manifest.start), ("Closes", manifest.end)):
-        if moment:
-            yield f"{label} {moment:%A %d %B %Y, %H:%M} UTC"
+    yield from describe_times(manifest)
     for contest in manifest.contests:
         yield ""
         rule = f" ({counted(contest.seats, 'seat')}; mark up to {contest.limit})"
         yield Text.assemble(plain(contest.name, "bold"), rule)
-        yield from (f"  ○ {selection.name}" for selection in contest.selections)
-    if len(manifest.styles) > 1:
-        yield ""
-        for style in manifest.styles.values():
-            yield f"Ballot style {style.id}: {'; '.join(c.name for c in style.contests)}"
+        yield from describe_contest(contest)
+        yield from (f"  ○ {describe_selection(selection)}" for selection in contest.selections)
+    yield ""
+    yield from describe_styles(manifest)
 
 
 class Proof(Page):
@@ -50,7 +55,8 @@ class Proof(Page):
             f"Proofread the ballot: {counted(len(manifest.contests), 'contest')}.",
             "Once the charter is drawn up, not a letter can change. ↑ and ↓ scroll.",
         )
-        self.query_one("#sheet", Static).update(lines(*ballot_lines(manifest)))
+        doubts = (plain(f"! {doubt}", "bold") for doubt in warnings(manifest, datetime.now(UTC)))
+        self.query_one("#sheet", Static).update(lines(*doubts, *ballot_lines(manifest)))
 
     @on(Button.Pressed, "#accept")
     @errand
