@@ -1,4 +1,4 @@
-"""`ballotmesh minutes`: the page that the holders sign."""
+"""`ballotmesh minutes`: the pages that the holders sign."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""The minutes of the key ceremony: one page to print, compare with the boards, and sign."""
+"""The minutes of the key ceremony, to print, compare with the boards, and sign."""
 
 from pathlib import Path
 
@@ -7,7 +7,9 @@ import jinja2
 from ballotmesh.documents import write_durably
 from ballotmesh.election.folder import KEYED, Election
 from ballotmesh.fingerprints import fingerprint_text
+from ballotmesh.manifest import describing
 from ballotmesh.protocol import withstands
+from ballotmesh.roll.wording import registrar_fingerprint
 from ballotmesh.text import printable
 
 MINUTES_NAME = "minutes.html"
@@ -30,6 +32,8 @@ def write_minutes(election: Election) -> Path:
         manifest=election.manifest,
         charter=certificate.charter,
         terms=terms,
+        describing=describing,
+        registrar=registrar_fingerprint(terms.registrar_key) if terms.registrar_key else "",
         key_fingerprint=certificate.key_fingerprint,
         withstands=withstands(len(terms.roster), terms.quorum, terms.policy),
     )
