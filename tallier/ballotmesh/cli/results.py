@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ballotmesh.election import Results
 
 _BAR_WIDTH = 20
+_LEAST_STATUS_WIDTH = 4
 
 
 def register(commands: Commands) -> None:
@@ -27,8 +28,11 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def results_as_json(results: "Results") -> dict[str, object]:
+    from ballotmesh import counting
+
     return {
         "totals": results.totals,
+        "outcomes": counting.outcomes_as_json(results.contests),
         "cast": results.turnout.cast,
         "challenged": results.turnout.challenged,
         "missing": results.missing,
@@ -36,35 +40,44 @@ def results_as_json(results: "Results") -> dict[str, object]:
 
 
 def outcomes_as_json(results: "Results") -> dict[str, object]:
+    """The further detail that `count` and `results` give."""
     contests = {
-        result.contest.id: {
-            "ballots": result.ballots,
-            **{
-                outcome: [s.selection.id for s in result.standings if s.outcome == outcome]
-                for outcome in ("wins", "tied")
-            },
+        outcome.contest.id: {
+            "ballots": outcome.ballots,
+            "wins": [selection.id for selection in outcome.elected],
+            "tied": [selection.id for selection in outcome.tied],
+            "unresolved": outcome.unresolved,
+            "blank": outcome.unused_marks(over_votes),
+            "over_votes": over_votes,
         }
-        for result in results.contests
+        for outcome in results.contests
+        for over_votes in (results.over_votes[outcome.contest.id],)
     }
     return {"contests": contests, "wrong_shares": results.wrong}
 
 
 def show_results(results: "Results", output: Output) -> None:
-    for result in results.contests:
+    for outcome in results.contests:
+        contest, standings = outcome.contest, outcome.standings
+        kind = "a motion" if contest.is_motion else f"seats: {contest.seats}"
         output.say()
-        output.say(
-            f"{result.contest.name} (seats: {result.contest.seats}; ballots: {result.ballots:,})"
-        )
-        for standing in result.standings:
+        output.say(f"{contest.name} ({kind}; ballots: {outcome.ballots:,})")
+        status_width = max(_LEAST_STATUS_WIDTH, *(len(standing.status) for standing in standings))
+        for standing in standings:
             bar = "#" * round(standing.percent * _BAR_WIDTH / 100)
             output.say(
                 f"  {bar:.<{_BAR_WIDTH}} {standing.votes:>7,} {standing.percent:5.1f}%"
-                f"  {standing.outcome:<4}  {standing.selection.name}"
+                f"  {standing.status:<{status_width}}  {standing.selection.label}"
             )
+        output.say(f"  {results.blanks(outcome)}")
+        for sentence in results.decision(outcome):
+            output.say(f"  {sentence}")
     output.say()
     output.say(
         f"Ballots: {results.turnout.cast:,} cast, {results.turnout.challenged:,} challenged."
     )
+    for note in results.notes:
+        output.say(note)
     for number in results.missing:
         deed = "signed a wrong share" if number in results.wrong else "was missing"
         output.say(f"Guardian {number} {deed}; the others made up for it from their backups.")

@@ -23,7 +23,7 @@ def describe_blanks(outcome: Outcome, over_votes: int | None = None) -> str:
         blanks = f"Marks left blank: {unused:,} of {outcome.ballots * limit:,}"
     if over_votes is None:
         return f"{blanks}, including any over-votes."
-    return f"{blanks}. Over-votes, which count for nobody: {over_votes:,}."
+    return f"{blanks}. Over-votes recorded: {over_votes:,}."
 
 
 def _motion(outcome: Outcome) -> str:

@@ -1,45 +1,28 @@
-"""What the totals mean: who is elected, and who is tied."""
+"""A counted election's totals, outcomes and turnout."""
 
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field
 
+from ballotmesh.counting import Outcome, decide, describe_blanks, describe_outcome
 from ballotmesh.election.box import BallotBox, Turnout
+from ballotmesh.election.casting import over_votes
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.shares import wrong_guardians
-from ballotmesh.manifest import Contest, Selection
-
-
-class Outcome(StrEnum):
-    WINS = "wins"
-    # Level with others for the last seats. The election's rules must settle it.
-    TIED = "tied"
-    LOSES = ""
-
-
-@dataclass(frozen=True)
-class Standing:
-    selection: Selection
-    votes: int
-    # Of the ballots that carried the contest.
-    percent: float
-    outcome: Outcome
-
-
-@dataclass(frozen=True)
-class ContestResult:
-    contest: Contest
-    ballots: int
-    # Most votes first.
-    standings: tuple[Standing, ...]
+from ballotmesh.manifest import Manifest
+from ballotmesh.manifest.describing import describe_styles, describe_times
 
 
 @dataclass(frozen=True)
 class Results:
-    contests: tuple[ContestResult, ...]
+    manifest: Manifest = field(repr=False, compare=False)
+    contests: tuple[Outcome, ...]
+    # For each contest's id. Only plaintext files show them: encrypted, they are blanks.
+    over_votes: Mapping[str, int]
     turnout: Turnout
+    # How many of the challenged ballots the boards decrypted.
+    decrypted: int
     # The guardians whose keys were made up for by the others' backups.
     missing: tuple[int, ...]
     # Those of them who signed a wrong share.
@@ -47,31 +30,36 @@ class Results:
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
-        return {
-            result.contest.id: {
-                standing.selection.id: standing.votes
-                for standing in sorted(result.standings, key=lambda s: s.selection.sequence_order)
-            }
-            for result in self.contests
-        }
+        return {outcome.contest.id: dict(outcome.votes) for outcome in self.contests}
 
+    @property
+    def times(self) -> list[str]:
+        return describe_times(self.manifest)
 
-def rank(contest: Contest, ballots: int, votes: Mapping[str, int]) -> ContestResult:
-    """Nobody wins a seat, or ties for one, without a vote."""
+    @property
+    def styles(self) -> list[str]:
+        return describe_styles(self.manifest)
 
-    def outcome(own: int) -> Outcome:
-        ahead = sum(other > own for other in votes.values())
-        level = sum(other == own for other in votes.values())
-        if own == 0 or ahead >= contest.seats:
-            return Outcome.LOSES
-        return Outcome.WINS if ahead + level <= contest.seats else Outcome.TIED
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on ballots that are not in the totals."""
+        turnout, notes = self.turnout, []
+        if self.decrypted != turnout.challenged:
+            notes.append(
+                f"The boards decrypted {self.decrypted:,} of the {turnout.challenged:,} challenged "
+                "ballots, the most that the charter allows."
+            )
+        if turnout.withdrawn:
+            notes.append(
+                f"Ballots withdrawn by the officer, and not counted: {turnout.withdrawn:,}."
+            )
+        return notes
 
-    standings = (
-        Standing(selection, own, 100 * own / ballots if ballots else 0.0, outcome(own))
-        for selection in contest.selections
-        for own in (votes[selection.id],)
-    )
-    return ContestResult(contest, ballots, tuple(sorted(standings, key=lambda s: -s.votes)))
+    def decision(self, outcome: Outcome) -> list[str]:
+        return describe_outcome(outcome)
+
+    def blanks(self, outcome: Outcome) -> str:
+        return describe_blanks(outcome, self.over_votes[outcome.contest.id])
 
 
 def results_of(election: Election) -> Results:
@@ -82,9 +70,13 @@ def results_of(election: Election) -> Results:
     for contest_id, selection_id, most, count in election.database.rows(query):
         votes[contest_id][selection_id], ballots[contest_id] = count, most
     present = json.loads(election.database.fact("present"))
+    contests, over_voted = election.manifest.contests, over_votes(election)
     return Results(
-        tuple(rank(c, ballots[c.id], votes[c.id]) for c in election.manifest.contests),
+        election.manifest,
+        tuple(decide(c, votes[c.id], ballots[c.id]) for c in contests),
+        {c.id: over_voted.get(c.id, 0) for c in contests},
         BallotBox(election).turnout(),
+        election.database.value("SELECT count(DISTINCT ballot_id) FROM targets"),
         tuple(number for number in election.charter.guardians if number not in present),
         tuple(sorted(wrong_guardians(election))),
     )

@@ -18,7 +18,14 @@ _HEADER = (
     "votes",
     "percent",
     "outcome",
+    "party",
+    "carried",
+    "vacant_seats",
+    "unresolved_seats",
+    "blank",
+    "over_votes",
 )
+_CARRIED = {True: "yes", False: "no", None: ""}
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # A spreadsheet that expects semicolons begins a new cell here, whatever the quotes say.
 _AFTER_SEMICOLON = re.compile(r'(?<=;)(?=[\s"]*[=+\-@])')
@@ -34,20 +41,28 @@ def results_csv(results: Results) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(_HEADER)
-    for result in results.contests:
-        contest = result.contest
-        for standing in result.standings:
+    for outcome in results.contests:
+        contest = outcome.contest
+        over_votes = results.over_votes[contest.id]
+        blank = outcome.unused_marks(over_votes)
+        for standing in outcome.standings:
             writer.writerow(
                 (
                     inert(contest.id),
                     inert(contest.name),
                     contest.seats,
-                    result.ballots,
+                    outcome.ballots,
                     inert(standing.selection.id),
                     inert(standing.selection.name),
                     standing.votes,
                     f"{standing.percent:.2f}",
-                    standing.outcome,
+                    standing.status,
+                    inert(standing.selection.party),
+                    _CARRIED[outcome.carried],
+                    outcome.vacant,
+                    outcome.unresolved,
+                    blank,
+                    over_votes,
                 )
             )
     # Without a byte-order mark, Excel takes UTF-8 for the local code page.

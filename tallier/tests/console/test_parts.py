@@ -6,8 +6,8 @@ from ballotmesh.boards.layout import lay_out
 from ballotmesh.console.dialogs.path_prompt import completion, typed_path
 from ballotmesh.console.text import bar, cell, plain
 from ballotmesh.console.widgets.results_chart import contest_lines
+from ballotmesh.counting import decide
 from ballotmesh.election import Election, propose
-from ballotmesh.election.results import rank
 from ballotmesh.errors import InputError
 from ballotmesh.link import USB_BOARD
 from ballotmesh.manifest import Draft, DraftContest
@@ -35,8 +35,9 @@ def test_a_long_name_is_not_cut_short_in_the_results():
     names = [f"The motion to amend article twelve, version {letter}" for letter in "AB"]
     (contest,) = Draft("T", contests=[DraftContest("Motion", names)]).to_manifest().contests
     votes = dict(zip((selection.id for selection in contest.selections), (1, 3), strict=True))
-    rows = [" ".join(line.plain.split()) for line in contest_lines(rank(contest, 5, votes), 9, 5)]
-    assert rows[1:] == [names[1], "███·· 3 60.0% WINS", names[0], "█···· 1 20.0%"]
+    lines = contest_lines(decide(contest, votes, 5), 0, 9, 5)
+    rows = [" ".join(line.plain.split()) for line in lines]
+    assert rows[1:5] == [names[1], "███·· 3 60.0% WINS", names[0], "█···· 1 20.0%"]
 
 
 def test_names_of_files_are_completed_and_unquoted(tmp_path):

@@ -78,7 +78,7 @@ def read_every_page(page, base, counted):
 
     page.goto(f"{base}/verify.html")
     text = follow("Results")
-    assert "A tie: 2 are level for 1 seat." in text
+    assert f"A tie for 1 seat: {HEBREW}; {FORMULA}." in text
     assert "declared 1 break" in text
     chair = page.locator(".contest").first
     assert chair.locator("tbody bdi").all_inner_texts() == [MARKUP, HEBREW, FORMULA, LONG]

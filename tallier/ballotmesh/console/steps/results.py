@@ -29,7 +29,7 @@ class ResultsStep(Step):
             self.announce("There is no result until the boards have counted.")
             self.offer()
             return
-        notes = []
+        notes = results.notes
         if results.missing:
             notes.append(f"Counted without {charter.names(results.missing)}.")
         if results.wrong:
