@@ -1,13 +1,14 @@
 """Who has each credential. This never leaves the registrar's computer."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from ballotmesh.election.database import Database
 from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.progress import Progress
-from ballotmesh.registrar.members import Member, identity_of
+from ballotmesh.registrar.doubles import has_email
+from ballotmesh.registrar.emails import is_email
+from ballotmesh.registrar.members import Member, identity_of, plain_label
 from ballotmesh.roll import RollBook
 from ballotmesh.spelling import fold, quote
 
@@ -18,7 +19,7 @@ DIRECTORY_TABLES = (
         checked_in_at INTEGER)""",
     "CREATE INDEX members_by_name ON members (folded_name)",
 )
-_DOUBLES_SHOWN = 50
+OTHER_EMAILS = "ALTER TABLE members ADD COLUMN other_emails TEXT NOT NULL DEFAULT ''"
 
 
 class Enrolled(NamedTuple):
@@ -32,48 +33,41 @@ class Directory:
     def __init__(self, database: Database, roll: RollBook) -> None:
         self._database, self._roll = database, roll
 
-    def add(self, member: Member) -> int | None:
-        """None, or for a double the row where the member was listed first."""
-        identity = identity_of(member.label)
-        query = "SELECT row FROM members WHERE identity = ?"
-        row: int | None = self._database.value(query, identity)
-        if row is None:
-            fields = member.label, member.name, member.email, member.address, member.row
-            statement = "INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)"
-            self._database.run(statement, identity, *fields, fold(member.name))
-        return row
+    def add(self, member: Member) -> bool:
+        """False if someone has that label already."""
+        statement = "INSERT OR IGNORE INTO members VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)"
+        fields = member.label, member.name, member.email, member.address, member.row
+        values = identity_of(member.label), *fields, fold(member.name), member.other_emails
+        return bool(self._database.run(statement, *values).rowcount)
 
-    def add_all(
-        self, members: Iterable[Member], progress: Progress, notify: Callable[[str], None]
-    ) -> int:
-        """Returns how many there are, or reports every double."""
-        count = doubles = 0
-        shown: list[str] = []
-        for count, member in enumerate(members, 1):
-            if (first := self.add(member)) is not None:
-                doubles += 1
-                if doubles <= _DOUBLES_SHOWN:
-                    shown.append(f"  row {member.row}: {quote(member.label)} is in row {first} too")
-            progress("Reading the members", count, 0)
-        if doubles > _DOUBLES_SHOWN:
-            shown.append(f"  ...and {doubles - _DOUBLES_SHOWN:,} more.")
-        if doubles:
-            advice = "Remove the doubles, or give each member a number of their own."
-            raise InputError("\n".join(["some members are listed twice:", *shown, advice]))
-        for notice in self._namesakes():
-            notify(notice)
-        return count
+    def has(self, label: str) -> bool:
+        query = "SELECT 1 FROM members WHERE identity = ?"
+        return bool(self._database.value(query, identity_of(label)))
+
+    def with_codes(self) -> Iterator[Member]:
+        """Everyone who has not been struck off."""
+        query = """
+            SELECT label, name, style, email, address, other_emails FROM members
+            JOIN credentials ON key = credential WHERE is_valid"""
+        return (Member(*row) for row in self._database.rows(query))
 
     def find(self, text: str) -> Enrolled:
-        """A member who may vote, by number, or by name if nobody else has it."""
+        """A member who may vote, by number, or by a name or email address that nobody else has."""
         query = "SELECT label, name, email, address, credential, checked_in_at FROM members WHERE "
-        rows = list(self._database.rows(query + "identity = ?", identity_of(text)))
+
+        def labelled(label: str) -> list[Any]:
+            return list(self._database.rows(query + "identity = ?", identity_of(label)))
+
+        rows = labelled(text)
         if not rows and fold(text):
             rows = list(self._database.rows(query + "folded_name = ?", fold(text)))
+        if not rows and is_email(text):
+            owners = [one for one in self.with_codes() if has_email(one, plain_label(text))]
+            rows = [row for owner in owners for row in labelled(owner.label)]
         if not rows:
-            raise InputError(f"{quote(text)} is no member's number or name")
+            raise InputError(f"{quote(text)} is no member's number, name or email address")
         if len(rows) > 1:
-            raise InputError(f"{len(rows):,} members are called {quote(text)}; give the number")
+            raise InputError(f"{len(rows):,} members go by {quote(text)}; give the number")
         label, name, email, address, key, checked_in_at = rows[0]
         credential = self._roll.credential(key)
         if credential is None or not credential.is_valid:
@@ -85,19 +79,6 @@ class Directory:
         statement = "UPDATE members SET credential = ? WHERE identity = ?"
         self._database.run(statement, credential, identity_of(member.label))
 
-    def count_with_credentials(self) -> int:
-        return int(self._database.value("SELECT count(credential) FROM members"))
-
     def note_check_in(self, member: Member) -> None:
         statement = "UPDATE members SET checked_in_at = ? WHERE identity = ?"
         self._database.run(statement, int(time.time()), identity_of(member.label))
-
-    def _namesakes(self) -> Iterator[str]:
-        query = """
-            SELECT min(name), min(row), max(row) FROM members WHERE name != ''
-            GROUP BY folded_name, lower(email), address HAVING count(*) > 1 ORDER BY 2 LIMIT ?"""
-        for name, first, last in self._database.rows(query, _DOUBLES_SHOWN):
-            yield (
-                f"Rows {first} and {last} are both {quote(name)}, under two numbers. If that is "
-                "one person, revoke one of them."
-            )

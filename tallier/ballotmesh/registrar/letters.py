@@ -4,9 +4,10 @@ import csv
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 from urllib.parse import urlsplit
 
 import jinja2
@@ -17,15 +18,26 @@ from ballotmesh.documents import sync_to_disk
 from ballotmesh.errors import InputError
 from ballotmesh.fingerprints import SHOWN_BYTES, fingerprint_text
 from ballotmesh.manifest import Manifest
+from ballotmesh.manifest.dates import show_moment
 from ballotmesh.publishing.spreadsheet import inert
 from ballotmesh.registrar.members import Member
-from ballotmesh.spelling import quote
+from ballotmesh.spelling import quote, tidy
 from ballotmesh.text import printable
 
 TABLE_NAME = "mail-merge.csv"
 # Few enough for a browser to print at once.
 _LETTERS_IN_FILE = 500
-_OUR_HEADINGS = ("voting_code", "voting_link", "key_fingerprint")
+_OUR_HEADINGS = (
+    "voting_code",
+    "voting_link",
+    "key_fingerprint",
+    "letter_date",
+    "contact",
+    "replacement",
+)
+_MOST_CONTACT_CHARACTERS = 200
+# What an envelope's window shows in ordinary type, and in small. More lines are run together.
+_WINDOW_LINES, _WINDOW_CHARACTERS, _SMALL_WINDOW_LINES = 7, 40, 9
 # The page's own QR code must hold this address too.
 _MOST_URL_CHARACTERS = 100
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -51,25 +63,45 @@ def _is_plain(url: str) -> bool:
     return url.isascii() and url.isprintable() and " " not in url
 
 
+def contact_line(text: str) -> str:
+    contact = tidy(text)
+    if len(contact) > _MOST_CONTACT_CHARACTERS:
+        raise InputError(f"the contact may have at most {_MOST_CONTACT_CHARACTERS} characters")
+    return contact
+
+
 @dataclass(frozen=True)
 class Stationery:
     manifest: Manifest
     key_fingerprint: bytes
     url: str
+    contact: str
+    is_replacement: bool = False
+    written: datetime = field(default_factory=lambda: datetime.now().astimezone())
 
     def link(self, code: str) -> str:
         """A browser sends nothing after the "#" to any server."""
         return f"{self.url}#code={code}&key={self.key_fingerprint[:SHOWN_BYTES].hex()}"
 
 
+class _Letter(NamedTuple):
+    member: Member
+    address: list[str]
+    has_long_address: bool
+    code: str
+    picture: Markup
+
+
 class Mailing:
     def __init__(
         self, folder: Path, table: TextIO, stationery: Stationery, headings: Sequence[str]
     ) -> None:
-        self._folder, self._stationery, self._width = folder, stationery, len(headings)
+        self._folder, self._stationery = folder, stationery
+        # A list that was once a mail merge has old codes, which must not be sent in place of ours.
+        self._columns = [at for at, text in enumerate(headings) if text not in _OUR_HEADINGS]
         self._table = csv.writer(table)
-        self._table.writerow([*map(inert, headings), *_OUR_HEADINGS])
-        self._letters: list[dict[str, object]] = []
+        self._table.writerow([*(inert(headings[at]) for at in self._columns), *_OUR_HEADINGS])
+        self._letters: list[_Letter] = []
         self._files = 0
         self._template = jinja2.Environment(
             loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -81,12 +113,24 @@ class Mailing:
         ).get_template("letters.html.j2")
 
     def add(self, member: Member, code: str) -> None:
-        link, key = self._stationery.link(code), fingerprint_text(self._stationery.key_fingerprint)
-        cells = (*member.cells, *[""] * (self._width - len(member.cells)))
-        self._table.writerow([*(inert(", ".join(c.splitlines())) for c in cells), code, link, key])
+        stationery = self._stationery
+        link, key = stationery.link(code), fingerprint_text(stationery.key_fingerprint)
+        cells = (member.cells[at] if at < len(member.cells) else "" for at in self._columns)
+        self._table.writerow(
+            [
+                *(inert(", ".join(cell.splitlines())) for cell in cells),
+                *(code, link, key, stationery.written.date(), inert(stationery.contact)),
+                "yes" if stationery.is_replacement else "no",
+            ]
+        )
         # Choosing among the eight masks would take most of the time, and any of them is valid.
         picture = segno.make_qr(link, error="M", mask=2).svg_inline(omitsize=True, light="#fff")
-        self._letters.append({"member": member, "code": code, "picture": Markup(picture)})
+        name, address = member.name or member.label, member.address or member.email
+        lines = [name] if address == name else [name, *address.splitlines()]
+        is_long = len(lines) > _WINDOW_LINES or max(map(len, lines)) > _WINDOW_CHARACTERS
+        if len(lines) > _SMALL_WINDOW_LINES:
+            lines = [lines[0], ", ".join(lines[1:])]
+        self._letters.append(_Letter(member, lines, is_long, code, Markup(picture)))
         if len(self._letters) == _LETTERS_IN_FILE:
             self.flush()
 
@@ -97,7 +141,8 @@ class Mailing:
         page = self._template.render(
             letters=self._letters,
             manifest=self._stationery.manifest,
-            url=self._stationery.url,
+            stationery=self._stationery,
+            show_moment=show_moment,
             key=fingerprint_text(self._stationery.key_fingerprint),
         )
         (self._folder / f"letters-{self._files:04}.html").write_text(page, "utf-8")

@@ -1,11 +1,11 @@
 """A registrar's folder. It keeps no code anywhere but in the letters."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from ballotmesh.documents import move_durably, write_durably
 from ballotmesh.election.database import Database, Schema
@@ -14,34 +14,78 @@ from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.manifest import Manifest
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Certificate
-from ballotmesh.registrar.directory import DIRECTORY_TABLES, Directory, Enrolled
+from ballotmesh.registrar.directory import DIRECTORY_TABLES, OTHER_EMAILS, Directory, Enrolled
+from ballotmesh.registrar.doubles import MOST_SHOWN, screen, search
+from ballotmesh.registrar.eligibility import ListOptions
+from ballotmesh.registrar.emails import display_name
 from ballotmesh.registrar.key_file import write_registrar_key
-from ballotmesh.registrar.letters import Mailing, Stationery, mailing, page_url
-from ballotmesh.registrar.members import Member, Styles, open_members
+from ballotmesh.registrar.letters import Mailing, Stationery, contact_line, mailing, page_url
+from ballotmesh.registrar.members import (
+    Member,
+    Styles,
+    open_members,
+    plain_label,
+    require_printable,
+)
 from ballotmesh.roll import Amendment, Change, RollBook
 from ballotmesh.roll.book import ROLL_TABLES
 from ballotmesh.roll.codes import new_code, signer_for
 from ballotmesh.roll.entries import Heading, credentials_digest
-from ballotmesh.shapes import check_id
-from ballotmesh.spelling import quote
+from ballotmesh.spelling import quote, tidy
+from ballotmesh.text import printable
 from ballotmesh.wire import Signer
 
 ROLL_NAME = "roll.jsonl"
 LETTERS_NAME = "letters"
-_DATABASE_NAME = "registrar.sqlite"
+DATABASE_NAME = "registrar.sqlite"
+_DOUBLES_NAME = "possible-doubles.txt"
+_CHANGED = "changed while it was being read"
 _FACTS = "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)"
-_SCHEMA = Schema("registrar", 0x424D5352, ((_FACTS, *DIRECTORY_TABLES, *ROLL_TABLES),))
+_SCHEMA = Schema(
+    "registrar", 0x424D5352, ((_FACTS, *DIRECTORY_TABLES, *ROLL_TABLES), (OTHER_EMAILS,))
+)
+
+
+class Review(NamedTuple):
+    members: int
+    # A line for each set of rows that may be one person.
+    possible_doubles: list[str]
+
+
+def review_list(
+    path: Path,
+    manifest: Manifest,
+    options: ListOptions | None,
+    progress: Progress,
+    notify: Callable[[str], None],
+) -> Review:
+    """Reads the whole list and changes nothing. Raises InputError if it cannot be used."""
+    count = 0
+
+    def counted(members: Iterator[Member]) -> Iterator[Member]:
+        nonlocal count
+        for count, member in enumerate(members, 1):
+            progress("Reading the members", count, 0)
+            yield member
+
+    with open_members(path, manifest, notify, options) as listed:
+        possible_doubles = screen(counted(listed.members))
+    return Review(count, possible_doubles)
+
+
+class LookalikeError(BallotmeshError):
+    """Someone who was to be added may have a code already."""
 
 
 class Registrar:
     """Letters are on the disk before their credentials are signed, so no code is ever lost."""
 
     def __init__(self, folder: Path) -> None:
-        if not (folder / _DATABASE_NAME).is_file():
+        if not (folder / DATABASE_NAME).is_file():
             cause = "is no registrar's folder. Make one with `ballotmesh registrar init`."
             raise InputError(cause, folder)
         self.folder = folder
-        self._database = Database(folder / _DATABASE_NAME, schema=_SCHEMA)
+        self._database = Database(folder / DATABASE_NAME, schema=_SCHEMA)
         if (seed := self._database.fact("seed")) is None:
             self.close()
             raise InputError("was never finished. Run `ballotmesh registrar init` again.", folder)
@@ -51,12 +95,13 @@ class Registrar:
         self._directory = Directory(self._database, self.roll)
 
     @classmethod
-    def create(cls, folder: Path) -> Self:
+    def create(cls, folder: Path, seed: bytes = b"") -> Self:
         """One that is there already keeps its key."""
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        database = Database(folder / _DATABASE_NAME, create=True, schema=_SCHEMA)
+        database = Database(folder / DATABASE_NAME, create=True, schema=_SCHEMA)
         try:
-            database.run("INSERT OR IGNORE INTO facts VALUES ('seed', ?)", secrets.token_bytes(32))
+            statement = "INSERT OR IGNORE INTO facts VALUES ('seed', ?)"
+            database.run(statement, seed or secrets.token_bytes(32))
         finally:
             database.close()
         registrar = cls(folder)
@@ -77,6 +122,23 @@ class Registrar:
         self._require_roll()
         return read_public_file(self.folder / PUBLIC_NAME)
 
+    @property
+    def contact(self) -> str:
+        """Whom the letters name, if the registrar has said."""
+        return self._database.fact("contact") or ""
+
+    def set_contact(self, text: str) -> None:
+        self._database.set_fact("contact", contact_line(text))
+
+    def with_same_key(self, folder: Path) -> Self:
+        return self.create(folder, self._database.fact("seed"))
+
+    def read_election(self, public_file: Path) -> tuple[Manifest, Certificate]:
+        manifest, certificate = read_public_file(public_file)
+        if certificate.charter.terms.registrar_key != self.public_key:
+            raise InputError("its charter does not name this registrar", public_file)
+        return manifest, certificate
+
     def issue(
         self,
         public_file: Path,
@@ -84,37 +146,55 @@ class Registrar:
         url: str,
         progress: Progress = unwatched,
         notify: Callable[[str], None] = lambda _message: None,
+        options: ListOptions | None = None,
     ) -> int:
         """Once only: gives every member a credential, and signs the roll. Returns how many."""
-        manifest, certificate = read_public_file(public_file)
-        if certificate.charter.terms.registrar_key != self.public_key:
-            raise InputError("its charter does not name this registrar", public_file)
-        stationery = Stationery(manifest, certificate.key_fingerprint, page_url(url))
+        manifest, certificate = self.read_election(public_file)
+        stationery = Stationery(manifest, certificate.key_fingerprint, page_url(url), self.contact)
         with self._database.transaction():
-            if self.roll.digest is not None:
-                cause = "the roll is signed already. Amend it with `ballotmesh registrar`."
-                raise BallotmeshError(cause)
-            with open_members(members_file, manifest, notify) as listed:
-                count = self._directory.add_all(listed.members, progress, notify)
-            self._write_letters(members_file, stationery, count, progress)
+            self.require_no_roll()
+            count, doubles = review_list(members_file, manifest, options, progress, notify)
+            self._write_letters(members_file, options, stationery, count, progress)
             digest = credentials_digest(self.roll.first_credentials())
             self.roll.begin(Heading(stationery.key_fingerprint, count, digest).signed(self._signer))
             self._database.set_fact("url", stationery.url)
             write_durably(self.folder / PUBLIC_NAME, public_file.read_bytes())
+            self._report_doubles(doubles, notify)
         return count
+
+    def require_no_roll(self) -> None:
+        if self.roll.digest is not None:
+            raise BallotmeshError(
+                "the roll is signed already. Amend it with `ballotmesh registrar`."
+            )
 
     def find(self, text: str) -> Enrolled:
         self._require_roll()
         return self._directory.find(text)
 
-    def add(self, label: str, name: str = "", style: str = "") -> Path:
+    def add(
+        self,
+        label: str,
+        name: str = "",
+        style: str = "",
+        email: str = "",
+        address: str = "",
+        *,
+        is_another_person: bool = False,
+        notify: Callable[[str], None] = lambda _message: None,
+    ) -> Path:
         """For a member who was left off the list. Returns the folder of their letter."""
-        check_id(label, "the member")
-        member = Member(label.strip(), name, Styles(self.election[0]).find(style))
+        label, name = label.strip(), tidy(name or display_name(label) or display_name(email))
+        style_id = Styles(self.election[0]).find(style)
+        member = Member(plain_label(label), name, style_id, plain_label(email.strip()), address)
+        require_printable(member, "the member")
         with self._database.transaction():
-            if self._directory.add(member) is not None:
+            if self._directory.has(member.label):
                 raise InputError(f"{quote(label)} is on the list already")
-            key, folder = self._write_letter(member)
+            if not is_another_person:
+                self._require_new(member, notify)
+            self._directory.add(member)
+            key, folder = self._write_letter(member, is_replacement=False)
             self._amend(Amendment(Change.ADDITION, key, style=member.style_id))
         return folder
 
@@ -122,7 +202,7 @@ class Registrar:
         """Returns the folder of the new letter."""
         with self._database.transaction():
             member, old_key, _ = self.find(text)
-            key, folder = self._write_letter(member)
+            key, folder = self._write_letter(member, is_replacement=True)
             self._amend(Amendment(Change.REISSUE, old_key, successor=key))
         return folder
 
@@ -152,24 +232,58 @@ class Registrar:
         if self.roll.digest is None:
             raise BallotmeshError("there is no roll yet. Make it with `ballotmesh credentials`.")
 
+    def _require_new(self, member: Member, notify: Callable[[str], None]) -> None:
+        lookalikes, was_blind = search(member, self._directory.with_codes())
+        if lookalikes:
+            shown = "; ".join(f"member {one.described}" for one in lookalikes[:MOST_SHOWN])
+            raise LookalikeError(
+                f"{quote(member.name or member.label)} may have a code already, as {shown}."
+                " For a lost letter, reissue instead."
+            )
+        if was_blind:
+            notify(
+                f"{quote(member.label)} came with no --name or --email that could be compared with"
+                " the list's. Before you send the letter, make sure that they have no other code."
+            )
+
+    def _report_doubles(self, lines: list[str], notify: Callable[[str], None]) -> None:
+        if not lines:
+            return
+        path = self.folder / _DOUBLES_NAME
+        write_durably(path, "".join(f"{printable(x)}\n" for x in lines).encode(), private=True)
+        for line in lines[:MOST_SHOWN]:
+            notify(line)
+        notify(
+            f"Sets of rows that may be one person: {len(lines):,}, all listed in {path}. Each row"
+            " has a code. Revoke any second one before you send the letters."
+        )
+
     def _write_letters(
-        self, members_file: Path, stationery: Stationery, count: int, progress: Progress
+        self,
+        members_file: Path,
+        options: ListOptions | None,
+        stationery: Stationery,
+        count: int,
+        progress: Progress,
     ) -> None:
         """The second reading of the list. The first has found it sound."""
         with (
-            open_members(members_file, stationery.manifest, lambda _repeat: None) as listed,
+            open_members(members_file, stationery.manifest, lambda _again: None, options) as listed,
             mailing(self.folder / LETTERS_NAME, stationery, listed.headings) as letters,
         ):
             done = 0
             for done, member in enumerate(listed.members, 1):
+                if not self._directory.add(member):
+                    raise InputError(_CHANGED)
                 self.roll.enrol(self._give_code(member, stationery, letters), member.style_id)
                 progress("Writing the letters", done, count)
-            if not done == count == self._directory.count_with_credentials():
-                raise InputError("changed while it was being read")
+            if done != count:
+                raise InputError(_CHANGED)
 
-    def _write_letter(self, member: Member) -> tuple[bytes, Path]:
+    def _write_letter(self, member: Member, *, is_replacement: bool) -> tuple[bytes, Path]:
         manifest, certificate = self.election
-        stationery = Stationery(manifest, certificate.key_fingerprint, self._database.fact("url"))
+        key, url = certificate.key_fingerprint, self._database.fact("url")
+        stationery = Stationery(manifest, key, url, self.contact, is_replacement)
         number = self._database.value("SELECT count(*) FROM roll_entries")
         folder = self.folder / f"{LETTERS_NAME}-amendment-{number}"
         member = replace(member, cells=(member.label, member.name, member.email, member.address))

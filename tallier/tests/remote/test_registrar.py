@@ -1,47 +1,20 @@
 import base64
 import json
 
-import openpyxl
 import pytest
-from elections import Trial, command, referendum
+from elections import Trial, command
 from societies import MEMBERS, URL
 
 from ballotmesh.election import BallotBox
 from ballotmesh.election.roll_keeping import take_roll
 from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.registrar.members import open_members
 from ballotmesh.rehearsal.voters import read_mailing
 
 
-def members_in(path):
-    notices = []
-    with open_members(path, referendum(), notices.append) as listed:
-        return [(member.label, member.name) for member in listed.members], notices
-
-
-def credentials(keyed, tmp_path, text, url=URL, status=0):
+def credentials(keyed, tmp_path, text, *flags, url=URL, status=0):
     (tmp_path / "list.csv").write_text(text)
     files = keyed.registrar.folder, keyed.public_file, tmp_path / "list.csv"
-    return command("credentials", *files, "--url", url, status=status)
-
-
-def test_a_list_as_an_office_saves_it(tmp_path):
-    text = (
-        "Members, May 2031\r\n\r\nMEMBER NO.;Surname;First name;E-mail;Paid\r\n"
-        "007;Müller;Zoë;z@example.org;yes\r\n;;;;\r\n8; Total ;Sum\r\nTotal;2\r\n"
-    )
-    (tmp_path / "list.csv").write_bytes(text.encode("cp1252"))
-    members, notices = members_in(tmp_path / "list.csv")
-    assert members == [("007", "Zoë Müller"), ("8", "Sum Total")]
-    assert "Row 7 was not taken for a member: 'Total 2'" in notices
-
-
-def test_a_workbook(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (("Number", "Name"), (1, "Ada"), (2.0, "Bo")):
-        book.active.append(row)
-    book.save(tmp_path / "list.xlsx")
-    assert members_in(tmp_path / "list.xlsx")[0] == [("1", "Ada"), ("2", "Bo")]
+    return command("credentials", *files, "--url", url, *flags, status=status)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +39,9 @@ def test_a_bad_list_leaves_no_letters_and_can_be_mended(keyed, tmp_path, text, c
 
 
 def test_the_roll_is_sorted_keys_and_only_the_letters_have_codes(keyed, tmp_path):
-    assert "https://" in credentials(keyed, tmp_path, MEMBERS, "http://example.org", status=2).err
+    assert (
+        "https://" in credentials(keyed, tmp_path, MEMBERS, url="http://example.org", status=2).err
+    )
     credentials(keyed, tmp_path, MEMBERS + "5,=<script>x</script>,,coast\n")
     folder = keyed.registrar.folder
     letters = list(read_mailing(folder / "letters"))
