@@ -52,10 +52,7 @@ def _obstacle(sighting: Sighting, own_charters: set[bytes]) -> str:
     if not sighting.holds_key:
         return fault_of(sighting)
     if sighting.charter_digest not in own_charters:
-        return (
-            f"{holding(sighting)}, which another folder began. Once that election is over, its "
-            "holder runs `ballotmesh wipe`."
-        )
+        return f"{holding(sighting)}. Once that is over, its holder runs `ballotmesh wipe`."
     # A holder may give up a key that is only confirmed.
     if sighting.status.stage == pb.STAGE_CONFIRMED:
         return fault_of(sighting)

@@ -44,7 +44,7 @@ def test_a_board_with_a_live_key_is_refused_until_it_is_wiped(tmp_path, election
         assert "`ballotmesh ceremony` collects" in command(*first, "--suite", "p256", status=1).err
 
         refusal = command("charter", election.folder, *board, status=1).err
-        assert 'Board 01 holds the key of "Village Hall", which another folder began' in refusal
+        assert 'Board 01 holds the key of "Village Hall". Once that is over' in refusal
         assert election.phase is Phase.SETUP
         command("wipe", "--port", trial.boards.port(1), "--confirm", "Village Hall")
         assert "New roof?" in command("charter", election.folder, *board).out
