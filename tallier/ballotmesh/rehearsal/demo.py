@@ -105,8 +105,9 @@ def run_demo(
         results = results_of(election)
         if results.totals != expected:
             raise BallotmeshError("the decrypted totals are not those of the plaintext ballots")
-        deliver(write_record(election, progress), record)
+        finished = write_record(election, progress)
         publication = publish(election, workspace.site, _as_one_task("Writing the site", progress))
+        deliver(finished, record)
     return results, publication
 
 

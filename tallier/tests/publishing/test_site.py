@@ -14,7 +14,6 @@ from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.publishing import publish
 from ballotmesh.publishing.fates import Fate
 from ballotmesh.publishing.lookup import write_lookup
-from ballotmesh.roll.codes import new_code
 from ballotmesh.tracking import tracking_digits, tracking_words
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
@@ -189,7 +188,7 @@ def test_every_fate_has_an_answer_of_its_own(browser, site, tmp_path):
 
 
 def test_a_secret_typed_by_mistake_is_named_cleared_and_goes_nowhere(browser, large_site):
-    base, code, opening = large_site[0].as_uri(), new_code(), "aB3-_x9Z" * 14
+    base, code, opening = large_site[0].as_uri(), "7K2MQ-9XW4B-T1RZC-0HD5N", "aB3-_x9Z" * 14
     with visiting(browser, base, PHONE) as (page, loaded):
         page.goto(f"{base}/track.html")
         loaded.clear()
@@ -205,7 +204,8 @@ def test_a_secret_typed_by_mistake_is_named_cleared_and_goes_nowhere(browser, la
             assert look_up(page, typed) == fate
             expect(page.get_by_label("Your tracking code")).to_have_value("")
             assert typed.strip() not in page.content()
-        assert look_up(page, "apple-river-table-zebra") == "mistyped"
+        for start in ("apple-river-tabel-zebra", "1. apple 2. river 3. canoe 4", "0A1B" * 5):
+            assert look_up(page, start) == "mistyped"
         assert (loaded, page.url) == ([], f"{base}/track.html")
         assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 

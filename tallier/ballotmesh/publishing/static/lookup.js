@@ -54,7 +54,7 @@ function isVotingCode(folded) {
   const grouped = folded.match(/\b(\w{5}\p{Pd}){3}\w{5}\b/u)?.[0] ?? folded;
   const parts = grouped.match(/[a-z\d]+/g) ?? [];
   const isWords = parts.every((part) => /^\d\d?$/.test(part) || numberOf(part) >= 0);
-  return !isWords && /^(?![\da-f]+$).{19,21}$/.test(parts.join(""));
+  return !isWords && /^(?=.*\d)(?![\da-f]+$).{19,21}$/.test(parts.join(""));
 }
 
 function wordsOf(folded) {
