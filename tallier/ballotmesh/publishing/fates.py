@@ -1,7 +1,7 @@
 """What became of each ballot, for the site's look-up."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from ballotmesh.ballots import BallotState
@@ -21,7 +21,7 @@ class Fate(StrEnum):
     LEFT_OUT = "left-out"
 
 
-def fates(election: Election) -> Iterator[tuple[bytes, Fate]]:
+def fates(election: Election) -> Iterable[tuple[bytes, Fate]]:
     """By rising code."""
     box = BallotBox(election)
     left_out = ((code, Fate.LEFT_OUT) for code in box.chain_breaks() if not box.has_code(code))
