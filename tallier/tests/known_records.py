@@ -49,6 +49,11 @@ def editing(path):
     path.write_text(json.dumps(document))
 
 
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
 @cache
 def town_election():
     """Three guardians with a quorum of two, and two styles of ballot."""

@@ -28,6 +28,10 @@ class Device:
     location: str
 
 
+# Every remote ballot follows this device, and so starts a chain of its own.
+VOTING_PAGE = Device(1, 1, 1, "voting page")
+
+
 @dataclass(frozen=True)
 class EncryptedBallot:
     id: str

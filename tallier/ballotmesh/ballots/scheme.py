@@ -63,7 +63,10 @@ class BallotScheme(ABC):
 
     @abstractmethod
     def publish(self, data: bytes, state: BallotState) -> EncryptedBallot:
-        """A checked ballot with its state, in the canonical form that a record holds."""
+        """A checked ballot with its state, in the canonical form that a record holds.
+
+        Of a ballot from the voting page, it keeps only what a proof or the ballot's code covers.
+        """
 
     def new_nonce(self) -> bytes:
         """A master nonce. Whoever has it can read the ballot."""

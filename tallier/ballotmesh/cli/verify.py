@@ -22,8 +22,14 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--expect", metavar="FINGERPRINT", help="fail unless the election's key is this one"
     )
-    parser.add_argument(
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument(
         "--closed-box", action="store_true", help="check a ballot box that is not yet counted"
+    )
+    kind.add_argument(
+        "--totals-only",
+        action="store_true",
+        help="accept a record that was published without its ballots, if its decryption is right",
     )
     parser.add_argument(
         "--checkpoint",
@@ -44,7 +50,8 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     except InputError as error:
         # A script that reads only `valid` gets its answer for an unreadable record too.
         problem = {"check": "input", "where": error.source, "detail": str(error)}
-        output.result({"valid": False, "totals": {}, "problems": [problem], "error": str(error)})
+        answer = {"valid": False, "verdict": "unreadable", "totals": {}, "outcomes": {}}
+        output.result(answer | {"problems": [problem], "error": str(error)})
         raise
 
 
@@ -54,7 +61,6 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
     report = verify_record(
         arguments.record,
         closed_box=arguments.closed_box,
-        accept_totals_only=True,
         expect=arguments.expect,
         jobs=arguments.jobs,
         cluster=arguments.cluster,
@@ -69,24 +75,32 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
         output.say(f"Problem: {problem}")
     if len(report.problems) > _PROBLEMS_SHOWN:
         output.say(f"...and {len(report.problems) - _PROBLEMS_SHOWN:,} more, which --json lists.")
-    if report.unchecked:
+    if report.unchecked and not report.problems:
         output.say("This record has no ballots in it, so these could NOT be checked:")
         for claim in report.unchecked:
             output.say(f"  - {claim}")
         output.say("Observers can check them in the whole record, which the officer keeps.")
         output.say("The totals are the true decryption of the published sums.")
-        return 0
+        if arguments.totals_only:
+            return 0
+        raise InputError(
+            "cannot be judged without its ballots. To accept what was checked, give --totals-only.",
+            arguments.record,
+        )
     subject = "ballot box" if arguments.closed_box else "record"
     output.say(f"The {subject} is {'valid' if report.valid else 'NOT valid'}.")
     return 0 if report.valid else 1
 
 
 def _as_json(report: "Report") -> dict[str, object]:
+    from ballotmesh.counting import outcomes_as_json
     from ballotmesh.roll.wording import roll_as_json
 
     fields: dict[str, object] = {
         "valid": report.valid,
+        "verdict": "invalid" if report.problems else "totals-only" if report.unchecked else "valid",
         "totals": report.totals,
+        "outcomes": outcomes_as_json(report.outcomes),
         "problems": [problem._asdict() for problem in report.problems],
         "notes": report.notes,
         "unchecked": report.unchecked,
@@ -94,8 +108,10 @@ def _as_json(report: "Report") -> dict[str, object]:
     if facts := report.facts:
         fields |= {
             "cast": facts.cast,
-            "challenged": facts.challenged,
-            "withheld": facts.withheld,
+            "challenged": report.challenged,
+            "challenged_decrypted": facts.challenged,
+            "withheld": report.withheld,
+            "withdrawn": report.withdrawn,
             "chain_breaks": len(report.chain_breaks),
             "box_fingerprint": fingerprint_text(facts.fingerprint),
         }
@@ -107,19 +123,30 @@ def _as_json(report: "Report") -> dict[str, object]:
 
 
 def _show_contents(report: "Report", output: Output) -> None:
-    if report.scheme is None or not report.valid:
+    from ballotmesh.counting import describe_blanks, describe_outcome
+
+    if report.scheme is None or report.problems:
         return
     manifest, facts = report.scheme.manifest, report.facts
+    outcomes = {outcome.contest.id: outcome for outcome in report.outcomes}
     output.say(manifest.title)
     for contest in manifest.contests:
         ballots = f" (ballots: {facts.ballots_in_contest[contest.id]:,})" if facts else ""
         output.say()
         output.say(f"{contest.name}{ballots}")
-        for selection in contest.selections if report.totals else ():
-            output.say(f"  {report.totals[contest.id][selection.id]:>9,}  {selection.name}")
+        if outcome := outcomes.get(contest.id):
+            for selection in contest.selections:
+                output.say(f"  {outcome.votes[selection.id]:>9,}  {selection.label}")
+            for sentence in (*describe_outcome(outcome), describe_blanks(outcome)):
+                output.say(f"  {sentence}")
     output.say()
     if facts is None:
         return
-    withheld = f", {facts.withheld:,} withheld" if facts.withheld else ""
-    output.say(f"Ballots: {facts.cast:,} cast, {facts.challenged:,} challenged{withheld}.")
+    withheld = f", {report.withheld:,} withheld" if report.withheld else ""
+    output.say(f"Ballots: {facts.cast:,} cast, {report.challenged:,} challenged{withheld}.")
+    if report.challenged > facts.challenged:
+        output.say(
+            f"The boards decrypt {facts.challenged:,} of the challenged ballots. The others open "
+            "with their published nonces."
+        )
     output.say(f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}")

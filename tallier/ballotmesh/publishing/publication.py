@@ -1,8 +1,7 @@
-"""Verifies the record, and only then puts it in a folder for the public."""
+"""Puts the record in a folder for the public: the very bytes that were verified."""
 
-import os
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,9 +15,9 @@ from ballotmesh.progress import Progress, unwatched
 from ballotmesh.publishing.site import CSV_NAME, INDEX_NAME, ZIP_NAME, write_site
 from ballotmesh.publishing.spreadsheet import results_csv
 from ballotmesh.record import Report, verify_record
-from ballotmesh.record.packing import pack_record
+from ballotmesh.record.packing import copying_record
 from ballotmesh.record.registry import LAYOUTS
-from ballotmesh.record.totals_only import copy_totals
+from ballotmesh.record.totals_only import marker_file, totals_names
 
 DEFAULT_NAME = "published"
 _CLAIM_NAME = "publication.json"
@@ -63,33 +62,26 @@ def publish(
     out = out or election.folder / DEFAULT_NAME
     _require_free(election, out)
     results, notices = results_of(election), []
-    try:
-        report = _verified(election, write_record(election, progress), results, progress)
-    except (_UnsoundRecordError, InputError) as error:
-        notices.append(f"The record's files were damaged, and have been written afresh ({error}).")
-        record = write_record(election, progress, afresh=True)
-        report = _verified(election, record, results, progress)
 
-    with election.exclusively():
-        out.mkdir(parents=True, exist_ok=True)
-        write_durably(out / _CLAIM_NAME, _claim(election))
-        draft = out / _DRAFT_NAME
-        discard(draft)
-        try:
-            progress("Copying the record", 0, 0)
-            record = election.folder / RECORD_NAME
-            if totals_only:
-                copy_totals(record, draft / RECORD_NAME, LAYOUTS[suite])
-                notices.append(f"The ballots are left out. Keep {record} for the observers.")
-            else:
-                shutil.copytree(record, draft / RECORD_NAME, copy_function=_link)
-            pack_record(draft / RECORD_NAME, draft / ZIP_NAME, progress)
+    def attempt(*, afresh: bool) -> None:
+        with _blaming_the_record():
+            record = write_record(election, progress, afresh=afresh)
+        with election.exclusively(), _drafting(out) as draft:
+            report = _copy_verified(election, record, results, draft, totals_only, progress)
             progress("Writing the site", 0, 0)
             (draft / CSV_NAME).write_bytes(results_csv(results))
             write_site(draft, election, results, report, totals_only)
+            write_durably(out / _CLAIM_NAME, _claim(election))
             _move_contents(draft, out)
-        finally:
-            discard(draft)
+
+    try:
+        attempt(afresh=False)
+    except _UnsoundRecordError as error:
+        notices.append(f"The record's files were damaged, and have been written afresh ({error}).")
+        attempt(afresh=True)
+    if totals_only:
+        record = election.folder / RECORD_NAME
+        notices.append(f"The ballots are left out. Keep {record} for the observers.")
     return Publication(out, notices)
 
 
@@ -97,9 +89,51 @@ class _UnsoundRecordError(BallotmeshError):
     pass
 
 
-def _verified(election: Election, record: Path, results: Results, progress: Progress) -> Report:
+@contextmanager
+def _blaming_the_record() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise _UnsoundRecordError(str(error)) from None
+
+
+@contextmanager
+def _drafting(out: Path) -> Iterator[Path]:
+    """The draft is inside `out`, so that its files can be moved into place."""
+    draft, is_new = out / _DRAFT_NAME, not out.exists()
+    out.mkdir(parents=True, exist_ok=True)
+    discard(draft)
+    try:
+        yield draft
+    finally:
+        discard(draft)
+        if is_new and not any(out.iterdir()):
+            out.rmdir()
+
+
+def _copy_verified(
+    election: Election,
+    record: Path,
+    results: Results,
+    draft: Path,
+    totals_only: bool,
+    progress: Progress,
+) -> Report:
+    """The copy is made from the verifier's own reading, so it has no file that was not checked."""
+    layout = LAYOUTS[election.charter.terms.suite]
     key = fingerprint_text(election.certificate.key_fingerprint)
-    report = verify_record(record, expect=key, progress=progress)
+    with copying_record(draft / RECORD_NAME, draft / ZIP_NAME, layout.required_folders) as copy:
+
+        def copy_if_public(name: str, data: bytes) -> None:
+            if not totals_only or name in totals_names(layout):
+                copy(name, data)
+
+        with _blaming_the_record():
+            report = verify_record(record, expect=key, progress=progress, copier=copy_if_public)
+        if totals_only:
+            copy(*marker_file())
+    if report.unchecked:
+        raise _UnsoundRecordError("the record has no ballots")
     if report.facts is None:
         raise _UnsoundRecordError(f"the record does not verify: {report.problems[0]}")
     if report.facts.fingerprint != election.database.fact("box fingerprint"):
@@ -124,14 +158,6 @@ def _require_free(election: Election, out: Path) -> None:
             raise InputError("holds another election's publication. Choose a new folder.", out)
     elif out.exists() and any(not entry.name.startswith(".") for entry in out.iterdir()):
         raise InputError("holds other files, which might be lost. Choose a new folder.", out)
-
-
-def _link(source: str, target: str) -> None:
-    """A record can take gigabytes, so it is copied only where it cannot be linked."""
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)
 
 
 def _move_contents(draft: Path, out: Path) -> None:

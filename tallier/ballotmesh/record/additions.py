@@ -1,18 +1,20 @@
 """Ballotmesh's own files in a record: who made the key, and what the holders agreed to decrypt."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ballotmesh.ballots import BallotError, BallotScheme
+from ballotmesh.ballots import BallotError, BallotScheme, EncryptedBallot
 from ballotmesh.documents import document_bytes, parse_document, to_base64
 from ballotmesh.errors import InputError
 from ballotmesh.fingerprints import fingerprint_matches, fingerprint_text
 from ballotmesh.limits import MIB
+from ballotmesh.progress import Progress
 from ballotmesh.protocol import Certificate, Request
 from ballotmesh.protocol.certificate import CERTIFICATE_SHAPE
 from ballotmesh.record import names
+from ballotmesh.record.ledger import Ledger
 from ballotmesh.record.report import Additions, BoxFacts, CheckError, ballot_named, parsing
-from ballotmesh.record.roll_audit import Outline, audit_roll
+from ballotmesh.record.roll_audit import audit_roll
 from ballotmesh.record.source import RecordSource
 from ballotmesh.shapes import Shape
 from ballotmesh.wire.digests import NO_DIGEST
@@ -73,7 +75,8 @@ def check_additions(
     facts: BoxFacts,
     closed_box: bool,
     expect: str | None,
-    outlines: Callable[[], Iterable[Outline]],
+    ledger: Ledger,
+    progress: Progress,
 ) -> Additions | None:
     """For a record that has passed ElectionGuard's own checks. Raises CheckError."""
     certificate = check_ceremony(source, scheme, expect)
@@ -83,12 +86,14 @@ def check_additions(
     if facts.challenged > charter.terms.most_challenged:
         detail = f"the charter allows only {charter.terms.most_challenged:,} challenged ballots"
         raise CheckError("charter", names.SUBMITTED_BALLOTS, detail)
-    _check_nonces(source, scheme, facts)
-    roll = audit_roll(source, scheme, certificate, outlines)
+    nonces = _read_nonces(source)
+    _check_nonces(nonces, scheme, facts)
+    withheld_challenged = _count_opened(nonces, scheme, ledger)
+    roll = audit_roll(source, scheme, certificate, ledger, progress)
     roll_digest = roll.digest if roll else NO_DIGEST
     request = Request(charter, facts.targets, facts.fingerprint, facts.cast, roll_digest)
     approvers = () if closed_box else _check_approvals(source, request)
-    return Additions(certificate, request, approvers, roll)
+    return Additions(certificate, request, approvers, roll, withheld_challenged)
 
 
 def check_ceremony(
@@ -146,16 +151,33 @@ def _check_certificate(source: RecordSource, scheme: BallotScheme) -> Certificat
     return certificate
 
 
-def _check_nonces(source: RecordSource, scheme: BallotScheme, facts: BoxFacts) -> None:
-    """Whoever has a ballot's nonce can read it already, so decrypting it gives nothing away."""
+def _read_nonces(source: RecordSource) -> dict[str, bytes]:
     rows = _read(source, _NONCES, {"nonces": [{"ballot_id": str, "nonce": bytes}]})["nonces"]
-    nonces = {row["ballot_id"]: row["nonce"] for row in rows}
+    return {row["ballot_id"]: row["nonce"] for row in rows}
+
+
+def _check_nonces(nonces: Mapping[str, bytes], scheme: BallotScheme, facts: BoxFacts) -> None:
+    """Whoever has a ballot's nonce can read it already, so decrypting it gives nothing away."""
     for ballot in facts.challenged_ballots:
-        try:
-            scheme.open(ballot, nonces[ballot.id])
-        except (KeyError, BallotError):
-            detail = "it has no nonce that opens it, so it may be a cast ballot relabelled"
-            raise CheckError("challenged-nonce", ballot_named(ballot.id), detail) from None
+        _require_opens(scheme, ballot, nonces.get(ballot.id, b""))
+
+
+def _count_opened(nonces: Mapping[str, bytes], scheme: BallotScheme, ledger: Ledger) -> int:
+    """The withheld ballots that voters challenged, past the number that the boards decrypt."""
+    opened = 0
+    for ballot_id, nonce in nonces.items():
+        if ballot := ledger.withheld_ballot(ballot_id):
+            _require_opens(scheme, ballot, nonce)
+            opened += 1
+    return opened
+
+
+def _require_opens(scheme: BallotScheme, ballot: EncryptedBallot, nonce: bytes) -> None:
+    try:
+        scheme.open(ballot, nonce)
+    except BallotError:
+        detail = "it has no nonce that opens it, so it may be a cast ballot relabelled"
+        raise CheckError("challenged-nonce", ballot_named(ballot.id), detail) from None
 
 
 def _check_approvals(source: RecordSource, request: Request) -> tuple[int, ...]:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.ballots import BallotError, BallotScheme
+from ballotmesh.crypto import Element
 from ballotmesh.jsonfile import read_bytes
 from ballotmesh.record.box import Bundle, bundle
 from ballotmesh.record.layout import Layout
 from ballotmesh.record.report import Problem, ballot_named, noting
+from ballotmesh.roll.nonce_proof import folded_pad
 
 
 class BallotFile(NamedTuple):
@@ -33,12 +35,15 @@ class CheckedFiles(NamedTuple):
     bundle: Bundle
     # The name and digest of each file that passed.
     proven: list[tuple[str, bytes]]
+    # The code and folded pad of each ballot that passed, if there is a roll to audit.
+    folded_pads: list[tuple[bytes, Element]]
 
 
 @dataclass(frozen=True)
 class BallotFileChecker:
     scheme: BallotScheme
     layout: Layout
+    has_roll: bool
 
     def __call__(self, files: Sequence[BallotFile]) -> CheckedFiles:
         problems: list[Problem] = []
@@ -64,7 +69,9 @@ class BallotFileChecker:
                     ballots.append(verdict)
             if len(problems) == earlier_problems:
                 proven.append((file.name, file.digest))
-        return CheckedFiles(len(files), problems, bundle(self.scheme, ballots), proven)
+        suite = self.scheme.context.suite
+        pads = [(ballot.code, folded_pad(suite, ballot)) for ballot in ballots if self.has_roll]
+        return CheckedFiles(len(files), problems, bundle(self.scheme, ballots), proven, pads)
 
     def _open(self, file: BallotFile) -> _OpenedFile:
         data = file.content

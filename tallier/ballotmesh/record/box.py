@@ -28,15 +28,15 @@ class Bundle(NamedTuple):
 def bundle(scheme: BallotScheme, ballots: Sequence[EncryptedBallot]) -> Bundle:
     tally = EncryptedTally(scheme.manifest, scheme.context.suite)
     tally.add(ballot for ballot in ballots if ballot.state is BallotState.CAST)
-    return Bundle(
-        tally,
-        [
-            ballot
-            if ballot.state is BallotState.CHALLENGED
-            else replace(ballot, selections={}, data=b"")
-            for ballot in ballots
-        ],
-    )
+    return Bundle(tally, list(map(_cut_down, ballots)))
+
+
+def _cut_down(ballot: EncryptedBallot) -> EncryptedBallot:
+    if ballot.state is BallotState.CHALLENGED:
+        return ballot
+    # A withheld ballot may have been challenged, and is then opened with its nonce.
+    selections = ballot.selections if ballot.state is BallotState.WITHHELD else {}
+    return replace(ballot, selections=selections, data=b"")
 
 
 class Box:

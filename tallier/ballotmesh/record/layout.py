@@ -77,6 +77,10 @@ class Layout(ABC):
         """Raises InputError if, whoever is missing at the count, a file could pass its limit."""
 
     @abstractmethod
+    def check_parameters(self, source: RecordSource) -> None:
+        """Comes first, since another version's other files may not even be readable."""
+
+    @abstractmethod
     def check_keys(
         self, source: RecordSource, manifest: Manifest, problems: list[Problem]
     ) -> Keys | None:

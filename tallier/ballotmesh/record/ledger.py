@@ -1,36 +1,60 @@
 """Everything that must be compared across ballots, in a temporary database and not in memory."""
 
 import os
+import pickle
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from ballotmesh import limits
 from ballotmesh.ballots import BallotState, EncryptedBallot, box_fingerprint
+from ballotmesh.crypto import Element
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.record.report import Problem, ballot_named
 from ballotmesh.record.source import RecordSource
+from ballotmesh.roll import RollBook
+from ballotmesh.roll.book import ROLL_TABLES
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA cache_size = -32768;
 CREATE TABLE files (folder TEXT, name BLOB, size_bytes INTEGER, PRIMARY KEY (folder, name))
     WITHOUT ROWID;
+CREATE TABLE readings (name BLOB PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE devices (hash BLOB PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE ballots (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE, code BLOB UNIQUE, seed BLOB, state INTEGER
+    number INTEGER PRIMARY KEY, id TEXT UNIQUE, code BLOB UNIQUE, seed BLOB, state INTEGER,
+    style TEXT
 );
+CREATE TABLE folded_pads (code BLOB PRIMARY KEY, pad BLOB);
 CREATE TABLE copy_keys (key BLOB PRIMARY KEY, ballot INTEGER) WITHOUT ROWID;
 CREATE TABLE challenged (id TEXT PRIMARY KEY, data BLOB);
+CREATE TABLE withheld (id TEXT PRIMARY KEY, pickled BLOB);
 CREATE TABLE proof_nonces (commitment BLOB PRIMARY KEY, challenge BLOB) WITHOUT ROWID;
 """
+
+
+class Outline(NamedTuple):
+    """All that the audit of the roll needs of a ballot."""
+
+    id: str
+    code: bytes
+    style_id: str
+    state: BallotState
+    folded_pad: Element
 
 
 class Ledger:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        database.executescript(_SCHEMA)
+        database.executescript(_SCHEMA + ";".join(ROLL_TABLES))
+        self.roll = RollBook(lambda statement, *values: database.execute(statement, values))
+
+    def is_first_reading(self, name: str) -> bool:
+        statement = "INSERT OR IGNORE INTO readings VALUES (?)"
+        return bool(self._database.execute(statement, (os.fsencode(name),)).rowcount)
 
     def list_folder(self, source: RecordSource, folder: str) -> tuple[int, int]:
         """Returns how many files the folder has, and their size in all."""
@@ -59,13 +83,16 @@ class Ledger:
         where = ballot_named(ballot.id)
         # A code covers the id, so a repeated code is a repeated id.
         added = self._database.execute(
-            "INSERT OR IGNORE INTO ballots VALUES (NULL, ?, ?, ?, ?)",
-            (ballot.id, ballot.code, ballot.code_seed, ballot.state),
+            "INSERT OR IGNORE INTO ballots VALUES (NULL, ?, ?, ?, ?, ?)",
+            (ballot.id, ballot.code, ballot.code_seed, ballot.state, ballot.style_id),
         )
         if not added.rowcount:
             return Problem("repeated-ballot", where, "it is in the box more than once")
         if ballot.state is BallotState.CHALLENGED:
             self._database.execute("INSERT INTO challenged VALUES (?, ?)", (ballot.id, ballot.data))
+        if ballot.state is BallotState.WITHHELD:
+            row = ballot.id, pickle.dumps(ballot)
+            self._database.execute("INSERT INTO withheld VALUES (?, ?)", row)
         rows = [(key, added.lastrowid) for key in ballot.copy_keys]
         fresh = self._database.executemany("INSERT OR IGNORE INTO copy_keys VALUES (?, ?)", rows)
         if fresh.rowcount == len(rows):
@@ -75,6 +102,29 @@ class Ledger:
         )
         other = next(other for row in rows for (other,) in self._database.execute(query, row))
         return Problem("copied-ballot", where, f"it shares a ciphertext with {ballot_named(other)}")
+
+    def add_folded_pads(self, codes_and_pads: Iterable[tuple[bytes, Element]]) -> None:
+        self._database.executemany("REPLACE INTO folded_pads VALUES (?, ?)", codes_and_pads)
+
+    def outlines(self) -> Iterator[Outline]:
+        """Each ballot, in order. Its folded pad must have been added."""
+        query = """
+            SELECT id, code, style, state, pad FROM ballots LEFT JOIN folded_pads USING (code)
+            ORDER BY number"""
+        for ballot_id, code, style_id, state, pad in self._database.execute(query):
+            yield Outline(ballot_id, code, style_id, BallotState(state), pad)
+
+    def lacks_claimed_ballot(self) -> bool:
+        query = "SELECT 1 FROM claims WHERE NOT in_booth AND code NOT IN (SELECT code FROM ballots)"
+        return bool(self._database.execute(query).fetchone())
+
+    def members_with_claims(self) -> Iterator[bytes]:
+        query = "SELECT DISTINCT member FROM credentials JOIN claims ON credential = key"
+        return (member for (member,) in self._database.execute(query))
+
+    def id_of(self, code: bytes) -> str:
+        query = "SELECT id FROM ballots WHERE code = ?"
+        return str(self._database.execute(query, (code,)).fetchone()[0])
 
     def chain_problems(self) -> Iterator[Problem]:
         """Each ballot follows a device, or a ballot that no other follows."""
@@ -107,6 +157,12 @@ class Ledger:
     def challenged_data(self, ballot_id: str) -> bytes:
         query = "SELECT data FROM challenged WHERE id = ?"
         return bytes(self._database.execute(query, (ballot_id,)).fetchone()[0])
+
+    def withheld_ballot(self, ballot_id: str) -> EncryptedBallot | None:
+        """Without its `data`."""
+        query = "SELECT pickled FROM withheld WHERE id = ?"
+        row = self._database.execute(query, (ballot_id,)).fetchone()
+        return pickle.loads(row[0]) if row else None
 
     def is_fresh_nonce(self, commitment: bytes, challenge: bytes) -> bool:
         """False if a proof with this commitment has answered another challenge."""

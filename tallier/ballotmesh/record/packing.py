@@ -1,23 +1,58 @@
 """A record or a closed box as one zip file."""
 
 import os
+import stat
+import time
 import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ballotmesh.documents import move_durably
 from ballotmesh.progress import Progress, unwatched
+from ballotmesh.record.single_reading import Copier
+
+# Hexadecimal digits halve at the fastest level, and no further at the others.
+_LEVEL = 1
+_FILE_MODE = stat.S_IFREG | 0o644
 
 
 def pack_record(folder: Path, path: Path, progress: Progress = unwatched) -> None:
+    with _new_zip(path) as archive:
+        for parent, folders, files in os.walk(folder):
+            for name in sorted(folders + files):
+                entry = Path(parent, name)
+                archive.write(entry, entry.relative_to(folder))
+                progress("Packing the files", len(archive.filelist), 0)
+
+
+@contextmanager
+def copying_record(folder: Path, zip_path: Path, required: Iterable[str]) -> Iterator[Copier]:
+    """Puts each file in both a new folder and a zip. The `required` folders are always made."""
+    folder.mkdir(parents=True)
+    with _new_zip(zip_path) as archive:
+        for name in required:
+            (folder / name).mkdir()
+            archive.write(folder / name, name)
+
+        def copy(name: str, data: bytes) -> None:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+            member = zipfile.ZipInfo(name, time.localtime()[:6])
+            member.external_attr = _FILE_MODE << 16
+            archive.writestr(member, data, archive.compression, _LEVEL)
+
+        yield copy
+
+
+@contextmanager
+def _new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
     unfinished = path.with_name(f".{path.name}")
     try:
-        # Hexadecimal digits halve at the fastest level, and no further at the others.
-        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for parent, folders, files in os.walk(folder):
-                for name in sorted(folders + files):
-                    entry = Path(parent, name)
-                    archive.write(entry, entry.relative_to(folder))
-                    progress("Packing the files", len(archive.filelist), 0)
+        with zipfile.ZipFile(
+            unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL
+        ) as archive:
+            yield archive
         move_durably(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)

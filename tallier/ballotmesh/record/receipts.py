@@ -8,8 +8,6 @@ from ballotmesh.ballots import BallotState
 from ballotmesh.errors import BallotmeshError, InputError, reading
 from ballotmesh.jsonfile import read_bytes
 from ballotmesh.progress import Progress, unwatched
-from ballotmesh.record.roll_audit import is_claimed
-from ballotmesh.record.source import open_record
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roll import Receipt
 from ballotmesh.roll.claims import CHALLENGE_COUNTER
@@ -38,6 +36,12 @@ def fate_of(
 ) -> Fate:
     code = receipt.ballot_code
     report = verify_record(record, closed_box=closed_box, progress=progress, look_for=code)
+    if report.unchecked:
+        raise InputError(
+            "holds only the totals, so it cannot show what became of a ballot. Ask the officer "
+            "for the whole record.",
+            record,
+        )
     if not report.valid:
         raise BallotmeshError(f"{record} is NOT valid: {report.problems[0]}")
     if report.additions is None or not receipt.is_signed(report.additions.certificate):
@@ -47,5 +51,4 @@ def fate_of(
     if report.found is BallotState.CAST:
         return Fate.COUNTED
     # A withheld ballot that nobody claims has not been superseded, but dropped.
-    with open_record(record) as source:
-        return Fate.SUPERSEDED if is_claimed(source, code) else Fate.BROKEN
+    return Fate.SUPERSEDED if report.found_is_claimed else Fate.BROKEN

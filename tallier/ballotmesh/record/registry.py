@@ -7,7 +7,7 @@ from ballotmesh.protocol import Terms
 from ballotmesh.record.layout import Layout
 from ballotmesh.record.p256.layout import P256Layout
 from ballotmesh.record.report import CheckError
-from ballotmesh.record.source import RecordSource
+from ballotmesh.record.source import RecordSource, refuse_other_versions
 from ballotmesh.record.standard.layout import StandardLayout
 
 LAYOUTS: Mapping[str, Layout] = {"standard": StandardLayout(), "p256": P256Layout()}
@@ -24,4 +24,6 @@ def layout_of(source: RecordSource) -> Layout:
     if len(found) > 1:
         detail = f"the record also has {found[1].keys_name}, so verifiers could read two elections"
         raise CheckError("format", found[0].keys_name, detail)
+    if not found:
+        refuse_other_versions(source)
     return found[0] if found else LAYOUTS["standard"]

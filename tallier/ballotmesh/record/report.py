@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from ballotmesh.ballots import BallotScheme, BallotState, EncryptedBallot, Target
+from ballotmesh.counting import Outcome
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.protocol import Certificate, Request
 from ballotmesh.roll import RollFacts
@@ -72,6 +73,7 @@ class BoxFacts:
 
     @property
     def challenged(self) -> int:
+        """Only those that the boards decrypt. `Report.challenged` has them all."""
         return len(self.challenged_ballots)
 
 
@@ -86,6 +88,8 @@ class Additions:
     approvers: tuple[int, ...]
     # None if the charter names no registrar.
     roll: RollFacts | None = None
+    # Withheld ballots that open with their published nonces.
+    withheld_challenged: int = 0
 
 
 @dataclass
@@ -95,10 +99,11 @@ class Report:
     notes: list[str] = field(default_factory=list)
     # None until the manifest and the keys have passed.
     scheme: BallotScheme | None = None
-    # These two are given only for a valid record, and a closed box has no totals.
+    # These three are given only if nothing is wrong, and a closed box has only the first.
     facts: BoxFacts | None = None
     totals: Totals = field(default_factory=dict)
-    # For a valid record of totals alone, which has no facts: what only its ballots could show.
+    outcomes: Sequence[Outcome] = ()
+    # For a record of totals alone, which has no facts: what only its ballots could show.
     unchecked: Sequence[str] = ()
     # None for a record that Ballotmesh did not make.
     additions: Additions | None = None
@@ -106,7 +111,26 @@ class Report:
     chain_breaks: frozenset[bytes] = frozenset()
     # The state of the ballot that was looked for, if it is there.
     found: BallotState | None = None
+    # Whether a voter's signature claims that ballot.
+    found_is_claimed: bool = False
+    # How many of the withheld ballots are of batches that the officer withdrew.
+    withdrawn: int = 0
 
     @property
     def valid(self) -> bool:
-        return not self.problems
+        """Everything was checked, and nothing is wrong."""
+        return not self.problems and not self.unchecked
+
+    @property
+    def challenged(self) -> int:
+        """The ballots that voters challenged, whether or not the boards decrypt them."""
+        return self.facts.challenged + self._withheld_challenged if self.facts else 0
+
+    @property
+    def withheld(self) -> int:
+        """The other ballots that do not count."""
+        return self.facts.withheld - self._withheld_challenged if self.facts else 0
+
+    @property
+    def _withheld_challenged(self) -> int:
+        return self.additions.withheld_challenged if self.additions else 0

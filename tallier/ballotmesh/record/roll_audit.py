@@ -1,23 +1,18 @@
 """The roll and the voters' claims in a record, and the check that each ballot has its voter."""
 
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
-from typing import NamedTuple
 
 from ballotmesh import limits
 from ballotmesh.ballots import BallotScheme, BallotState
-from ballotmesh.crypto import Element
 from ballotmesh.errors import InputError
+from ballotmesh.progress import Progress
 from ballotmesh.protocol import Certificate
 from ballotmesh.record import names
+from ballotmesh.record.ledger import Ledger, Outline
 from ballotmesh.record.report import CheckError, ballot_named, parsing
 from ballotmesh.record.source import RecordSource
 from ballotmesh.roll import Claim, RollBook, RollFacts
-from ballotmesh.roll.book import ROLL_TABLES
-from ballotmesh.roll.nonce_proof import folded_pad
 
 _ROLL, _CLAIMS = "roll", "claims"
 # Long lists are cut into files, so that a reader holds only one at a time.
@@ -32,62 +27,32 @@ def roll_files(book: RollBook) -> Iterator[tuple[str, bytes]]:
             yield _file_name(kind, number), data
 
 
-class Outline(NamedTuple):
-    id: str
-    code: bytes
-    style_id: str
-    state: BallotState | None
-    folded_pad: Element
-
-
-@dataclass(frozen=True)
-class Outliner:
-    """One worker's share: all that the audit needs of some ballots whose proofs have passed."""
-
-    scheme: BallotScheme
-
-    def __call__(self, ballots: Sequence[bytes]) -> list[Outline]:
-        suite = self.scheme.context.suite
-        return [
-            Outline(
-                ballot.id, ballot.code, ballot.style_id, ballot.state, folded_pad(suite, ballot)
-            )
-            for ballot in map(self.scheme.read, ballots)
-        ]
+def has_roll(source: RecordSource) -> bool:
+    """Known before the charter is read. Without a roll, `audit_roll` fails before any ballot."""
+    return source.has(names.extra(_file_name(_ROLL, 1)))
 
 
 def audit_roll(
     source: RecordSource,
     scheme: BallotScheme,
     certificate: Certificate,
-    outlines: Callable[[], Iterable[Outline]],
+    ledger: Ledger,
+    progress: Progress,
 ) -> RollFacts | None:
     """None if the charter names no registrar. Raises CheckError."""
     if not certificate.charter.terms.registrar_key:
         return None
-    # With no name, SQLite spills to a file that it has already deleted.
-    with closing(sqlite3.connect("")) as database:
-        audit = _Audit(database, certificate)
-        audit.take_roll(_lines(source, _ROLL), scheme)
-        audit.take_claims(_lines(source, _CLAIMS))
-        audit.take_ballots(outlines())
-        audit.check_members()
-        return audit.book.facts()
-
-
-def is_claimed(source: RecordSource, ballot_code: bytes) -> bool:
-    """For a record that has passed the audit."""
-    claims = (Claim.from_line(line) for line in _lines(source, _CLAIMS))
-    return any(claim.ballot_code == ballot_code for claim in claims)
+    audit = _Audit(ledger, certificate)
+    audit.take_roll(_lines(source, _ROLL), scheme)
+    audit.take_claims(_lines(source, _CLAIMS))
+    audit.check_ballots(progress)
+    audit.check_members()
+    return audit.book.facts()
 
 
 class _Audit:
-    def __init__(self, database: sqlite3.Connection, certificate: Certificate) -> None:
-        for statement in ROLL_TABLES:
-            database.execute(statement)
-        database.execute("CREATE TABLE ballots (code BLOB PRIMARY KEY, id TEXT, state INTEGER)")
-        self._database, self._certificate = database, certificate
-        self.book = RollBook(lambda statement, *values: database.execute(statement, values))
+    def __init__(self, ledger: Ledger, certificate: Certificate) -> None:
+        self._ledger, self._certificate, self.book = ledger, certificate, ledger.roll
 
     def take_roll(self, lines: Iterable[bytes], scheme: BallotScheme) -> None:
         try:
@@ -111,28 +76,26 @@ class _Audit:
             with parsing(where):
                 self.book.add_claim(claim)
 
-    def take_ballots(self, ballots: Iterable[Outline]) -> None:
-        for ballot in ballots:
+    def check_ballots(self, progress: Progress) -> None:
+        total = sum(map(self._ledger.count, BallotState))
+        for done, ballot in enumerate(self._ledger.outlines(), 1):
             self._check_ballot(ballot)
-            row = ballot.code, ballot.id, ballot.state
-            self._database.execute("INSERT INTO ballots VALUES (?, ?, ?)", row)
-        query = "SELECT 1 FROM claims WHERE NOT in_booth AND code NOT IN (SELECT code FROM ballots)"
-        if self._database.execute(query).fetchone():
+            progress("Checking the voters", done, total)
+        if self._ledger.lacks_claimed_ballot():
             detail = "a voter signed a ballot that is not in the record"
             raise CheckError("revoting", names.extra(_CLAIMS), detail)
 
     def check_members(self) -> None:
-        members = "SELECT DISTINCT member FROM credentials JOIN claims ON credential = key"
-        query = "SELECT id, state FROM ballots WHERE code = ?"
-        for (member,) in self._database.execute(members):
+        for member in self._ledger.members_with_claims():
             for code, _, counts in self.book.ballots_of(member):
-                ballot_id, state = self._database.execute(query, (code,)).fetchone()
-                if counts and state != BallotState.CAST:
-                    detail = "it is the one that counts for its voter, but it is not counted"
-                    raise CheckError("revoting", ballot_named(ballot_id), detail)
-                if not counts and state != BallotState.WITHHELD:
-                    detail = "it was replaced or cancelled, so it must be withheld"
-                    raise CheckError("revoting", ballot_named(ballot_id), detail)
+                due = BallotState.CAST if counts else BallotState.WITHHELD
+                if self._ledger.state_of(code) is not due:
+                    detail = (
+                        "it is the one that counts for its voter, but it is not counted"
+                        if counts
+                        else "it was replaced or cancelled, so it must be withheld"
+                    )
+                    raise CheckError("revoting", ballot_named(self._ledger.id_of(code)), detail)
 
     def _check_ballot(self, ballot: Outline) -> None:
         where, claimant = ballot_named(ballot.id), self.book.claimant(ballot.code)

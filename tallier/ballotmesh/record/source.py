@@ -15,6 +15,7 @@ from ballotmesh import limits
 from ballotmesh.errors import InputError
 from ballotmesh.jsonfile import read_bytes, require_size, unreadable
 from ballotmesh.record.names import MANIFEST
+from ballotmesh.record.versions import VERSION_OF_FILE, other_version
 from ballotmesh.spelling import quote
 
 # What zipfile raises for a damaged archive.
@@ -59,10 +60,18 @@ class RecordSource(ABC):
 def open_record(path: Path) -> Iterator[RecordSource]:
     with _open(path, _Zip) as source:
         if not source.has(MANIFEST):
+            refuse_other_versions(source)
             # An election's folder and a published site each have the record inside them.
             hint = f". Try {path / 'record'}" if source.has(f"record/{MANIFEST}") else ""
             raise InputError(f"is not an election record: it has no {MANIFEST}{hint}", source.path)
         yield source
+
+
+def refuse_other_versions(source: RecordSource) -> None:
+    """For a record that lacks a file which ours all have."""
+    for name, version in VERSION_OF_FILE.items():
+        if source.has(name):
+            raise other_version(version, source.path)
 
 
 def open_files(path: Path) -> AbstractContextManager[RecordSource]:

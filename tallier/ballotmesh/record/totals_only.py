@@ -1,12 +1,9 @@
 """A record for the public that leaves the ballots to observers: sums, totals and their proofs."""
 
-import shutil
-from pathlib import Path
-
 from ballotmesh.documents import document_bytes
 from ballotmesh.record import names
 from ballotmesh.record.additions import CEREMONY_NAME
-from ballotmesh.record.layout import Layout
+from ballotmesh.record.layout import File, Layout
 
 # Without it, a record that lacks its ballots is simply not valid.
 MARKER = names.extra("totals-only.json")
@@ -20,8 +17,10 @@ UNCHECKED = (
 )
 
 
-def copy_totals(record: Path, folder: Path, layout: Layout) -> None:
-    (folder / names.EXTRAS).mkdir(parents=True)
-    for name in (names.MANIFEST, CEREMONY_NAME, *layout.totals_names):
-        shutil.copyfile(record / name, folder / name)
-    (folder / MARKER).write_bytes(document_bytes("totals only", {}))
+def totals_names(layout: Layout) -> tuple[str, ...]:
+    """The files that it takes from the whole record."""
+    return (names.MANIFEST, CEREMONY_NAME, *layout.totals_names)
+
+
+def marker_file() -> File:
+    return MARKER, document_bytes("totals only", {})

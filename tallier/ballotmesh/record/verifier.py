@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from ballotmesh import limits
 from ballotmesh.ballots import BallotScheme
 from ballotmesh.ballots.workers import batches, even_batch_bytes
+from ballotmesh.counting import decide
 from ballotmesh.errors import reading
 from ballotmesh.fingerprints import parse_fingerprint
 from ballotmesh.manifest import parse_manifest
@@ -37,55 +37,56 @@ from ballotmesh.record.report import (
     Totals,
     noting,
 )
-from ballotmesh.record.roll_audit import Outline, Outliner
+from ballotmesh.record.roll_audit import has_roll
 from ballotmesh.record.runners import Runner, open_runner
-from ballotmesh.record.source import RecordSource, open_record
+from ballotmesh.record.single_reading import Copier, SingleReading
+from ballotmesh.record.source import open_record
 from ballotmesh.record.standard.keys import read_device
+from ballotmesh.record.withdrawals import check_withdrawals
 from ballotmesh.roll.wording import roll_lines
-
-_OUTLINE_BATCH_BYTES = 8 * limits.MIB
 
 
 def verify_record(
     path: Path,
     *,
     closed_box: bool = False,
-    accept_totals_only: bool = False,
     expect: str | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     checkpoint: Path | None = None,
     progress: Progress = unwatched,
     look_for: bytes = b"",
+    copier: Copier | None = None,
 ) -> Report:
     """What is wrong with a record is in the report. InputError means it could not be judged.
 
-    With `accept_totals_only`, a record that declares itself to be without its ballots is judged on
-    what it has, and the report's `unchecked` says what that leaves out.
+    A record that declares itself to be without its ballots is checked on what it has. It is never
+    valid, and the report's `unchecked` says what is left out.
 
     With `closed_box`, everything but the decryption is checked. `expect` is the fingerprint of the
-    election's key. `look_for` is a ballot's code, whose state the report then gives.
+    election's key. `look_for` is a ballot's code, whose state the report then gives. `copier` is
+    given the very bytes that are judged.
     """
     if expect is not None:
         parse_fingerprint(expect)
     report = Report()
     with (
         reading(path),
-        open_record(path) as source,
+        open_record(path) as opened,
         temporary_ledger() as ledger,
         open_runner(jobs, cluster) as runner,
         noting(report.problems),
     ):
+        source = SingleReading(opened, ledger, copier)
         layout = layout_of(source)
+        layout.check_parameters(source)
         verification = _Verification(source, layout, ledger, runner, checkpoint, progress, report)
-        if not source.has(totals_only.MARKER):
-            verification.run(closed_box, expect)
-        elif accept_totals_only and not closed_box and layout.totals_names:
-            verification.run_on_totals(expect)
+        if source.has(totals_only.MARKER):
+            verification.run_on_totals(closed_box, expect)
         else:
-            detail = "this record holds only the totals, and the ballots are needed"
-            raise CheckError("format", totals_only.MARKER, detail)
+            verification.run(closed_box, expect)
         report.found = ledger.state_of(look_for)
+        report.found_is_claimed = ledger.roll.claim(look_for) is not None
     if len(report.problems) >= limits.MAX_PROBLEMS:
         del report.problems[limits.MAX_PROBLEMS :]
         report.notes.append(f"Checking stopped after {limits.MAX_PROBLEMS:,} problems.")
@@ -94,7 +95,7 @@ def verify_record(
 
 @dataclass
 class _Verification:
-    source: RecordSource
+    source: SingleReading
     layout: Layout
     ledger: Ledger
     runner: Runner
@@ -120,18 +121,31 @@ class _Verification:
         if report.problems:
             return
         self._check_additions(keys.scheme, facts, closed_box, expect)
-        if report.valid:
-            report.facts, report.totals = facts, totals
+        report.facts = facts
+        if not closed_box:
+            self._give_results(keys.scheme, totals, facts)
 
-    def run_on_totals(self, expect: str | None) -> None:
-        report, keys = self.report, self._check_keys(closed_box=False)
+    def run_on_totals(self, closed_box: bool, expect: str | None) -> None:
+        report = self.report
+        report.unchecked = totals_only.UNCHECKED
+        if closed_box or not self.layout.totals_names:
+            detail = "this record holds only the totals, and the ballots are needed"
+            raise CheckError("format", totals_only.MARKER, detail)
+        keys = self._check_keys(closed_box)
         if keys is None:
             return
         stated = self.layout.stated_facts(self.source, keys.scheme)
         totals = self._check_decryptions(keys, stated)
-        if report.valid:
+        if not report.problems:
             report.notes.append(key_note(check_ceremony(self.source, keys.scheme, expect)))
-            report.totals, report.unchecked = totals, totals_only.UNCHECKED
+            self._give_results(keys.scheme, totals, stated)
+
+    def _give_results(self, scheme: BallotScheme, totals: Totals, facts: BoxFacts) -> None:
+        self.report.totals = totals
+        self.report.outcomes = [
+            decide(contest, totals[contest.id], facts.ballots_in_contest[contest.id])
+            for contest in scheme.manifest.contests
+        ]
 
     def _check_keys(self, closed_box: bool) -> Keys | None:
         report, tally_name = self.report, self.layout.tally_name
@@ -149,27 +163,15 @@ class _Verification:
         self, scheme: BallotScheme, facts: BoxFacts, closed_box: bool, expect: str | None
     ) -> None:
         """The one place for Ballotmesh's own files. All that the layout defines has passed."""
-        report = self.report
-        outlines = partial(self._outlines, scheme, facts)
-        report.additions = check_additions(self.source, scheme, facts, closed_box, expect, outlines)
-        report.notes.append(additions_note(report.additions))
+        report, source, ledger = self.report, self.source, self.ledger
+        withdrawals = check_withdrawals(source, ledger.state_of)
+        report.additions = check_additions(
+            source, scheme, facts, closed_box, expect, ledger, self.progress
+        )
+        report.withdrawn = withdrawals.ballots
+        report.notes += [*withdrawals.notes, additions_note(report.additions)]
         if report.additions and report.additions.roll:
             report.notes += roll_lines(report.additions.roll)
-
-    def _outlines(self, scheme: BallotScheme, facts: BoxFacts) -> Iterator[Outline]:
-        """A second pass over the ballots, which only an election with a roll needs."""
-        done, total = 0, facts.cast + facts.challenged + facts.withheld
-        work = batches(self._ballot_data(scheme), len, _OUTLINE_BATCH_BYTES)
-        for outlines in self.runner.map(Outliner(scheme), work):
-            yield from outlines
-            done += len(outlines)
-            self.progress("Checking the voters", done, total)
-
-    def _ballot_data(self, scheme: BallotScheme) -> Iterator[bytes]:
-        max_bytes = self.layout.max_ballot_file_bytes(scheme)
-        for folder in self.layout.ballot_folders:
-            for name, _ in self.ledger.files(folder):
-                yield from self.layout.ballots_in(name, self.source.read(name, max_bytes))
 
     def _check_ballots(self, scheme: BallotScheme) -> Box:
         folders, max_bytes = self.layout.ballot_folders, self.layout.max_ballot_file_bytes(scheme)
@@ -178,6 +180,7 @@ class _Verification:
         batch_bytes = even_batch_bytes(size_bytes, self.runner.width)
         listed = chain.from_iterable(map(self.ledger.files, folders))
         load = self.source.handle if self.runner.sees_our_files else self.source.read
+        checker = BallotFileChecker(scheme, self.layout, has_roll(self.source))
         box, done = Box(scheme, self.ledger), 0
         path = self.checkpoint_path
         with closing(Checkpoint(path, scheme)) if path else nullcontext() as saved:
@@ -191,8 +194,9 @@ class _Verification:
                 for batch in batches(listed, lambda file: file[1], batch_bytes)
             )
             self.progress("Checking the ballots", 0, count)
-            for checked in self.runner.map(BallotFileChecker(scheme, self.layout), work):
+            for checked in self.runner.map(checker, work):
                 self._note(checked.problems + box.add(checked.bundle))
+                self.ledger.add_folded_pads(checked.folded_pads)
                 if saved:
                     saved.save(checked.proven)
                 done += checked.files

@@ -14,6 +14,7 @@ from ballotmesh.election.handouts import write_public_file
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.record import verify_record
+from ballotmesh.roll import Receipt
 from ballotmesh.server import Server, Settings, running
 
 # Nobody votes on the pier, so the boards decrypt sums at infinity.
@@ -82,9 +83,17 @@ def test_the_totals_alone_verify_and_say_what_is_unchecked(counted, totals_site,
         *("manifest.json", "keys.bin", "sums.bin", "tally.bin"),
         *("ceremony.json", "totals-only.json"),
     }
-    report = command("verify", totals_site / "record.zip", "--expect", key, "--json").json
-    assert (report["totals"], "cast" in report) == (TOTALS, False)
-    said, page = command("verify", totals_site / "record").out, totals_site / "verify.html"
+    for options, status in (((), 2), (("--totals-only",), 0)):
+        words = "verify", totals_site / "record.zip", "--expect", key, *options
+        report = command(*words, "--json", status=status).json
+        assert (report["valid"], report["verdict"]) == (False, "totals-only")
+        assert (report["totals"], report["problems"], "cast" in report) == (TOTALS, [], False)
+        assert report["outcomes"]["mayor"]["elected"] == ["sean"]
+    ran, page = command("verify", totals_site / "record", status=2), totals_site / "verify.html"
+    said = ran.out
+    assert "give --totals-only" in ran.err
+    assert "verify record.zip --totals-only --expect" in page.read_text()
+    assert "is valid" not in page.read_text()
     assert "could NOT be checked" in said
     assert "is valid" not in said
     assert report["unchecked"][0] in said
@@ -105,7 +114,8 @@ def test_forged_totals_alone_are_refused(totals, name, offset, data, check):
     with (totals / name).open("r+b") as file:
         file.seek(offset)
         file.write(data)
-    report = command("verify", totals, "--json", status=1).json
+    report = command("verify", totals, "--totals-only", "--json", status=1).json
+    assert report["verdict"] == "invalid"
     assert [problem["check"] for problem in report["problems"]] == [check]
     assert not report["totals"]
 
@@ -116,6 +126,14 @@ def test_the_totals_alone_pass_for_nothing_else(totals):
     assert not verify_record(totals).valid
     (totals / "ballotmesh/totals-only.json").unlink()
     command("verify", totals, status=1)
+
+
+@pytest.mark.parametrize("options", [(), ("--closed-box",)])
+def test_a_receipt_cannot_be_held_against_the_totals_alone(totals, tmp_path, options):
+    (tmp_path / "receipt").write_bytes(Receipt(1, bytes(32), bytes(64)).to_bytes())
+    said = command("receipt", tmp_path / "receipt", totals, *options, status=2).err
+    assert "holds only the totals" in said
+    assert "valid" not in said
 
 
 def test_serving_without_the_page_s_curve_says_what_to_do(counted, tmp_path, monkeypatch):

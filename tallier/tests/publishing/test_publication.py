@@ -1,12 +1,15 @@
 import csv
 import json
 import shutil
+import zipfile
 
 import pytest
 from elections import command
+from known_records import editing, files_in, problems_in
 from published_election import FORMULA, HEBREW, MARKUP
 
 from ballotmesh.election import Election
+from ballotmesh.publishing.publication import publish
 from ballotmesh.publishing.spreadsheet import inert
 
 
@@ -39,6 +42,40 @@ def test_a_damaged_record_is_written_afresh_and_other_files_are_left_alone(folde
     key = json.loads((out / "publication.json").read_bytes())["key_fingerprint"]
     for record in (second["record"], second["zip"]):
         assert command("verify", record, "--expect", key, "--json").json["cast"] == 5
+
+
+def test_only_the_bytes_that_were_verified_are_published(folder):
+    command("publish", folder)
+    record = folder / "record"
+    verified = files_in(record)
+    (record / "notes.txt").write_text("not for the public")
+
+    def spoil_the_ballots(task, _done, _total):
+        if task == "Checking the decryption":
+            for path in (record / "submitted_ballots").iterdir():
+                path.write_text("{}")
+
+    with Election(folder) as election:
+        publication = publish(election, progress=spoil_the_ballots)
+    assert files_in(record) != verified
+    assert files_in(publication.record) == verified
+    with zipfile.ZipFile(publication.record_zip) as archive:
+        packed = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+        assert "spoiled_ballots/" in archive.namelist()
+    assert packed == verified
+
+
+def test_every_challenged_ballot_is_counted_though_the_boards_decrypt_one(folder):
+    record = command("publish", folder, "--json").json["record"]
+    answer = command("verify", record, "--json").json
+    assert [answer[key] for key in ("challenged", "challenged_decrypted", "withheld")] == [2, 1, 1]
+    assert (
+        "5 cast, 2 challenged, 1 withheld.\nThe boards decrypt 1" in command("verify", record).out
+    )
+
+    with editing(folder / "record/ballotmesh/nonces.json") as document:
+        document["nonces"].append(document["nonces"][0] | {"ballot_id": "spoiled"})
+    assert problems_in(folder / "record") == [("challenged-nonce", "ballot 'spoiled'")]
 
 
 def test_results_that_the_record_does_not_bear_out_are_not_published(folder):

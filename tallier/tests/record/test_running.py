@@ -44,10 +44,14 @@ def test_the_command_on_a_valid_record(record, capsys):
     answer = json.loads(capsys.readouterr().out)
     assert (answer["valid"], answer["problems"]) == (True, [])
     assert answer["totals"] == {"motion": {"yes": 2, "no": 1}}
+    assert answer["outcomes"] == {
+        "motion": {"elected": ["yes"], "tied": [], "vacant": 0, "carried": True}
+    }
 
     assert main(["verify", str(record)]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert "Ballots: 3 cast, 1 challenged, 1 withheld." in lines
+    assert "  Carried: 2 for, 1 against." in lines
     assert lines[-1] == "The record is valid."
 
 
@@ -56,7 +60,7 @@ def test_the_command_on_a_forged_record(record, capsys):
     assert main(["verify", str(record), "--json"]) == 1
     answer = json.loads(capsys.readouterr().out)
     [problem] = answer["problems"]
-    assert (answer["valid"], answer["totals"]) == (False, {})
+    assert (answer["valid"], answer["totals"], answer["outcomes"]) == (False, {}, {})
     assert problem["check"] == "limit-proof"
     assert problem["where"] == "ballot 'ballot-1', contest 'motion'"
 

@@ -1,16 +1,15 @@
 """The officer edits the database, and so writes a box whose sums and hashes all agree."""
 
 import dataclasses
-from unittest import mock
 
 import pytest
 from elections import command
+from remote_forgeries import force
 
 from ballotmesh import holder
 from ballotmesh.ballots import BallotState
-from ballotmesh.election import BallotBox, close_box
+from ballotmesh.election import close_box
 from ballotmesh.election.closing import BOX_NAME
-from ballotmesh.election.remote import DEVICE
 from ballotmesh.record import roll_audit, verify_record
 from ballotmesh.roll import Amendment, Change
 from ballotmesh.roll.codes import new_code
@@ -21,15 +20,6 @@ CAST, CHALLENGED, WITHHELD = BallotState
 def set_state(society, sealed, state):
     statement = "UPDATE ballots SET state = ? WHERE code = ?"
     society.election.database.run(statement, state, sealed.ballot.code)
-
-
-def force(society, sealed, claim=None):
-    if claim:
-        society.election.roll.add_claim(claim)
-    box = BallotBox(society.election)
-    box.add_device(DEVICE)
-    with mock.patch.object(BallotBox, "require_voter", return_value=None):
-        box.deposit(sealed.ballot, CAST, "forged")
 
 
 def lose(society, sealed, *, with_claim):

@@ -4,7 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 
-from ballotmesh.ballots.model import BallotError, BallotState, Device, EncryptedBallot, place_of
+from ballotmesh.ballots.model import (
+    VOTING_PAGE,
+    BallotError,
+    BallotState,
+    Device,
+    EncryptedBallot,
+    place_of,
+)
 from ballotmesh.ballots.scheme import BallotScheme, Draft
 from ballotmesh.ballots.standard.encrypting import encrypt_contest, expect_selections, open_contest
 from ballotmesh.ballots.standard.model import Ballot, ballot_hash
@@ -98,6 +105,10 @@ class StandardScheme(BallotScheme):
 
     def publish(self, data: bytes, state: BallotState) -> EncryptedBallot:
         ballot = self._parse(data)._replace(state=state)
+        if ballot.code_seed == self.first_code_seed(VOTING_PAGE):
+            # No proof or hash covers contest data, so a voter could write anything there.
+            contests = tuple(contest._replace(contest_data=None) for contest in ballot.contests)
+            ballot = ballot._replace(contests=contests)
         return _summary(ballot, write_ballot(ballot))
 
     def _parse(self, data: bytes) -> Ballot:

@@ -33,6 +33,9 @@ class Fields:
     def has(self, key: str) -> bool:
         return self._members.get(key) is not None
 
+    def raw(self, key: str) -> object:
+        return self._members.get(key)
+
     def error(self, key: str, cause: str) -> InputError:
         return InputError(cause, place=self._place_of(key))
 

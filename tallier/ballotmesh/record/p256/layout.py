@@ -67,6 +67,9 @@ class P256Layout(Layout):
     def require_verifiable(self, manifest: Manifest, guardians: int, quorum: int) -> None:
         """The limits on its files grow with the manifest and the guardians."""
 
+    def check_parameters(self, source: RecordSource) -> None:
+        """The curve is fixed, and each file states its own version."""
+
     def check_keys(self, source: RecordSource, manifest: Manifest, problems: list[Problem]) -> Keys:
         context = checked_context(read_file(source, KEYS), manifest)
         return Keys(scheme_for(manifest, context), {str(n): n for n in context.guardians})

@@ -18,6 +18,7 @@ from ballotmesh.record.report import CheckError, Problem, noting
 from ballotmesh.record.source import RecordSource
 from ballotmesh.record.standard.documents import CONSTANTS
 from ballotmesh.record.standard.files import fields_of, read_file
+from ballotmesh.record.versions import other_version, version_of_constants
 from ballotmesh.spelling import quote
 
 
@@ -31,12 +32,18 @@ def guardian_named(guardian_id: str) -> str:
     return f"guardian {quote(guardian_id)}"
 
 
+def check_constants(source: RecordSource) -> None:
+    with fields_of(names.CONSTANTS, read_file(source, names.CONSTANTS)) as constants:
+        version = version_of_constants(constants)
+        for key, number in CONSTANTS.items():
+            if not version and constants.number(key, group.ELEMENT_BYTES) != number:
+                raise CheckError("parameters", names.CONSTANTS, f"{key} is not the standard one")
+    if version:
+        raise other_version(version, source.path)
+
+
 def check_keys(source: RecordSource, manifest: Manifest, problems: list[Problem]) -> Keys | None:
     """None, with at least one problem added, if the keys cannot be relied on."""
-    with fields_of(names.CONSTANTS, read_file(source, names.CONSTANTS)) as constants:
-        for key, number in CONSTANTS.items():
-            if constants.number(key, group.ELEMENT_BYTES) != number:
-                raise CheckError("parameters", names.CONSTANTS, f"{key} is not the standard one")
     stated_bytes = read_file(source, names.CONTEXT)
     with fields_of(names.CONTEXT, stated_bytes) as stated:
         count = stated.whole("number_of_guardians", 1, limits.MAX_GUARDIANS)

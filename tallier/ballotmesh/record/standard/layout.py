@@ -19,7 +19,7 @@ from ballotmesh.record.source import RecordSource
 from ballotmesh.record.standard import documents
 from ballotmesh.record.standard.decryptions import DecryptedFile, DecryptionChecker
 from ballotmesh.record.standard.files import fields_of, read_file
-from ballotmesh.record.standard.keys import check_keys
+from ballotmesh.record.standard.keys import check_constants, check_keys
 from ballotmesh.record.standard.sizes import decrypted_bytes
 from ballotmesh.record.standard.tallies import (
     check_coefficients,
@@ -72,6 +72,9 @@ class StandardLayout(Layout):
                 "Give --suite p256, choose fewer guardians, or split the ballot into elections of "
                 f"at most {choices * MAX_JSON_BYTES // size_bytes:,} choices."
             )
+
+    def check_parameters(self, source: RecordSource) -> None:
+        check_constants(source)
 
     def check_keys(
         self, source: RecordSource, manifest: Manifest, problems: list[Problem]

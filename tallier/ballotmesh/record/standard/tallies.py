@@ -51,14 +51,18 @@ def check_coefficients(source: RecordSource, keys: Keys) -> tuple[int, ...]:
     with fields_of(name, read_file(source, name)) as fields:
         listed = fields.child("coefficients")
         stated = {guardian_id: listed.scalar(guardian_id) for guardian_id in listed}
-    if strangers := stated.keys() - keys.guardian_numbers.keys():
+    numbers, by_order = keys.guardian_numbers, {str(n): n for n in context.guardians}
+    # electionguard's graphical program keys them by sequence order, whatever the guardians' ids.
+    if not stated.keys() <= numbers.keys() and stated.keys() <= by_order.keys():
+        numbers = by_order
+    if strangers := stated.keys() - numbers.keys():
         raise CheckError("lagrange", name, f"there is no {guardian_named(min(strangers))}")
-    present = tuple(sorted(keys.guardian_numbers[guardian_id] for guardian_id in stated))
+    present = tuple(sorted(numbers[guardian_id] for guardian_id in stated))
     if len(present) < context.quorum:
         raise CheckError("lagrange", name, f"it names fewer guardians than {context.quorum}")
     weights = lagrange_weights(context.suite, present)
     for guardian_id, weight in stated.items():
-        if weight != weights[keys.guardian_numbers[guardian_id]]:
+        if weight != weights[numbers[guardian_id]]:
             where = f"{name}, {guardian_named(guardian_id)}"
             raise CheckError("lagrange", where, "its coefficient is wrong")
     return present

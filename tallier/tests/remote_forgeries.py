@@ -1,0 +1,16 @@
+"""Puts a ballot in the box past the roll, as an officer who edits the database can."""
+
+from unittest import mock
+
+from ballotmesh.ballots import BallotState
+from ballotmesh.election import BallotBox
+from ballotmesh.election.remote import DEVICE
+
+
+def force(society, sealed, claim=None):
+    if claim:
+        society.election.roll.add_claim(claim)
+    box = BallotBox(society.election)
+    box.add_device(DEVICE)
+    with mock.patch.object(BallotBox, "require_voter", return_value=None):
+        box.deposit(sealed.ballot, BallotState.CAST, "forged")
