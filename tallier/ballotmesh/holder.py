@@ -2,8 +2,9 @@
 then approve it over the board's own USB port."""
 
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
@@ -12,13 +13,11 @@ from ballotmesh.boards.health import holding
 from ballotmesh.errors import BallotmeshError
 from ballotmesh.fingerprints import fingerprint_text
 from ballotmesh.manifest import Contest, Manifest
-from ballotmesh.manifest.describing import describe_ballot
+from ballotmesh.manifest.describing import describe_ballot, describe_times, warnings
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Certificate, Charter, Request, withstands
 from ballotmesh.record import BoxFacts, verify_record
-from ballotmesh.record.additions import breaks_note
-from ballotmesh.roll import RollFacts
-from ballotmesh.roll.wording import registrar_fingerprint, roll_lines
+from ballotmesh.roll.wording import registrar_fingerprint
 from ballotmesh.wire import pb
 from ballotmesh.wire.digests import NO_DIGEST
 
@@ -44,8 +43,11 @@ class Audit:
     certificate: Certificate
     facts: BoxFacts
     request: Request
-    chain_breaks: int = 0
-    roll: RollFacts | None = None
+    # All that voters challenged. `facts` has only those that the boards would decrypt.
+    challenged: int
+    withheld: int
+    # The verifier's sentences: on withdrawn batches, breaks in the chains of codes, and the roll.
+    notes: Sequence[str]
 
     @property
     def thin_contests(self) -> list[Contest]:
@@ -74,7 +76,8 @@ def describe_terms(charter: Charter) -> Iterator[str]:
 
 
 def describe_charter(manifest: Manifest, charter: Charter) -> list[str]:
-    return [manifest.title, "", *describe_ballot(manifest), "", *describe_terms(charter)]
+    doubts = (f"Warning: {doubt}" for doubt in warnings(manifest, datetime.now(UTC)))
+    return [manifest.title, "", *describe_ballot(manifest), *doubts, "", *describe_terms(charter)]
 
 
 def approve_charter(board: Board, charter: Charter, ask: Ask) -> Sighting:
@@ -123,8 +126,9 @@ def audit_box(
         additions.certificate,
         report.facts,
         additions.request,
-        len(report.chain_breaks),
-        additions.roll,
+        report.challenged,
+        report.withheld,
+        report.notes,
     )
 
 
@@ -132,16 +136,17 @@ def describe_audit(audit: Audit) -> list[str]:
     facts = audit.facts
     return [
         audit.manifest.title,
+        *describe_times(audit.manifest),
         "",
         f"Every ballot is valid. The boards would decrypt the sum of {facts.cast:,} cast ballots:",
         *(
             f"  {facts.ballots_in_contest[contest.id]:>9,}  {contest.name}"
             for contest in audit.manifest.contests
         ),
-        f"and {facts.challenged:,} challenged ballots, which their voters have already opened.",
-        f"{facts.withheld:,} more are published, and neither counted nor decrypted.",
-        *([breaks_note(audit.chain_breaks)] if audit.chain_breaks else []),
-        *(roll_lines(audit.roll) if audit.roll else []),
+        f"Voters challenged {audit.challenged:,} ballots, and have already opened them. The boards "
+        f"would decrypt {facts.challenged:,} of those.",
+        f"{audit.withheld:,} more are published, and neither counted nor decrypted.",
+        *audit.notes,
         "",
         f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}",
     ]

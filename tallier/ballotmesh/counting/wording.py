@@ -34,8 +34,9 @@ def _motion(outcome: Outcome) -> str:
     if outcome.carried is None:
         return f"Not decided: {figures}. The ballot states no threshold for its super-majority."
     sentence = f"{'Carried' if outcome.carried else 'Not carried'}: {figures}."
-    if threshold := outcome.contest.threshold:
-        return f"{sentence} It needed {outcome.needed:,}, to have at least {threshold.text}."
+    if (threshold := outcome.contest.threshold) and (decisive := votes_for + votes_against):
+        needed = f"{outcome.needed:,} of the {decisive:,} for and against"
+        return f"{sentence} It needed {needed}, to have at least {threshold.text}."
     return f"{sentence} A tie is not a majority." if outcome.tied else sentence
 
 

@@ -12,6 +12,7 @@ from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.shares import wrong_guardians
 from ballotmesh.manifest import Manifest
 from ballotmesh.manifest.describing import describe_styles, describe_times
+from ballotmesh.record.withdrawals import Withdrawals
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Results:
     # For each contest's id. Only plaintext files show them: encrypted, they are blanks.
     over_votes: Mapping[str, int]
     turnout: Turnout
+    withdrawals: Withdrawals = field(repr=False)
     # How many of the challenged ballots the boards decrypted.
     decrypted: int
     # The guardians whose keys were made up for by the others' backups.
@@ -71,11 +73,13 @@ def results_of(election: Election) -> Results:
         votes[contest_id][selection_id], ballots[contest_id] = count, most
     present = json.loads(election.database.fact("present"))
     contests, over_voted = election.manifest.contests, over_votes(election)
+    box = BallotBox(election)
     return Results(
         election.manifest,
         tuple(decide(c, votes[c.id], ballots[c.id]) for c in contests),
         {c.id: over_voted.get(c.id, 0) for c in contests},
-        BallotBox(election).turnout(),
+        box.turnout(),
+        box.withdrawals(),
         election.database.value("SELECT count(DISTINCT ballot_id) FROM targets"),
         tuple(number for number in election.charter.guardians if number not in present),
         tuple(sorted(wrong_guardians(election))),

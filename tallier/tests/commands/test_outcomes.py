@@ -8,6 +8,7 @@ from time_zones import computer_in
 
 from ballotmesh.console.widgets.results_chart import chart
 from ballotmesh.election import Election, results_of
+from ballotmesh.holder import describe_charter
 from ballotmesh.manifest import load_manifest
 
 ELECTION = """
@@ -53,7 +54,7 @@ SENTENCES = (
     "Marks left blank: 11 of 21. Over-votes recorded: 1.",
     "Carried: 2 for, 1 against, 3 abstaining.",
     "Blank: 1. Over-votes recorded: 0.",
-    "Not carried: 4 for, 3 against. It needed 5, to have at least 2/3.",
+    "Not carried: 4 for, 3 against. It needed 5 of the 7 for and against, to have at least 2/3.",
 )
 
 
@@ -109,3 +110,15 @@ def test_the_spreadsheet(meeting):
     assert rows["2-cy-roy"] == ["wins", "", "1", "0", "11", "1"]
     assert rows["3-abstain"] == ["", "yes", "0", "0", "1", "0"]
     assert rows["4-for"] == ["", "no", "0", "0", "0", "0"]
+
+
+def test_the_verifier_decides_alike(meeting):
+    assert command("verify", meeting / "record", "--json").json["outcomes"] == OUTCOMES
+
+
+def test_a_holder_is_shown_the_times_and_rules_with_the_charter(meeting):
+    with Election(meeting) as election, computer_in("America/New_York"):
+        shown = describe_charter(election.manifest, election.charter)
+    assert "Opens: Tuesday 15 July 2031, 14:00 UTC-04:00 (18:00 UTC)" in shown
+    assert "  To be carried, “For” needs at least 2/3 of “For” plus “Against”." in shown
+    assert "Ballot style everyone: every contest" in shown
