@@ -70,13 +70,14 @@ class Names(Generic[Thing]):
         self._kind = kind
         self._folding = folding
         self._by_id: dict[str, Thing] = {}
-        self._ids_by_name: dict[str, list[str]] = {}
-        self._ids_by_folded: dict[str, list[str]] = {}
+        # Ordered sets, since a thing may be entered under several names.
+        self._ids_by_name: dict[str, dict[str, None]] = {}
+        self._ids_by_folded: dict[str, dict[str, None]] = {}
         for thing_id, name, thing in entries:
             self._by_id[thing_id] = thing
-            self._ids_by_name.setdefault(name, []).append(thing_id)
+            self._ids_by_name.setdefault(name, {})[thing_id] = None
             for folded in {folding(thing_id), folding(name)}:
-                self._ids_by_folded.setdefault(folded, []).append(thing_id)
+                self._ids_by_folded.setdefault(folded, {})[thing_id] = None
 
     def __contains__(self, text: str) -> bool:
         return bool(self._ids(text))
@@ -91,10 +92,16 @@ class Names(Generic[Thing]):
         if ids:
             listed = " or ".join(map(quote, ids[:_LISTED_CHOICES]))
             raise InputError(f"{quote(text)} could be {listed}; write the id", place=place)
-        hint = suggestion(text, self.spellings())
-        raise InputError(f"{quote(text)} is not {self._kind}{hint}", place=place)
+        raise self.unknown(text, place)
+
+    def all(self, text: str) -> list[Thing]:
+        return [self._by_id[thing_id] for thing_id in self._ids(text)]
+
+    def unknown(self, text: str, place: str, hint: str = "") -> InputError:
+        hint = hint or suggestion(text, self.spellings())
+        return InputError(f"{quote(text)} is not {self._kind}{hint}", place=place)
 
     def _ids(self, text: str) -> list[str]:
         if text in self._by_id:
             return [text]
-        return self._ids_by_name.get(text) or self._ids_by_folded.get(self._folding(text), [])
+        return list(self._ids_by_name.get(text) or self._ids_by_folded.get(self._folding(text), {}))

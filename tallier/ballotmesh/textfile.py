@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ballotmesh import limits
-from ballotmesh.errors import InputError, reading
+from ballotmesh.errors import InputError
 from ballotmesh.jsonfile import require_size, unreadable
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
@@ -38,8 +38,12 @@ def open_binary(path: Path, max_bytes: int) -> Iterator[BinaryIO]:
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise InputError(f"is {kind}, not a file", path)
         require_size(status.st_size, max_bytes, path)
-        with reading(path), path.open("rb") as file:
+        with path.open("rb") as file:
             yield file
+    except InputError as error:
+        # The same error goes on, so that its caller can still tell its class.
+        error.source = error.source or str(path)
+        raise
     except OSError as error:
         raise unreadable(error, path) from None
 

@@ -71,5 +71,13 @@ def add_folder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="the election's folder")
 
 
+def add_ignore_extra_columns(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ignore-extra-columns",
+        action="store_true",
+        help="a table's columns with unknown headings hold no votes",
+    )
+
+
 def add_port(parser: argparse.ArgumentParser, board: str) -> None:
     parser.add_argument("--port", help=f"{board}'s serial port (default: the only one plugged in)")

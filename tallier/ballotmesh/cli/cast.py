@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ballotmesh.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.cli import withdraw
+from ballotmesh.cli.arguments import Commands, add_command, add_folder, add_ignore_extra_columns
 from ballotmesh.cli.output import Output
 
 
@@ -28,8 +29,16 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--salvage",
         action="store_true",
-        help="leave out bad encrypted ballots, take the rest, and declare the breaks in the record",
+        help="leave out bad encrypted ballots, take the rest, and declare it in the record",
     )
+    parser.add_argument(
+        "--new-batch",
+        action="store_true",
+        help="no ballot of these plaintext files is in the box, however alike they look",
+    )
+    add_ignore_extra_columns(parser)
+
+    withdraw.register(commands)
 
 
 def hand_out(arguments: argparse.Namespace, output: Output) -> int:
@@ -51,6 +60,7 @@ def hand_out(arguments: argparse.Namespace, output: Output) -> int:
 
 def cast(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import BallotBox, Election
+    from ballotmesh.election.casting import Answers
     from ballotmesh.election.intake import take_files
 
     with Election(arguments.folder) as election:
@@ -60,6 +70,7 @@ def cast(arguments: argparse.Namespace, output: Output) -> int:
             output.progress,
             salvage=arguments.salvage,
             dry_run=arguments.dry_run,
+            answers=Answers(arguments.new_batch, arguments.ignore_extra_columns),
         )
         turnout = BallotBox(election).turnout()
     for notice in report.notices:
@@ -70,6 +81,8 @@ def cast(arguments: argparse.Namespace, output: Output) -> int:
         output.say(f"Taken, after a break that the record will declare: {fault}")
     added = "This was a dry run. Ballots to add" if arguments.dry_run else "Ballots added"
     output.say(f"{added}: {report.added:,}. Repeats, which count once: {report.repeated:,}.")
+    if report.repeats_batch and not (report.added or arguments.new_batch):
+        output.say("A different batch that happens to have the same rows needs --new-batch.")
     output.say(f"Cast ballots in the box: {turnout.cast:,}.")
     output.result(
         {

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ballotmesh.election import Election
 
 _REFUSALS_SHOWN = 5
+_BATCH_FIELDS = ("number", "name", "ballots", "finished", "withdrawn")
 
 
 def register(commands: Commands) -> None:
@@ -23,6 +24,7 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import BallotBox, Election, Phase
+    from ballotmesh.election.batches import Batches
     from ballotmesh.election.ceremony import verdict_text
     from ballotmesh.holder import describe_terms
 
@@ -36,7 +38,14 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         refusals = BallotBox(election).refusals(_REFUSALS_SHOWN)
         for refusal in refusals:
             output.say(f"Refused, from {refusal.source}: {refusal.cause}")
-        return conclude(election, output, {"refusals": [item._asdict() for item in refusals]})
+        batches = Batches(election).all()
+        for batch in batches:
+            output.say(f"From a plaintext file: {batch}")
+        more = {
+            "refusals": [item._asdict() for item in refusals],
+            "batches": [{key: getattr(batch, key) for key in _BATCH_FIELDS} for batch in batches],
+        }
+        return conclude(election, output, more)
 
 
 def conclude(election: "Election", output: Output, more: Mapping[str, object] | None = None) -> int:
@@ -47,7 +56,10 @@ def conclude(election: "Election", output: Output, more: Mapping[str, object] | 
     if "key_fingerprint" in fields:
         output.say(f"Key fingerprint: {fields['key_fingerprint']}")
     if "cast" in fields:
-        output.say("Ballots: {cast:,} cast, {challenged:,} challenged.".format_map(fields))
+        withdrawn = f", {fields['withdrawn']:,} withdrawn" if fields["withdrawn"] else ""
+        output.say(
+            f"Ballots: {fields['cast']:,} cast, {fields['challenged']:,} challenged{withdrawn}."
+        )
     if roll := election.roll.facts():
         fields["roll"] = roll_as_json(roll)
         for line in roll_lines(roll):

@@ -1,39 +1,62 @@
-"""Encrypts and casts many plaintext ballots: all of them, or none."""
+"""Encrypts and casts many plaintext ballots: all of them, or none.
 
-import hmac
-import json
+They are read twice: first to refuse them all if one is bad, and then to store them. Storing goes in
+several transactions, so that a long import can resume. Until it has finished, the box cannot close.
+"""
+
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from ballotmesh.ballots import BallotState, encrypt_all
 from ballotmesh.ballots.workers import batches
+from ballotmesh.election.batch_key import batch_key, set_id_key_aside
+from ballotmesh.election.batches import Batch, Batches
 from ballotmesh.election.box import BallotBox, new_device
 from ballotmesh.election.folder import Election, Phase
+from ballotmesh.election.repeats import DoubtError, Placement, Placer
+from ballotmesh.election.survey import Seen, Survey
 from ballotmesh.errors import InputError
-from ballotmesh.imports import is_made_up, over_voted_contests, read_ballots
+from ballotmesh.imports import read_rows
+from ballotmesh.imports.ballots import fold_id
+from ballotmesh.imports.marking import BallotRow
+from ballotmesh.jsonfile import unreadable
 from ballotmesh.limits import MIB
 from ballotmesh.manifest import Manifest, PlainBallot
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.spelling import quote
 
 _COMMIT_BYTES = 2 * MIB
-_MARK_BYTES = 16
-_CHANGED_SINCE = (
-    "has changed since it was cast, and its rows have no ballot_id, so the same votes could count "
-    "twice. Nothing was cast. Put only the new ballots in a file with a new name."
-)
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What the officer has said of her plaintext files."""
+
+    # No ballot in them is in the box, whatever they look like.
+    new_batch: bool = False
+    # Their columns with unknown headings hold no votes.
+    ignore_extra_columns: bool = False
+
+
+NO_ANSWERS = Answers()
 
 
 @dataclass(frozen=True)
 class CastReport:
     added: int
-    # Those that an earlier run on the same ballots put in the box.
+    # Those that were in the box already.
     repeated: int
     # By contest id: how many ballots have too many marks there, and so count for no one.
     over_votes: dict[str, int]
+    # What was read in a way that the file's author might not expect.
+    notices: Sequence[str] = ()
+    # For a file: the batches that it repeats, and the one that takes its other rows.
+    repeats: Sequence[Batch] = ()
+    batch: Batch | None = None
 
     def over_vote_notices(self, manifest: Manifest) -> list[str]:
         return [
@@ -54,63 +77,126 @@ def cast_file(
     path: Path,
     progress: Progress = unwatched,
     notify: Callable[[str], None] = lambda _message: None,
+    answers: Answers = NO_ANSWERS,
 ) -> CastReport:
-    notices: dict[str, None] = {}
-
-    def ballots() -> Iterable[PlainBallot]:
-        id_key = election.database.fact("ballot id key")
-        return read_ballots(path, election.manifest, id_key=id_key, notify=notices.setdefault)
-
-    try:
-        if _sources_cast_from(election, path):
-            survey_files(election, [path], progress)
-        report = cast_ballots(election, ballots, str(path), progress)
-    except InputError as error:
-        BallotBox(election).note_refusal(path.name, error.detail)
-        raise
-    for notice in notices:
+    with noting_refusal(election):
+        report = PlaintextFiles(election, [path], progress, answers).cast()[path]
+    for notice in report.notices:
         notify(notice)
     return report
 
 
-def survey_files(
-    election: Election,
-    paths: Sequence[Path],
-    progress: Progress = unwatched,
-    notify: Callable[[str], None] = lambda _message: None,
-) -> list[CastReport]:
-    """What casting the files in turn would report, or raise. Nothing is stored."""
-    id_key, reports = election.database.fact("ballot id key"), []
-    sources: set[str] = set()
-    path_of_id: dict[str, Path] = {}
-    for path in paths:
+@contextmanager
+def noting_refusal(election: Election) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        note_refusal(election, error)
+        raise
+
+
+def note_refusal(election: Election, error: InputError) -> None:
+    """A cause that has a place may quote a vote, so only the place is kept."""
+    if isinstance(error, DoubtError):
+        cause = "its ballots may be in the box already"
+    elif error.place:
+        cause = f"{error.place}: could not be cast"
+    else:
+        cause = " ".join(error.cause.split())
+    BallotBox(election).note_refusal(Path(error.source).name, cause)
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    modified_ns: int
+    read: Callable[[], Iterator[BallotRow]]
+    survey: Survey
+    notices: list[str]
+
+
+class PlaintextFiles:
+    """Files that have been read once without a fault."""
+
+    def __init__(
+        self, election: Election, paths: Sequence[Path], progress: Progress, answers: Answers
+    ) -> None:
+        self._election, self._progress, self._answers = election, progress, answers
+        # The shortest first, so that a sheet comes before what it has grown into.
+        self._files = sorted(map(self._read, paths), key=lambda file: len(file.survey.rows))
+
+    def check(self) -> dict[Path, CastReport]:
+        """What `cast` would report, or raise. Nothing is stored."""
+        database = self._election.database
+        with database.transaction():
+            database.run("SAVEPOINT trial")
+            reports = self._reports(self._place())
+            database.run("ROLLBACK TO trial")
+        return reports
+
+    def cast(self) -> dict[Path, CastReport]:
+        election = self._election
+        with election.exclusively():
+            with election.database.transaction():
+                placements = self._place()
+            reports = self._reports(placements)
+            for file, placement in zip(self._files, placements, strict=True):
+                self._store(file, placement)
+            with election.database.transaction():
+                Batches(election).finish_whole_ones()
+        return reports
+
+    def _read(self, path: Path) -> _File:
+        election, manifest, notices = self._election, self._election.manifest, list[str]()
+        key, id_key = batch_key(election), set_id_key_aside(election)
         _require_no_roll(election, str(path))
-        ids: list[str] = []
-        ballots = read_ballots(path, election.manifest, id_key=id_key, notify=notify)
-        survey = _Survey(election, _noting_ids(ballots, ids), str(path), progress)
-        earlier = _sources_cast_from(election, path)
-        if earlier and survey.source not in earlier and any(map(is_made_up, ids)):
-            raise InputError(_CHANGED_SINCE, path)
-        is_repeat = survey.source in sources
-        for ballot_id in () if is_repeat else ids:
-            if (other := path_of_id.setdefault(ballot_id, path)) != path:
-                cause = f"{other} has a ballot with this id too, so nothing was cast"
-                raise InputError(cause, path, f"ballot {quote(ballot_id)}")
-        sources.add(survey.source)
-        repeated = survey.total if is_repeat else survey.in_box
-        reports.append(CastReport(survey.total - repeated, repeated, dict(survey.over_votes)))
-    return reports
+        try:
+            modified_ns = path.stat().st_mtime_ns
+        except OSError as error:
+            raise unreadable(error, path) from None
+        ignore = self._answers.ignore_extra_columns
+        read = partial(read_rows, path, manifest, ignore_extra_columns=ignore, id_key=id_key)
+        rows = read(notify=notices.append)
+        survey = Survey(rows, str(path), manifest, self._progress, key, id_key)
+        return _File(path, modified_ns, read, survey, notices)
 
+    def _place(self) -> list[Placement]:
+        self._election.require("take ballots", Phase.VOTING)
+        Batches(self._election).fold_labels(fold_id)
+        return [
+            Placer(self._election, file.survey, file.path, file.modified_ns).place(
+                new_batch=self._answers.new_batch
+            )
+            for file in self._files
+        ]
 
-def _sources_cast_from(election: Election, path: Path) -> set[str]:
-    imports = election.database.rows("SELECT source, name FROM imports")
-    return {source for source, name in imports if Path(name).resolve() == path.resolve()}
+    def _reports(self, placements: Sequence[Placement]) -> dict[Path, CastReport]:
+        """A file that was named twice has one report, of both times."""
+        box, reports, counted = BallotBox(self._election), dict[Path, CastReport](), set[str]()
+        for file, placement in zip(self._files, placements, strict=True):
+            ids = {ballot_id for _, ballot_id in placement.destinations.values()}
+            added = sum(not box.source_of(ballot_id) for ballot_id in ids - counted)
+            counted |= ids
+            if earlier := reports.get(file.path):
+                reports[file.path] = replace(earlier, repeated=earlier.repeated + len(ids))
+            else:
+                over_voted = _over_votes_in(file.survey)
+                repeats, batch = placement.repeats, placement.batch
+                report = CastReport(
+                    added, len(ids) - added, over_voted, file.notices, repeats, batch
+                )
+                reports[file.path] = report
+        return reports
 
-
-def _noting_ids(ballots: Iterable[PlainBallot], ids: list[str]) -> Iterator[PlainBallot]:
-    for plain in ballots:
-        ids.append(plain.id)
-        yield plain
+    def _store(self, file: _File, placement: Placement) -> None:
+        destinations = placement.destinations
+        rows = {
+            ballot_id: (batch.source, file.survey.rows[label])
+            for label, (batch, ballot_id) in destinations.items()
+        }
+        again = file.survey.again(row.ballot for row in file.read())
+        ballots = (replace(plain, id=destinations[label].ballot_id) for label, plain in again)
+        _store(self._election, ballots, rows, file.survey.name, BallotState.CAST, self._progress)
 
 
 def cast_ballots(
@@ -120,28 +206,27 @@ def cast_ballots(
     progress: Progress = unwatched,
     state: BallotState = BallotState.CAST,
 ) -> CastReport:
-    """Reads the ballots twice: first to refuse them all if one is bad, and then to store them.
-
-    Storing goes batch by batch, so that a long import can resume. Until it has finished, the box
-    cannot close.
-    """
-    election.require("take ballots", Phase.VOTING)
+    """For ballots that a program has made up, as in a rehearsal. They are no batch."""
+    key, database = batch_key(election), election.database
     if state is BallotState.CAST:
         _require_no_roll(election, name)
     with election.exclusively():
-        survey = _Survey(election, ballots(), name, progress)
-        box, database = BallotBox(election), election.database
-        fresh = survey.total - survey.in_box
+        given = (BallotRow("", plain) for plain in ballots())
+        survey = Survey(given, name, election.manifest, progress, key)
+        source = f"made up {survey.rows_digest('', survey.rows).hex()}"
+        rows = {seen.ballot_id: (source, seen) for seen in survey.rows.values()}
         with database.transaction():
             election.require("take ballots", Phase.VOTING)
-            database.run("INSERT OR REPLACE INTO imports VALUES (?, ?, 0)", survey.source, name)
-        if fresh:
-            remaining = (plain for plain in survey.again(ballots()) if not box.source_of(plain.id))
-            _store(election, remaining, fresh, survey.source, state, progress)
-        for pair in survey.over_votes.items() if state is BallotState.CAST else ():
-            database.run("INSERT OR REPLACE INTO over_votes VALUES (?, ?, ?)", survey.source, *pair)
-        database.run("UPDATE imports SET finished = 1 WHERE source = ?", survey.source)
-    return CastReport(fresh, survey.in_box, dict(survey.over_votes))
+            _count_missing(election, rows, name)
+            database.run("INSERT OR REPLACE INTO imports VALUES (?, ?, 0)", source, name)
+        again = (plain for _, plain in survey.again(ballots()))
+        added = _store(election, again, rows, name, state, progress)
+        database.run("UPDATE imports SET finished = 1 WHERE source = ?", source)
+    return CastReport(added, len(rows) - added, _over_votes_in(survey))
+
+
+def _over_votes_in(survey: Survey) -> dict[str, int]:
+    return dict(Counter(contest for seen in survey.rows.values() for contest in seen.over_voted))
 
 
 def _require_no_roll(election: Election, name: str) -> None:
@@ -153,66 +238,39 @@ def _require_no_roll(election: Election, name: str) -> None:
         raise InputError(cause, name)
 
 
+def _count_missing(election: Election, rows: Mapping[str, tuple[str, Seen]], name: str) -> int:
+    box, missing = BallotBox(election), 0
+    for ballot_id, (source, _) in rows.items():
+        if (found := box.source_of(ballot_id)) not in (None, source):
+            cause = "the box has a ballot with this id from elsewhere"
+            raise InputError(cause, name, f"ballot {quote(ballot_id)}")
+        missing += found is None
+    return missing
+
+
 def _store(
     election: Election,
     ballots: Iterable[PlainBallot],
-    count: int,
-    source: str,
+    rows: Mapping[str, tuple[str, Seen]],
+    name: str,
     state: BallotState,
     progress: Progress,
-) -> None:
-    box, done = BallotBox(election), 0
+) -> int:
+    """Stores those that are not in the box, and counts them. `rows` has each id's source."""
+    box, done, count = BallotBox(election), 0, _count_missing(election, rows, name)
+    if not count:
+        return 0
+    remaining = (plain for plain in ballots if not box.source_of(plain.id))
     code_seed = box.add_device(new_device("tallier"))
-    encrypted = encrypt_all(election.scheme, ballots, code_seed, expected=count)
+    encrypted = encrypt_all(election.scheme, remaining, code_seed, expected=count)
     progress("Encrypting the ballots", done, count)
-    for batch in batches(encrypted, lambda pair: len(pair[0].data), _COMMIT_BYTES):
+    for some in batches(encrypted, lambda pair: len(pair[0].data), _COMMIT_BYTES):
         with election.database.transaction():
-            for ballot, nonce in batch:
+            for ballot, nonce in some:
+                source, seen = rows[ballot.id]
                 box.deposit(ballot, state, source, b"" if state is BallotState.CAST else nonce)
-        done += len(batch)
+                if state is BallotState.CAST:
+                    Batches(election).count_ballot(source, seen.over_voted)
+        done += len(some)
         progress("Encrypting the ballots", done, count)
-
-
-class _Survey:
-    """The first reading. `source` names these very ballots without telling what they say."""
-
-    def __init__(
-        self, election: Election, ballots: Iterable[PlainBallot], name: str, progress: Progress
-    ) -> None:
-        self._key, self._name = election.database.fact("ballot id key"), name
-        self._marks = bytearray()
-        self.over_votes: Counter[str] = Counter()
-        self.total = self.in_box = 0
-        box, manifest = BallotBox(election), election.manifest
-        earlier: dict[str, str] = {}
-        for plain in ballots:
-            self._marks += self._mark(plain)
-            self.over_votes.update(contest.id for contest in over_voted_contests(manifest, plain))
-            if source := box.source_of(plain.id):
-                earlier.setdefault(source, plain.id)
-                self.in_box += 1
-            self.total += 1
-            progress("Reading the ballots", self.total, 0)
-        self.source = f"import {hmac.digest(self._key, self._marks, 'sha256').hex()}"
-        earlier.pop(self.source, None)
-        for ballot_id in earlier.values():
-            cause = "the box has a ballot with this id from elsewhere, so nothing was cast"
-            raise InputError(cause, name, f"ballot {quote(ballot_id)}")
-
-    def _mark(self, plain: PlainBallot) -> bytes:
-        marks = sorted((contest, sorted(ids)) for contest, ids in plain.marks.items() if ids)
-        content = json.dumps([plain.id, plain.style_id, marks]).encode()
-        return hmac.digest(self._key, content, "sha256")[:_MARK_BYTES]
-
-    def again(self, ballots: Iterable[PlainBallot]) -> Iterator[PlainBallot]:
-        """The second reading, held ballot by ballot against the first."""
-        starts = range(0, len(self._marks), _MARK_BYTES)
-        for start, plain in zip_longest(starts, ballots):
-            if (
-                start is None
-                or plain is None
-                or self._mark(plain) != self._marks[start : start + _MARK_BYTES]
-            ):
-                cause = "changed while it was being cast. Put it back as it was, and cast it again."
-                raise InputError(cause, self._name)
-            yield plain
+    return count

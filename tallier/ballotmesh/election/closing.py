@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ballotmesh.ballots import BallotState, Device, Target
 from ballotmesh.crypto import Ciphertext
+from ballotmesh.election.batch_key import destroy_keys
 from ballotmesh.election.box import BallotBox
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.errors import BallotmeshError
@@ -34,9 +35,11 @@ def close_box(
             if name is not None and election.phase is Phase.VOTING and not despite_imports:
                 raise BallotmeshError(
                     f"only some of the ballots of {name} are in the box. Cast that file again to "
-                    "finish it or, if it is lost, close with --despite-imports."
+                    "finish it. If it is lost, `ballotmesh withdraw` a plaintext file's batch, or "
+                    "close with --despite-imports to count the part. The record shows either."
                 )
             election.enter(Phase.CLOSED)
+        destroy_keys(election)
         write_box(election, progress)
     return request_of(election)
 

@@ -44,12 +44,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE batches (
             number INTEGER PRIMARY KEY, source TEXT NOT NULL UNIQUE, lacks_ids INTEGER NOT NULL,
-            declared_new INTEGER NOT NULL DEFAULT 0, withdrawn INTEGER NOT NULL DEFAULT 0)""",
+            stored INTEGER NOT NULL DEFAULT 0, declared_new INTEGER NOT NULL DEFAULT 0,
+            withdrawn INTEGER NOT NULL DEFAULT 0)""",
         # A label is the id that the file gave, or else the row's number among those without one.
         """CREATE TABLE batch_rows (
             ballot_id TEXT PRIMARY KEY, batch INTEGER NOT NULL REFERENCES batches,
             label NOT NULL) WITHOUT ROWID""",
         "CREATE INDEX batch_rows_by_batch ON batch_rows (batch)",
+        "CREATE INDEX batch_rows_by_label ON batch_rows (label)",
         """CREATE TABLE batch_files (
             batch INTEGER NOT NULL REFERENCES batches, path TEXT NOT NULL,
             modified_ns INTEGER NOT NULL, rows INTEGER NOT NULL, key_id BLOB NOT NULL,
@@ -68,6 +70,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """INSERT INTO batch_rows
             SELECT id, batches.number, id FROM ballots JOIN batches USING (source)
             WHERE state = 1""",
+        "UPDATE batches SET stored = (SELECT count(*) FROM batch_rows WHERE batch = number)",
         # With this key, or from the cause of a refusal, a backup could show a row's votes.
         """DELETE FROM facts WHERE name = 'ballot id key' AND NOT EXISTS (
             SELECT 1 FROM batches, facts WHERE name = 'phase' AND value = 'voting')""",

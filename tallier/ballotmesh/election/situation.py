@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ballotmesh.election.batches import Batch, Batches
 from ballotmesh.election.box import BallotBox, Refusal, Turnout
 from ballotmesh.election.closing import box_fingerprint_of
 from ballotmesh.election.folder import KEYED, Election, Phase
@@ -32,6 +33,8 @@ class Situation:
     box_fingerprint: bytes = b""
     results: Results | None = None
     roll: RollFacts | None = None
+    # Those that have not been withdrawn.
+    batches: tuple[Batch, ...] = ()
 
 
 def situation_of(election: Election) -> Situation:
@@ -50,4 +53,5 @@ def situation_of(election: Election) -> Situation:
         box_fingerprint_of(election) or b"",
         results_of(election) if phase is Phase.COUNTED else None,
         election.roll.facts(),
+        tuple(Batches(election).standing()),
     )

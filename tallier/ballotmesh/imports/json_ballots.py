@@ -5,7 +5,7 @@ from typing import Any, TextIO
 
 from ballotmesh.errors import InputError
 from ballotmesh.imports.json_stream import json_items
-from ballotmesh.imports.marking import BallotNames
+from ballotmesh.imports.marking import BallotNames, BallotRow
 from ballotmesh.manifest import Contest, Manifest, PlainBallot
 from ballotmesh.shapes import Default, Shape, check_id, conform
 from ballotmesh.spelling import quote
@@ -23,8 +23,7 @@ _BALLOT: Shape = {
 }
 
 
-def json_ballots(text: TextIO, manifest: Manifest) -> Iterator[tuple[str, PlainBallot]]:
-    """Each ballot, after the place where it stands."""
+def json_ballots(text: TextIO, manifest: Manifest) -> Iterator[BallotRow]:
     names = BallotNames(manifest)
     for number, item in enumerate(json_items(text), 1):
         place = f"ballot {number}"
@@ -33,7 +32,7 @@ def json_ballots(text: TextIO, manifest: Manifest) -> Iterator[tuple[str, PlainB
         except InputError as error:
             where = f"{place}, {error.place}" if error.place else place
             raise InputError(error.cause, place=where) from None
-        yield place, ballot
+        yield BallotRow(place, ballot)
 
 
 def _ballot(item: Any, names: BallotNames) -> PlainBallot:

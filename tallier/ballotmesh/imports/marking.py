@@ -1,10 +1,18 @@
 """What a ballot file of any format has to get right: styles, contests and candidates."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ballotmesh.errors import InputError
-from ballotmesh.manifest import Contest, Manifest, Style
+from ballotmesh.manifest import Contest, Manifest, PlainBallot, Style
 from ballotmesh.spelling import Names, quote
+
+
+class BallotRow(NamedTuple):
+    place: str
+    ballot: PlainBallot
+    # Otherwise its id is made up.
+    has_id: bool = True
 
 
 class BallotNames:
@@ -21,7 +29,11 @@ class BallotNames:
         self.selections = {
             contest.id: Names(
                 f"a choice in {quote(contest.name)}",
-                ((selection.id, selection.name, selection.id) for selection in contest.selections),
+                (
+                    (selection.id, name, selection.id)
+                    for selection in contest.selections
+                    for name in (selection.name, selection.label)
+                ),
             )
             for contest in manifest.contests
         }

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ballotmesh import limits
 from ballotmesh.errors import InputError
@@ -26,6 +27,13 @@ class Row:
         if column is None:
             return f"row {self.number}"
         return f"row {self.number}, column {_letters(column)}"
+
+
+class Block(NamedTuple):
+    """Some cells, numbered as a Row's are."""
+
+    rows: range
+    columns: range
 
 
 def filled_rows(records: Iterable[Sequence[str]]) -> Iterator[Row]:

@@ -2,22 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import BinaryIO, Protocol, TextIO
 
 from ballotmesh import limits
 from ballotmesh.errors import InputError
 from ballotmesh.imports import delimited
-from ballotmesh.imports.rows import Row, filled_rows
-from ballotmesh.spelling import Names, nearest, quote, suggestion
+from ballotmesh.imports.rows import Block, Row, filled_rows
+from ballotmesh.spelling import nearest, quote, suggestion
 from ballotmesh.textfile import as_text, open_binary
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # Looking for likenesses is slow.
 _CELLS_COMPARED = 30
+
+
+class KnownHeadings(Protocol):
+    def __contains__(self, text: str) -> bool: ...
+
+    def spellings(self) -> list[str]: ...
+
+
+class NoHeaderError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -27,10 +37,12 @@ class Table:
     header: Row
     # Every row below the header that is not empty, read as it is asked for.
     rows: Iterator[Row]
+    # In a workbook. Only the first cell of each has its text.
+    merged: Sequence[Block] = ()
 
 
 @contextmanager
-def open_table(path: Path, headings: Names[Any]) -> Iterator[Table]:
+def open_table(path: Path, headings: KnownHeadings) -> Iterator[Table]:
     """The table under the row that has the most of `headings`. Errors inside name the file."""
     with open_binary(path, limits.MAX_TEXT_FILE_BYTES) as file:
         if is_workbook(file):
@@ -50,17 +62,17 @@ def is_workbook(file: BinaryIO) -> bool:
     return signature == _ZIP_SIGNATURE
 
 
-def _table_in_workbook(file: BinaryIO, headings: Names[Any]) -> Table:
+def _table_in_workbook(file: BinaryIO, headings: KnownHeadings) -> Table:
     from ballotmesh.imports.workbook import sheets
 
     tables: dict[str, Table] = {}
     first_top: list[Row] = []
-    for name, records in sheets(file).items():
+    for name, (records, merged) in sheets(file).items():
         rows = filled_rows(records)
         top = list(_top(rows))
         first_top = first_top or top
         if any(_known_headings(row, headings) for row in top):
-            tables[name] = _table(top, rows, headings)
+            tables[name] = replace(_table(top, rows, headings), merged=merged)
         if len(tables) > 1:
             raise InputError(
                 f"the sheets {' and '.join(map(quote, tables))} both hold such a table;"
@@ -81,11 +93,11 @@ def _top(rows: Iterator[Row]) -> Iterator[Row]:
             return
 
 
-def _known_headings(row: Row, headings: Names[Any]) -> int:
+def _known_headings(row: Row, headings: KnownHeadings) -> int:
     return len({cell for cell in set(row.cells) if cell and cell in headings})
 
 
-def _fitness(text: TextIO, delimiter: str, headings: Names[Any]) -> tuple[int, int]:
+def _fitness(text: TextIO, delimiter: str, headings: KnownHeadings) -> tuple[int, int]:
     """How many headings a delimiter brings out, and then how few rows it makes too wide."""
     top: list[Row] = []
     # The rows before an error still tell. If this delimiter wins, the error comes up again.
@@ -99,7 +111,7 @@ def _fitness(text: TextIO, delimiter: str, headings: Names[Any]) -> tuple[int, i
     return 0, len(top[-1].cells) - 1
 
 
-def _table(top: list[Row], rest: Iterable[Row], headings: Names[Any]) -> Table:
+def _table(top: list[Row], rest: Iterable[Row], headings: KnownHeadings) -> Table:
     scores = [_known_headings(row, headings) for row in top]
     if not any(scores):
         raise _no_header(top, headings)
@@ -107,7 +119,7 @@ def _table(top: list[Row], rest: Iterable[Row], headings: Names[Any]) -> Table:
     return Table(top[:index], top[index], chain(top[index + 1 :], rest))
 
 
-def _no_header(top: list[Row], headings: Names[Any]) -> InputError:
+def _no_header(top: list[Row], headings: KnownHeadings) -> InputError:
     if not top:
         return InputError("is empty")
     cells = [(cell, row.place(column)) for row in top for column, cell in enumerate(row.cells)]
@@ -115,4 +127,4 @@ def _no_header(top: list[Row], headings: Names[Any]) -> InputError:
     resembling = (entry for entry in cells[:_CELLS_COMPARED] if nearest(entry[0], known, 0.75))
     cell, place = next(resembling, cells[0])
     cause = f"found no header row: {quote(cell)} is not a heading{suggestion(cell, known)}"
-    return InputError(cause, place=place)
+    return NoHeaderError(cause, place=place)

@@ -1,176 +1,256 @@
-"""Ballots from a table: a row for each ballot and a column for each contest."""
+"""Ballots from a table: a row for each, and a column for each contest, seat or candidate."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
-from enum import Enum
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 from ballotmesh.errors import InputError
-from ballotmesh.imports.marking import BallotNames
+from ballotmesh.imports.ballot_cells import Choices, Tick, says_spoiled, tick_of
+from ballotmesh.imports.ballot_columns import Columns, Headings, Special
+from ballotmesh.imports.marking import BallotNames, BallotRow
 from ballotmesh.imports.rows import Row
-from ballotmesh.imports.table import Table, open_table
+from ballotmesh.imports.table import NoHeaderError, Table, open_table
 from ballotmesh.manifest import Contest, Manifest, PlainBallot, Style
 from ballotmesh.shapes import check_id
-from ballotmesh.spelling import Names, fold, fold_heading, quote
+from ballotmesh.spelling import quote
 
-_JOINER = "|"
-_BLANKS = ("-", "(blank)")
 _REMEMBERED_STYLES = 1024
-# Any other unknown column might be a misspelt contest or a number of votes, and is refused.
-_NOTE_HEADING = re.compile(r"(note|remark|comment)s?|time ?stamp|date|time|batch|scanner")
-_FOOTER = re.compile(r"\W*|#\s.*|(sub|grand )?totals?\W*|sum|end", re.IGNORECASE)
-
-
-class _Column(Enum):
-    """The columns that are not contests, with their two headings."""
-
-    ID = ("ballot_id", "id")
-    STYLE = ("style", "ballot_style")
+_TOTAL = re.compile(r"(sub|grand )?totals?\W*|sum", re.IGNORECASE)
+_FOOTER = re.compile(r"\W*|#\s.*|end", re.IGNORECASE)
 
 
 def table_ballots(
-    path: Path, manifest: Manifest, id_for_row: Callable[[int], str], notify: Callable[[str], None]
-) -> Iterator[tuple[str, PlainBallot]]:
-    """Each ballot, after the place where it stands."""
-    headings = _headings(manifest)
-    with open_table(path, headings) as table:
-        reader = _RowReader(manifest, table.header, headings, id_for_row)
-        reader.refuse_ballots_above_header(table)
-        for heading in table.header.cells:
-            if heading and heading not in headings:
-                notify(f"The column {quote(heading)} was not read.")
+    path: Path,
+    manifest: Manifest,
+    id_for_row: Callable[[int], str],
+    notify: Callable[[str], None],
+    ignore_extra_columns: bool,
+) -> Iterator[BallotRow]:
+    names = BallotNames(manifest)
+    headings = Headings(manifest, names)
+    with _open(path, headings) as (table, doubt):
+        columns = Columns(table.header, headings, manifest)
+        if doubt and len(columns.votes) < 2:
+            raise doubt
+        columns.require_usable(ignore_extra=ignore_extra_columns)
+        reader = _RowReader(manifest, names, columns, id_for_row, doubt)
+        reader.refuse_hidden_votes(table)
+        if unread := [quote(table.header.cell(at)) for at in sorted(columns.notes + columns.extra)]:
+            notify(f"Columns that were not read: {', '.join(unread)}.")
         for contest in manifest.contests:
-            if contest.id not in reader.contest_ids:
+            if contest.id not in columns.contest_ids:
                 notify(f"No column is headed {quote(contest.name)}: it is blank on every ballot.")
         previous, skipped = table.header, 0
         for row in table.rows:
             skipped += row.number - previous.number - 1
             previous = row
-            try:
-                ballot = reader.ballot(row)
-            except InputError:
-                # Joined files and paged reports repeat their header.
-                if row.cells != table.header.cells:
-                    raise
-            else:
-                yield row.place(reader.id_column), ballot
-        if skipped and reader.id_column is None:
+            if not reader.is_header_again(row):
+                yield reader.ballot(row)
+        if doubt and previous is table.header:
+            raise doubt
+        for name, count in reader.spoiled.items():
+            notify(f"Spoiled in {quote(name)}, and cast as blank there: {count:,}")
+        if skipped and Special.ID not in columns.special:
             notify(
                 f"Empty rows were not taken as ballots ({skipped:,} of them)."
                 " For a ballot with no marks at all, write (blank) in one of its cells."
             )
 
 
-def _headings(manifest: Manifest) -> Names[Contest | _Column]:
-    entries: list[tuple[str, str, Contest | _Column]] = [
-        (contest.id, contest.name, contest) for contest in manifest.contests
-    ]
-    # A contest that has one of these headings for its id keeps it.
-    taken = {contest.id for contest in manifest.contests}
-    for column in _Column:
-        if free := [heading for heading in column.value if heading not in taken]:
-            entries.append((free[0], free[-1], column))
-    return Names("a contest, ballot_id or style", entries, fold_heading)
+@contextmanager
+def _open(path: Path, headings: Headings) -> Iterator[tuple[Table, NoHeaderError | None]]:
+    """A header of nothing but candidates' names may be a ballot in a file that has no header.
 
-
-def _is_note(heading: str) -> bool:
-    return _NOTE_HEADING.fullmatch(fold_heading(heading)) is not None
+    Such a table comes with the error to raise if it turns out so.
+    """
+    with ExitStack() as stack:
+        doubt = None
+        try:
+            table = stack.enter_context(open_table(path, headings))
+        except NoHeaderError as error:
+            doubt = error
+            try:
+                table = stack.enter_context(open_table(path, headings.candidates))
+            except NoHeaderError:
+                raise error from None
+        yield table, doubt
 
 
 class _RowReader:
     def __init__(
         self,
         manifest: Manifest,
-        header: Row,
-        headings: Names[Contest | _Column],
+        names: BallotNames,
+        columns: Columns,
         id_for_row: Callable[[int], str],
+        doubt: NoHeaderError | None,
     ) -> None:
         self._manifest = manifest
-        self._names = BallotNames(manifest)
-        self._header = header
+        self._names = names
+        self._columns = columns
         self._id_for_row = id_for_row
+        self._doubt = doubt
         self._previous_id = ""
-        columns: dict[Contest | _Column, int] = {}
-        for column, heading in enumerate(header.cells):
-            if heading in headings or (heading and not _is_note(heading)):
-                meaning = headings.find(heading, header.place(column))
-                if (first := columns.setdefault(meaning, column)) != column:
-                    cause = f"{quote(heading)} repeats the heading in {header.place(first)}"
-                    raise InputError(cause, place=header.place(column))
-        self.id_column = columns.get(_Column.ID)
-        self._style_column = columns.get(_Column.STYLE)
-        self._contests = {at: what for what, at in columns.items() if isinstance(what, Contest)}
-        if not self._contests:
-            first_name = quote(manifest.contests[0].name)
-            cause = f"no column is headed by a contest, such as {first_name}"
-            raise InputError(cause, place=header.place())
-        self.contest_ids = frozenset(contest.id for contest in self._contests.values())
+        # By the contest's name.
+        self.spoiled: Counter[str] = Counter()
+        self._choices = {key: Choices(choices) for key, choices in names.selections.items()}
+        self._columns_of: dict[str, list[int]] = {}
+        for column, vote in columns.votes.items():
+            self._columns_of.setdefault(vote.contest.id, []).append(column)
+        self._has_ticks = any(vote.selection_id for vote in columns.votes.values())
+        # The contests for which an extra column could hold a vote that is not in their own.
+        self._open_contests = [
+            contest
+            for contest in manifest.contests
+            if contest.limit > 1 or contest.id not in columns.contest_ids
+        ]
         self._implied_style = lru_cache(_REMEMBERED_STYLES)(self._style_implied_by)
 
-    def refuse_ballots_above_header(self, table: Table) -> None:
-        """What is above the header is passed over, which must never happen to a vote."""
+    def refuse_hidden_votes(self, table: Table) -> None:
+        """What is above the header, or under a merged cell, is passed over. No vote may be."""
         for row in table.preamble:
-            for column, contest in self._contests.items():
-                choice = row.cell(column).partition(_JOINER)[0]
-                if choice and choice in self._names.selections[contest.id]:
-                    cause = (
-                        f"looks like a ballot, but is above the header in {table.header.place()}"
-                    )
+            for column, (contest, selection_id) in self._columns.votes.items():
+                cell = row.cell(column)
+                if (
+                    tick_of(cell) in (Tick.CROSS, Tick.CHECK)
+                    if selection_id
+                    else (self._choices[contest.id].any_in(cell))
+                ):
+                    header = table.header.place()
+                    cause = f"looks like a ballot, but is above the header in {header}"
                     raise InputError(cause, place=row.place(column))
+        for rows, columns in table.merged:
+            if len(rows) > 1 and rows.start > table.header.number:
+                for column in filter(columns.__contains__, self._columns.votes):
+                    cause = "is merged with the cells below it; write out each ballot's marks"
+                    raise InputError(cause, place=Row(rows.start, ()).place(column))
 
-    def ballot(self, row: Row) -> PlainBallot:
-        for column, cell in enumerate(row.cells):
-            if cell and not self._header.cell(column):
-                cause = f"{quote(cell)} is in a column without a heading"
-                raise InputError(cause, place=row.place(column))
-        ballot_id = self._id(row)
+    def is_header_again(self, row: Row) -> bool:
+        """Joined files and paged reports repeat it. But a choice may be named as its contest is."""
+        return row.cells == self._columns.header.cells and not all(
+            (vote := self._columns.votes.get(column))
+            and vote.selection_id is None
+            and cell in self._names.selections[vote.contest.id]
+            for column, cell in enumerate(row.cells)
+            if cell and column not in self._columns.notes
+        )
+
+    def ballot(self, row: Row) -> BallotRow:
+        self._refuse_unread_votes(row)
+        given_id = self._id(row)
         marks = {
-            contest.id: marked
-            for column, contest in self._contests.items()
-            if (marked := self._marks(contest, row, column))
+            contest_id: marked
+            for contest_id, columns in self._columns_of.items()
+            if (marked := self._marks(row, columns))
         }
         style = self._style(row, frozenset(marks))
-        for column, contest in self._contests.items():
-            if contest.id in marks and contest.id not in self._names.contest_ids(style):
-                self._names.require_on_ballot(contest, style, row.place(column))
-        return PlainBallot(ballot_id, style.id, marks)
+        for contest_id in marks:
+            column = self._columns_of[contest_id][0]
+            contest = self._columns.votes[column].contest
+            self._names.require_on_ballot(contest, style, row.place(column))
+        if self._is_spoiled(row):
+            self.spoiled.update(contest.name for contest in style.contests)
+            marks = {}
+        ballot = PlainBallot(given_id or self._id_for_row(row.number), style.id, marks)
+        return BallotRow(row.place(self._columns.special.get(Special.ID)), ballot, bool(given_id))
+
+    def _refuse_unread_votes(self, row: Row) -> None:
+        columns = self._columns
+        for column, cell in enumerate(row.cells):
+            if cell and not columns.header.cell(column):
+                cause = f"{quote(cell)} is in a column without a heading"
+                raise InputError(cause, place=row.place(column))
+        for column in columns.extra:
+            if (cell := row.cell(column)) and (
+                any(self._choices[contest.id].any_in(cell) for contest in self._open_contests)
+                or (self._has_ticks and tick_of(cell) in (Tick.CROSS, Tick.CHECK))
+            ):
+                raise columns.cannot_ignore(column, f"(such as {quote(cell)})", row.place(column))
+        for column in columns.notes + columns.extra:
+            # A comma between two names, outside quotation marks, pushes one into the next column.
+            vote, cell = columns.votes.get(column - 1), row.cell(column)
+            if vote and vote.contest.limit > 1 and cell in self._names.selections[vote.contest.id]:
+                cause = f"{quote(cell)} looks like a vote that belongs in the column before"
+                raise InputError(cause, place=row.place(column))
 
     def _id(self, row: Row) -> str:
-        ballot_id, place = row.cell(self.id_column), row.place(self.id_column)
+        column = self._columns.special.get(Special.ID)
+        ballot_id, place = row.cell(column), row.place(column)
         if not ballot_id:
-            return self._id_for_row(row.number)
+            return ""
         check_id(ballot_id, place)
         # A line of text under the table would otherwise be the id of a blank ballot.
         unlike_previous = " " in ballot_id and len(self._previous_id.split()) == 1
-        if sum(map(bool, row.cells)) == 1 and (unlike_previous or _FOOTER.fullmatch(ballot_id)):
+        is_alone = sum(map(bool, row.cells)) == 1
+        if is_alone and (unlike_previous or _FOOTER.fullmatch(ballot_id)):
             raise InputError(
                 f"{quote(ballot_id)} could be a note or a blank ballot;"
                 " delete the row, or write (blank) under a contest",
                 place=place,
             )
+        if _TOTAL.fullmatch(ballot_id):
+            cause = (
+                f"{quote(ballot_id)} could be a note or a sum; delete the row if it is no ballot"
+            )
+            raise InputError(cause, place=place)
         self._previous_id = ballot_id
         return ballot_id
 
-    def _marks(self, contest: Contest, row: Row, column: int) -> frozenset[str]:
+    def _is_spoiled(self, row: Row) -> bool:
+        column = self._columns.special.get(Special.SPOILED)
         cell = row.cell(column)
-        if not cell:
-            return frozenset()
-        if cell in self._names.selections[contest.id]:
-            choices = [cell]
-        elif fold(cell) in _BLANKS:
-            choices = []
-        else:
-            choices = [choice for part in cell.split(_JOINER) if (choice := part.strip())]
-        return frozenset(self._names.distinct_selections(contest, choices, row.place(column)))
+        return bool(cell) and (says_spoiled(cell) or self._tick(row, column) is not Tick.NONE)
+
+    def _marks(self, row: Row, columns: list[int]) -> frozenset[str]:
+        contest = self._columns.votes[columns[0]].contest
+        selections = self._names.selections[contest.id]
+        choices: list[str] = []
+        ticks: set[Tick] = set()
+        is_spoiled, place = False, ""
+        for column in filter(row.cell, columns):
+            cell, place = row.cell(column), row.place(column)
+            selection_id = self._columns.votes[column].selection_id
+            if cell not in selections and says_spoiled(cell):
+                is_spoiled = True
+            elif selection_id is None:
+                choices += self._choices[contest.id].split(cell, place)
+            elif (tick := self._tick_for(contest, selection_id, row, column)) is not Tick.NONE:
+                ticks.add(tick)
+                choices.append(selection_id)
+        if len(ticks) > 1:
+            cause = "beside another kind of tick, a cross may mean 'no'; use one kind for the votes"
+            raise InputError(cause, place=place)
+        if is_spoiled and choices:
+            cause = f"{quote(contest.name)} is both marked and spoiled; leave whichever is meant"
+            raise InputError(cause, place=place)
+        if is_spoiled and not self._is_spoiled(row):
+            self.spoiled[contest.name] += 1
+        return frozenset(self._names.distinct_selections(contest, choices, place))
+
+    def _tick_for(self, contest: Contest, selection_id: str, row: Row, column: int) -> Tick:
+        """Some forms write the candidate's name under its heading, for a tick."""
+        named = self._names.selections[contest.id].all(row.cell(column))
+        if named and self._doubt:
+            raise self._doubt
+        return Tick.CHECK if named == [selection_id] else self._tick(row, column)
+
+    def _tick(self, row: Row, column: int | None) -> Tick:
+        if (tick := tick_of(row.cell(column))) is None:
+            cause = f"{quote(row.cell(column))} is not a tick; write x for a mark, or nothing"
+            raise InputError(cause, place=row.place(column))
+        return tick
 
     def _style(self, row: Row, marked: frozenset[str]) -> Style:
-        if cell := row.cell(self._style_column):
-            return self._names.styles.find(cell, row.place(self._style_column))
+        column = self._columns.special.get(Special.STYLE)
+        if cell := row.cell(column):
+            return self._names.styles.find(cell, row.place(column))
         if (style := self._implied_style(marked)) is None:
             example = quote(next(iter(self._manifest.styles)))
             cause = f"cannot tell this ballot's style; give it under 'style', such as {example}"
-            raise InputError(cause, place=row.place(self._style_column))
+            raise InputError(cause, place=row.place(column))
         return style
 
     def _style_implied_by(self, marked: frozenset[str]) -> Style | None:
@@ -181,4 +261,5 @@ class _RowReader:
                 possible.setdefault(self._names.contest_ids(style), style)
         if len(possible) == 1:
             return possible.popitem()[1]
-        return possible.get(self.contest_ids) if self._style_column is None else None
+        has_column = Special.STYLE in self._columns.special
+        return None if has_column else possible.get(self._columns.contest_ids)

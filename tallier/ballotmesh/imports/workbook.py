@@ -6,30 +6,52 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import repeat
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import openpyxl
+from openpyxl.utils.cell import coordinate_to_tuple
 
 from ballotmesh import limits
 from ballotmesh.errors import InputError
+from ballotmesh.imports.rows import Block
 from ballotmesh.imports.workbook_survey import Survey
 from ballotmesh.jsonfile import require_size
 
 
-def sheets(file: BinaryIO) -> dict[str, Iterator[list[str]]]:
-    """The records of each visible sheet, by its name. They are read when asked for."""
+class Sheet(NamedTuple):
+    # Read when asked for.
+    records: Iterator[list[str]]
+    merged: list[Block]
+
+
+def sheets(file: BinaryIO) -> dict[str, Sheet]:
+    """The visible ones, by name."""
     file.seek(0)
     data = file.read(limits.MAX_WORKBOOK_BYTES + 1)
     require_size(len(data), limits.MAX_WORKBOOK_BYTES, "")
     with _library_errors():
-        has_formulas = Survey(data).has_formulas
-        results = _rows_by_sheet(data, formula_results=True)
+        survey = Survey(data)
+        results = _visible_sheets(data, formula_results=True)
         # A formula's result and the formula itself come only from separate readings.
-        formulas = _rows_by_sheet(data, formula_results=False) if has_formulas else {}
-    return {name: _records(rows, formulas.get(name)) for name, rows in results.items()}
+        plain = _visible_sheets(data, formula_results=False) if survey.has_formulas else []
+        formulas = {sheet.title: sheet.iter_rows(values_only=True) for sheet in plain}
+        return {
+            sheet.title: Sheet(
+                _records(sheet.iter_rows(), formulas.get(sheet.title)),
+                # When it streams a sheet, openpyxl does not tell its merged cells.
+                list(map(_block, survey.merged.get(sheet._worksheet_path, ()))),
+            )
+            for sheet in results
+        }
 
 
-def _rows_by_sheet(data: bytes, *, formula_results: bool) -> dict[str, Iterator[Any]]:
+def _block(reference: str) -> Block:
+    first, _, last = reference.partition(":")
+    (top, left), (bottom, right) = map(coordinate_to_tuple, (first, last or first))
+    return Block(range(top, bottom + 1), range(left - 1, right))
+
+
+def _visible_sheets(data: bytes, *, formula_results: bool) -> list[Any]:
     workbook = openpyxl.load_workbook(
         io.BytesIO(data), read_only=True, data_only=formula_results, keep_links=False
     )
@@ -37,7 +59,7 @@ def _rows_by_sheet(data: bytes, *, formula_results: bool) -> dict[str, Iterator[
     for sheet in visible:
         # Some programs declare a smaller sheet than they write, and the rest would be dropped.
         sheet.reset_dimensions()
-    return {sheet.title: sheet.iter_rows(values_only=not formula_results) for sheet in visible}
+    return visible
 
 
 @contextmanager

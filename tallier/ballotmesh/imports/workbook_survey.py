@@ -21,6 +21,9 @@ class Survey:
 
     def __init__(self, data: bytes) -> None:
         self.has_formulas = False
+        # By the name of a part: its merged cells, such as "B2:B4".
+        self.merged: dict[str, list[str]] = {}
+        self._part = ""
         self._elements = 0
         self._kept_elements = 0
         self._row_elements = 0
@@ -41,7 +44,7 @@ class Survey:
         # Other methods expand a whole block at once, whatever size is declared.
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise zipfile.BadZipFile("not a compression that workbooks use")
-        self._open, self._row_number = [], 0
+        self._part, self._open, self._row_number = part.filename, [], 0
         parser = expat.ParserCreate()
         parser.StartDoctypeDeclHandler = _refuse_doctype
         parser.StartElementHandler = self._start
@@ -71,6 +74,8 @@ class Survey:
             most = limits.MAX_WORKBOOK_KEPT_ELEMENTS
             _require_at_most(self._row_elements, most, "XML elements in one row")
         else:
+            if path[-1] == "mergeCell":
+                self.merged.setdefault(self._part, []).append(attributes["ref"])
             self._kept_elements += weight
             most = limits.MAX_WORKBOOK_KEPT_ELEMENTS
             _require_at_most(self._kept_elements, most, "XML elements outside its rows")

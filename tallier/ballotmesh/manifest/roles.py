@@ -24,7 +24,9 @@ _ABSTAIN = re.compile(
     "|vote blanc|abstención|voto en blanco|abstenção|astensione|astenuto"
 )
 # Each could be a name or a real answer, so it is an abstention only beside a For and an Against.
-_NEITHER = re.compile("blank|blanco?|present|neutral|no (vote|opinion)|withh[eo]ld|don't know|undecided")
+_NEITHER = re.compile(
+    "blank|blanco?|present|neutral|no (vote|opinion)|withh[eo]ld|don't know|undecided"
+)
 _WRITE_IN = re.compile(r"write[ -]?ins?( candidate)?( #?\d+)?")
 # "I agree", "For the motion" and "Yes, repair it" are each the bare answer.
 _ANSWER = re.compile(

@@ -75,10 +75,10 @@ async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
         await officer.choose("Open the poll")
         await officer.answer("Open it")
         await officer.rest()
-        await cast(officer, tmp_path / "bad.csv", [PLAIN, "[red]Zed"])
-        await officer.sees("That did not work")
+        await cast(officer, tmp_path / "[red]bad.csv", [PLAIN, "[red]Zed"])
+        await officer.sees("That did not work", "[red]Zed")
         await officer.answer("OK")
-        await officer.sees("0 ballots cast", "1 refused", "row 3", "[red]Zed")
+        await officer.sees("0 ballots cast", "1 refused", "row 3", "[red]bad.csv")
         await cast(officer, tmp_path / "good.csv", [MARKUP, HEBREW, MARKUP, HEBREW, PLAIN])
         await officer.sees("It has 5 new ballots, and 0 that the box has")
         assert desk.situation().turnout.cast == 0

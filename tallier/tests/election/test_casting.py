@@ -15,7 +15,10 @@ def test_one_bad_row_casts_nothing_and_is_noted(voting, tmp_path):
     with pytest.raises(InputError, match="row 4"):
         cast_file(voting, path)
     assert cast_count(voting) == 0
-    assert "Maybe" in BallotBox(voting).refusals()[0].cause
+    assert BallotBox(voting).refusals()[0][1:] == (
+        "votes.csv",
+        "row 4, column A: could not be cast",
+    )
     close_box(voting)
 
 

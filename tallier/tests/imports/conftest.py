@@ -2,7 +2,7 @@ import pytest
 from manifest_documents import load_document, town_document
 
 from ballotmesh.errors import InputError
-from ballotmesh.imports import read_ballots
+from ballotmesh.imports import read_rows
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def read(tmp_path, town):
     def read(content, name="ballots.csv", manifest=town, **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_ballots(path, manifest, **options))
+        return [row.ballot for row in read_rows(path, manifest, **options)]
 
     return read
 

@@ -58,10 +58,11 @@ REFUSED = [
     ),
     (
         CLEAN.replace("council", "counsel"),
-        "row 1, column D: 'counsel' is not a contest, ballot_id or style; did you mean 'council'?",
+        "row 1: columns that are not a contest, a candidate, ballot_id or style: 'counsel' (did you"
+        " mean 'council'?)",
     ),
     ("Title\nMayr\nzoe\n", "row 2, column A: found no header row: 'Mayr' is not a heading; did"),
-    ("mayor,count\nzoe,12\n", "row 1, column B: 'count' is not a contest"),
+    ("mayor,count\nzoe,12\n", "row 1: columns that are not a contest"),
     ("mayor,MAYOR\n", "row 1, column B: 'MAYOR' repeats the heading in row 1, column A"),
     ("ballot_id,style\n", "row 1: no column is headed by a contest"),
     (CLEAN.replace("b3", "b1"), "row 4, column A: the id 'b1' is already used by row 2, column A"),
@@ -132,7 +133,7 @@ def test_whatever_is_passed_over_is_reported(read):
     notices = []
     assert len(read("mayor,council,Notes\nzoe,ada\n,\n(blank),\n", notify=notices.append)) == 2
     assert [notice[:45] for notice in notices] == [
-        "The column 'Notes' was not read.",
+        "Columns that were not read: 'Notes'.",
         "No column is headed 'Rebuild the pier?': it i",
         "Empty rows were not taken as ballots (1 of th",
     ]

@@ -52,6 +52,14 @@ def test_a_ballot_is_recognised_whatever_the_order_of_its_members(town, devices)
     assert cast(town, path, devices / "north/device.json")["cast"] == 1
 
 
+def test_the_record_shows_a_salvage_that_breaks_no_chain(town, devices):
+    edit(devices / "north/n1.json", spoil_proof)
+    assert cast(town, devices / "north", "--salvage")["breaks"] == []
+    command("close", town.folder, "--confirm", "close")
+    shown = command("verify", town.folder / "ballot-box", "--closed-box").out
+    assert "salvaged the rest of their files: 1." in shown
+
+
 def test_other_processes_give_the_same_verdicts(town, devices):
     edit(devices / "north/n1.json", spoil_proof)
     with mock.patch.multiple(staging, _BATCH_BYTES=1, usable_cores=lambda: 2):

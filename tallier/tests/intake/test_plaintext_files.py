@@ -25,7 +25,7 @@ def test_over_votes_are_shown_and_repeats_count_once(town, tmp_path):
     ("row", "cause"),
     [
         ("b,inland,zeo,,", "did you mean 'zoe'"),
-        ("a,inland,sean,,", "has a ballot with this id too"),
+        ("a,inland,sean,,", "has a ballot with the id 'a' too"),
     ],
 )
 def test_a_fault_in_the_last_file_keeps_the_first_out(town, tmp_path, row, cause):
@@ -33,17 +33,6 @@ def test_a_fault_in_the_last_file_keeps_the_first_out(town, tmp_path, row, cause
     assert cause in command("cast", town.folder, *paths, status=2).err
     assert BallotBox(town).turnout().cast == 0
     assert [refusal.source for refusal in BallotBox(town).refusals()] == ["second.csv"]
-
-
-def test_a_table_without_ids_that_has_grown_does_not_count_twice(town, tmp_path):
-    path = tmp_path / "votes.csv"
-    path.write_text("style,mayor\ninland,zoe\n")
-    command("cast", town.folder, path)
-    assert command("cast", town.folder, path, "--json").json["repeated"] == 1
-    path.write_text("style,mayor\ninland,zoe\ninland,sean\n")
-    for options in ([], ["--dry-run"]):
-        assert "could count twice" in command("cast", town.folder, path, *options, status=2).err
-    assert BallotBox(town).turnout().cast == 1
 
 
 def test_a_scanner_may_reuse_its_file_for_ballots_with_ids(town, tmp_path):

@@ -12,21 +12,24 @@ from ballotmesh.console.widgets.actions import Actions
 
 
 class Question(Dialog[bool]):
+    """Answers True for `yes`, and False for `other`, a second way of going on."""
+
     # A key that is pressed twice must not agree.
     AUTO_FOCUS = "#cancel"
 
-    def __init__(self, question: str, body: Sequence[Paragraph], yes: str) -> None:
+    def __init__(self, question: str, body: Sequence[Paragraph], yes: str, other: str = "") -> None:
         super().__init__()
-        self._question, self._body, self._yes = question, body, yes
+        self._question, self._body = question, body
+        self._answers = {"yes": yes, "other": other} if other else {"yes": yes}
 
     def compose(self) -> ComposeResult:
         with Frame(self._question):
             yield VerticalScroll(Static(prose(self._body)), classes="prose")
-            yield Actions(cancel="Not yet", yes=self._yes)
+            yield Actions(cancel="Not yet", **self._answers)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button.id == "yes":
-            self.dismiss(True)
+        if event.button.id in self._answers:
+            self.dismiss(event.button.id == "yes")
 
 
 class Notice(Dialog[None]):

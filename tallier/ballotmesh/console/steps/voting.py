@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from functools import partial
 
 from rich.table import Table
 from textual import on
@@ -9,6 +10,8 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widgets import Button, Digits, Static
 
+from ballotmesh.console.dialogs.batch_choice import BatchChoice
+from ballotmesh.console.dialogs.file_casting import ask_about_file
 from ballotmesh.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.console.messages import StepWanted
 from ballotmesh.console.panel import errand
@@ -16,9 +19,10 @@ from ballotmesh.console.steps.step import Step
 from ballotmesh.console.text import counted, lines, plain
 from ballotmesh.console.widgets.actions import Actions
 from ballotmesh.election import BallotBox, Phase
+from ballotmesh.election.batches import WITHDRAWING, Batches
 from ballotmesh.election.folder import UNKEYED
 from ballotmesh.election.handouts import PUBLIC_NAME
-from ballotmesh.election.intake import take_files, vet_file
+from ballotmesh.election.intake import take_files
 from ballotmesh.election.remote import Hours
 from ballotmesh.election.roll_keeping import take_roll_file
 from ballotmesh.roll.wording import roll_lines, turnout_line
@@ -45,6 +49,7 @@ class Voting(Step):
             roll="Take the roll",
             made_up=f"Make up {_MADE_UP_CAST} ballots",
             cast="Cast a file",
+            withdraw="Withdraw",
             onward="Go on to the count",
         )
 
@@ -60,7 +65,8 @@ class Voting(Step):
             self.offer("open")
         elif phase is Phase.VOTING:
             self.announce("The poll is open. The boards may be switched off.", self._advice())
-            self.offer("cast", "onward", *(["made_up"] if self.desk.stage else []))
+            withdraw = ["withdraw"] if self.situation.batches else []
+            self.offer("cast", "onward", *withdraw, *(["made_up"] if self.desk.stage else []))
         else:
             self.announce("The poll is closed.")
             self.offer(*(["stop"] if self.desk.server else []))
@@ -100,12 +106,13 @@ class Voting(Step):
 
     def _draw_turnout(self) -> None:
         turnout = self.situation.turnout
+        withdrawn = f" ({turnout.withdrawn:,} withdrawn)" if turnout.withdrawn else ""
         self.query_one(Digits).update(f"{turnout.cast:,}")
         self.query_one("#others", Static).update(
             lines(
                 plain(f"{counted(turnout.cast, 'ballot')} cast", "bold"),
                 f"{turnout.challenged:,} challenged, and not counted",
-                f"{turnout.withheld:,} withheld, {turnout.refused:,} refused",
+                f"{turnout.withheld:,} withheld{withdrawn}, {turnout.refused:,} refused",
             )
         )
         table = Table("Refused", "From", "Reason", box=None, pad_edge=False, header_style="bold")
@@ -172,21 +179,20 @@ class Voting(Step):
         path = await self.app.push_screen_wait(PathPrompt("Cast a file", advice, "Check it"))
         if path is None:
             return
-        election = self.desk.election
-        found = await self.desk.run(vet_file, election, path, self.progress)
-        self.end_progress()
-        if await self.agrees(
-            "Cast this file?",
-            plain(str(path), "bold"),
-            f"It has {counted(found.added, 'new ballot')}, and {found.repeated:,} that the box "
-            "has already.",
-            *found.notices,
-            "",
-            "No ballot can be taken out of the box again.",
-            yes="Cast it",
-        ):
-            report = await self.desk.run(take_files, election, [path], self.progress)
+        if answers := await ask_about_file(self, path):
+            take = partial(take_files, answers=answers)
+            report = await self.desk.run(take, self.desk.election, [path], self.progress)
             self.say(f"{counted(report.added, 'ballot')} added.")
+
+    @on(Button.Pressed, "#withdraw")
+    @errand
+    async def _withdraw(self) -> None:
+        batch = await self.app.push_screen_wait(BatchChoice(self.situation.batches))
+        if batch and await self.agrees(
+            "Withdraw this batch?", f"This withdraws {batch}.", "", WITHDRAWING, yes="Withdraw it"
+        ):
+            await self.desk.run(Batches(self.desk.election).withdraw, batch)
+            self.say(f"Batch {batch.number} is withdrawn.")
 
     @on(Button.Pressed, "#made_up")
     @errand

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,12 +10,21 @@ from ballotmesh import limits
 from ballotmesh.ballots import Device
 from ballotmesh.ballots.workers import batches
 from ballotmesh.election.box import BallotBox
-from ballotmesh.election.casting import cast_file, survey_files
+from ballotmesh.election.casting import (
+    NO_ANSWERS,
+    Answers,
+    CastReport,
+    PlaintextFiles,
+    note_refusal,
+    noting_refusal,
+)
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.election.intake.offers import Fault, Kind, Offer, find_offers, kind_of
 from ballotmesh.election.intake.planning import Plan, make_plan
 from ballotmesh.election.intake.staging import Candidate, Stage, temporary_stage
+from ballotmesh.election.repeats import DoubtError
 from ballotmesh.errors import InputError
+from ballotmesh.imports.ballot_columns import ExtraColumnsError
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.record.checkpoint import Checkpoint
 from ballotmesh.text import printable
@@ -30,6 +39,8 @@ class IntakeReport:
     added: int = 0
     # In the box already, or given more than once.
     repeated: int = 0
+    # A plaintext file was taken for a batch that had been cast before.
+    repeats_batch: bool = False
     # These two stay empty unless ballots are salvaged.
     refused: list[Fault] = field(default_factory=list)
     breaks: list[Fault] = field(default_factory=list)
@@ -44,48 +55,63 @@ def take_files(
     *,
     salvage: bool = False,
     dry_run: bool = False,
+    answers: Answers = NO_ANSWERS,
 ) -> IntakeReport:
     """Takes plaintext files, booths' files, and folders or zips from other devices.
 
     One bad ballot refuses them all, unless `salvage`: then bad encrypted ballots are left out, and
-    the breaks in their chains are declared in the record. If this is interrupted, call it again.
+    the record declares them and the breaks in their chains. After an interruption, call it again.
     """
     election.require("take ballots", Phase.VOTING)
     report = IntakeReport()
     plaintext = [path for path in paths if kind_of(path) is Kind.PLAINTEXT]
     encrypted = [path for path in paths if path not in plaintext]
-    if dry_run:
-        reports = survey_files(election, plaintext, progress, report.notices.append)
-    elif len(paths) > 1:
-        try:
-            survey_files(election, plaintext, progress)
-        except InputError as error:
-            BallotBox(election).note_refusal(Path(error.source).name, error.detail)
-            raise
+    with nullcontext() if dry_run else noting_refusal(election):
+        files = PlaintextFiles(election, plaintext, progress, answers)
+        reports = files.check() if plaintext and (dry_run or encrypted) else {}
     if encrypted:
         _Intake(election, encrypted, progress, report, salvage, dry_run).run()
-    if not dry_run:
-        reports = [cast_file(election, path, progress, report.notices.append) for path in plaintext]
-    for path, cast in zip(plaintext, reports, strict=True):
+    if plaintext and not dry_run:
+        with noting_refusal(election):
+            reports = files.cast()
+    for path, cast in reports.items():
         report.added += cast.added
         report.repeated += cast.repeated
-        report.notices += (f"{path}: {text}" for text in cast.over_vote_notices(election.manifest))
+        report.repeats_batch |= bool(cast.repeats)
+        notices = (*cast.notices, *cast.over_vote_notices(election.manifest), *_batch_notices(cast))
+        report.notices += (f"{path}: {text}" for text in notices)
     return report
 
 
-def vet_file(election: Election, path: Path, progress: Progress = unwatched) -> IntakeReport:
+def _batch_notices(cast: CastReport) -> Iterator[str]:
+    if cast.repeats:
+        named = ", ".join(f"batch {batch.number} ({batch.name})" for batch in cast.repeats)
+        yield f"It repeats the rows of {named}, which count once."
+    if cast.batch:
+        yield f"Its new ballots go into batch {cast.batch.number}."
+
+
+def vet_file(
+    election: Election, path: Path, progress: Progress = unwatched, answers: Answers = NO_ANSWERS
+) -> IntakeReport:
     """A dry run for a file that is about to be cast: if it is refused, the box notes why."""
     try:
-        return take_files(election, [path], progress, dry_run=True)
+        return take_files(election, [path], progress, dry_run=True, answers=answers)
+    except (DoubtError, ExtraColumnsError):
+        # These are questions, which the officer has yet to answer.
+        raise
     except InputError as error:
         if path.exists():
-            BallotBox(election).note_refusal(path.name, " ".join(error.detail.split()))
+            note_refusal(election, InputError(error.cause, path, error.place))
         raise
 
 
 def files_taken(election: Election) -> list[str]:
     """For the officer to hold against the list of booths and devices, before closing."""
-    query = "SELECT name FROM imports WHERE finished GROUP BY name ORDER BY min(rowid)"
+    query = """
+        SELECT name FROM imports
+        WHERE finished AND source NOT IN (SELECT source FROM batches WHERE withdrawn)
+        GROUP BY name ORDER BY min(rowid)"""
     return [name for (name,) in election.database.rows(query)]
 
 
@@ -154,6 +180,8 @@ class _Intake:
         with database.transaction():
             self.election.require("take ballots", Phase.VOTING)
             database.run("INSERT OR REPLACE INTO imports VALUES (?, ?, 0)", source, name)
+            if left_out := len(self.report.refused):
+                database.run("INSERT OR REPLACE INTO salvages VALUES (?, ?)", source, left_out)
             for device in self.devices.values():
                 box.add_device(device)
             for code_seed in plan.breaks:
@@ -193,7 +221,7 @@ def _refusal(report: IntakeReport) -> InputError:
         *(f"  {fault}" for fault in faults[:_FAULTS_SHOWN]),
         *([f"  ...and {more:,} more."] if more > 0 else []),
         "Copy the files from the device again, with its device file. If that does not help,",
-        "`ballotmesh cast --salvage` takes every sound ballot, and the record then shows where",
-        "the chains of codes are broken.",
+        "`ballotmesh cast --salvage` takes every sound ballot, and the record then shows how",
+        "many were left out, and where the chains of codes are broken.",
     ]
     return InputError("\n".join(lines))
