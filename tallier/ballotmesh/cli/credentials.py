@@ -106,11 +106,13 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def _dry_run(path: Path, manifest: "Manifest", options: "ListOptions", output: Output) -> int:
-    from ballotmesh.registrar.office import review_list
+    from ballotmesh.registrar.review import review_list
 
     notices: list[str] = []
     members, doubles = review_list(path, manifest, options, output.progress, notices.append)
-    for line in (*notices, *doubles, f"{members:,} members would get a code. Nothing was signed."):
-        output.say(line)
-    output.result({"members": members, "notices": [*notices, *doubles]})
+    notices += doubles
+    for notice in notices:
+        output.say(notice)
+    output.say(f"Members who would get a code: {members:,}. Nothing was signed.")
+    output.result({"members": members, "notices": notices})
     return 0

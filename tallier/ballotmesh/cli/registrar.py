@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ballotmesh.cli.arguments import Commands, Run, add_command
 from ballotmesh.cli.asking import add_confirm, require_typed
 from ballotmesh.cli.output import Output
+from ballotmesh.errors import BallotmeshError
 from ballotmesh.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def add_contact(parser: argparse.ArgumentParser) -> None:
 
 
 def settle_contact(registrar: "Registrar", contact: str | None, output: Output) -> None:
-    if contact is None and not registrar.contact and sys.stdin.isatty():
+    if contact is None and not registrar.contact and not output.as_json and sys.stdin.isatty():
         output.warn("Whom should members ask for help? Type a name, and a phone number or email:")
         contact = sys.stdin.readline()
     if contact is not None:
@@ -101,11 +102,20 @@ def add(arguments: argparse.Namespace, output: Output) -> int:
         try:
             letter = registrar.add(*details, notify=notices.append)
         except LookalikeError as doubt:
-            require_typed(output, str(doubt), "another person", arguments.confirm)
+            _require_another_person(str(doubt), arguments, output)
             letter = registrar.add(*details, is_another_person=True)
         for line in (*notices, f"Their letter: {letter}"):
             output.say(line)
         return hand_over_roll(registrar, output, {"letters": str(letter), "notices": notices})
+
+
+def _require_another_person(doubt: str, arguments: argparse.Namespace, output: Output) -> None:
+    try:
+        require_typed(output, doubt, "another person", arguments.confirm)
+    except BallotmeshError as refusal:
+        # A program does not see the question.
+        output.result({"error": f"{refusal}. {doubt}"})
+        raise
 
 
 def reissue(arguments: argparse.Namespace, output: Output) -> int:

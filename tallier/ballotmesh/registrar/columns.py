@@ -30,7 +30,8 @@ _MEMBER_NUMBERS = (f"member(ship)?{_ID}", _ID)
 # Failing those, the first of these does, for the members who have one.
 _OTHER_NUMBERS = (
     f"(student|staff|employee|voter|elector|unique|matriculation){_ID}",
-    f"(user|contact){_ID}",
+    # A "contact number" is a telephone's.
+    "(user|contact)id",
     "login|username",
 )
 _FULL_NAME = "(full|member|voter|student)?name"

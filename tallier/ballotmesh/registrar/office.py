@@ -1,11 +1,11 @@
 """A registrar's folder. It keeps no code anywhere but in the letters."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from ballotmesh.documents import move_durably, write_durably
 from ballotmesh.election.database import Database, Schema
@@ -15,7 +15,7 @@ from ballotmesh.manifest import Manifest
 from ballotmesh.progress import Progress, unwatched
 from ballotmesh.protocol import Certificate
 from ballotmesh.registrar.directory import DIRECTORY_TABLES, OTHER_EMAILS, Directory, Enrolled
-from ballotmesh.registrar.doubles import MOST_SHOWN, screen, search
+from ballotmesh.registrar.doubles import MOST_SHOWN, search
 from ballotmesh.registrar.eligibility import ListOptions
 from ballotmesh.registrar.emails import display_name
 from ballotmesh.registrar.key_file import write_registrar_key
@@ -27,6 +27,7 @@ from ballotmesh.registrar.members import (
     plain_label,
     require_printable,
 )
+from ballotmesh.registrar.review import review_list
 from ballotmesh.roll import Amendment, Change, RollBook
 from ballotmesh.roll.book import ROLL_TABLES
 from ballotmesh.roll.codes import new_code, signer_for
@@ -44,33 +45,6 @@ _FACTS = "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)"
 _SCHEMA = Schema(
     "registrar", 0x424D5352, ((_FACTS, *DIRECTORY_TABLES, *ROLL_TABLES), (OTHER_EMAILS,))
 )
-
-
-class Review(NamedTuple):
-    members: int
-    # A line for each set of rows that may be one person.
-    possible_doubles: list[str]
-
-
-def review_list(
-    path: Path,
-    manifest: Manifest,
-    options: ListOptions | None,
-    progress: Progress,
-    notify: Callable[[str], None],
-) -> Review:
-    """Reads the whole list and changes nothing. Raises InputError if it cannot be used."""
-    count = 0
-
-    def counted(members: Iterator[Member]) -> Iterator[Member]:
-        nonlocal count
-        for count, member in enumerate(members, 1):
-            progress("Reading the members", count, 0)
-            yield member
-
-    with open_members(path, manifest, notify, options) as listed:
-        possible_doubles = screen(counted(listed.members))
-    return Review(count, possible_doubles)
 
 
 class LookalikeError(BallotmeshError):

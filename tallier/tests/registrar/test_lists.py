@@ -113,6 +113,7 @@ def test_a_workbook(tmp_path, rows, expected):
         ("Name,First name\nOne,Ada\nBo Ek,Bo\n", ["Ada One", "Bo Ek"]),
         ("Name,First name,Last name\nDr A. One,Ada,One\n,Bo,Ek\n", ["Dr A. One", "Bo Ek"]),
         ("Last Name,First Name,Middle Name,Suffix\nLee,Sam,T,Jr.\n", ["Sam T Lee Jr."]),
+        ("Name,Contact number\nAda,01632 960000\n", ["Ada"]),
         ("User ID,ID,Name\n90,1,Ada\n", ["1, Ada"]),
         ("Name,Kind,Home\nAda,Votes,Town\n", ["Ada"]),
         ('No,Name\n1,"Robert ""Bob"" Lee"\n2,Anh Do\n', ['1, Robert "Bob" Lee', "2, Anh Do"]),

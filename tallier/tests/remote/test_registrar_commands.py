@@ -69,7 +69,7 @@ def test_someone_else_can_be_added(keyed):
     added = add(keyed, "3", *details)
     assert "2 Hill Road" in letter_in(added)
     assert added.json["notices"] == []
-    assert "member 3, Ben One" in add(keyed, "Ben One", status=1).err
+    assert "member 3, Ben One" in add(keyed, "Ben One", "--json", status=1).json["error"]
     add(keyed, "4", "--name", "Ada One", typed="another person\n")
     assert "make sure that they have no other code" in add(keyed, "5").out
     command("registrar", "revoke", keyed.registrar.folder, "B@example.org", "--confirm", "revoke")
@@ -117,7 +117,8 @@ def test_a_letter_is_dated_names_a_contact_and_says_if_it_is_a_replacement(keyed
 def test_at_a_terminal_the_registrar_is_asked_for_a_contact(keyed):
     with mock.patch("ballotmesh.cli.registrar.sys") as system:
         system.stdin.readline.return_value = "Kim, room 4\n"
-        assert "Kim, room 4" in letter_in(credentials(keyed, MEMBERS, "--json"))
+        credentials(keyed, MEMBERS)
+    assert keyed.letter(1)["contact"] == "Kim, room 4"
 
 
 def test_an_old_mail_merge_as_the_list_passes_on_no_old_code(keyed):
