@@ -6,8 +6,10 @@ import pytest
 import zxingcpp
 from booths import CLERK_CODE
 from console_officer import SMALLEST, Officer
-from elections import command
+from elections import Trial, command
+from manifest_documents import load_document, text
 from textual.worker import WorkerFailed
+from worded_ballot import QUESTION, SMALL_PRINT, SMITHS, worded_document
 
 from ballotmesh.booth import Booth, FolderStore
 from ballotmesh.booth.kiosk import Kiosk, voter
@@ -96,6 +98,26 @@ def test_a_voter_challenges_and_then_casts_once(town):
 
     asyncio.run(scenario())
     assert (box.turnout().cast, box.turnout().challenged) == (1, 1)
+
+
+def test_the_question_and_the_parties_are_shown(tmp_path):
+    document = worded_document()
+    document["contests"][0] |= {
+        "ballot_title": text(QUESTION),
+        "ballot_subtitle": text(SMALL_PRINT),
+    }
+    document["contests"][1]["ballot_subtitle"] = text("Whereas it is so. " * 60 + "The end.")
+    del document["contests"][2], document["ballot_styles"][1]
+
+    async def scenario(election):
+        async with released(FolderStore(election, "hall")) as person:
+            await person.sees(f"Mayor {QUESTION} {SMALL_PRINT}", *SMITHS)
+            await person.does("down", "space", "n", and_sees="The question goes on.")
+            await person.does("tab", "pagedown", and_sees="The end.")
+            await person.does("n", and_sees=f"Mayor {QUESTION} {SMALL_PRINT} [X] {SMITHS[1]}")
+
+    with Trial(tmp_path, 1, 1, manifest=load_document(tmp_path, document)) as trial:
+        asyncio.run(scenario(trial.open().election))
 
 
 def test_cast_is_not_shown_until_the_ballot_is_stored(town):

@@ -49,9 +49,16 @@ class MarkingPage(Page):
         self._paper, self._contest = paper, contests[index]
 
     def body(self) -> Iterable[Widget]:
-        yield _Reading(Static(plain(self._contest.name), classes="heading"))
+        yield _Reading(*_wording(self._contest))
         yield Static(self._instruction(), id="instruction")
         yield Choices(map(self._label, self._contest.selections))
+
+    def on_screen_resume(self) -> None:
+        self.call_after_refresh(self._point_to_the_rest)
+
+    def _point_to_the_rest(self) -> None:
+        if self.query_one(_Reading).max_scroll_y:
+            self.tell("The question goes on. Press Tab and ↓ to read it, and Tab again to mark.")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         contest = self._contest
@@ -73,7 +80,7 @@ class MarkingPage(Page):
 
     def _label(self, selection: Selection) -> str:
         is_marked = selection in self._paper.marked(self._contest)
-        return f"[{'X' if is_marked else ' '}] {selection.name}"
+        return f"[{'X' if is_marked else ' '}] {selection.label}"
 
 
 def review_page(paper: BallotPaper) -> Page:
@@ -161,12 +168,17 @@ def leaving_page() -> Page:
     )
 
 
+def _wording(contest: Contest) -> Iterable[Static]:
+    yield Static(plain(contest.name), classes="heading")
+    yield from (Static(plain(line)) for line in (contest.title, contest.subtitle) if line)
+
+
 def _marks(style: Style, ballot: PlainBallot) -> Widget:
     def lines(contest: Contest) -> Iterable[Static]:
-        names = [one.name for one in contest.selections if one.id in ballot.marks[contest.id]]
+        names = [one.label for one in contest.selections if one.id in ballot.marks[contest.id]]
         unused = contest.limit - len(names)
         note = [f"(unused marks: {unused})" if names else "(no vote)"] if unused else []
-        yield Static(plain(contest.name), classes="heading")
+        yield from _wording(contest)
         yield Static(plain(*(f"[X] {name}" for name in names), *note), classes="marks")
 
     return _Reading(*(line for contest in style.contests for line in lines(contest)))
