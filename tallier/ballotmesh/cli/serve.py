@@ -24,9 +24,9 @@ def register(commands: Commands) -> None:
     add("--port", type=whole_number(0, 65_535), default=8440, help="default: 8440")
     add("--certificate", type=Path, metavar="FILE", help="for HTTPS: the PEM chain")
     add("--private-key", type=Path, metavar="FILE", help="for HTTPS: the certificate's key")
-    add("--scheduled", action="store_true", help="keep the times that the ballot states")
+    add("--scheduled", action="store_true", help="open the poll at the ballot's own start")
     add("--opens", default="", metavar="TIME", help="open the poll then: 2031-05-24 09:00+02:00")
-    add("--closes", default="", metavar="TIME", help="take no ballot from the page after then")
+    add("--closes", default="", metavar="TIME", help="move the closing time, which is then stored")
     add(
         "--requests-each-minute",
         type=whole_number(1, 100_000_000),
@@ -39,7 +39,7 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.election import Election
     from ballotmesh.server import Server, Settings
-    from ballotmesh.server.hours import choose_hours, describe_hours
+    from ballotmesh.server.hours import choose_hours, describe_hours, warn_of_hours
 
     if arguments.private_key and not arguments.certificate:
         raise InputError("--private-key needs --certificate")
@@ -54,12 +54,14 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         )
         with Server(election, settings, output.warn) as server, suppress(KeyboardInterrupt):
             output.say(f"The voting page is at {server.url}")
-            for line in describe_hours(settings.hours):
+            for line in describe_hours(hours := server.box.hours):
                 output.say(line)
+            for line in warn_of_hours(server.box):
+                output.warn(line)
             if not (server.is_loopback or settings.certificate):
                 output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
             output.say("Ctrl-C stops the server. It does not close the poll.")
-            output.result({"url": server.url})
+            output.result({"url": server.url, **hours._asdict()})
             _watch(server, output)
     return 0
 

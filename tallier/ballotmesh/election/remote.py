@@ -11,7 +11,7 @@ from ballotmesh import limits
 from ballotmesh.ballots import BallotError, BallotState, Device, EncryptedBallot
 from ballotmesh.election.box import BallotBox
 from ballotmesh.election.folder import Election, Phase
-from ballotmesh.errors import BallotmeshError
+from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.roll import Claim, Credential, Receipt
 from ballotmesh.roll.nonce_proof import folded_pad
 
@@ -23,6 +23,7 @@ CHECK_WINDOW_S = 30 * 60
 # An id is published, so a voter must not be free to write in it.
 _BALLOT_ID = re.compile(r"remote-[0-9a-f]{32}")
 _CLOCK_SLACK_S = 24 * 60 * 60
+_OPENS_AT, _CLOSES_AT = "page opens at", "page closes at"
 
 
 class Reason(StrEnum):
@@ -38,12 +39,22 @@ class Reason(StrEnum):
     NO_SUCH_BALLOT = "no-such-ballot"
 
 
+class Superseded(StrEnum):
+    """Why a ballot that was cast and stored no longer counts."""
+
+    REPLACED = "replaced"
+    CANCELLED = "cancelled"
+    VOTED_IN_BOOTH = "voted-in-booth"
+
+
 class RefusedError(BallotmeshError):
     """Nothing was stored. The reason is for programs, and the message for the voter."""
 
-    def __init__(self, reason: Reason, message: str) -> None:
+    def __init__(self, reason: Reason, message: str, standing: Receipt | None = None) -> None:
         super().__init__(message)
         self.reason = reason
+        # After the close: of the voter's ballot that counts.
+        self.standing = standing
 
 
 class Hours(NamedTuple):
@@ -66,17 +77,37 @@ class RemoteBox:
     """Any thread may use it."""
 
     def __init__(
-        self, election: Election, hours: Hours, clock: Callable[[], float] = time.time
+        self, election: Election, hours: Hours | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         election.require("serve the voting page", Phase.READY, Phase.VOTING, Phase.CLOSED)
         election.require_roll("serve the voting page")
-        self.election, self.hours, self.clock = election, hours, clock
+        self.election, self.clock = election, clock
         self.code_seed = election.scheme.first_code_seed(DEVICE)
         self._box = BallotBox(election)
         self._roll, self._database = election.roll, election.database
         # A killed server may have written a commit that it never synced. This one syncs it, before
         # a repeated ballot can get a receipt for it.
         self._database.set_fact("last served", time.time_ns())
+        if hours:
+            self.set_hours(hours)
+
+    @property
+    def hours(self) -> Hours:
+        """Voters are told the ballot's own end, so it holds until the officer moves it."""
+        opens_at, closes_at = map(self._database.fact, (_OPENS_AT, _CLOSES_AT))
+        if closes_at is None and (stated := self.election.manifest.end):
+            closes_at = stated.timestamp()
+        return Hours(opens_at, closes_at)
+
+    def set_hours(self, hours: Hours) -> None:
+        """Stores each time that is given, for this and every later server."""
+        with self._database.transaction():
+            for name, seconds in zip((_OPENS_AT, _CLOSES_AT), hours, strict=True):
+                if seconds is not None:
+                    self._database.set_fact(name, int(seconds))
+            opens_at, closes_at = self.hours
+            if opens_at is not None and closes_at is not None and closes_at <= opens_at:
+                raise InputError("voting would close before it opens; give --opens and --closes")
 
     def keep_hours(self) -> None:
         opens_at = self.hours.opens_at
@@ -94,18 +125,27 @@ class RemoteBox:
     def voter(self, key: bytes, at: float) -> Credential:
         """One who may vote now."""
         if shut := self.why_shut(at):
-            raise shut
-        credential = self._roll.credential(key)
-        if credential is None:
-            message = "This code is not on the roll. Check it against your letter."
-            raise RefusedError(Reason.UNKNOWN_CREDENTIAL, message)
-        if not credential.is_valid:
-            message = "This code was withdrawn. Use your latest letter, or ask the registrar."
-            raise RefusedError(Reason.WITHDRAWN_CREDENTIAL, message)
-        if any(in_booth for _, in_booth, _ in self._roll.ballots_of(credential.member)):
-            message = "You have voted in a booth, and that is the ballot that counts."
-            raise RefusedError(Reason.VOTED_IN_BOOTH, message)
-        return credential
+            raise self._with_what_stands(shut, key) if shut.reason is Reason.CLOSED else shut
+        return self._eligible(key)
+
+    def last_receipt(self, key: bytes) -> Receipt | None:
+        """For a voter who has lost it."""
+        query = "SELECT counter, code FROM claims WHERE credential = ? AND in_booth = 0"
+        for counter, code in list(self._database.rows(f"{query} ORDER BY 1 DESC LIMIT 1", key)):
+            return self._receipt_for(Claim(key, counter, code))
+        return None
+
+    def why_superseded(self, claim: Claim) -> Superseded | None:
+        """Of a stored ballot. Its receipt says only that it is stored, and not that it counts."""
+        if claim.state is BallotState.CHALLENGED:
+            return None
+        try:
+            self._eligible(claim.credential)
+        except RefusedError as refusal:
+            in_booth = refusal.reason is Reason.VOTED_IN_BOOTH
+            return Superseded.VOTED_IN_BOOTH if in_booth else Superseded.CANCELLED
+        is_last = claim.counter == self._roll.last_counter(claim.credential)
+        return None if is_last else Superseded.REPLACED
 
     def admit(self, claim: Claim, at: float) -> Receipt | None:
         """All that can be judged without the ballot. One that is stored gets its receipt again.
@@ -140,6 +180,32 @@ class RemoteBox:
             return data, self._receipt_for(Claim(b"", counter, code))
         message = f"No such ballot was stored in the last {CHECK_WINDOW_S // 60} minutes."
         raise RefusedError(Reason.NO_SUCH_BALLOT, message)
+
+    def _eligible(self, key: bytes) -> Credential:
+        credential = self._roll.credential(key)
+        if credential is None:
+            message = "This code is not on the roll. Check it against your letter."
+            raise RefusedError(Reason.UNKNOWN_CREDENTIAL, message)
+        if not credential.is_valid:
+            message = (
+                "This code was withdrawn, and no ballot cast with it counts. "
+                "Use your latest letter, or ask the registrar."
+            )
+            raise RefusedError(Reason.WITHDRAWN_CREDENTIAL, message)
+        if self._roll.has_booth_ballot(credential.member):
+            message = "You have voted in a booth, and that is the ballot that counts."
+            raise RefusedError(Reason.VOTED_IN_BOOTH, message)
+        return credential
+
+    def _with_what_stands(self, closed: RefusedError, key: bytes) -> RefusedError:
+        try:
+            self._eligible(key)
+        except RefusedError as refusal:
+            return RefusedError(closed.reason, f"{closed} {refusal}")
+        if receipt := self.last_receipt(key):
+            message = f"{closed} Your earlier ballot stands: the last one cast with this code."
+            return RefusedError(closed.reason, message, receipt)
+        return RefusedError(closed.reason, f"{closed} No ballot was cast with this code.")
 
     def _is_stored(self, claim: Claim) -> bool:
         query = "SELECT counter FROM arrivals WHERE code = ?"

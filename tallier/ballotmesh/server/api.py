@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,13 +9,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from ballotmesh.documents import to_base64
-from ballotmesh.election.remote import RemoteBox, Submission
+from ballotmesh.election.remote import RefusedError, RemoteBox, Submission
 from ballotmesh.errors import InputError
 from ballotmesh.limits import KIB, MIB
 from ballotmesh.roll import Claim, Receipt
 from ballotmesh.roll.entries import fields_in
 from ballotmesh.server import refusals
-from ballotmesh.server.description import describe_election, describe_style
+from ballotmesh.server.description import describe_election, describe_receipt, describe_style
 from ballotmesh.server.limiter import Limiter
 from ballotmesh.server.teller import Teller
 
@@ -33,21 +32,23 @@ _BALLOTS_EACH_MINUTE = 12
 class Api:
     def __init__(self, box: RemoteBox, teller: Teller) -> None:
         self._box, self._teller = box, teller
-        self._election = json.dumps(describe_election(box)).encode()
+        self._election = describe_election(box)
         self._scheme = box.election.scheme
         self._voters = Limiter(_BALLOTS_EACH_MINUTE)
         self._bytes_in_flight = 0
 
     async def election(self, _request: Request) -> Response:
-        return Response(self._election, media_type="application/json")
+        return JSONResponse(self._election | self._box.hours._asdict())
 
     async def voter(self, request: Request) -> Response:
         key, now = await _asked_about(request, "credential"), self._box.clock()
         credential = self._box.voter(key, now)
+        standing = self._box.last_receipt(key)
         return JSONResponse(
             {
                 "style": describe_style(self._scheme.manifest.styles[credential.style_id]),
-                "cast": self._box.election.roll.last_counter(key),
+                "cast": standing.counter if standing else 0,
+                "standing": describe_receipt(standing) if standing else None,
                 "time": int(now),
             }
         )
@@ -56,15 +57,15 @@ class Api:
         """The claim is a header, so that a stranger is refused before the ballot is read."""
         size_bytes = _stated_size(request, self._scheme.max_ballot_bytes)
         claim, nonce = _claim_in(request)
-        if receipt := self._box.admit(claim, self._box.clock()):
-            return _receipt_response(receipt)
+        if receipt := self._admit(claim):
+            return self._answer_with(receipt, claim)
         # Only after the signature, or a stranger could spend a voter's allowance.
         if wait_s := self._voters.wait_s(claim.credential):
             raise refusals.too_often(wait_s)
         with self._room_for(size_bytes):
             data = await _body(request, size_bytes, _BALLOT_TIMEOUT_S)
             submission = Submission(claim, data, nonce, self._box.clock())
-            return _receipt_response(await self._teller.take(submission))
+            return self._answer_with(await self._teller.take(submission), claim)
 
     async def check(self, request: Request) -> Response:
         data, receipt = self._box.recent_ballot(await _asked_about(request, "ballot_code"))
@@ -73,9 +74,23 @@ class Api:
             {
                 "ballot": to_base64(data),
                 "style": describe_style(style),
-                "receipt": json.loads(receipt.to_bytes()),
+                "receipt": describe_receipt(receipt),
             }
         )
+
+    def _admit(self, claim: Claim) -> Receipt | None:
+        try:
+            return self._box.admit(claim, self._box.clock())
+        except RefusedError:
+            # An earlier try, which came in time, may yet be stored.
+            if self._teller.holds(claim):
+                raise refusals.unavailable() from None
+            raise
+
+    def _answer_with(self, receipt: Receipt, claim: Claim) -> Response:
+        if superseded := self._box.why_superseded(claim):
+            return JSONResponse(describe_receipt(receipt) | {"superseded": superseded})
+        return Response(receipt.to_bytes(), media_type="application/json")
 
     @contextmanager
     def _room_for(self, size_bytes: int) -> Iterator[None]:
@@ -86,10 +101,6 @@ class Api:
             yield
         finally:
             self._bytes_in_flight -= size_bytes
-
-
-def _receipt_response(receipt: Receipt) -> Response:
-    return Response(receipt.to_bytes(), media_type="application/json")
 
 
 def _claim_in(request: Request) -> tuple[Claim, bytes]:

@@ -1,8 +1,11 @@
 """The election as the page is told it."""
 
+import json
+
 from ballotmesh.documents import to_base64
 from ballotmesh.election.remote import CHECK_WINDOW_S, RemoteBox
 from ballotmesh.manifest import Contest, Selection, Style
+from ballotmesh.roll import Receipt
 from ballotmesh.text import printable
 from ballotmesh.tracking import word_list
 from ballotmesh.wire.digests import charter_bytes
@@ -20,24 +23,33 @@ def describe_election(box: RemoteBox) -> dict[str, object]:
         "extended_hash": to_base64(confirm.extended_hash),
         "joint_key": to_base64(confirm.joint_key),
         "code_seed": to_base64(box.code_seed),
-        "opens_at": box.hours.opens_at,
-        "closes_at": box.hours.closes_at,
         "check_window_s": CHECK_WINDOW_S,
         "words": word_list(),
     }
+
+
+def describe_receipt(receipt: Receipt) -> dict[str, object]:
+    fields: dict[str, object] = json.loads(receipt.to_bytes())
+    return fields
 
 
 def describe_style(style: Style) -> dict[str, object]:
     contests = [
         {
             **_describe(contest),
+            "title": printable(contest.title),
+            "subtitle": printable(contest.subtitle),
             "limit": contest.limit,
-            "selections": list(map(_describe, contest.selections)),
-            "placeholders": list(map(_describe, contest.placeholders)),
+            "selections": list(map(_describe_selection, contest.selections)),
+            "placeholders": list(map(_describe_selection, contest.placeholders)),
         }
         for contest in style.contests
     ]
     return {"id": style.id, "contests": contests}
+
+
+def _describe_selection(selection: Selection) -> dict[str, object]:
+    return {**_describe(selection), "label": printable(selection.label)}
 
 
 def _describe(part: Contest | Selection) -> dict[str, object]:

@@ -3,21 +3,20 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from ballotmesh.election.remote import Hours
+from ballotmesh.election import Phase
+from ballotmesh.election.remote import Hours, RemoteBox
 from ballotmesh.errors import InputError
 from ballotmesh.manifest import Manifest
-from ballotmesh.manifest.dates import END_OF_DAY, read_date
+from ballotmesh.manifest.dates import END_OF_DAY, read_date, show_moment
 
 
 def choose_hours(manifest: Manifest, scheduled: bool, opens: str = "", closes: str = "") -> Hours:
-    """Typed times come before the manifest's, which hold only if `scheduled`."""
-    start, end = (manifest.start, manifest.end) if scheduled else (None, None)
-    if scheduled and not (start or end):
+    """The times that the officer sets now. The ballot's own end holds without being set."""
+    if scheduled and not (manifest.start or manifest.end):
         raise InputError("the ballot states no times; give --opens and --closes")
-    start = read_date(opens, "--opens") if opens else start
-    end = read_date(closes, "--closes", END_OF_DAY) if closes else end
-    if start and end and end <= start:
-        raise InputError("voting would close before it opens")
+    stated_start = manifest.start if scheduled else None
+    start = read_date(opens, "--opens") if opens else stated_start
+    end = read_date(closes, "--closes", END_OF_DAY) if closes else None
     return Hours(start.timestamp() if start else None, end.timestamp() if end else None)
 
 
@@ -28,5 +27,15 @@ def describe_hours(hours: Hours) -> Iterator[str]:
         yield f"The page takes ballots until {_moment(hours.closes_at)}."
 
 
+def warn_of_hours(box: RemoteBox) -> Iterator[str]:
+    closes_at, stated = box.hours.closes_at, box.election.manifest.end
+    if closes_at is None or box.election.phase is Phase.CLOSED:
+        return
+    if stated and stated.timestamp() != closes_at:
+        yield f"The letters say that voting closes at {show_moment(stated)}. Tell the members."
+    if closes_at <= box.clock():
+        yield "The closing time has passed. To move it, serve with --closes and the new time."
+
+
 def _moment(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC).astimezone():%Y-%m-%d %H:%M %Z}"
+    return show_moment(datetime.fromtimestamp(seconds, UTC))

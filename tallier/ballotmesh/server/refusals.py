@@ -6,6 +6,7 @@ from http import HTTPStatus
 from starlette.responses import JSONResponse
 
 from ballotmesh.election.remote import Reason, RefusedError
+from ballotmesh.server.description import describe_receipt
 
 _STATUSES = {
     Reason.NOT_OPEN: HTTPStatus.FORBIDDEN,
@@ -27,14 +28,22 @@ class HttpRefusalError(Exception):
     """For what is wrong with a request before the ballot box is asked."""
 
     def __init__(
-        self, status: int, reason: str, message: str, headers: Mapping[str, str] | None = None
+        self,
+        status: int,
+        reason: str,
+        message: str,
+        headers: Mapping[str, str] | None = None,
+        **more: object,
     ) -> None:
         super().__init__(message)
-        self.response = JSONResponse({"reason": reason, "message": message}, status, headers)
+        self.response = JSONResponse(
+            {"reason": reason, "message": message, **more}, status, headers
+        )
 
 
 def refused(error: RefusedError) -> HttpRefusalError:
-    return HttpRefusalError(_STATUSES[error.reason], error.reason, str(error))
+    more = {"standing": describe_receipt(error.standing)} if error.standing else {}
+    return HttpRefusalError(_STATUSES[error.reason], error.reason, str(error), None, **more)
 
 
 def malformed(cause: object) -> HttpRefusalError:

@@ -1,5 +1,6 @@
 """Runs the server on a thread of its own, for the command and the console alike."""
 
+import asyncio
 import ipaddress
 import os
 import socket
@@ -8,20 +9,27 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ballotmesh.election import Election
 from ballotmesh.election.remote import Hours, RemoteBox
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.server.api import Api
 from ballotmesh.server.app import PAGE_FOLDER, make_app
+from ballotmesh.server.connections import Connections, with_deadlines
 from ballotmesh.server.teller import Teller
 
-_MOST_CONNECTIONS = 900
+_BACKLOG = 2048
 _LAST_ANSWERS_S = 10
+_NO_NPM = (
+    "because npm did not work when Ballotmesh was built. Install npm (sudo apt-get install npm), "
+    "and then install Ballotmesh again or run `make setup`."
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,7 @@ class Settings:
     port: int = 8440
     certificate: Path | None = None
     private_key: Path | None = None
+    # Each time that is given here is stored, in place of the one before.
     hours: Hours = field(default_factory=Hours)
     # From one address. A vote takes three.
     requests_each_minute: int = 600
@@ -40,17 +49,25 @@ class Server:
     """Within `with`, it is listening. Killing it at any moment loses no ballot with a receipt."""
 
     def __init__(self, election: Election, settings: Settings, warn: Callable[[str], None]) -> None:
-        _require_page_library(election.charter.terms.suite)
-        self.box = RemoteBox(election, settings.hours)
+        if _lacks_library(suite := election.charter.terms.suite):
+            raise BallotmeshError(
+                f"the voting page lacks its library for the {suite} suite, {_NO_NPM}"
+            )
+        self.box = RemoteBox(election)
+        if _lacks_library("qr"):
+            warn(f"The page shows the link for a second device without its QR code, {_NO_NPM}")
         self._settings, self._warn = settings, warn
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             teller = stack.enter_context(closing(Teller(self.box)))
-            server = _Uvicorn(self._config(teller), self._keep_hours)
+            config = self._config(teller)
             listener = stack.enter_context(_listen(self._settings))
+            # Only now, so that a server that could not start has changed nothing.
+            self.box.set_hours(self._settings.hours)
+            server = _Uvicorn(config, listener, self._keep_hours)
             self._address = listener.getsockname()[:2]
-            self._thread = threading.Thread(target=server.run, args=([listener],), name="server")
+            self._thread = threading.Thread(target=server.run, name="server")
             self._thread.start()
             stack.callback(self._thread.join)
             stack.callback(setattr, server, "should_exit", True)
@@ -82,8 +99,9 @@ class Server:
 
     def _config(self, teller: Teller) -> uvicorn.Config:
         settings = self._settings
+        app = make_app(Api(self.box, teller), settings.requests_each_minute, self._warn)
         config = uvicorn.Config(
-            make_app(Api(self.box, teller), settings.requests_each_minute, self._warn),
+            with_deadlines(app),
             interface="asgi3",
             loop="asyncio",
             http="h11",
@@ -94,7 +112,6 @@ class Server:
             log_config=None,
             log_level="error",
             server_header=False,
-            limit_concurrency=_MOST_CONNECTIONS,
             timeout_graceful_shutdown=_LAST_ANSWERS_S,
             ssl_certfile=settings.certificate,
             ssl_keyfile=settings.private_key,
@@ -108,30 +125,45 @@ class Server:
 
 
 class _Uvicorn(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, tick: Callable[[], None]) -> None:
+    """It listens on nothing itself, and is handed its connections."""
+
+    def __init__(
+        self, config: uvicorn.Config, listener: socket.socket, tick: Callable[[], None]
+    ) -> None:
         super().__init__(config)
-        self._tick = tick
+        self._listener, self._tick = listener, tick
+        self._connections = Connections()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets=[])
+
+    async def main_loop(self) -> None:
+        make_protocol = partial(H11Protocol, self.config, self.server_state)
+        async with asyncio.TaskGroup() as tasks:
+            accepting = tasks.create_task(
+                self._connections.accept(self._listener, make_protocol, self.config.ssl)
+            )
+            await super().main_loop()
+            accepting.cancel()
 
     async def on_tick(self, counter: int) -> bool:
+        self._connections.end_overdue()
         self._tick()
         return await super().on_tick(counter)
 
 
-def _require_page_library(suite: str) -> None:
-    """A suite that needs one has its types there, and the build adds the library itself."""
-    types = PAGE_FOLDER / "libraries" / f"{suite}.d.ts"
-    if types.exists() and not types.with_name(f"{suite}.js").exists():
-        raise BallotmeshError(
-            f"the voting page lacks its library for the {suite} suite, because npm did not work "
-            "when Ballotmesh was built. Install npm (sudo apt-get install npm), and then install "
-            "Ballotmesh again or run `make setup`."
-        )
+def _lacks_library(name: str) -> bool:
+    """One that the page needs has its types there, and the build adds the library itself."""
+    types = PAGE_FOLDER / "libraries" / f"{name}.d.ts"
+    return types.exists() and not types.with_name(f"{name}.js").exists()
 
 
 def _listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        listener = socket.create_server((settings.host, settings.port), family=family)
+        listener = socket.create_server(
+            (settings.host, settings.port), family=family, backlog=_BACKLOG
+        )
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise BallotmeshError(

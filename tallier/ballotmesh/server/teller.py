@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ballotmesh.election.remote import RemoteBox, Submission
 from ballotmesh.limits import MIB
-from ballotmesh.roll import Receipt
+from ballotmesh.roll import Claim, Receipt
 
 _BATCH_BYTES = 16 * MIB
 
@@ -20,6 +20,7 @@ class Teller:
     def __init__(self, box: RemoteBox) -> None:
         self._box = box
         self._waiting: deque[tuple[Submission, asyncio.Future[Receipt]]] = deque()
+        self._claims: list[Claim] = []
         self._thread = ThreadPoolExecutor(1, "teller")
         self._work: asyncio.Task[None] | None = None
 
@@ -29,7 +30,15 @@ class Teller:
         self._waiting.append((submission, answer))
         if self._work is None or self._work.done():
             self._work = asyncio.create_task(self._drain())
-        return await answer
+        self._claims.append(submission.claim)
+        try:
+            return await answer
+        finally:
+            self._claims.remove(submission.claim)
+
+    def holds(self, claim: Claim) -> bool:
+        """Whether its ballot is waiting for a verdict."""
+        return claim in self._claims
 
     def close(self) -> None:
         self._thread.shutdown()

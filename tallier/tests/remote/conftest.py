@@ -1,6 +1,9 @@
 import shutil
+import subprocess
+from contextlib import ExitStack
 
 import pytest
+from handsets import PHONE, Handset
 from societies import Society, keyed_trial
 
 from ballotmesh.election import BallotBox, Election
@@ -29,3 +32,28 @@ def society(keyed):
     keyed.issue()
     BallotBox(keyed.election).open()
     return keyed
+
+
+@pytest.fixture
+def handset(browser):
+    made = []
+    with ExitStack() as contexts:
+
+        def make(url=None):
+            made.append(Handset(contexts.enter_context(browser.new_context(**PHONE))))
+            if url:
+                made[-1].page.goto(url)
+            return made[-1]
+
+        yield make
+    assert [error for one in made for error in one.errors] == []
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """For HTTPS on 127.0.0.1: the chain and its key."""
+    chain, key = tmp_path / "chain.pem", tmp_path / "key.pem"
+    making = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=x"
+    options = "-addext", "subjectAltName=IP:127.0.0.1", "-out", chain, "-keyout", key
+    subprocess.run([*making.split(), *options], check=True, capture_output=True)
+    return chain, key

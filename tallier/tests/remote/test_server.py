@@ -1,25 +1,29 @@
 import asyncio
 import json
 import ssl
-import subprocess
+import threading
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from unittest import mock
 
 import pytest
+from booths import CLERK_CODE, booth_on, encrypt
 from console_officer import seated_at
 from elections import command
 from societies import MEMBERS, URL, request
 
+from ballotmesh.booth import Admission
 from ballotmesh.console import Desk
+from ballotmesh.documents import to_base64
 from ballotmesh.election import BallotBox, Phase, close_box
+from ballotmesh.election.intake import take_files
 from ballotmesh.election.remote import Hours
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.roll import Receipt
 from ballotmesh.roll.codes import new_code
 from ballotmesh.server import Settings
-from ballotmesh.server.hours import choose_hours
 from ballotmesh.server.limiter import Limiter, subscriber_of
 
 
@@ -71,6 +75,71 @@ def test_a_commit_that_fails_gives_no_receipt(society):
         assert post(server, sealed)[0] == 200
 
 
+def test_a_ballot_sent_again_is_told_that_it_no_longer_counts(society):
+    first, stolen, revoked = (society.vote(number) for number in (1, 2, 3))
+    second = society.vote(1, counter=2)
+    society.registrar.reissue("2")
+    society.registrar.revoke("3")
+    early = society.vote(4)
+    with society.booth_store() as store:
+        booth = booth_on(store)
+        booth.unlock(CLERK_CODE)
+        booth.release(Admission("inland", "4"))
+        encrypt(booth)
+        booth.cast()
+    society.hand_over()
+    take_files(society.election, [society.registrar.folder / "hall.ballots"])
+    with society.serving() as server:
+        answers = [post(server, one)[1] for one in (first, second, stolen, revoked, early)]
+    fates = ["replaced", None, "cancelled", "cancelled", "voted-in-booth"]
+    assert [answer.get("superseded") for answer in answers] == fates
+    for answer in answers:
+        receipt = Receipt.from_bytes(json.dumps(answer).encode())
+        assert receipt.is_signed(society.election.certificate)
+
+
+def test_after_the_close_each_code_is_told_what_stands(society):
+    cast, cancelled, unused = society.vote(1), society.vote(2), society.seal(3)
+    society.registrar.revoke("2")
+    society.hand_over()
+
+    def ask(sealed):
+        body = json.dumps({"credential": to_base64(sealed.submission.claim.credential)})
+        status, answer, _ = request(server, "POST", "/api/voter", body)
+        assert (status, answer["reason"]) == (403, "closed")
+        return answer
+
+    with society.serving() as server:
+        close_box(society.election)
+        assert ask(cast)["standing"] == post(server, cast)[1]
+        assert "Your earlier ballot stands" in ask(cast)["message"]
+        assert "no ballot cast with it counts" in ask(cancelled)["message"]
+        assert "No ballot was cast" in ask(unused)["message"]
+        assert "standing" not in ask(cancelled) | ask(unused)
+
+
+def test_a_ballot_is_not_called_late_while_its_first_try_is_being_checked(society):
+    sealed, scheme = society.seal(2), society.election.scheme
+    check, is_checking, may_go_on = scheme.check, threading.Event(), threading.Event()
+
+    def check_slowly(ballots):
+        is_checking.set()
+        may_go_on.wait()
+        return check(ballots)
+
+    with (
+        society.serving() as server,
+        mock.patch.object(scheme, "check", check_slowly),
+        ThreadPoolExecutor(1) as thread,
+    ):
+        first_try = thread.submit(post, server, sealed)
+        is_checking.wait()
+        server.box.clock = lambda: society.election.manifest.end.timestamp()
+        second_try = post(server, sealed)
+        may_go_on.set()
+        assert (second_try, first_try.result()[0]) == ((503, "unavailable"), 200)
+
+
 def test_too_many_requests(society):
     with society.serving(requests_each_minute=1) as server:
         answers = [request(server, "GET", "/api/election") for _ in range(4)]
@@ -111,11 +180,8 @@ def test_the_server_opens_the_poll_at_the_set_time(keyed):
         assert post(server, keyed.seal(1))[0] == 200
 
 
-def test_https(society, tmp_path):
-    chain, key = tmp_path / "chain.pem", tmp_path / "key.pem"
-    making = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=x"
-    options = "-addext", "subjectAltName=IP:127.0.0.1", "-out", chain, "-keyout", key
-    subprocess.run([*making.split(), *options], check=True, capture_output=True)
+def test_https(society, certificate):
+    chain, key = certificate
     with society.serving(certificate=chain, private_key=key) as server:
         trust = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=chain))
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), trust)
@@ -133,9 +199,6 @@ def test_what_keeps_the_server_from_starting(society, town):
         port = server.url.split(":")[-1].strip("/")
         refusal = command("serve", society.election.folder, "--port", port, status=1).err
     assert "already in use" in refusal
-    manifest = society.election.manifest
-    assert choose_hours(manifest, False) == Hours()
-    assert choose_hours(manifest, True) == (manifest.start.timestamp(), manifest.end.timestamp())
 
 
 def test_the_console_takes_the_roll_serves_and_shows_turnout(keyed, tmp_path, monkeypatch):
