@@ -2,12 +2,9 @@
 
 import base64
 import json
-from contextlib import ExitStack
 
-import pytest
-import zxingcpp
 from elections import command
-from playwright.sync_api import expect
+from handsets import link_of, opening_in, scan
 from societies import URL, Society, keyed_trial
 
 from ballotmesh.election import BallotBox, close_box, write_record
@@ -17,104 +14,6 @@ from ballotmesh.reference import electionguard as eg
 from ballotmesh.registrar import Registrar
 from ballotmesh.roll.codes import new_code
 from ballotmesh.tracking import tracking_words
-
-# Only ends a wait that would never end.
-GIVE_UP_MS = 240_000
-SCREEN = {"width": 320, "height": 640}
-# Draws an SVG element as a camera would see it.
-PHOTOGRAPH = """async (markup) => {
-  document.body.innerHTML = markup;
-  const image = new Image(), copy = document.querySelector("svg");
-  copy.setAttribute("width", 400);
-  copy.setAttribute("height", 400);
-  const text = new XMLSerializer().serializeToString(copy);
-  image.src = "data:image/svg+xml," + encodeURIComponent(text);
-  await image.decode();
-  const canvas = new OffscreenCanvas(400, 400).getContext("2d");
-  canvas.fillStyle = "#fff";
-  canvas.fillRect(0, 0, 400, 400);
-  canvas.drawImage(image, 0, 0);
-  const grey = canvas.getImageData(0, 0, 400, 400).data.filter((_, at) => at % 4 == 0);
-  return btoa(Array.from(grey, (level) => String.fromCharCode(level)).join(""));
-}"""
-
-
-def scan(svg):
-    with svg.page.context.new_page() as camera:
-        levels = camera.evaluate(PHOTOGRAPH, svg.evaluate("(svg) => svg.outerHTML"))
-    picture = memoryview(base64.b64decode(levels)).cast("B", (400, 400))
-    [code] = zxingcpp.read_barcodes(picture, formats=zxingcpp.BarcodeFormat.QRCode)
-    return code.text
-
-
-class Handset:
-    def __init__(self, context):
-        context.set_default_timeout(GIVE_UP_MS)
-        self.page, self.sent, self.errors = context.new_page(), [], []
-        self.page.on("request", self.sent.append)
-        self.page.on("pageerror", self.errors.append)
-        self.page.on("dialog", lambda dialog: dialog.accept())
-
-    def reaches(self, heading):
-        """A screen reader says whatever has the focus, and nothing may be off the screen's side."""
-        expect(self.page.get_by_role("heading", name=heading)).to_be_focused(timeout=GIVE_UP_MS)
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-    def reads(self, words):
-        expect(self.page.locator("main")).to_contain_text(words, timeout=GIVE_UP_MS)
-
-    def press(self, name, key="Enter"):
-        """By the keyboard alone."""
-        target = self.page.locator("button, summary").filter(has_text=name)
-        target = target.or_(self.page.get_by_label(name, exact=True)).first
-        target.press(key)
-
-    def encrypt(self, *names):
-        self.reaches("Mark your ballot")
-        for name in names:
-            self.press(name, "Space")
-        self.press("Review my choices")
-        self.reaches("Review: not cast yet")
-        self.press("Encrypt my ballot")
-        self.reaches("Encrypted, but not cast yet")
-
-    def cast(self, *names):
-        self.encrypt(*names)
-        self.press("Cast my ballot")
-        self.reaches("Your ballot is cast")
-
-    def texts(self, selector):
-        return self.page.locator(selector).all_inner_texts()
-
-    @property
-    def check_link(self):
-        return self.page.locator("input[readonly]").input_value()
-
-
-@pytest.fixture
-def handset(browser):
-    made = []
-    with ExitStack() as contexts:
-
-        def make(url=None):
-            options = {"viewport": SCREEN, "is_mobile": True, "has_touch": True}
-            made.append(Handset(contexts.enter_context(browser.new_context(**options))))
-            if url:
-                made[-1].page.goto(url)
-            return made[-1]
-
-        yield make
-    assert [error for one in made for error in one.errors] == []
-
-
-def link_of(society, number, server):
-    return society.letter(number)["voting_link"].replace(URL, server.url)
-
-
-def opening_in(link):
-    """The code and the nonce."""
-    packed = base64.urlsafe_b64decode(link.split("#check=")[1])
-    return packed[20:52], packed[52:]
 
 
 def library_accepts(record, name):
@@ -258,7 +157,7 @@ def test_a_typed_code_and_a_lost_answer(society, handset):
         assert close_box(society.election).fields.cast == 1
         phone.press("Cast my ballot")
         phone.reaches("This ballot was NOT cast")
-        phone.reads("Voting has closed")
+        phone.reads("Voting has closed. Your earlier ballot stands")
 
 
 def test_a_server_with_another_key_is_told_nothing(society, handset):
@@ -296,17 +195,15 @@ def test_the_second_device_believes_neither_the_first_nor_the_server(society, ha
         check(other.nonce, "another tracking code")
 
 
-def test_qr_codes_of_every_version_scan(society, handset):
+def test_the_qr_code_scans_whatever_the_length_of_the_page_s_address(society, handset):
     drawing = """async (link) => {
-      const { secondDevice } = await import("./screen.js");
+      const { secondDevice } = await import("./second-device.js");
       document.querySelector("main").replaceChildren(secondDevice(link));
     }"""
     with society.serving() as server:
         phone = handset(server.url)
         phone.reaches("Enter your voting code")
-        for length in (154, 155, 230):
-            link = (URL + new_code() * 10)[:length]
+        for length in (140, 231, 400):
+            link = (URL + new_code() * 20)[:length]
             phone.page.evaluate(drawing, link)
             assert scan(phone.page.locator("svg")) == link
-        phone.page.evaluate(drawing, link + "x")
-        assert (phone.page.locator("svg").count(), phone.check_link) == (0, link + "x")

@@ -1,6 +1,7 @@
 // Asks the ballot box. A refusal means that it stored nothing; silence means that nobody knows.
 
 /** @import { Bytes } from "./bytes.js" */
+/** @import { Receipt } from "./election.js" */
 
 const PATIENCE_MS = 30_000;
 // A phone on a poor line sends about this much.
@@ -9,10 +10,11 @@ const BYTES_EACH_MS = 10;
 const PASSING_REASONS = ["too-often", "too-slow", "unavailable"];
 
 export class RefusalError extends Error {
-  /** @param {{reason: string, message: string}} refusal */
-  constructor({ reason, message }) {
+  /** @param {{reason: string, message: string, standing?: Receipt}} refusal */
+  constructor({ reason, message, standing }) {
     super(message);
     this.reason = reason;
+    this.standing = standing ?? null;
   }
 }
 

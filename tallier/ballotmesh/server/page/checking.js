@@ -6,14 +6,26 @@
 /** @import { Style } from "./suites/suite.js" */
 
 import { ask, RefusalError, SilenceError } from "./api.js";
-import { equal, fromBase64, toBase64, utf8 } from "./bytes.js";
+import {
+  equal,
+  fromBase64,
+  fromNumber,
+  SCALAR_BYTES,
+  taggedHash,
+  toBase64,
+  utf8,
+} from "./bytes.js";
+import { isLinkUsed, markLinkUsed } from "./memory.js";
 import { choicesList, pressed, show, showWork, trackingList } from "./screen.js";
 
-/** @param {Election} election @param {Engine} engine @param {Opening} opening */
+/** Ends on the screen with the verdict. @param {Election} election @param {Engine} engine @param {Opening} opening */
 export async function checkBallot(election, engine, opening) {
+  const linkDigest = await taggedHash("used link", fromNumber(opening.nonce, SCALAR_BYTES));
+  if (isLinkUsed(linkDigest)) return show("checked-before");
   for (;;) {
     try {
-      return await fetchAndOpen(election, engine, opening);
+      await fetchAndOpen(election, engine, opening);
+      return markLinkUsed(linkDigest);
     } catch (error) {
       if (!(error instanceof Error)) throw error;
       if (!(error instanceof SilenceError || error instanceof RefusalError)) {

@@ -11,7 +11,12 @@ const FIELD = 0b100101;
 // WebCrypto takes an Ed25519 seed only inside PKCS #8 (RFC 8410).
 const SEED_PREFIX = fromHex("302e020100300506032b657004220420");
 
-/** @typedef {{publicKey: Bytes, sign: (digest: Bytes) => Promise<Bytes>}} Credential */
+/**
+ * @typedef {object} Credential
+ * @property {Bytes} publicKey
+ * @property {(digest: Bytes) => Promise<Bytes>} sign
+ * @property {Bytes} linkDigest Tells the code again, and matches nothing in the record.
+ */
 
 export class MistypedError extends Error {}
 
@@ -24,6 +29,7 @@ export async function credentialFor(typed, fingerprint) {
   ]);
   return {
     publicKey: fromBase64((await subtle.exportKey("jwk", key)).x ?? ""),
+    linkDigest: await taggedHash("used link", seed),
     sign: async (digest) => new Uint8Array(await subtle.sign("Ed25519", key, digest)),
   };
 }

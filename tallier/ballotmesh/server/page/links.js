@@ -30,6 +30,8 @@ export function checkLink(fingerprint, { code, nonce }) {
  */
 export function takeLink() {
   const link = new URLSearchParams(location.hash.slice(1));
+  // Chromium takes this for a redirect, and leaves the link off its History page.
+  if (location.hash) location.replace("#");
   history.replaceState(null, "", location.pathname);
   const [check, votingCode, key] = ["check", "code", "key"].map((name) => link.get(name));
   if (check === null && votingCode === null) return { fingerprint: null };

@@ -2,36 +2,30 @@
 
 /** @import { Contest, Marks, Style } from "./suites/suite.js" */
 
-import { choicesList, find, pressed, show, stamp } from "./screen.js";
+import { find, stamp, wording } from "./screen.js";
 
-/** Returns once the voter has reviewed the marks. @param {Style} style @param {boolean} hasVoted */
-export async function markBallot(style, hasVoted) {
-  /** @type {Marks} */
-  const marks = new Map(style.contests.map(({ id }) => [id, new Set()]));
-  do {
-    const contests = document.createDocumentFragment();
-    for (const [index, contest] of style.contests.entries()) {
-      contests.append(
-        contestField(contest, `contest-${index}`, marks.get(contest.id) ?? new Set()),
-      );
-    }
-    show("marking", { contests, "has-voted": hasVoted ? "" : null });
-    await pressed();
-    show("review", { choices: choicesList(style, marks) });
-  } while ((await pressed()) !== "encrypt");
-  return marks;
+/** @param {Style} style @returns {Marks} */
+export const blankMarks = (style) => new Map(style.contests.map(({ id }) => [id, new Set()]));
+
+/** @param {Style} style @param {Marks} marks Kept up to date. */
+export function ballotPaper(style, marks) {
+  const contests = document.createDocumentFragment();
+  for (const [index, contest] of style.contests.entries()) {
+    contests.append(contestField(contest, `contest-${index}`, marks.get(contest.id) ?? new Set()));
+  }
+  return contests;
 }
 
 /** @param {Contest} contest @param {string} group @param {Set<string>} marked Kept up to date. */
 function contestField(contest, group, marked) {
   const isSingle = contest.limit === 1;
   const rule = isSingle ? "Choose one" : `Choose up to ${contest.limit}`;
-  const field = stamp("contest", { name: contest.name, rule });
+  const field = stamp("contest", { wording: wording(contest), rule });
   const [choices, notice] = [find(".choices", Element, field), find(".notice", Element, field)];
   // Radio buttons cannot be cleared, so a blank is one more of them. No selection's id is empty.
-  const blank = isSingle ? [{ id: "", name: "Leave this blank" }] : [];
-  for (const { id, name } of [...contest.selections, ...blank]) {
-    const choice = stamp("choice", { name });
+  const blank = isSingle ? [{ id: "", label: "Leave this blank" }] : [];
+  for (const { id, label } of [...contest.selections, ...blank]) {
+    const choice = stamp("choice", { name: label });
     const input = find("input", HTMLInputElement, choice);
     input.type = isSingle ? "radio" : "checkbox";
     input.name = group;

@@ -2,11 +2,12 @@
 
 /** @import { Election } from "./election.js" */
 /** @import { Bytes } from "./bytes.js" */
-/** @import { Marks, Style } from "./suites/suite.js" */
+/** @import { Contest, Marks, Style } from "./suites/suite.js" */
 
-import { qrModules } from "./qr.js";
+// The second tap of a double tap comes within this time.
+const DOUBLE_TAP_MS = 500;
 
-const QUIET_MODULES = 4;
+let tapTimer = 0;
 
 /**
  * @template {Element} Kind
@@ -39,12 +40,21 @@ export function stamp(id, slots = {}) {
  * @param {Record<string, string | Node | null>} [slots]
  */
 export function show(id, slots) {
-  find("main", HTMLElement).replaceChildren(stamp(id, slots));
+  const main = find("main", HTMLElement);
+  main.replaceChildren(stamp(id, slots));
+  ignoreTapsBriefly(main);
   const heading = find("main h1", HTMLElement);
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });
   scrollTo(0, 0);
   document.title = heading.textContent ?? "";
+}
+
+/** A tap that was meant for the screen before must not land on this one. @param {Element} main */
+function ignoreTapsBriefly(main) {
+  main.classList.add("ignoring-taps");
+  clearTimeout(tapTimer);
+  tapTimer = setTimeout(() => main.classList.remove("ignoring-taps"), DOUBLE_TAP_MS);
 }
 
 /** The value of the button that the voter presses next. @returns {Promise<string>} */
@@ -66,13 +76,17 @@ export function showWork(heading, advice) {
   };
 }
 
+/** @param {Contest} contest */
+export const wording = ({ name, title, subtitle }) =>
+  stamp("wording", { name, title: title || null, subtitle: subtitle || null });
+
 /** @param {Style} style @param {Marks} marks */
 export function choicesList(style, marks) {
   const list = document.createDocumentFragment();
   for (const contest of style.contests) {
     const marked = contest.selections.filter(({ id }) => marks.get(contest.id)?.has(id));
-    list.append(stamp("summary-contest", { name: contest.name }));
-    list.append(...marked.map(({ name }) => stamp("summary-choice", { name })));
+    list.append(stamp("summary-contest", { wording: wording(contest) }));
+    list.append(...marked.map(({ label }) => stamp("summary-choice", { name: label })));
     if (marked.length < contest.limit) {
       const name = marked.length
         ? `Marks left unused: ${contest.limit - marked.length}`
@@ -88,22 +102,4 @@ export function trackingList(election, code) {
   const list = document.createDocumentFragment();
   list.append(...election.trackingWords(code).map((word) => stamp("tracking-word", { word })));
   return list;
-}
-
-/** The link as a QR code, and as text for whoever cannot use a camera. @param {string} link */
-export function secondDevice(link) {
-  const part = stamp("second-device");
-  const [picture, modules] = [find("svg", SVGSVGElement, part), qrModules(link)];
-  find("input", HTMLInputElement, part).value = link;
-  if (!modules) {
-    picture.remove();
-    return part;
-  }
-  const side = modules.length + 2 * QUIET_MODULES;
-  const squares = modules.flatMap((row, y) =>
-    row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
-  );
-  picture.setAttribute("viewBox", `${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`);
-  find("path", SVGPathElement, picture).setAttribute("d", squares.join(""));
-  return part;
 }

@@ -10,7 +10,10 @@
  * @property {number} sequence_order
  * @property {string} description_hash In hexadecimal.
  *
- * @typedef {Selection & {limit: number, selections: Selection[], placeholders: Selection[]}} Contest
+ * @typedef {Selection & {label: string}} Choice Its label tells it from a namesake.
+ *
+ * @typedef {Selection & {title: string, subtitle: string, limit: number, selections: Choice[],
+ *   placeholders: Choice[]}} Contest
  *
  * @typedef {{id: string, contests: Contest[]}} Style
  *

@@ -1,0 +1,27 @@
+// A receipt as the voter sees it: the tracking code, and a file to save.
+
+/** @import { Election, Receipt } from "./election.js" */
+
+import { fromBase64 } from "./bytes.js";
+import { find, stamp, trackingList } from "./screen.js";
+
+/** @param {Election} election @param {Receipt} receipt */
+export function receiptPart(election, receipt) {
+  const code = fromBase64(receipt.ballot_code);
+  const part = stamp("receipt", { words: trackingList(election, code) });
+  const words = election.trackingWords(code).join(" ");
+  const file = JSON.stringify({ ...receipt, tracking_code: words }, null, 1);
+  const download = find("a[download]", HTMLAnchorElement, part);
+  download.href = URL.createObjectURL(new Blob([file], { type: "application/json" }));
+  return part;
+}
+
+/**
+ * For the ballot that the box says was the last with this code. Null unless the box signed it.
+ * @param {Election} election
+ * @param {Receipt | null} receipt
+ */
+export async function standingPart(election, receipt) {
+  if (!receipt || !(await election.honours(receipt, fromBase64(receipt.ballot_code)))) return null;
+  return stamp("standing", { receipt: receiptPart(election, receipt) });
+}

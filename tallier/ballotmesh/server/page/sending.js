@@ -1,0 +1,103 @@
+// From a signed ballot to the screen that says what became of it. "Cast" takes a receipt that the
+// box has signed, and the box's word, just now, that the ballot counts.
+
+/** @import { Election, Receipt } from "./election.js" */
+
+import { ask, RefusalError, SilenceError } from "./api.js";
+import { fromBase64 } from "./bytes.js";
+import { dropBallot, keepBallot } from "./memory.js";
+import { askBeforeLeaving } from "./navigation.js";
+import { receiptPart, standingPart } from "./receipt.js";
+import { find, pressed, show, showWork, trackingList } from "./screen.js";
+import { secondDevice } from "./second-device.js";
+
+/**
+ * Bytes are in base64. Only a test has a `nonce`, and a test is never kept.
+ * @typedef {object} SentBallot
+ * @property {string} data
+ * @property {{counter: number, ballot_code: string}} claim
+ * @property {string} [nonce]
+ * @property {Receipt} [receipt]
+ */
+
+/**
+ * Sends the same ballot until the box says yes or no. It stores a ballot only once, and there is
+ * no way back to testing one that it may have stored as cast.
+ * @param {Election} election
+ * @param {SentBallot} sent
+ * @param {string | null} checkLink Null after a reload, since it would show the vote.
+ * @returns {Promise<string>} What the voter presses at the end: "finish" or "again".
+ */
+export async function sendBallot(election, sent, checkLink) {
+  if (!sent.nonce) keepBallot(election, sent);
+  askBeforeLeaving(true);
+  for (;;) {
+    showWork("Sending your ballot", "Wait for the ballot box to answer.");
+    try {
+      const { superseded, ...receipt } = await receiptFor(election, sent);
+      if (sent.nonce) showTested(election, sent, checkLink);
+      else {
+        keepBallot(election, { ...sent, receipt });
+        if (superseded) show(superseded, { receipt: receiptPart(election, receipt) });
+        else showCast(election, receipt, checkLink);
+      }
+      break;
+    } catch (error) {
+      if (error instanceof RefusalError) {
+        await showRefused(election, sent, error);
+        break;
+      }
+      if (!(error instanceof SilenceError)) throw error;
+      const slots = { reason: error.message, words: wordsOf(election, sent) };
+      show(sent.nonce ? "test-unconfirmed" : "unconfirmed", slots);
+    }
+    if ((await pressed()) === "finish") return "finish";
+  }
+  // After a test, the voter has still not voted.
+  askBeforeLeaving(Boolean(sent.nonce));
+  return pressed();
+}
+
+/** @param {Election} election @param {SentBallot} sent */
+async function receiptFor(election, { data, claim, nonce }) {
+  const headers = {
+    "Ballotmesh-Claim": JSON.stringify(claim),
+    ...(nonce && { "Ballotmesh-Nonce": nonce }),
+  };
+  const answer = /** @type {Receipt & {superseded?: string}} */ (
+    await ask("ballot", fromBase64(data), headers)
+  );
+  const code = fromBase64(claim.ballot_code);
+  if (answer?.counter === claim.counter && (await election.honours(answer, code))) return answer;
+  throw new SilenceError("The answer was not signed by the ballot box.");
+}
+
+/** @param {Election} election @param {SentBallot} sent */
+const wordsOf = (election, sent) => trackingList(election, fromBase64(sent.claim.ballot_code));
+
+/** @param {Election} election @param {SentBallot} sent @param {string | null} checkLink */
+function showTested(election, sent, checkLink) {
+  show("tested", { words: wordsOf(election, sent), check: checkLink && secondDevice(checkLink) });
+}
+
+/** @param {Election} election @param {Receipt} receipt @param {string | null} checkLink */
+function showCast(election, receipt, checkLink) {
+  const { checkWindowS } = election;
+  show("cast", {
+    replaces: receipt.counter > 1 ? "" : null,
+    receipt: receiptPart(election, receipt),
+    minutes: String(Math.round(checkWindowS / 60)),
+    check: checkLink && secondDevice(checkLink),
+  });
+  const check = find("main details", Element);
+  if (checkLink) setTimeout(() => check.remove(), 1000 * checkWindowS);
+  else check.remove();
+}
+
+/** @param {Election} election @param {SentBallot} sent @param {RefusalError} refusal */
+async function showRefused(election, { receipt }, { message, standing }) {
+  if (receipt) return show("lost", { reason: message, receipt: receiptPart(election, receipt) });
+  // Or a reload could cast a ballot that the voter was told is not cast.
+  dropBallot(election);
+  show("refused", { reason: message, standing: await standingPart(election, standing) });
+}
