@@ -7,7 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ballotmesh import limits
-from ballotmesh.cli.arguments import Commands, add_command, guardian_numbers, share, whole_number
+from ballotmesh.cli.arguments import (
+    Commands,
+    add_command,
+    add_ignore_extra_columns,
+    guardian_numbers,
+    share,
+    whole_number,
+)
 from ballotmesh.cli.output import Output
 from ballotmesh.cli.results import results_as_json, show_results
 from ballotmesh.errors import BallotmeshError, InputError
@@ -28,6 +35,7 @@ def register(commands: Commands) -> None:
         metavar="N",
         help=f"make up this many ballots (default: {_USUAL_VOTERS})",
     )
+    add_ignore_extra_columns(parser)
     add(
         "--challenged",
         type=whole_number(0, limits.MAX_CHALLENGED),
@@ -69,6 +77,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     demo = Demo(
         manifest=load_manifest(arguments.manifest) if arguments.manifest else demo_manifest(),
         ballots_file=arguments.ballots,
+        ignore_extra_columns=arguments.ignore_extra_columns,
         voters=_USUAL_VOTERS if arguments.voters is None else arguments.voters,
         challenged=arguments.challenged,
         guardians=arguments.guardians,

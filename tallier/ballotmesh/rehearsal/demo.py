@@ -27,6 +27,7 @@ from ballotmesh.election import (
     run_count,
     write_record,
 )
+from ballotmesh.election.casting import Answers
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.imports import plain_totals, random_ballots, read_ballots
 from ballotmesh.manifest import Manifest, PlainBallot
@@ -47,6 +48,7 @@ class Demo:
     manifest: Manifest
     # Without a file, `voters` ballots are made up from the seed.
     ballots_file: Path | None
+    ignore_extra_columns: bool
     voters: int
     challenged: int
     guardians: int
@@ -74,7 +76,9 @@ class Demo:
 
     def cast_ballots(self) -> Iterable[PlainBallot]:
         if self.ballots_file:
-            return read_ballots(self.ballots_file, self.manifest)
+            return read_ballots(
+                self.ballots_file, self.manifest, ignore_extra_columns=self.ignore_extra_columns
+            )
         return self.made_up_ballots()[0]
 
     def digest(self) -> bytes:
@@ -152,8 +156,9 @@ class _Run:
     def _vote(self) -> None:
         BallotBox(self.election).open()
         cast, challenged = self.demo.made_up_ballots()
-        if self.demo.ballots_file:
-            report = cast_file(self.election, self.demo.ballots_file, self.progress, self.notify)
+        if path := self.demo.ballots_file:
+            answers = Answers(ignore_extra_columns=self.demo.ignore_extra_columns)
+            report = cast_file(self.election, path, self.progress, self.notify, answers)
         else:
             report = cast_ballots(self.election, partial(iter, cast), "the demo", self.progress)
         for sentence in report.over_vote_notices(self.demo.manifest):

@@ -46,6 +46,13 @@ def test_the_site_is_written_beside_the_record_and_each_task_is_named_once(tmp_p
     assert not list(record.rglob("*.html"))
 
 
+def test_extra_columns_are_left_out_when_the_error_says_how(demo, tmp_path):
+    (tmp_path / "votes.csv").write_text("Chair,Table\nAda,north\nBo,south\nAda,south\n")
+    election = "--ballots", tmp_path / "votes.csv", "--guardians", 1
+    assert "--ignore-extra-columns" in demo(*election, status=2)["error"]
+    assert demo(*election, "--ignore-extra-columns")["totals"] == {"c": {"1-ada": 2, "1-bo": 1}}
+
+
 def test_too_few_guardians_are_named_and_the_run_resumes(demo, tmp_path):
     ballots = tmp_path / "votes.csv"
     ballots.write_text("ballot_id,Chair\n1,Ada\n2,\n3,Ada|Bo\n4,Bo\n5,Ada\n")

@@ -1,4 +1,8 @@
-"""What the site's look-up says of a member's ballots."""
+"""What the site's look-up says of ballots that were cast, and do not count."""
+
+from collections import Counter
+
+from elections import command
 
 from ballotmesh.publishing.fates import fates
 from ballotmesh.rehearsal.voters import read_mailing
@@ -18,3 +22,13 @@ def test_a_replaced_ballot_is_told_from_a_cancelled_one(society):
         "counted",
     ]
     assert list(told) == sorted(told)
+
+
+def test_a_withdrawn_batch_is_told_from_the_one_that_stands(town, tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text("style,Mayor\ninland,zoe\ninland,sean\n")
+    command("cast", town.folder, sheet)
+    command("withdraw", town.folder, 1, "--confirm", "withdraw")
+    sheet.write_text("style,Mayor\ninland,zoe\n")
+    command("cast", town.folder, sheet)
+    assert Counter(fate for _, fate in fates(town)) == {"withdrawn": 2, "counted": 1}
