@@ -4,22 +4,16 @@ from collections.abc import Iterable
 
 from ballotmesh.boards import Sighting
 from ballotmesh.boards.health import fault_of, holding
-from ballotmesh.election.folder import Election, Phase
-from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.manifest import Manifest
-from ballotmesh.manifest.schema import THRESHOLD_KEY
+from ballotmesh.election.folder import Election
+from ballotmesh.errors import BallotmeshError
 from ballotmesh.protocol import Charter, Terms
 from ballotmesh.record import require_verifiable
-from ballotmesh.spelling import quote
 from ballotmesh.text import printable
 from ballotmesh.wire import pb
 
 
 def require_workable(election: Election, terms: Terms, seen: Iterable[Sighting] = ()) -> None:
     """`seen` is what the boards have said of themselves. Those not in the roster do not matter."""
-    # After the first charter the ballot cannot be mended, and its election must be able to finish.
-    if election.phase is Phase.SETUP:
-        _require_thresholds(election.manifest)
     require_verifiable(election.manifest, terms)
     keys, own = {member.identity_key for member in terms.roster}, _charter_digests(election)
     obstacles = [
@@ -30,16 +24,6 @@ def require_workable(election: Election, terms: Terms, seen: Iterable[Sighting] 
     if obstacles:
         heading = "no charter was drawn up. See to these boards, or choose guardians without them:"
         raise BallotmeshError("\n".join([heading, *obstacles]))
-
-
-def _require_thresholds(manifest: Manifest) -> None:
-    for contest in manifest.contests:
-        if contest.lacks_threshold:
-            raise InputError(
-                f"{quote(contest.name)} needs a super-majority and states no threshold, so it "
-                f'could not be decided. Add one to the contest, like "{THRESHOLD_KEY}": "2/3", '
-                "and run `ballotmesh init` again."
-            )
 
 
 def _charter_digests(election: Election) -> set[bytes]:

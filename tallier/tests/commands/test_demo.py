@@ -27,6 +27,7 @@ def test_no_ballots_and_one_guardian(demo, tmp_path):
         "record": str(tmp_path / "record"),
         "site": str(tmp_path / "record.election" / "site"),
         "totals": totals,
+        "outcomes": {"c": {"elected": [], "tied": [], "vacant": 1, "carried": None}},
         "cast": 0,
         "challenged": 0,
         "missing": [],

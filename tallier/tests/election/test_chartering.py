@@ -1,6 +1,3 @@
-import dataclasses
-import json
-
 import pytest
 from elections import Trial, command, referendum
 from host_boards import wait_until
@@ -10,7 +7,7 @@ from ballotmesh.boards import Sighting
 from ballotmesh.election import Election, Phase, propose, restart
 from ballotmesh.election.chartering import require_unsurprising
 from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.manifest import Draft, DraftContest, parse_manifest
+from ballotmesh.manifest import Draft, DraftContest
 from ballotmesh.protocol import Member, Terms
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.wire import pb
@@ -95,18 +92,6 @@ def test_terms_whose_result_could_not_be_verified_are_refused_at_a_restart_too(t
         assert "--suite p256" in command("restart", tmp_path, "--quorum", 9, status=2).err
         propose(election, Terms(ROSTER, 9, suite="p256"))
         assert election.charter.attempt == 2
-
-
-def test_a_stored_super_majority_needs_its_threshold_until_there_is_a_charter(tmp_path):
-    document = json.loads(load_document(tmp_path, town_document()).file_bytes)
-    document["contests"][2]["vote_variation"] = "super_majority"
-    stored, terms = parse_manifest(json.dumps(document).encode(), tmp_path), Terms(ROSTER[:2], 2)
-    with Election.create(tmp_path / "town", stored) as election:
-        with pytest.raises(InputError, match=r"'Rebuild the pier\?' needs a super-majority"):
-            propose(election, terms)
-        election.begin_attempt(terms)
-        propose(election, dataclasses.replace(terms, quorum=1))
-        assert "states no threshold" in command("restart", election.folder).err
 
 
 def test_the_times_and_a_past_end_are_shown_from_init_to_open(tmp_path):
