@@ -38,7 +38,7 @@ test: lint test-c test-python
 
 lint: lint-python lint-c proto-check
 
-C_FILES = $(shell find fragmentation mesh firmware tallier tools -name '*.[ch]' \
+C_FILES = $(shell find fragmentation mesh firmware simulator tallier tools -name '*.[ch]' \
 	-not -path '*/build/*' -not -path '*/managed_components/*')
 
 lint-python: $(BIN)/.installed

@@ -72,7 +72,7 @@ typedef struct {
     void (*show)(void *context, bm_light light);
     void (*describe)(void *context, bm_machine *machine);
     /* Called every few milliseconds during long arithmetic, to let other tasks run. Optional. */
-    void (*breathe)(void *context);
+    void (*yield)(void *context);
 
     const bm_accelerator *accelerator; /* optional */
     uint32_t mtu;

@@ -1,5 +1,10 @@
 # The guardian's sources, for the host, ESP-IDF and emulator builds alike.
 set(GUARDIAN_SOURCES
-    ceremony.c charter.c consent.c count.c dispatch.c drill.c enrolment.c entries.c envelope.c
-    gossip.c journal.c key_store.c node.c outbox.c rehearsal.c request.c rounds.c status.c)
+    protocol/charter.c protocol/envelope.c protocol/key_state.c protocol/poll_state.c
+    protocol/request.c
+    storage/journal.c storage/key_store.c
+    runtime/outbox.c
+    ceremony/ceremony.c ceremony/entries.c ceremony/gossip.c ceremony/join.c ceremony/rounds.c
+    count/approval.c count/decrypt.c count/drill.c count/job.c
+    node/consent.c node/dispatch.c node/enrolment.c node/loss_injection.c node/node.c node/status.c)
 list(TRANSFORM GUARDIAN_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

@@ -199,7 +199,7 @@ uint32_t frag_path_symbols_for(const frag_path *path, uint32_t needed) {
         return needed;
     }
     uint32_t loss = frag_path_loss(path);
-    /* Twice the expected need at the most, and no faith in a loss above three quarters. */
+    /* Twice the expected need at the most, and a loss above three quarters counts as that. */
     uint32_t most = 2 * needed * FRAG_CERTAIN / frag_max(FRAG_CERTAIN - loss, FRAG_CERTAIN / 4);
     /* The binomial distribution, a symbol at a time: chance[i] that exactly i have arrived. */
     uint32_t chance[FRAG_BLOCK_FRAGMENTS] = {65536};

@@ -41,14 +41,14 @@ bool mesh_station_init(mesh_station *station, const mesh_io *io, void *io_contex
 void mesh_station_join(mesh_station *station, uint32_t now_ms, const mesh_membership *membership);
 
 /* Moves whatever waits between the radio, the serial line and the endpoint. Returns how long it
- * may rest if nothing arrives and nothing is sent. */
+ * may idle if nothing arrives and nothing is sent. */
 uint32_t mesh_station_pump(mesh_station *station, uint32_t now_ms);
 
 frag_endpoint *mesh_station_endpoint(mesh_station *station);
 
 mesh_place mesh_station_place(const mesh_station *station);
 
-/* Drops this share of the datagrams that the radio receives, for a rehearsal. */
+/* Drops this share of the datagrams that the radio receives, to test boards under loss. */
 void mesh_station_set_loss(mesh_station *station, uint32_t percent);
 
 /* The mesh's own counters by index. NULL past the last. */

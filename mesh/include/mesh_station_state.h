@@ -7,7 +7,7 @@
 #include "../src/duplicates.h"
 #include "../src/frame.h"
 #include "../src/routes.h"
-#include "../src/tree.h"
+#include "../src/uplink.h"
 
 /* The other fifteen guardians, the tallier, the computer on the USB port, and one to spare. */
 #define MESH_MAX_PEERS 18U
@@ -25,7 +25,7 @@ typedef enum {
     MESH_COUNT_HOP_LIMIT,
     MESH_COUNT_QUEUE_FULL,
     MESH_COUNT_DAMAGED_FRAME,
-    MESH_COUNT_REHEARSAL_LOSS,
+    MESH_COUNT_INJECTED_LOSS,
     MESH_COUNTERS,
 } mesh_counter;
 

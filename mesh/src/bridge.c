@@ -1,29 +1,12 @@
 #include "bridge.h"
 
-#include "bytes.h"
 #include "mesh_station_state.h"
 #include "router.h"
-
-static void write_frame(mesh_station *station, const mesh_frame *frame) {
-    size_t size = mesh_frame_write(station->frame, frame);
-    if (!station->io->serial_write(station->io_context, station->frame, size)) {
-        station->counters[MESH_COUNT_QUEUE_FULL]++;
-    }
-}
-
-static void welcome(mesh_station *station) {
-    uint8_t payload[MESH_WELCOME_SIZE];
-    mesh_put16(payload, station->mtu);
-    write_frame(station, &(mesh_frame){.kind = MESH_FRAME_WELCOME,
-                                       .source = MESH_USB_BOARD,
-                                       .destination = MESH_USB_HOST,
-                                       .payload = payload,
-                                       .size = sizeof payload});
-}
+#include "serial.h"
 
 static void take_frame(mesh_station *station, uint32_t now_ms, const mesh_frame *frame) {
     if (frame->kind == MESH_FRAME_HELLO) {
-        welcome(station);
+        mesh_serial_welcome(station);
     } else if (frame->kind != MESH_FRAME_DATA || frame->size == 0 ||
                frame->size > station->mtu - MESH_OVERHEAD) {
         station->counters[MESH_COUNT_MALFORMED]++;
@@ -53,17 +36,8 @@ void mesh_bridge_receive(mesh_station *station, uint32_t now_ms, const uint8_t *
         case MESH_FRAME_OTHER_VERSION:
             /* The answer's version lets the computer say what is wrong. */
             station->counters[MESH_COUNT_MALFORMED]++;
-            welcome(station);
+            mesh_serial_welcome(station);
             break;
         }
     }
-}
-
-void mesh_bridge_send(mesh_station *station, frag_address source, frag_address destination,
-                      const uint8_t *payload, size_t size) {
-    write_frame(station, &(mesh_frame){.kind = MESH_FRAME_DATA,
-                                       .source = source,
-                                       .destination = destination,
-                                       .payload = payload,
-                                       .size = size});
 }

@@ -1,5 +1,5 @@
 /* What crosses the serial line. A zero byte stands before and after each frame, and COBS keeps
- * zeros out of it, so the reader finds its footing again after any noise.
+ * zeros out of it, so the reader resynchronises after any noise.
  *
  *     version 1 | kind 1 | source 4 | destination 4 | payload | CRC-32 of all before it 4
  */

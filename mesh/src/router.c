@@ -1,24 +1,12 @@
 #include "router.h"
 
-#include "bridge.h"
+#include "hop.h"
 #include "mesh_station_state.h"
+#include "serial.h"
+#include "tree.h"
 
 /* Where a datagram came from if not from the radio. */
 #define FROM_HERE ((mesh_neighbour)0)
-
-static size_t seal(mesh_station *station, const mesh_datagram *datagram) {
-    return mesh_datagram_seal(station->datagram, datagram, station->membership.link_key);
-}
-
-static void send_sealed(mesh_station *station, mesh_neighbour to, size_t size) {
-    bool queued =
-        size > 0 && station->io->radio_send(station->io_context, to, station->datagram, size);
-    station->counters[queued ? MESH_COUNT_SENT : MESH_COUNT_QUEUE_FULL]++;
-}
-
-void mesh_router_transmit(mesh_station *station, mesh_neighbour to, const mesh_datagram *datagram) {
-    send_sealed(station, to, seal(station, datagram));
-}
 
 /* One copy to each neighbour, since the radio retries only what is addressed to one receiver. */
 static void flood(mesh_station *station, mesh_neighbour from, const mesh_datagram *datagram) {
@@ -34,10 +22,7 @@ static void flood(mesh_station *station, mesh_neighbour from, const mesh_datagra
             neighbours[count++] = route->via;
         }
     }
-    size_t size = count > 0 ? seal(station, datagram) : 0;
-    for (size_t i = 0; i < count; i++) {
-        send_sealed(station, neighbours[i], size);
-    }
+    mesh_hop_send(station, neighbours, count, datagram);
 }
 
 static void forward(mesh_station *station, mesh_neighbour from, mesh_datagram datagram) {
@@ -58,7 +43,7 @@ static void forward(mesh_station *station, mesh_neighbour from, mesh_datagram da
         station->counters[MESH_COUNT_NO_ROUTE]++;
         return;
     }
-    mesh_router_transmit(station, next, &datagram);
+    mesh_hop_send(station, &next, 1, &datagram);
 }
 
 static void route(mesh_station *station, uint32_t now_ms, mesh_neighbour from,
@@ -74,7 +59,7 @@ static void route(mesh_station *station, uint32_t now_ms, mesh_neighbour from,
         frag_input(station->endpoint, now_ms, source, datagram->payload, datagram->size);
     }
     if (for_bridge || (for_everyone && self->is_root && source != MESH_TALLIER)) {
-        mesh_bridge_send(station, source, destination, datagram->payload, datagram->size);
+        mesh_serial_send(station, source, destination, datagram->payload, datagram->size);
     }
     if (!for_endpoint && !for_bridge) {
         forward(station, from, *datagram);

@@ -14,7 +14,4 @@ void mesh_router_receive(mesh_station *station, uint32_t now_ms, mesh_neighbour 
 void mesh_router_originate(mesh_station *station, uint32_t now_ms, frag_address source,
                            frag_address destination, const uint8_t *payload, size_t size);
 
-/* Sends over one hop. Overwrites the station's datagram buffer. */
-void mesh_router_transmit(mesh_station *station, mesh_neighbour to, const mesh_datagram *datagram);
-
 #endif

@@ -5,11 +5,13 @@
 #include "bridge.h"
 #include "bytes.h"
 #include "router.h"
+#include "serial.h"
+#include "tree.h"
 
 /* One pump does only so much of each job, so that a flood at one cannot starve the others. */
 #define TURNS_PER_PUMP 32
 #define SERIAL_BYTES_PER_TURN 256
-#define FULL_QUEUE_REST_MS 2U
+#define FULL_QUEUE_IDLE_MS 2U
 
 bool mesh_station_init(mesh_station *station, const mesh_io *io, void *io_context, uint32_t mtu,
                        uint32_t boot_id) {
@@ -40,8 +42,8 @@ void mesh_station_join(mesh_station *station, uint32_t now_ms, const mesh_member
     mesh_tree_reset(station, now_ms);
 }
 
-/* Xorshift: good enough to pick what a rehearsal loses, and used for nothing else. */
-static bool rehearsal_loses(mesh_station *station) {
+/* Xorshift: good enough to pick the injected losses, and used for nothing else. */
+static bool injects_loss(mesh_station *station) {
     uint32_t state = station->loss_state;
     state ^= state << 13;
     state ^= state >> 17;
@@ -50,7 +52,7 @@ static bool rehearsal_loses(mesh_station *station) {
     return state % 100 < station->loss_percent;
 }
 
-/* Each of the three jobs returns how long it may rest. */
+/* Each of the three jobs returns how long it may idle. */
 static uint32_t drain_radio(mesh_station *station, uint32_t now_ms) {
     for (unsigned turn = 0; turn < TURNS_PER_PUMP; turn++) {
         mesh_neighbour from = 0;
@@ -61,8 +63,8 @@ static uint32_t drain_radio(mesh_station *station, uint32_t now_ms) {
         }
         if (!station->joined) {
             station->counters[MESH_COUNT_UNAUTHENTIC]++;
-        } else if (station->loss_percent > 0 && rehearsal_loses(station)) {
-            station->counters[MESH_COUNT_REHEARSAL_LOSS]++;
+        } else if (station->loss_percent > 0 && injects_loss(station)) {
+            station->counters[MESH_COUNT_INJECTED_LOSS]++;
         } else {
             mesh_router_receive(station, now_ms, from, size);
         }
@@ -92,26 +94,26 @@ static uint32_t drain_endpoint(mesh_station *station, uint32_t now_ms) {
             return frag_idle_ms(station->endpoint, now_ms);
         }
         if (peer == MESH_USB_HOST) {
-            mesh_bridge_send(station, MESH_USB_BOARD, MESH_USB_HOST, payload, size);
+            mesh_serial_send(station, MESH_USB_BOARD, MESH_USB_HOST, payload, size);
         } else {
             mesh_router_originate(station, now_ms, station->membership.address, peer, payload,
                                   size);
         }
         /* What came next would be lost too. */
         if (station->counters[MESH_COUNT_QUEUE_FULL] != refused) {
-            return FULL_QUEUE_REST_MS;
+            return FULL_QUEUE_IDLE_MS;
         }
     }
     return 0;
 }
 
 uint32_t mesh_station_pump(mesh_station *station, uint32_t now_ms) {
-    uint32_t rest_ms = drain_radio(station, now_ms);
-    rest_ms = mesh_min(rest_ms, drain_serial(station, now_ms));
+    uint32_t idle_ms = drain_radio(station, now_ms);
+    idle_ms = mesh_min(idle_ms, drain_serial(station, now_ms));
     if (station->joined) {
-        rest_ms = mesh_min(rest_ms, mesh_tree_tend(station, now_ms));
+        idle_ms = mesh_min(idle_ms, mesh_tree_poll(station, now_ms));
     }
-    return mesh_min(rest_ms, drain_endpoint(station, now_ms));
+    return mesh_min(idle_ms, drain_endpoint(station, now_ms));
 }
 
 frag_endpoint *mesh_station_endpoint(mesh_station *station) {
@@ -137,7 +139,7 @@ const char *mesh_station_counter(const mesh_station *station, size_t index, uint
         [MESH_COUNT_HOP_LIMIT] = "hop_limit",
         [MESH_COUNT_QUEUE_FULL] = "queue_full",
         [MESH_COUNT_DAMAGED_FRAME] = "damaged_frame",
-        [MESH_COUNT_REHEARSAL_LOSS] = "rehearsal_loss",
+        [MESH_COUNT_INJECTED_LOSS] = "rehearsal_loss",
     };
     if (index >= MESH_COUNTERS) {
         return NULL;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "bytes.h"
+#include "hop.h"
 #include "mesh_station_state.h"
-#include "router.h"
 
 #define ANNOUNCE_PERIOD_MS 1000U
 /* Two dozen tries fit between a period's end and the parent's timeout. */
@@ -69,7 +69,7 @@ static void announce(mesh_station *station, uint32_t now_ms) {
                                                    .sequence = uplink->sent},
                                         .payload = payload,
                                         .size = MESH_TICKET_SIZE + listed};
-    mesh_router_transmit(station, uplink->parent, &announcement);
+    mesh_hop_send(station, &uplink->parent, 1, &announcement);
 }
 
 void mesh_tree_reset(mesh_station *station, uint32_t now_ms) {
@@ -78,7 +78,7 @@ void mesh_tree_reset(mesh_station *station, uint32_t now_ms) {
     station->uplink.place.level = station->membership.is_root ? 1 : 0;
 }
 
-uint32_t mesh_tree_tend(mesh_station *station, uint32_t now_ms) {
+uint32_t mesh_tree_poll(mesh_station *station, uint32_t now_ms) {
     mesh_uplink *uplink = &station->uplink;
     mesh_routes_expire(&station->routes, now_ms);
     if (station->membership.is_root) {
@@ -130,7 +130,7 @@ void mesh_tree_take_announcement(mesh_station *station, uint32_t now_ms, mesh_ne
                                               .destination = header->source},
                                    .payload = payload,
                                    .size = sizeof payload};
-    mesh_router_transmit(station, from, &receipt);
+    mesh_hop_send(station, &from, 1, &receipt);
 }
 
 void mesh_tree_take_receipt(mesh_station *station, uint32_t now_ms, mesh_neighbour from,

@@ -12,31 +12,13 @@
 
 #include "datagram.h"
 
-#define MESH_TICKET_SIZE 12
 #define MESH_MAX_LEVEL 17
-
-/* This board's dealings with its parent. */
-typedef struct {
-    mesh_neighbour parent;
-    uint32_t adopted_ms;
-    mesh_place place;
-    uint8_t ticket[MESH_TICKET_SIZE];
-    uint32_t receipt_ms;
-    /* Sequence numbers of announcements: the last sent, the last answered, and the last that went
-     * out before the subtree changed. */
-    uint32_t sent;
-    uint32_t answered;
-    uint32_t outdated;
-    /* The next announcement is due wait_ms after sent_ms. */
-    uint32_t sent_ms;
-    uint32_t wait_ms;
-} mesh_uplink;
 
 /* Forgets the parent and every route. */
 void mesh_tree_reset(mesh_station *station, uint32_t now_ms);
 
-/* Notices a new parent, expires routes and announces. Returns how long it may rest. */
-uint32_t mesh_tree_tend(mesh_station *station, uint32_t now_ms);
+/* Notices a new parent, expires routes and announces. Returns how long it may idle. */
+uint32_t mesh_tree_poll(mesh_station *station, uint32_t now_ms);
 
 void mesh_tree_take_announcement(mesh_station *station, uint32_t now_ms, mesh_neighbour from,
                                  const mesh_datagram *announcement);

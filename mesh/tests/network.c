@@ -127,7 +127,8 @@ void start_tree(int count, uint32_t mtu) {
     }
 }
 
-/* A board is pumped only when it asked to be, or has input, so a wrong rest shows as a stall. */
+/* A board is pumped only when it asked to be, or has input, so a wrong idle time shows as a stall.
+ */
 static void tick(void) {
     uint8_t frame[MESH_TERMINAL_OUTPUT_SIZE];
     size_t size = 0;
@@ -139,8 +140,8 @@ static void tick(void) {
         bool is_due = !mesh_is_after(self->wake_ms, net.now_ms) ||
                       frag_idle_ms(endpoint_of(i), net.now_ms) == 0;
         if (self->on && (is_due || self->queued > 0 || self->serial_size > 0)) {
-            uint32_t rest_ms = mesh_station_pump(&self->station, net.now_ms);
-            self->wake_ms = net.now_ms + mesh_min(rest_ms, PATIENCE_MS);
+            uint32_t idle_ms = mesh_station_pump(&self->station, net.now_ms);
+            self->wake_ms = net.now_ms + mesh_min(idle_ms, PATIENCE_MS);
         }
     }
     net.now_ms += TICK_MS;
@@ -174,7 +175,7 @@ static bool routes_are_true(void) {
     return true;
 }
 
-uint32_t settle(void) {
+uint32_t converge(void) {
     uint32_t start_ms = net.now_ms;
     do {
         assert_true(net.now_ms - start_ms < PATIENCE_MS);

@@ -67,7 +67,7 @@ void plug_terminal(int index);
 
 void run_ms(uint32_t duration_ms);
 /* Runs until every board's routes are exactly its subtree. Returns how long that took. */
-uint32_t settle(void);
+uint32_t converge(void);
 
 void inject(int index, mesh_neighbour from, const uint8_t *bytes, size_t size);
 void inject_sealed(int index, mesh_neighbour from, const mesh_datagram *datagram);

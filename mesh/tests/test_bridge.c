@@ -30,7 +30,7 @@ static void the_tallier_reaches_every_board_at_any_mtu(void **state) {
 static void the_talliers_broadcast_reaches_all_and_does_not_come_back(void **state) {
     (void)state;
     start_tree(6, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     assert_int_equal(frag_broadcast(terminal_endpoint(), net.now_ms, note, sizeof note), FRAG_OK);
     run_ms(500);
     for (int index = 0; index < net.count; index++) {
@@ -52,7 +52,7 @@ static void usb_works_on_a_root_a_guardian_and_a_blank_board(void **state) {
 static void only_a_root_bridges(void **state) {
     (void)state;
     start_chain(3, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     inject_frame(1, &(mesh_frame){MESH_FRAME_DATA, MESH_TALLIER, address_of(2), note, sizeof note});
     inject_frame(1, &(mesh_frame){MESH_FRAME_DATA, MESH_TALLIER, address_of(1), note, sizeof note});
     run_ms(100);
@@ -68,7 +68,7 @@ static void only_a_root_bridges(void **state) {
 static void a_root_bridges_only_the_talliers_own_frames(void **state) {
     (void)state;
     start_chain(2, MESH_MTU_MIN);
-    settle();
+    converge();
     const frag_address pairs[][2] = {
         {MESH_USB_HOST, address_of(1)},
         {MESH_USB_HOST, FRAG_EVERYONE},
@@ -96,7 +96,7 @@ static void the_root_may_reboot_in_the_middle_of_a_message(void **state) {
     static const uint8_t message[MESH_MAX_MESSAGE] = {7};
     for (uint32_t after_ms = 0; after_ms < 100; after_ms += TICK_MS) {
         start_chain(3, MESH_MTU_MIN);
-        settle();
+        converge();
         assert_int_equal(frag_send(terminal_endpoint(), net.now_ms, address_of(2), FRAG_LANE_BULK,
                                    message, sizeof message, 0),
                          FRAG_OK);
@@ -111,10 +111,10 @@ static void the_root_may_reboot_in_the_middle_of_a_message(void **state) {
 static void two_roots_each_serve_their_own_tree(void **state) {
     (void)state;
     start_chain(4, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     join(2, true, link_key);
     net.boards[2].parent = NOBODY;
-    settle();
+    converge();
     assert_tallier_talks(1, 100);
     plug_terminal(2);
     assert_tallier_talks(3, 100);

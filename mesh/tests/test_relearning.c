@@ -11,25 +11,25 @@ static int compare(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void settle_at_any_moment(void) {
-    settle();
+static void converge_at_any_moment(void) {
+    converge();
     run_ms(1000 + next_random() % 1000);
 }
 
 static uint32_t cold_start(void) {
-    return settle();
+    return converge();
 }
 
 static uint32_t relay_reboots(void) {
-    settle_at_any_moment();
+    converge_at_any_moment();
     boot(2);
-    return settle();
+    return converge();
 }
 
 /* Until the root has a path to the moved subtree's deepest board. */
 static uint32_t relay_changes_parent(void) {
     static const int path[] = {0, 1, 3, 7, 4, 8, 16};
-    settle_at_any_moment();
+    converge_at_any_moment();
     net.boards[4].parent = 7;
     uint32_t start_ms = net.now_ms;
     for (size_t hop = 0; hop + 1 < sizeof path / sizeof path[0];) {

@@ -7,7 +7,7 @@ static const uint8_t note[] = "note";
 static void every_board_reaches_every_other(void **state) {
     (void)state;
     start_tree(MAX_BOARDS, MESH_MTU_DEFAULT);
-    assert_in_range(settle(), 0, 300);
+    assert_in_range(converge(), 0, 300);
     for (int from = 0; from < net.count; from++) {
         for (int to = 0; to < net.count; to++) {
             if (from != to) {
@@ -37,10 +37,10 @@ static void routes_hold_while_half_is_lost_on_each_hop(void **state) {
     (void)state;
     start_tree(MAX_BOARDS, MESH_MTU_MIN);
     net.loss_percent = 50;
-    assert_in_range(settle(), 0, 10000);
+    assert_in_range(converge(), 0, 10000);
     for (int second = 0; second < 120; second++) {
         run_ms(1000);
-        assert_int_equal(settle(), TICK_MS);
+        assert_int_equal(converge(), TICK_MS);
     }
     assert_boards_talk(0, 4, MESH_MAX_MESSAGE);
     assert_boards_talk(2, 3, MESH_MAX_MESSAGE);
@@ -49,7 +49,7 @@ static void routes_hold_while_half_is_lost_on_each_hop(void **state) {
 static void a_broadcast_crosses_each_link_once(void **state) {
     (void)state;
     start_tree(MAX_BOARDS, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     const mesh_datagram datagram = {
         {MESH_KIND_DATA, MESH_HOP_LIMIT, 77, FRAG_EVERYONE, 1, 1}, note, sizeof note};
     inject_sealed(9, STRANGER, &datagram);
@@ -80,18 +80,18 @@ static void a_subtree_that_moves_is_found_at_once(void **state) {
         assert_int_equal(route_at(1, 16), net.boards[3].radio);
         run_ms(TICK_MS);
     }
-    assert_int_equal(settle(), TICK_MS);
+    assert_int_equal(converge(), TICK_MS);
     assert_boards_talk(5, 16, 2000);
 }
 
 static void a_child_may_take_over_anothers_radio_address(void **state) {
     (void)state;
     start_tree(8, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     net.boards[2].on = false;
     net.boards[3].radio = net.boards[2].radio;
     net.boards[2].radio = 555;
-    assert_in_range(settle(), 0, 1500);
+    assert_in_range(converge(), 0, 1500);
     assert_boards_talk(0, 7, 100);
 }
 
@@ -101,7 +101,7 @@ static void a_rebooted_relay_or_root_relearns_within_a_period(void **state) {
         start_chain(5, MESH_MTU_DEFAULT);
         run_ms(2000);
         boot(victim);
-        assert_in_range(settle(), 0, 1300);
+        assert_in_range(converge(), 0, 1300);
         assert_boards_talk(0, 4, 2000);
     }
 }
@@ -109,9 +109,9 @@ static void a_rebooted_relay_or_root_relearns_within_a_period(void **state) {
 static void a_board_that_never_returns_is_forgotten(void **state) {
     (void)state;
     start_chain(5, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     net.boards[3].on = false;
-    assert_in_range(settle(), 0, MESH_CHILD_TIMEOUT_MS + 1200);
+    assert_in_range(converge(), 0, MESH_CHILD_TIMEOUT_MS + 1200);
     assert_int_equal(
         frag_send(endpoint_of(1), net.now_ms, address_of(4), FRAG_LANE_BULK, note, sizeof note, 0),
         FRAG_OK);
@@ -125,19 +125,19 @@ static void a_board_that_never_returns_is_forgotten(void **state) {
 static void a_partition_of_a_minute_heals(void **state) {
     (void)state;
     start_chain(5, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     net.boards[2].parent = NOBODY;
     run_ms(60000);
     assert_boards_talk(4, 2, 100);
     net.boards[2].parent = 1;
-    assert_in_range(settle(), 0, 500);
+    assert_in_range(converge(), 0, 500);
     assert_boards_talk(0, 4, 2000);
 }
 
 static void a_loop_of_parents_is_quiet_and_heals(void **state) {
     (void)state;
     start_chain(5, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     net.boards[1].parent = 3;
     run_ms(1000);
     net.boards[4].on = false;
@@ -154,14 +154,14 @@ static void a_loop_of_parents_is_quiet_and_heals(void **state) {
     assert_in_range(counted_by_all(MESH_COUNT_SENT) - sent_before, 0, 3 * 40 * 10);
 
     net.boards[1].parent = 0;
-    assert_in_range(settle(), 0, MESH_CHILD_TIMEOUT_MS + 1200);
+    assert_in_range(converge(), 0, MESH_CHILD_TIMEOUT_MS + 1200);
     assert_boards_talk(0, 3, 2000);
 }
 
 static void the_hop_limit_ends_a_journey(void **state) {
     (void)state;
     start_chain(5, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     const mesh_datagram datagram = {{MESH_KIND_DATA, 2, 77, MESH_TALLIER, 1, 1}, note, sizeof note};
     inject_sealed(4, STRANGER, &datagram);
     run_ms(100);
@@ -169,7 +169,7 @@ static void the_hop_limit_ends_a_journey(void **state) {
     assert_int_equal(net.boards[2].sent[MESH_KIND_DATA], 0);
 }
 
-static void a_rehearsal_loses_the_share_asked_for(void **state) {
+static void a_injects_loss_the_share_asked_for(void **state) {
     (void)state;
     start_chain(1, MESH_MTU_DEFAULT);
     mesh_station_set_loss(&net.boards[0].station, 30);
@@ -177,13 +177,13 @@ static void a_rehearsal_loses_the_share_asked_for(void **state) {
         inject(0, STRANGER, note, sizeof note);
         run_ms(TICK_MS);
     }
-    assert_in_range(counted(0, MESH_COUNT_REHEARSAL_LOSS), 2800, 3200);
+    assert_in_range(counted(0, MESH_COUNT_INJECTED_LOSS), 2800, 3200);
 }
 
 static void a_datagram_is_not_sent_back_where_it_came_from(void **state) {
     (void)state;
     start_chain(2, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     const mesh_datagram datagram = {{MESH_KIND_DATA, 5, 77, 88, 1, 1}, note, sizeof note};
     inject_sealed(1, net.boards[0].radio, &datagram);
     run_ms(100);
@@ -228,7 +228,7 @@ int main(void) {
         cmocka_unit_test(a_partition_of_a_minute_heals),
         cmocka_unit_test(a_loop_of_parents_is_quiet_and_heals),
         cmocka_unit_test(the_hop_limit_ends_a_journey),
-        cmocka_unit_test(a_rehearsal_loses_the_share_asked_for),
+        cmocka_unit_test(a_injects_loss_the_share_asked_for),
         cmocka_unit_test(a_datagram_is_not_sent_back_where_it_came_from),
         cmocka_unit_test(a_full_radio_queue_costs_one_datagram_of_a_burst),
     };

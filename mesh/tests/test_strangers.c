@@ -40,7 +40,7 @@ static void a_changed_bit_or_length_touches_no_state(void **state) {
 static void the_usb_addresses_cannot_be_used_even_with_the_key(void **state) {
     (void)state;
     start_chain(2, MESH_MTU_DEFAULT);
-    settle();
+    converge();
     for (int index = 0; index < 2; index++) {
         const frag_address pairs[][2] = {
             {MESH_USB_HOST, address_of(index)},
@@ -98,7 +98,7 @@ static void a_recorded_announcement_draws_no_traffic(void **state) {
     assert_teaches_nothing(0, recorded.from, &recorded);
 
     net.boards[1].on = false;
-    settle();
+    converge();
     assert_teaches_nothing(0, STRANGER, &recorded);
     run_ms(10000);
     assert_teaches_nothing(0, recorded.from, &recorded);

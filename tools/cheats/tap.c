@@ -8,12 +8,13 @@
 #include <sys/un.h>
 
 #include "fragmentation/src/wire.h"
-#include "mesh/src/bridge.h"
 #include "mesh/src/router.h"
-#include "node.h"
+#include "mesh/src/serial.h"
+#include "node/node.h"
+#include "node/node_state.h"
 
 /* How soon a forgery goes out. */
-#define LONGEST_REST_MS 20U
+#define LONGEST_IDLE_MS 20U
 #define HEADER_SIZE offsetof(packet, message)
 
 typedef struct {
@@ -35,7 +36,7 @@ static struct {
 WRAPPED(frag_send);
 WRAPPED(frag_broadcast);
 WRAPPED(mesh_datagram_seal);
-WRAPPED(mesh_bridge_send);
+WRAPPED(mesh_serial_send);
 WRAPPED(bm_node_step);
 
 static int connect_to_test(void) {
@@ -53,7 +54,7 @@ static int connect_to_test(void) {
 }
 
 static frag_address own_address(void) {
-    return tap.node->store.contents.address;
+    return tap.node->runtime.store.contents.address;
 }
 
 /* Returns the size of what the test puts in the message's place; 0 for nothing. */
@@ -115,14 +116,14 @@ size_t __wrap_mesh_datagram_seal(uint8_t *out, const mesh_datagram *datagram,
     return __real_mesh_datagram_seal(out, &edited, key);
 }
 
-void __wrap_mesh_bridge_send(mesh_station *station, frag_address source, frag_address destination,
+void __wrap_mesh_serial_send(mesh_station *station, frag_address source, frag_address destination,
                              const uint8_t *payload, size_t size) {
     uint8_t edited[MESH_MAX_PAYLOAD];
     memcpy(edited, payload, size);
     if (source != MESH_USB_BOARD) {
         edit_relayed(edited, size, source, destination);
     }
-    __real_mesh_bridge_send(station, source, destination, edited, size);
+    __real_mesh_serial_send(station, source, destination, edited, size);
 }
 
 /* ---- Forgeries */
@@ -131,14 +132,14 @@ void __wrap_mesh_bridge_send(mesh_station *station, frag_address source, frag_ad
 static void forge(const packet *forgery, size_t size) {
     static uint8_t memory[FRAG_MEMORY_SIZE(MESH_MAX_PEERS, MESH_SEND_BYTES, MESH_RECEIVE_BYTES)];
     static uint32_t boots;
-    mesh_station *station = &tap.node->station;
+    mesh_station *station = &tap.node->runtime.station;
     const frag_config config = {.mtu = station->mtu - MESH_OVERHEAD,
                                 .max_message = MESH_MAX_MESSAGE,
                                 .max_peers = MESH_MAX_PEERS,
                                 .send_bytes = MESH_SEND_BYTES,
                                 .receive_bytes = MESH_RECEIVE_BYTES,
                                 .give_up_ms = MESH_GIVE_UP_MS};
-    uint32_t now_ms = bm_now_ms(tap.node);
+    uint32_t now_ms = bm_now_ms(&tap.node->runtime);
     frag_endpoint *endpoint = frag_init(memory, sizeof memory, &config, ++boots);
     if (endpoint == NULL ||
         __real_frag_broadcast(endpoint, now_ms, forgery->message, size) != FRAG_OK) {
@@ -164,5 +165,5 @@ uint32_t __wrap_bm_node_step(bm_node *node) {
     while ((size = recv(tap.forgeries, &forgery, sizeof forgery, MSG_DONTWAIT)) > 0) {
         forge(&forgery, (size_t)size - HEADER_SIZE);
     }
-    return bm_sooner(__real_bm_node_step(node), LONGEST_REST_MS);
+    return bm_sooner(__real_bm_node_step(node), LONGEST_IDLE_MS);
 }

@@ -11,7 +11,7 @@
 
 typedef enum {
     CALL_MTU,
-    CALL_REST, /* ends a step, and is answered when the next should begin */
+    CALL_IDLE, /* ends a step, and is answered when the next should begin */
     CALL_RADIO_PARENT,
     CALL_RADIO_SEND,
     CALL_RADIO_RECEIVE,

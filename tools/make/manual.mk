@@ -2,3 +2,4 @@
 
 manual: $(BIN)/.installed
 	$(BIN)/python -m tools.manual.commands
+	$(BIN)/python -m tools.manual.states

@@ -1,9 +1,11 @@
 /* What a suite supplies: a group of prime order, and the hashes that its record format fixes. The
- * statements in suite.c are written once, against this table.
+ * statements in statements.c are written once, against this table.
  *
  * Operands are encoded as on the wire. Anything that takes a scalar takes constant time. */
 #ifndef BM_GROUP_H
 #define BM_GROUP_H
+
+#include <string.h>
 
 #include "suite.h"
 
@@ -52,8 +54,19 @@ extern const bm_suite bm_standard_suite;
 extern const bm_suite bm_p256_suite;
 
 /* Begins a hash with the charter's digest, the guardian and the subject. */
-void bm_hash_begin_bound(bm_hash *hash, const char *tag, const bm_binding *binding);
-void bm_scalar_of_number(uint8_t *out, uint32_t number);
+static inline void bm_hash_begin_bound(bm_hash *hash, const char *tag, const bm_binding *binding) {
+    bm_hash_begin(hash, tag);
+    bm_hash_bytes(hash, binding->charter_digest, BM_DIGEST_SIZE);
+    bm_hash_number(hash, binding->guardian);
+    bm_hash_number(hash, binding->subject);
+}
+
+static inline void bm_scalar_of_number(uint8_t *out, uint32_t number) {
+    memset(out, 0, BM_SCALAR_SIZE);
+    for (size_t i = 0; i < sizeof number; i++) {
+        out[BM_SCALAR_SIZE - 1 - i] = (uint8_t)(number >> (8 * i));
+    }
+}
 
 /* Whatever links the toy suite inherits this macro, so no board and no host node can. */
 #ifdef BM_TOY_SUITE

@@ -1,7 +1,7 @@
 #include "modp.h"
 
 #define BLOCK BM_BLOCK_WORDS
-#define MULTIPLICATIONS_PER_BREATH 8
+#define MULTIPLICATIONS_PER_YIELD 8
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ || BM_WORD_BITS == 32,
                "the two views of a bm_residue must be the same number");
@@ -81,8 +81,8 @@ void bm_modp_multiply(bm_modp *modp, bm_residue *out, const bm_residue *a, const
         bm_product(wide, a->words, b->words, modp->group->words, modp->scratch.karatsuba);
         reduce(modp->group, out->words, wide);
     }
-    if (++modp->multiplications % MULTIPLICATIONS_PER_BREATH == 0 && modp->hooks->breathe != NULL) {
-        modp->hooks->breathe(modp->hooks->context);
+    if (++modp->multiplications % MULTIPLICATIONS_PER_YIELD == 0 && modp->hooks->yield != NULL) {
+        modp->hooks->yield(modp->hooks->context);
     }
 }
 

@@ -11,7 +11,7 @@ static bool is_identity(const bm_crypto *crypto, const uint8_t *element) {
     return memcmp(element, INFINITY_BYTES, BM_P256_POINT_SIZE) == 0;
 }
 
-/* One multiplication is too short to interrupt, so the node breathes between them. */
+/* One multiplication is too short to interrupt, so the node yields between them. */
 static void multiply(bm_crypto *crypto, uint8_t *out, const uint8_t *scalar, bm_p256_point *base) {
     bm_p256_workspace *work = &crypto->group.p256;
     if (!bm_p256_multiply(&work->scratch, &work->value, scalar, base) ||
@@ -20,8 +20,8 @@ static void multiply(bm_crypto *crypto, uint8_t *out, const uint8_t *scalar, bm_
         memset(out, 0xFF, BM_P256_POINT_SIZE);
     }
     bm_wipe(&work->value, sizeof work->value);
-    if (crypto->hooks.breathe != NULL) {
-        crypto->hooks.breathe(crypto->hooks.context);
+    if (crypto->hooks.yield != NULL) {
+        crypto->hooks.yield(crypto->hooks.context);
     }
 }
 

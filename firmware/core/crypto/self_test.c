@@ -97,7 +97,7 @@ bm_self_test bm_crypto_start(bm_crypto *crypto, const bm_crypto_hooks *hooks) {
     memset(crypto, 0, sizeof *crypto);
     crypto->suite = &bm_standard_suite;
 
-    /* The rest of the node has not started, so nothing breathes yet. */
+    /* The rest of the node has not started, so nothing yields yet. */
     bm_crypto_hooks trial = {.now_ms = hooks->now_ms, .context = hooks->context};
     bm_self_test result = {.passed = signatures_work() && curve_works(crypto) &&
                                      arithmetic_works(work, &trial)};

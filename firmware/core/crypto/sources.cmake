@@ -3,7 +3,7 @@
 set(GUARDIAN_CRYPTO_DIR ${CMAKE_CURRENT_LIST_DIR})
 set(GUARDIAN_CRYPTO_SOURCES
     electionguard_hash.c modp.c p256_curve.c p256_scalar.c p256_suite.c powers.c primitives.c
-    product.c scalar.c self_test.c standard_suite.c statements.c suite.c words.c)
+    product.c registry.c scalar.c self_test.c standard_suite.c statements.c words.c workspace.c)
 list(TRANSFORM GUARDIAN_CRYPTO_SOURCES PREPEND ${GUARDIAN_CRYPTO_DIR}/)
 
 # For the boards' GCC, whose scheduler otherwise spills the registers of the inner loops.

@@ -8,20 +8,6 @@ static const bm_group_operations *group_of(const bm_crypto *crypto) {
     return crypto->suite->operations;
 }
 
-void bm_hash_begin_bound(bm_hash *hash, const char *tag, const bm_binding *binding) {
-    bm_hash_begin(hash, tag);
-    bm_hash_bytes(hash, binding->charter_digest, BM_DIGEST_SIZE);
-    bm_hash_number(hash, binding->guardian);
-    bm_hash_number(hash, binding->subject);
-}
-
-void bm_scalar_of_number(uint8_t *out, uint32_t number) {
-    memset(out, 0, BM_SCALAR_SIZE);
-    for (size_t i = 0; i < sizeof number; i++) {
-        out[BM_SCALAR_SIZE - 1 - i] = (uint8_t)(number >> (8 * i));
-    }
-}
-
 static void end_as_scalar(const bm_crypto *crypto, bm_hash *hash, uint8_t *out) {
     bm_hash_end(hash, out);
     group_of(crypto)->reduce(out, out);

@@ -1,4 +1,4 @@
-/* The group seam: every statement that a guardian makes or checks, in whichever suite the charter
+/* Every statement that a guardian makes or checks, in whichever suite the charter
  * names. The ceremony and the count know no more of the mathematics than this. */
 #ifndef BM_SUITE_H
 #define BM_SUITE_H
@@ -42,7 +42,7 @@ typedef struct {
     bool (*random)(void *context, uint8_t *out, size_t size);
     uint32_t (*now_ms)(void *context);
     /* Called every few multiplications. It must not call back into this header. */
-    void (*breathe)(void *context);
+    void (*yield)(void *context);
     void *context;
     const bm_accelerator *accelerator; /* optional */
 } bm_crypto_hooks;

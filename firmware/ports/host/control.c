@@ -35,18 +35,18 @@ static bool obey(host_control *control, host_radio *radio) {
 
 void host_control_poll(host_control *control, host_radio *radio) {
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    while (!control->ended && !control->confused && poll(&input, 1, 0) > 0) {
+    while (!control->ended && !control->bad_command && poll(&input, 1, 0) > 0) {
         char character = 0;
         if (read(STDIN_FILENO, &character, 1) != 1) {
             control->ended = true;
         } else if (character == '\n') {
             control->line[control->size] = '\0';
             control->size = 0;
-            control->confused = !obey(control, radio);
+            control->bad_command = !obey(control, radio);
         } else if (control->size + 1 < sizeof control->line) {
             control->line[control->size++] = character;
         } else {
-            control->confused = true;
+            control->bad_command = true;
         }
     }
 }

@@ -1,4 +1,4 @@
-/* The world around the board, as lines on standard input:
+/* The board's surroundings, as lines on standard input:
  *
  *     parent PORT       its parent in the tree; 0 for none
  *     loss MILLIONTHS   the share of arriving datagrams that is lost
@@ -15,7 +15,7 @@ typedef struct {
     bool pressed;
     /* Standard input has ended, or has said something that is no command. */
     bool ended;
-    bool confused;
+    bool bad_command;
 } host_control;
 
 /* Carries out the commands that wait. Never blocks. */

@@ -13,7 +13,8 @@
 
 #include "control.h"
 #include "mesh_station.h"
-#include "node.h"
+#include "node/node.h"
+#include "node/node_state.h"
 #include "store.h"
 #include "usb.h"
 
@@ -21,7 +22,7 @@
 #define EXIT_FAILED 1
 #define EXIT_BAD_INPUT 2
 /* How soon the death of the parent is noticed when some other process keeps standard input open. */
-#define LONGEST_REST_MS 1000U
+#define LONGEST_IDLE_MS 1000U
 
 typedef struct {
     host_store store;
@@ -123,7 +124,7 @@ static void describe(void *context, bm_machine *machine) {
     *machine = (bm_machine){.firmware = BALLOTMESH_VERSION, .chip = "host"};
 }
 
-static void attend(void *context) {
+static void poll_devices(void *context) {
     host *self = context;
     host_control_poll(&self->control, &self->radio);
     host_usb_flush(&self->usb);
@@ -146,17 +147,17 @@ static bm_port port = {
     .button_pressed = button_pressed,
     .show = show,
     .describe = describe,
-    .breathe = attend,
+    .yield = poll_devices,
 };
 
-static void rest(const host *self, uint32_t rest_ms) {
+static void idle_for(const host *self, uint32_t idle_ms) {
     struct pollfd watched[] = {
         {.fd = STDIN_FILENO, .events = POLLIN},
         {.fd = self->radio.socket, .events = POLLIN},
         {.fd = self->usb.board_end, .events = self->usb.queued > 0 ? POLLIN | POLLOUT : POLLIN},
     };
     poll(watched, sizeof watched / sizeof watched[0],
-         (int)(rest_ms < LONGEST_REST_MS ? rest_ms : LONGEST_REST_MS));
+         (int)(idle_ms < LONGEST_IDLE_MS ? idle_ms : LONGEST_IDLE_MS));
 }
 
 static int fail(int status, const char *folder, const char *cause) {
@@ -172,14 +173,14 @@ static int run(host *self, const char *folder) {
     }
     say("ready");
     for (;;) {
-        attend(self);
-        if (self->control.confused) {
+        poll_devices(self);
+        if (self->control.bad_command) {
             return fail(EXIT_BAD_INPUT, folder, "standard input holds a line that is no command");
         }
         if (self->control.ended || told_to_stop || getppid() != parent) {
             return 0;
         }
-        rest(self, bm_node_step(&node));
+        idle_for(self, bm_node_step(&node));
     }
 }
 

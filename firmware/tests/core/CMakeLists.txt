@@ -3,6 +3,6 @@ add_c_test(core_journal SOURCES test_journal.c fake_port.c LIBRARIES guardian)
 add_c_test(core_stored_key SOURCES test_stored_key.c fake_port.c LIBRARIES guardian)
 set_source_files_properties(test_stored_key.c PROPERTIES
                             COMPILE_DEFINITIONS FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-add_c_test(core_node SOURCES test_node.c stages.c pair.c fake_port.c LIBRARIES guardian_toy)
-add_fuzz_target(fuzz_message SOURCES fuzz_message.c stages.c pair.c fake_port.c
+add_c_test(core_node SOURCES test_node.c snapshots.c pair.c fake_port.c LIBRARIES guardian_toy)
+add_fuzz_target(fuzz_message SOURCES fuzz_message.c snapshots.c pair.c fake_port.c
                 LIBRARIES guardian_toy OPTIONS -max_len=2691)

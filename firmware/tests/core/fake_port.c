@@ -9,7 +9,7 @@ void fake_machine_init(fake_machine *machine, uint32_t seed) {
     machine->random_state = seed;
 }
 
-static write_fate next_fate(fake_machine *machine) {
+static write_result next_result(fake_machine *machine) {
     machine->writes++;
     if (machine->power_is_gone) {
         return WRITE_REFUSED;
@@ -21,21 +21,21 @@ static write_fate next_fate(fake_machine *machine) {
         machine->good_writes--;
         return WRITE_WORKS;
     }
-    write_fate fate = machine->fate;
-    machine->fate = WRITE_WORKS;
-    machine->power_is_gone = fate == WRITE_TORN;
-    return fate;
+    write_result result = machine->result;
+    machine->result = WRITE_WORKS;
+    machine->power_is_gone = result == WRITE_TORN;
+    return result;
 }
 
-static size_t bytes_done(const fake_machine *machine, write_fate fate, size_t size) {
-    if (fate == WRITE_TORN) {
+static size_t bytes_done(const fake_machine *machine, write_result result, size_t size) {
+    if (result == WRITE_TORN) {
         return machine->torn_size < size ? machine->torn_size : size;
     }
-    return fate == WRITE_WORKS ? size : 0;
+    return result == WRITE_WORKS ? size : 0;
 }
 
-static bool reports_success(write_fate fate) {
-    return fate == WRITE_WORKS || fate == WRITE_IGNORED;
+static bool reports_success(write_result result) {
+    return result == WRITE_WORKS || result == WRITE_IGNORED;
 }
 
 static bm_load_result key_load(void *context, unsigned index, uint8_t *out, size_t capacity,
@@ -52,12 +52,12 @@ static bm_load_result key_load(void *context, unsigned index, uint8_t *out, size
 static bool key_save(void *context, unsigned index, const uint8_t *bytes, size_t size) {
     fake_machine *machine = context;
     key_copy *copy = &machine->copies[index];
-    write_fate fate = next_fate(machine);
-    if (fate == WRITE_WORKS || fate == WRITE_TORN) {
-        *copy = (key_copy){.state = BM_LOAD_OK, .size = bytes_done(machine, fate, size)};
+    write_result result = next_result(machine);
+    if (result == WRITE_WORKS || result == WRITE_TORN) {
+        *copy = (key_copy){.state = BM_LOAD_OK, .size = bytes_done(machine, result, size)};
         memcpy(copy->bytes, bytes, copy->size);
     }
-    return reports_success(fate);
+    return reports_success(result);
 }
 
 static uint8_t *flash_at(fake_machine *machine, uint32_t offset, size_t size) {
@@ -74,18 +74,18 @@ static bool flash_read(void *context, uint32_t offset, uint8_t *out, size_t size
 
 static bool flash_write(void *context, uint32_t offset, const uint8_t *bytes, size_t size) {
     uint8_t *cells = flash_at(context, offset, size);
-    write_fate fate = next_fate(context);
-    for (size_t i = bytes_done(context, fate, size); i-- > 0;) {
+    write_result result = next_result(context);
+    for (size_t i = bytes_done(context, result, size); i-- > 0;) {
         cells[i] &= bytes[i];
     }
-    return reports_success(fate);
+    return reports_success(result);
 }
 
 static bool flash_erase(void *context, uint32_t offset) {
-    write_fate fate = next_fate(context);
+    write_result result = next_result(context);
     memset(flash_at(context, offset, BM_FLASH_SECTOR_SIZE), 0xFF,
-           bytes_done(context, fate, BM_FLASH_SECTOR_SIZE));
-    return reports_success(fate);
+           bytes_done(context, result, BM_FLASH_SECTOR_SIZE));
+    return reports_success(result);
 }
 
 static bool draw_random(void *context, uint8_t *out, size_t size) {

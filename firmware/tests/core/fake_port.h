@@ -12,7 +12,7 @@ typedef enum {
     /* Does the first `torn_size` bytes, and then the power is gone: every later write is refused.
      */
     WRITE_TORN,
-} write_fate;
+} write_result;
 
 typedef struct {
     bm_load_result state;
@@ -22,12 +22,12 @@ typedef struct {
 
 typedef struct {
     key_copy copies[BM_KEY_COPIES];
-    /* Saves, writes and erasures all count. This many more work, and the next meets `fate`. */
+    /* Saves, writes and erasures all count. This many more work, and the next has this `result`. */
     unsigned good_writes;
-    write_fate fate;
+    write_result result;
     size_t torn_size;
     bool power_is_gone;
-    /* Every write meets WRITE_IGNORED. */
+    /* Every write has the result WRITE_IGNORED. */
     bool worn_out;
     unsigned writes;
 

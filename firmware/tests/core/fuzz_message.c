@@ -1,6 +1,6 @@
-/* One whole message into a node in any stage of its life.
+/* One whole message into a node restored from any snapshot.
  *
- *     stage 1 | sample 1 | manner 1 | bytes
+ *     snapshot 1 | sample 1 | manner 1 | bytes
  *
  * The bytes change a sound message, and the result is signed as the manner says: so the fuzzer gets
  * past every signature, as a cheating guardian or tallier would. With no such sample, the bytes are
@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 #include "bytes.h"
-#include "request.h"
-#include "stages.h"
+#include "protocol/request.h"
+#include "snapshots.h"
 
 enum {
     FROM_USB = 1 << 0,
@@ -25,7 +25,7 @@ enum {
 
 #define HEADER_SIZE 3
 
-static stages all;
+static snapshots all;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -103,22 +103,24 @@ static void check_what_the_mesh_cannot_change(const pb_KeyStore *before, const p
 
 static void check_node(pair_board *board, bool was_damaged) {
     const bm_node *node = &board->node;
-    pb_Stage stage = bm_election(node)->stage;
-    require(node->outbox.draft.which_body != pb_Message_shares_tag || stage == pb_STAGE_LOCKED);
-    require(node->outbox.draft.which_body != pb_Message_complaint_tag || stage == pb_STAGE_VOID);
+    pb_Stage stage = bm_election(&node->runtime)->stage;
+    require(node->runtime.outbox.draft.which_body != pb_Message_shares_tag ||
+            stage == pb_STAGE_LOCKED);
+    require(node->runtime.outbox.draft.which_body != pb_Message_complaint_tag ||
+            stage == pb_STAGE_VOID);
     bm_key_store reopened;
     bm_key_store_open(&reopened, &fake_port, &board->machine);
     require(reopened.contents.election.stage == stage && (was_damaged || !reopened.damaged));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (all.stage_count == 0) {
-        stages_prepare(&all);
+    if (all.snapshot_count == 0) {
+        snapshots_prepare(&all);
     }
     if (size < HEADER_SIZE || size > HEADER_SIZE + MESH_MAX_MESSAGE) {
         return 0;
     }
-    pair_board *board = stages_thaw(&all, data[0] % all.stage_count);
+    pair_board *board = snapshots_restore(&all, data[0] % all.snapshot_count);
     size_t sample = data[1] % (all.sample_count + 1);
     uint8_t manner = data[2];
     uint8_t bytes[MESH_MAX_MESSAGE];
@@ -129,10 +131,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         memcpy(bytes, data + HEADER_SIZE, size);
     }
 
-    const bm_key_store before = board->node.store;
-    frag_address from = manner & FROM_USB        ? MESH_USB_HOST
-                        : manner & FROM_GUARDIAN ? all.both.second.node.store.contents.address
-                                                 : MESH_TALLIER;
+    const bm_key_store before = board->node.runtime.store;
+    frag_address from = manner & FROM_USB ? MESH_USB_HOST
+                        : manner & FROM_GUARDIAN
+                            ? all.both.second.node.runtime.store.contents.address
+                            : MESH_TALLIER;
     pair_deliver(board, from, bytes, size);
     if (manner & THEN_BUTTON) {
         board->machine.button_down = true;
@@ -140,7 +143,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     check_node(board, before.damaged);
     if (from != MESH_USB_HOST) {
-        check_what_the_mesh_cannot_change(&before.contents, &board->node.store.contents,
+        check_what_the_mesh_cannot_change(&before.contents, &board->node.runtime.store.contents,
                                           (manner & THEN_BUTTON) != 0);
     }
     return 0;

@@ -16,7 +16,7 @@ void pair_board_start(pair_board *board) {
 }
 
 void pair_deliver(pair_board *board, frag_address from, const uint8_t *bytes, size_t size) {
-    bm_inbox *inbox = &board->node.inbox;
+    bm_inbox *inbox = &board->node.runtime.inbox;
     inbox->full = true;
     inbox->origin = (frag_message){.peer = from, .size = size};
     memcpy(inbox->bytes, bytes, size);
@@ -38,7 +38,8 @@ bm_signer pair_tallier(const pair *both) {
 }
 
 bm_signer pair_signer(const pair_board *board) {
-    return (bm_signer){board->node.store.contents.identity_seed, board->node.identity_key};
+    return (bm_signer){board->node.runtime.store.contents.identity_seed,
+                       board->node.runtime.identity_key};
 }
 
 static pb_Message message_under(const pb_Charter *charter, pb_size_t tag) {
@@ -86,8 +87,10 @@ void pair_draft_charter(pair *both, pb_Suite suite) {
                             .quorum = 2,
                             .roster_count = 2,
                             .roster = {{.number = 1}, {.number = 2}}};
-    memcpy(charter->roster[0].identity_key, both->first.node.identity_key, BM_IDENTITY_KEY_SIZE);
-    memcpy(charter->roster[1].identity_key, both->second.node.identity_key, BM_IDENTITY_KEY_SIZE);
+    memcpy(charter->roster[0].identity_key, both->first.node.runtime.identity_key,
+           BM_IDENTITY_KEY_SIZE);
+    memcpy(charter->roster[1].identity_key, both->second.node.runtime.identity_key,
+           BM_IDENTITY_KEY_SIZE);
     memset(both->tallier_seed, 9, sizeof both->tallier_seed);
     require(bm_identity_key(charter->tallier_key, both->tallier_seed));
 }
@@ -95,8 +98,9 @@ void pair_draft_charter(pair *both, pb_Suite suite) {
 static void pass_entry(pair_board *to, pair_board *author, uint32_t position) {
     bm_node *node = &author->node;
     bm_entry entry;
-    if (bm_journal_read(&node->journal, &entry, bm_election(node)->number, position)) {
-        pair_deliver(to, node->store.contents.address, entry.bytes, entry.size);
+    if (bm_journal_read(&node->ceremony.journal, &entry, bm_election(&node->runtime)->number,
+                        position)) {
+        pair_deliver(to, node->runtime.store.contents.address, entry.bytes, entry.size);
     }
 }
 

@@ -3,7 +3,8 @@
 #define PAIR_H
 
 #include "fake_port.h"
-#include "node.h"
+#include "node/node.h"
+#include "node/node_state.h"
 
 typedef struct {
     bm_node node;

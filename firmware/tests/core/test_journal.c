@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "fake_port.h"
-#include "journal.h"
+#include "storage/journal.h"
 
 #define CELL_SIZE 1024U
 #define CELLS_IN_SECTOR (BM_FLASH_SECTOR_SIZE / CELL_SIZE)
@@ -102,7 +102,7 @@ static void a_cut_costs_only_the_entry_being_written(void **state) {
             start_empty();
             append_first(earlier);
             machine.good_writes = earlier % CELLS_IN_SECTOR == 0 ? i % 2 : 0;
-            machine.fate = WRITE_TORN;
+            machine.result = WRITE_TORN;
             machine.torn_size = cuts[i / 2];
             assert_false(append(earlier));
             reboot_into(1);
@@ -116,11 +116,11 @@ static void a_cut_costs_only_the_entry_being_written(void **state) {
 
 static void a_write_that_fails_or_is_ignored_is_reported_and_can_be_repeated(void **state) {
     (void)state;
-    for (write_fate fate = WRITE_REFUSED; fate <= WRITE_IGNORED; fate++) {
+    for (write_result result = WRITE_REFUSED; result <= WRITE_IGNORED; result++) {
         for (uint32_t earlier = 0; earlier <= CELLS_IN_SECTOR; earlier++) {
             start_empty();
             append_first(earlier);
-            machine.fate = fate;
+            machine.result = result;
             assert_false(append(earlier));
             assert_true(journal.failing && !has(earlier));
             assert_true(append(earlier));

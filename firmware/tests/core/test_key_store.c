@@ -7,7 +7,7 @@
 
 #include "bytes.h"
 #include "fake_port.h"
-#include "key_store.h"
+#include "storage/key_store.h"
 
 /* In these tests the address stands for everything that is stored. */
 enum {
@@ -29,9 +29,9 @@ static bool save(uint32_t address) {
     return bm_key_store_replace(&store, &next);
 }
 
-static void doom_write(unsigned good_writes, write_fate fate, size_t torn_size) {
+static void fail_write(unsigned good_writes, write_result result, size_t torn_size) {
     machine.good_writes = good_writes;
-    machine.fate = fate;
+    machine.result = result;
     machine.torn_size = torn_size;
 }
 
@@ -53,7 +53,7 @@ static void assert_damaged_and_untouched(void) {
     unsigned writes = machine.writes;
     assert_int_equal(reboot(), 0);
     assert_true(store.damaged);
-    assert_false(bm_key_store_settle(&store));
+    assert_false(bm_key_store_repair(&store));
     assert_false(bm_key_store_scrub(&store));
     assert_int_equal(machine.writes, writes);
 }
@@ -82,7 +82,7 @@ static void a_cut_at_any_byte_leaves_the_old_state_or_the_new(void **state) {
     for (unsigned write = 0; write < BM_KEY_COPIES; write++) {
         for (size_t cut = 0; cut < size; cut++) {
             start_with_old();
-            doom_write(write, WRITE_TORN, cut);
+            fail_write(write, WRITE_TORN, cut);
             assert_false(save(NEW));
             assert_int_equal(store.contents.address, OLD);
             assert_either_copy_holds(reboot());
@@ -97,7 +97,7 @@ static void cuts_during_repair_never_touch_the_only_good_copy(void **state) {
         start_with_old();
         machine.copies[cuts & 1].bytes[0] ^= 1;
         for (unsigned boot = 1; boot < 4; boot++) {
-            doom_write(cuts >> boot & 1, WRITE_TORN, 10);
+            fail_write(cuts >> boot & 1, WRITE_TORN, 10);
             assert_int_equal(reboot(), OLD);
         }
         assert_either_copy_holds(reboot());
@@ -109,7 +109,7 @@ static void a_cut_in_the_very_first_write_is_reported_and_a_wipe_clears_it(void 
     (void)state;
     fake_machine_init(&machine, 1);
     reboot();
-    doom_write(0, WRITE_TORN, 50);
+    fail_write(0, WRITE_TORN, 50);
     assert_false(save(NEW));
     assert_damaged_and_untouched();
     assert_true(save(0));
@@ -142,9 +142,9 @@ static void another_copy_of_the_same_generation_does_not_pass_for_the_one_writte
     for (unsigned write = 0; write < BM_KEY_COPIES; write++) {
         const key_copy stale = copy_of_next_generation();
         machine.copies[0] = machine.copies[1] = stale;
-        doom_write(write, WRITE_IGNORED, 0);
+        fail_write(write, WRITE_IGNORED, 0);
         assert_false(save(NEW + 1));
-        assert_true(bm_key_store_settle(&store));
+        assert_true(bm_key_store_repair(&store));
         assert_either_copy_holds(OLD);
     }
 }
@@ -162,13 +162,13 @@ static void copies_of_one_generation_that_differ_are_made_equal(void **state) {
 
 static void a_write_that_fails_or_is_ignored_changes_nothing(void **state) {
     (void)state;
-    for (write_fate fate = WRITE_REFUSED; fate <= WRITE_IGNORED; fate++) {
+    for (write_result result = WRITE_REFUSED; result <= WRITE_IGNORED; result++) {
         for (unsigned write = 0; write < BM_KEY_COPIES; write++) {
             start_with_old();
-            doom_write(write, fate, 0);
+            fail_write(write, result, 0);
             assert_false(save(NEW));
             assert_true(store.failing);
-            assert_true(bm_key_store_settle(&store));
+            assert_true(bm_key_store_repair(&store));
             assert_either_copy_holds(OLD);
         }
     }

@@ -8,22 +8,22 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "dispatch.h"
-#include "stages.h"
+#include "node/dispatch.h"
+#include "snapshots.h"
 
-static stages all;
+static snapshots all;
 
 static int prepare(void **state) {
     (void)state;
-    stages_prepare(&all);
+    snapshots_prepare(&all);
     return 0;
 }
 
 static pair_board *guardian_in(pb_Stage stage) {
-    for (size_t i = 0; i < all.stage_count; i++) {
-        pair_board *board = stages_thaw(&all, i);
-        if (bm_role(&board->node) == pb_ROLE_GUARDIAN &&
-            bm_election(&board->node)->stage == stage) {
+    for (size_t i = 0; i < all.snapshot_count; i++) {
+        pair_board *board = snapshots_restore(&all, i);
+        if (bm_role(&board->node.runtime) == pb_ROLE_GUARDIAN &&
+            bm_election(&board->node.runtime)->stage == stage) {
             return board;
         }
     }
@@ -39,7 +39,7 @@ static void tell(pair_board *board, const pb_Message *message) {
 /* The press comes after the node has looked at the button, and before it takes the message. */
 static void press_while_it_checks(pair_board *board, const pb_Message *message) {
     const bm_signer tallier = pair_tallier(&all.both);
-    bm_inbox *inbox = &board->node.inbox;
+    bm_inbox *inbox = &board->node.runtime.inbox;
     size_t size = bm_envelope_seal(inbox->bytes, sizeof inbox->bytes, message, &tallier);
     inbox->origin = (frag_message){.peer = MESH_TALLIER, .size = size};
     board->machine.button_down = true;
@@ -62,11 +62,11 @@ static void a_press_approves_no_charter_that_is_offered_after_it(void **state) {
     const pb_Message second = pair_offer(&other);
     tell(board, &first);
     press_while_it_checks(board, &second);
-    assert_int_equal(bm_election(&board->node)->stage, pb_STAGE_IDLE);
+    assert_int_equal(bm_election(&board->node.runtime)->stage, pb_STAGE_IDLE);
 
     press_while_it_checks(board, &second);
-    assert_int_equal(bm_election(&board->node)->stage, pb_STAGE_CEREMONY);
-    assert_int_equal(bm_charter(&board->node)->quorum, 1);
+    assert_int_equal(bm_election(&board->node.runtime)->stage, pb_STAGE_CEREMONY);
+    assert_int_equal(bm_charter(&board->node.runtime)->quorum, 1);
 }
 
 static void a_press_approves_no_request_that_is_proposed_after_it(void **state) {
@@ -76,11 +76,11 @@ static void a_press_approves_no_request_that_is_proposed_after_it(void **state) 
     const pb_Message second = request_of(2);
     tell(board, &first);
     press_while_it_checks(board, &second);
-    assert_false(bm_election(&board->node)->has_approved);
+    assert_false(bm_election(&board->node.runtime)->has_approved);
 
     press_while_it_checks(board, &second);
-    assert_true(bm_election(&board->node)->has_approved);
-    assert_int_equal(bm_election(&board->node)->approved.ciphertexts, 2);
+    assert_true(bm_election(&board->node.runtime)->has_approved);
+    assert_int_equal(bm_election(&board->node.runtime)->approved.ciphertexts, 2);
 }
 
 static bool takes_a_drill(pair_board *board) {
@@ -94,18 +94,18 @@ static void a_board_that_failed_its_self_test_passes_no_drill(void **state) {
     (void)state;
     pair_board *board = guardian_in(pb_STAGE_LIVE);
     assert_true(takes_a_drill(board));
-    board->node.self_test.passed = false;
+    board->node.runtime.self_test.passed = false;
     assert_false(takes_a_drill(board));
 }
 
 static void a_key_of_a_suite_that_this_firmware_lacks_is_kept_and_not_used(void **state) {
     (void)state;
     pair_board *board = guardian_in(pb_STAGE_LIVE);
-    pb_KeyStore next = board->node.store.contents;
+    pb_KeyStore next = board->node.runtime.store.contents;
     next.election.charter.suite = (pb_Suite)77;
-    assert_true(bm_key_store_replace(&board->node.store, &next));
+    assert_true(bm_key_store_replace(&board->node.runtime.store, &next));
     pair_board_start(board);
-    assert_true(bm_key_is_live(&board->node));
+    assert_true(bm_key_is(&board->node.runtime, BM_KEY_LIVE));
     assert_int_equal(board->node.light, BM_LIGHT_FAULT);
     assert_false(takes_a_drill(board));
 }

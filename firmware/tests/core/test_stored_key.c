@@ -1,6 +1,6 @@
 /* key-store-1.bin is a copy of a key store in format 1, with a live key in it: the first guardian's
  * in a ceremony of two. Boards in the field hold the like of it, so no later firmware may fail to
- * open it or derive other keys from it. If this test fails, mend the firmware, never the file. */
+ * open it or derive other keys from it. If this test fails, fix the firmware, never the file. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -9,9 +9,10 @@
 #include <cmocka.h>
 #include <stdio.h>
 
-#include "count.h"
+#include "count/job.h"
 #include "fake_port.h"
-#include "node.h"
+#include "node/node.h"
+#include "node/node_state.h"
 
 static fake_machine machine;
 static bm_node node;
@@ -27,7 +28,7 @@ static void assert_hex(const uint8_t bytes[32], const char *expected) {
 static void assert_secret_of(uint32_t dealer, const char *expected) {
     uint8_t secret[BM_SCALAR_SIZE];
     node.job.dealers = bm_guardian_bit(dealer);
-    assert_int_equal(bm_job_take_dealer(&node, secret), dealer);
+    assert_int_equal(bm_job_take_dealer(&node.job, &node.runtime, secret), dealer);
     assert_hex(secret, expected);
 }
 
@@ -43,15 +44,15 @@ static void a_live_key_in_format_1_still_opens(void **state) {
     machine.copies[1] = *copy;
 
     assert_true(bm_node_start(&node, &fake_port, &machine));
-    const pb_StoredElection *election = bm_election(&node);
+    const pb_StoredElection *election = bm_election(&node.runtime);
     assert_int_equal(election->stage, pb_STAGE_LIVE);
     assert_int_equal(election->number, 1);
-    assert_int_equal(bm_address_of(node.identity_key), node.store.contents.address);
+    assert_int_equal(bm_address_of(node.runtime.identity_key), node.runtime.store.contents.address);
     uint8_t digest[BM_DIGEST_SIZE];
     bm_charter_digest(digest, &election->charter);
     assert_memory_equal(digest, election->charter_digest, sizeof digest);
 
-    assert_hex(node.identity_key,
+    assert_hex(node.runtime.identity_key,
                "cc9ebb1038801a6b13417cf56642ed449399f3b0b81bceec442dd1dc761c2503");
     assert_hex(election->key_fingerprint,
                "8ed3a8e1becb12770bc941da1ca7e0939d0ff26f1d160c836480ae607b6ec5a3");

@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/firmware/core/crypto/sources.cmake)
 
 # For test_against_library.py, which builds it when it runs.
-add_library(crypto_probe MODULE EXCLUDE_FROM_ALL ${GUARDIAN_CRYPTO_DIR}/suite.c)
+add_library(crypto_probe MODULE EXCLUDE_FROM_ALL ${GUARDIAN_CRYPTO_DIR}/registry.c)
 target_link_libraries(crypto_probe PRIVATE guardian_crypto_common)
 
 if(NOT BALLOTMESH_TESTS)

@@ -25,9 +25,9 @@ static uint32_t now_ms(void *context) {
     return 0;
 }
 
-static void breathe(void *context) {
+static void yield_cpu(void *context) {
     fixture *f = context;
-    f->breaths++;
+    f->yields++;
 }
 
 static bool read_commitment(void *context, uint8_t *element, uint32_t guardian, uint32_t index) {
@@ -44,7 +44,7 @@ bm_self_test fixture_start(fixture *f, uint32_t suite, const bm_accelerator *acc
     f->reader = (bm_commitments){.read = read_commitment, .context = f};
     const bm_crypto_hooks hooks = {.random = draw,
                                    .now_ms = now_ms,
-                                   .breathe = breathe,
+                                   .yield = yield_cpu,
                                    .context = f,
                                    .accelerator = accelerator};
     bm_self_test result = bm_crypto_start(&f->crypto, &hooks);

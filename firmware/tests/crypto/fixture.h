@@ -14,7 +14,7 @@ typedef struct {
     bool random_fails;
     bool random_is_stuck;
     bool flash_fails;
-    uint32_t breaths;
+    uint32_t yields;
 
     uint8_t charter_digest[BM_DIGEST_SIZE];
     uint8_t dealer_seed[BM_SEED_SIZE];

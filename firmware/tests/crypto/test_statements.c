@@ -58,7 +58,7 @@ static void proofs_hold_until_any_part_changes(void **state) {
     proof = f.proofs[0];
     proof.challenge[0] ^= 1;
     assert_int_equal(bm_coefficient_check(crypto, f.commitments[0], &proof, &binding), BM_WRONG);
-    assert_true(f.breaths > 0);
+    assert_true(f.yields > 0);
 }
 
 static void the_identity_is_a_pad_but_not_a_key(void **state) {

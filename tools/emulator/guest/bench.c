@@ -131,7 +131,7 @@ static bool powers_take_constant_time(void) {
     uint32_t taken[sizeof fillers];
     bm_crypto_select(crypto, BM_SUITE_STANDARD);
     require(group->prepare_base(crypto, f.commitments[0]), "preparing a base");
-    crypto->hooks.breathe = NULL;
+    crypto->hooks.yield = NULL;
     for (size_t i = 0; i < sizeof fillers; i++) {
         uint8_t secret[BM_SCALAR_SIZE];
         memset(secret, fillers[i], sizeof secret);

@@ -4,7 +4,8 @@
 
 #include "../port_calls.h"
 #include "memory.h"
-#include "node.h"
+#include "node/node.h"
+#include "node/node_state.h"
 
 #define TIMER_ADDRESS 0x0200BFF8U
 #define TIMER_TICKS_PER_MS 10000U
@@ -159,7 +160,7 @@ int main(void) {
     if (!bm_node_start(&node, &port, NULL)) {
         return EXIT_FAILURE;
     }
-    for (uint32_t rest_ms = 0;; rest_ms = bm_node_step(&node)) {
-        ask(CALL_REST, rest_ms);
+    for (uint32_t idle_ms = 0;; idle_ms = bm_node_step(&node)) {
+        ask(CALL_IDLE, idle_ms);
     }
 }

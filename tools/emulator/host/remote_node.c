@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #include "../port_calls.h"
-#include "node.h"
+#include "node/node.h"
+#include "node/node_state.h"
 
 static int calls;
 static int answers;
@@ -103,7 +104,7 @@ static port_answer make_call(const bm_port *port, void *context, port_call call)
     }
 }
 
-/* Serves the board until it wants to rest, and returns for how long. */
+/* Serves the board until it is idle, and returns for how long. */
 static uint32_t serve(const bm_node *node) {
     for (;;) {
         port_call call;
@@ -112,17 +113,17 @@ static uint32_t serve(const bm_node *node) {
             give_up();
         }
         receive(bytes, call.size);
-        if (call.function == CALL_REST) {
+        if (call.function == CALL_IDLE) {
             return call.argument;
         }
-        send_answer(make_call(node->port, node->port_context, call));
-        node->port->breathe(node->port_context);
+        send_answer(make_call(node->runtime.port, node->runtime.port_context, call));
+        node->runtime.port->yield(node->runtime.port_context);
     }
 }
 
 bool bm_node_start(bm_node *node, const bm_port *port, void *port_context) {
-    node->port = port;
-    node->port_context = port_context;
+    node->runtime.port = port;
+    node->runtime.port_context = port_context;
     if (!start_qemu()) {
         return false;
     }

@@ -13,13 +13,14 @@
 #include "sdkconfig.h"
 
 #include "big_number_unit.h"
+#include "controls.h"
 #include "entropy.h"
 #include "flash_store.h"
 #include "journal_partition.h"
 #include "key_partitions.h"
 #include "mesh_station.h"
-#include "node.h"
-#include "panel.h"
+#include "node/node.h"
+#include "node/node_state.h"
 #include "radio.h"
 #include "serial_line.h"
 
@@ -29,7 +30,7 @@
 #define PRIORITY (tskIDLE_PRIORITY + 1)
 #define CORE (portNUM_PROCESSORS - 1)
 
-/* The socket, the serial line and the button are polled this often while the node rests. */
+/* The socket, the serial line and the button are polled this often while the node idles. */
 #define POLL_MS 2U
 /* The idle task, which the watchdog also watches, gets a tick after this much work. */
 #define LONGEST_RUN_MS 100U
@@ -44,22 +45,22 @@ static struct {
     uint32_t outdated_at_ms;
 } radio;
 
-static uint32_t rested_at_ms;
+static uint32_t idled_at_ms;
 
 static uint32_t now_ms(void *context) {
     (void)context;
     return (uint32_t)(esp_timer_get_time() / 1000);
 }
 
-static void rest(uint32_t duration_ms) {
+static void idle_for(uint32_t duration_ms) {
     vTaskDelay(pdMS_TO_TICKS(duration_ms));
     esp_task_wdt_reset();
-    rested_at_ms = now_ms(NULL);
+    idled_at_ms = now_ms(NULL);
 }
 
-static void breathe(void *context) {
-    if (now_ms(context) - rested_at_ms >= LONGEST_RUN_MS) {
-        rest(portTICK_PERIOD_MS);
+static void yield_cpu(void *context) {
+    if (now_ms(context) - idled_at_ms >= LONGEST_RUN_MS) {
+        idle_for(portTICK_PERIOD_MS);
     }
 }
 
@@ -83,7 +84,7 @@ static void radio_join(void *context, const bm_radio_settings *settings) {
 /* A board whose radio failed goes on serving USB, so that it can still be examined and wiped. */
 static void show(void *context, bm_light light) {
     (void)context;
-    panel_show(radio.failed ? BM_LIGHT_FAULT : light);
+    controls_show(radio.failed ? BM_LIGHT_FAULT : light);
 }
 
 static void describe(void *context, bm_machine *machine) {
@@ -112,10 +113,10 @@ static bm_port port = {
     .flash_write = journal_partition_write,
     .flash_erase = journal_partition_erase,
     .radio_join = radio_join,
-    .button_pressed = panel_button_pressed,
+    .button_pressed = controls_button_pressed,
     .show = show,
     .describe = describe,
-    .breathe = breathe,
+    .yield = yield_cpu,
     .mtu = MESH_MTU_DEFAULT,
 };
 
@@ -124,16 +125,16 @@ static void run_node(void *unused) {
     static bm_node node;
     ESP_ERROR_CHECK(esp_task_wdt_add(NULL));
     if (!bm_node_start(&node, &port, NULL)) {
-        /* The watchdog restarts the board, which until then shows that it is not well. */
-        panel_show(BM_LIGHT_FAULT);
+        /* The watchdog restarts the board, which until then shows a fault. */
+        controls_show(BM_LIGHT_FAULT);
         vTaskSuspend(NULL);
     }
     while (!radio.outdated || now_ms(NULL) - radio.outdated_at_ms < RESTART_DELAY_MS) {
-        uint32_t rest_ms = bm_node_step(&node);
-        if (rest_ms == 0) {
-            breathe(NULL);
+        uint32_t idle_ms = bm_node_step(&node);
+        if (idle_ms == 0) {
+            yield_cpu(NULL);
         } else {
-            rest(rest_ms < POLL_MS ? rest_ms : POLL_MS);
+            idle_for(idle_ms < POLL_MS ? idle_ms : POLL_MS);
         }
     }
     esp_restart();
@@ -141,7 +142,7 @@ static void run_node(void *unused) {
 
 void app_main(void) {
     entropy_start();
-    ESP_ERROR_CHECK(panel_start());
+    ESP_ERROR_CHECK(controls_start());
     ESP_ERROR_CHECK(serial_line_start());
     /* mesh-lite prefers what it finds here to the settings that it is given. Both it and iot_bridge
      * do without, so a failure need not stop the board. No key is in this partition. */

@@ -136,7 +136,7 @@ static void a_command_may_come_in_pieces(void **state) {
     assert_int_equal(write(ends[1], "ss\n", 3), 3);
     close(ends[1]);
     host_control_poll(&control, &radio);
-    assert_true(control.pressed && control.ended && !control.confused);
+    assert_true(control.pressed && control.ended && !control.bad_command);
 }
 
 int main(void) {

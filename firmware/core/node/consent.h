@@ -1,0 +1,25 @@
+/* The holder's consent: the only way that a board takes on a charter or approves a request. It
+ * comes over the board's own USB port or, if the charter's policy allows, from the button. */
+#ifndef BM_CONSENT_H
+#define BM_CONSENT_H
+
+#include "protocol/outcome.h"
+
+typedef struct bm_node bm_node;
+
+bm_outcome bm_handle_approve_charter(bm_node *node);
+bm_outcome bm_handle_approve_request(bm_node *node);
+
+/* From the tallier. These approve nothing; at most they light the button. */
+bm_outcome bm_handle_offer(bm_node *node);
+bm_outcome bm_handle_request(bm_node *node);
+
+/* From the tallier, with the approvals of a quorum of holders. */
+bm_outcome bm_handle_lock(bm_node *node);
+
+void bm_consent_pressed(bm_node *node);
+
+/* A press then approves nothing. */
+void bm_consent_clear_proposal(bm_node *node);
+
+#endif

@@ -1,0 +1,116 @@
+#include "status.h"
+
+#include "bytes.h"
+#include "ceremony/ceremony.h"
+#include "ceremony/entries.h"
+#include "enrolment.h"
+#include "node_state.h"
+#include "protocol/request.h"
+#include "runtime/outbox.h"
+
+/* Most counters stay at zero, and are not worth their airtime. */
+static void add_counter(pb_Health *health, const char *name, uint32_t value) {
+    if (value != 0 && health->counters_count < pb_arraysize(pb_Health, counters)) {
+        pb_Counter *counter = &health->counters[health->counters_count++];
+        bm_copy_text(counter->name, sizeof counter->name, name);
+        counter->value = value;
+    }
+}
+
+static void describe_counters(bm_node *node, pb_Health *health) {
+    const frag_endpoint *endpoint = mesh_station_endpoint(&node->runtime.station);
+    const char *name = NULL;
+    uint32_t value = 0;
+    add_counter(health, "messages_refused", node->messages_refused);
+    for (size_t i = 0; (name = mesh_station_counter(&node->runtime.station, i, &value)) != NULL;
+         i++) {
+        add_counter(health, name, value);
+    }
+    for (size_t i = 0; (name = frag_counter(endpoint, i, &value)) != NULL; i++) {
+        add_counter(health, name, value);
+    }
+}
+
+static void describe_health(bm_node *node, pb_Health *health) {
+    bm_runtime *runtime = &node->runtime;
+    bm_machine machine = {.firmware = "", .chip = ""};
+    runtime->port->describe(runtime->port_context, &machine);
+    bm_copy_text(health->firmware, sizeof health->firmware, machine.firmware);
+    bm_copy_text(health->chip, sizeof health->chip, machine.chip);
+    health->uptime_ms = bm_now_ms(runtime) - node->started_ms;
+    health->free_memory = machine.free_memory;
+    health->free_stack = machine.free_stack;
+    health->hardened = machine.hardened;
+    health->self_test_passed = runtime->self_test.passed;
+    health->accelerated = runtime->self_test.accelerated;
+    health->accelerator_rejected = runtime->self_test.accelerator_rejected;
+    health->multiplication_us = runtime->self_test.multiplication_us;
+    if (bm_role(runtime) != pb_ROLE_BLANK) {
+        bm_mesh_derive(node, health->mesh_fingerprint, sizeof health->mesh_fingerprint,
+                       "mesh fingerprint");
+    }
+    mesh_place place = mesh_station_place(&runtime->station);
+    health->parent = place.parent;
+    health->level = place.level;
+    health->rehearsal_loss_percent = node->loss_injection.loss_percent;
+}
+
+static void describe_election(const bm_node *node, pb_Status *status) {
+    const pb_StoredElection *election = bm_election(&node->runtime);
+    status->stage = node->runtime.store.damaged ? pb_STAGE_DAMAGED : election->stage;
+    bm_copy_text(status->title, sizeof status->title, election->charter.title);
+    status->attempt = election->charter.attempt;
+    status->round = node->ceremony.progress.round;
+    status->waiting_for = bm_ceremony_waiting_for(&node->ceremony);
+    status->accuser =
+        election->accuser != 0 ? election->accuser : bm_entries_accuser(&node->ceremony);
+    memcpy(status->key_fingerprint, election->key_fingerprint, sizeof status->key_fingerprint);
+    if (election->has_approved) {
+        bm_request_digest(status->approved_digest, election->charter_digest, &election->approved);
+    }
+    if (election->has_locked) {
+        bm_request_digest(status->locked_digest, election->charter_digest, &election->locked);
+    }
+}
+
+static bool storage_failing(const bm_node *node) {
+    return node->runtime.store.failing || node->ceremony.journal.failing;
+}
+
+pb_Message *bm_draft_status(bm_node *node) {
+    bm_runtime *runtime = &node->runtime;
+    pb_Message *draft = bm_draft(runtime, pb_Message_status_tag);
+    pb_Status *status = &draft->body.status;
+    status->role = bm_role(runtime);
+    bm_copy_text(status->name, sizeof status->name, runtime->store.contents.enrolment.name);
+    status->address = runtime->store.contents.address;
+    memcpy(status->identity_key, runtime->identity_key, sizeof status->identity_key);
+    status->wants_button = node->proposal.kind != BM_PROPOSES_NOTHING;
+    status->storage_failing = storage_failing(node);
+    describe_election(node, status);
+    status->has_health = true;
+    describe_health(node, &status->health);
+    describe_counters(node, &status->health);
+    return draft;
+}
+
+bm_light bm_status_light(const bm_node *node) {
+    const bm_runtime *runtime = &node->runtime;
+    if (runtime->store.damaged || storage_failing(node) || !runtime->self_test.passed) {
+        return BM_LIGHT_FAULT;
+    }
+    if (bm_role(runtime) == pb_ROLE_BLANK) {
+        return BM_LIGHT_BLANK;
+    }
+    if (node->proposal.kind != BM_PROPOSES_NOTHING) {
+        return BM_LIGHT_WANTS_BUTTON;
+    }
+    if (bm_role(runtime) == pb_ROLE_GUARDIAN && mesh_station_place(&runtime->station).parent == 0) {
+        return BM_LIGHT_SEARCHING;
+    }
+    if (bm_key_is(runtime, BM_KEY_CEREMONY) || bm_key_is(runtime, BM_KEY_CONFIRMED) ||
+        node->job.dealers != 0) {
+        return BM_LIGHT_WORKING;
+    }
+    return bm_key_is(runtime, BM_KEY_LIVE) ? BM_LIGHT_HOLDS_KEY : BM_LIGHT_READY;
+}

@@ -1,0 +1,36 @@
+/* The life of an election's key on one board. key_state.c has the table of allowed transitions. */
+#ifndef BM_KEY_STATE_H
+#define BM_KEY_STATE_H
+
+#include "ballotmesh.pb.h"
+
+/* Numbered as they are stored. */
+typedef enum {
+    BM_KEY_NONE = pb_STAGE_IDLE,
+    BM_KEY_CEREMONY = pb_STAGE_CEREMONY,
+    BM_KEY_VOID = pb_STAGE_VOID,
+    BM_KEY_CONFIRMED = pb_STAGE_CONFIRMED,
+    BM_KEY_LIVE = pb_STAGE_LIVE,
+} bm_key_state;
+
+/* The comments are the labels of the diagram in docs/protocol.md. */
+typedef enum {
+    BM_KEY_ON_CHARTER,       /* holder approves a charter */
+    BM_KEY_ON_ABANDON,       /* holder abandons it for a new charter */
+    BM_KEY_ON_COMPLAINT,     /* a complaint */
+    BM_KEY_ON_CONFIRM,       /* all backups are checked */
+    BM_KEY_ON_ALL_CONFIRMED, /* all guardians have confirmed */
+    BM_KEY_ON_NEW_ROLE,      /* new role */
+    BM_KEY_ON_WIPE,          /* wipe */
+} bm_key_event;
+
+bm_key_state bm_key_state_of(const pb_StoredElection *election);
+
+bool bm_key_allows(const pb_StoredElection *election, bm_key_event event);
+
+/* The only way to change a key's state, short of erasing the whole store. False, with nothing
+ * changed, if the table forbids it. A transition to BM_KEY_NONE or BM_KEY_CEREMONY erases the old
+ * key, and its poll with it. */
+bool bm_key_apply(pb_StoredElection *election, bm_key_event event);
+
+#endif

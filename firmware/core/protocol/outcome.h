@@ -1,0 +1,28 @@
+/* What became of a message: accepted, or refused with a code for programs and words for people. */
+#ifndef BM_OUTCOME_H
+#define BM_OUTCOME_H
+
+#include "ballotmesh.pb.h"
+
+typedef struct {
+    pb_Reason reason;
+    const char *detail;
+} bm_outcome;
+
+static inline bm_outcome bm_refuse(pb_Reason reason, const char *detail) {
+    return (bm_outcome){reason, detail};
+}
+
+static inline bool bm_refused(bm_outcome outcome) {
+    return outcome.reason != pb_REASON_NONE;
+}
+
+#define BM_ACCEPTED ((bm_outcome){pb_REASON_NONE, ""})
+#define BM_NOT_SAVED bm_refuse(pb_REASON_STORAGE, "the key store could not be written")
+#define BM_NO_LIVE_KEY bm_refuse(pb_REASON_WRONG_STAGE, "the board has no live key")
+#define BM_LOCKED_ON_OTHER                                                                         \
+    bm_refuse(pb_REASON_OTHER_REQUEST, "the board is locked on another request")
+#define BM_FAILED_SELF_TEST bm_refuse(pb_REASON_HARDWARE, "the board failed its self-test")
+#define BM_NO_RANDOMNESS bm_refuse(pb_REASON_HARDWARE, "the board has no source of randomness")
+
+#endif

@@ -1,0 +1,159 @@
+#include "snapshots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ceremony/entries.h"
+#include "protocol/request.h"
+
+static void take_snapshot(snapshots *all, pb_Stage expected) {
+    const bm_node *node = &all->both.first.node;
+    pb_Stage stage =
+        node->runtime.store.damaged ? pb_STAGE_DAMAGED : bm_election(&node->runtime)->stage;
+    if (stage != expected || all->snapshot_count == MOST_SNAPSHOTS) {
+        abort();
+    }
+    memcpy(all->saved[all->snapshot_count++], &all->both.first, SNAPSHOT_SIZE);
+}
+
+pair_board *snapshots_restore(snapshots *all, size_t index) {
+    return memcpy(&all->both.first, all->saved[index], SNAPSHOT_SIZE);
+}
+
+static pb_Message *keep(snapshots *all, pb_Message message) {
+    if (all->sample_count == MOST_SAMPLES) {
+        abort();
+    }
+    all->samples[all->sample_count] = message;
+    return &all->samples[all->sample_count++];
+}
+
+static pb_Message *keep_blank(snapshots *all, pb_size_t tag) {
+    return keep(all, pair_message(&all->both, tag));
+}
+
+static void command_both(pair *both, const pb_Message *command) {
+    pair_send(&both->first, MESH_USB_HOST, command, NULL);
+    pair_send(&both->second, MESH_USB_HOST, command, NULL);
+}
+
+static void enrol(snapshots *all) {
+    pair *both = &all->both;
+    fake_machine_init(&both->first.machine, 1);
+    fake_machine_init(&both->second.machine, 2);
+    pair_board_start(&both->first);
+    pair_board_start(&both->second);
+    take_snapshot(all, pb_STAGE_IDLE);
+    const pb_Message as_root = pair_enrolment(both, pb_ROLE_ROOT);
+    pair_send(&both->first, MESH_USB_HOST, &as_root, NULL);
+    take_snapshot(all, pb_STAGE_IDLE);
+    command_both(both, keep(all, pair_enrolment(both, pb_ROLE_GUARDIAN)));
+    take_snapshot(all, pb_STAGE_IDLE);
+}
+
+/* A snapshot before each of the second guardian's entries, and once more after a complaint. */
+static void hold_ceremony(snapshots *all) {
+    static const uint32_t positions[] = {
+        BM_ENTRY_COMMIT, BM_ENTRY_COEFFICIENTS, BM_ENTRY_COEFFICIENTS + 1,
+        BM_ENTRY_ECHO,   BM_ENTRY_BACKUPS,      BM_ENTRY_CONFIRM,
+        BM_ENTRY_LIVE};
+    pair *both = &all->both;
+    pair_draft_charter(both, pb_SUITE_TEST);
+    command_both(both, keep(all, pair_charter_approval(both, &both->charter)));
+
+    pb_Message *complaint = keep_blank(all, pb_Message_complaint_tag);
+    complaint->sender = 2;
+    const bm_signer accuser = pair_signer(&both->second);
+    take_snapshot(all, pb_STAGE_CEREMONY);
+    pair_send(&both->first, MESH_FIRST_BOARD, complaint, &accuser);
+    take_snapshot(all, pb_STAGE_VOID);
+    snapshots_restore(all, all->snapshot_count - 2);
+
+    for (size_t i = 0; i < sizeof positions / sizeof positions[0]; i++) {
+        keep(all, *bm_entry_read(&both->second.node.ceremony, 2, positions[i]));
+        pair_exchange(both, positions[i]);
+        if (positions[i] == BM_ENTRY_BACKUPS) {
+            pair_exchange(both, bm_backup_position(2));
+        }
+        if (positions[i] != BM_ENTRY_LIVE) {
+            take_snapshot(all, positions[i] == BM_ENTRY_CONFIRM   ? pb_STAGE_LIVE
+                               : positions[i] == BM_ENTRY_BACKUPS ? pb_STAGE_CONFIRMED
+                                                                  : pb_STAGE_CEREMONY);
+        }
+    }
+}
+
+/* Any element of the group will do as a ciphertext, and a tree of one leaf needs no path. */
+static pb_Request request_one_ciphertext(snapshots *all, uint8_t digest[BM_DIGEST_SIZE]) {
+    bm_node *node = &all->both.second.node;
+    pb_Message *message = keep_blank(all, pb_Message_decrypt_tag);
+    pb_Decrypt *chunk = &message->body.decrypt;
+    bm_commitments commitments = bm_entries_commitments(&node->ceremony);
+    commitments.read(commitments.context, chunk->pad.bytes, 1, 0);
+    commitments.read(commitments.context, chunk->data.bytes, 2, 0);
+    chunk->pad.size = chunk->data.size = (pb_size_t)bm_element_size(&node->runtime.crypto);
+    chunk->dealers = bm_all_guardians(&all->both.charter);
+
+    pb_Request request = {.ciphertexts = 1};
+    bm_hash hash;
+    bm_hash_begin(&hash, "leaf");
+    bm_hash_number(&hash, 0);
+    bm_hash_bytes(&hash, chunk->pad.bytes, chunk->pad.size);
+    bm_hash_bytes(&hash, chunk->data.bytes, chunk->data.size);
+    bm_hash_end(&hash, request.merkle_root);
+    bm_request_digest(digest, message->charter, &request);
+    memcpy(chunk->request_digest, digest, BM_DIGEST_SIZE);
+    return request;
+}
+
+static pb_Endorsement endorse(const pair_board *board, const uint8_t *request_digest) {
+    pb_Endorsement endorsement = {.guardian = bm_election(&board->node.runtime)->number};
+    const bm_signer signer = pair_signer(board);
+    uint8_t digest[BM_DIGEST_SIZE];
+    bm_approval_digest(digest, request_digest, endorsement.guardian);
+    bm_sign(endorsement.signature, signer.seed, signer.key, digest);
+    return endorsement;
+}
+
+static void hold_count(snapshots *all) {
+    pair *both = &all->both;
+    uint8_t digest[BM_DIGEST_SIZE];
+    const pb_Request request = request_one_ciphertext(all, digest);
+    keep_blank(all, pb_Message_request_tag)->body.request = request;
+
+    pb_Message *approval = keep_blank(all, pb_Message_approve_request_tag);
+    approval->body.approve_request = (pb_ApproveRequest){.has_request = true, .request = request};
+    command_both(both, approval);
+    take_snapshot(all, pb_STAGE_LIVE);
+
+    pb_Message *lock = keep_blank(all, pb_Message_lock_tag);
+    lock->body.lock =
+        (pb_Lock){.has_request = true,
+                  .request = request,
+                  .approvals_count = 2,
+                  .approvals = {endorse(&both->first, digest), endorse(&both->second, digest)}};
+    const bm_signer tallier = pair_tallier(both);
+    pair_send(&both->first, MESH_TALLIER, lock, &tallier);
+    take_snapshot(all, pb_STAGE_LOCKED);
+}
+
+void snapshots_prepare(snapshots *all) {
+    enrol(all);
+    hold_ceremony(all);
+    hold_count(all);
+
+    pair_board *board = &all->both.first;
+    board->machine.copies[0].state = board->machine.copies[1].state = BM_LOAD_FAILED;
+    pair_board_start(board);
+    take_snapshot(all, pb_STAGE_DAMAGED);
+
+    pb_Charter next_attempt = all->both.charter;
+    next_attempt.attempt++;
+    keep(all, pair_offer(&next_attempt));
+    keep(all, pair_charter_approval(&all->both, &next_attempt));
+    keep_blank(all, pb_Message_want_tag)->body.want = (pb_Want){1, UINT64_MAX};
+    keep_blank(all, pb_Message_drill_tag);
+    keep_blank(all, pb_Message_query_tag);
+    keep_blank(all, pb_Message_rehearse_tag);
+    keep_blank(all, pb_Message_wipe_tag);
+}

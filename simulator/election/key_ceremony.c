@@ -1,0 +1,136 @@
+/* From blank boards to a live key. */
+#include "bytes.h"
+#include "ceremony/entries.h"
+#include "question.h"
+#include "steps.h"
+#include "world/computer.h"
+#include "world/log.h"
+#include "world/processor.h"
+#include "world/world.h"
+
+#define CHANNEL 6
+#define POLL_EVERY_MS 500U
+
+void sim_write_enrolment(sim_election *election, pb_Message *out, uint32_t number) {
+    pb_Enrolment *enrolment = &out->body.enroll.enrolment;
+    out->which_body = pb_Message_enroll_tag;
+    out->body.enroll.has_enrolment = true;
+    enrolment->role = number == SIM_ROOT ? pb_ROLE_ROOT : pb_ROLE_GUARDIAN;
+    enrolment->channel = CHANNEL;
+    snprintf(enrolment->name, sizeof enrolment->name, "Board %u", number);
+    memcpy(enrolment->mesh_secret, election->world->mesh_secret, sizeof enrolment->mesh_secret);
+}
+
+/* A cut in a board's first write leaves its key store damaged, and its holder wipes it. */
+static void write_enrolment_or_wipe(sim_election *election, pb_Message *out, uint32_t number) {
+    if (election->world->boards[number].node.runtime.store.damaged) {
+        out->which_body = pb_Message_wipe_tag;
+        out->body.wipe.everything = true;
+    } else {
+        sim_write_enrolment(election, out, number);
+    }
+}
+
+static bool is_enrolled(sim_election *election, uint32_t number, const pb_Message *message) {
+    const pb_Status *status = sim_status_in(election, message);
+    if (status == NULL || status->role == pb_ROLE_BLANK) {
+        return false;
+    }
+    election->world->boards[number].address = status->address;
+    if (number != SIM_ROOT) {
+        pb_Member *member = &election->charter.roster[number - 1];
+        member->number = number;
+        bm_copy_text(member->name, sizeof member->name, status->name);
+        memcpy(member->identity_key, status->identity_key, sizeof member->identity_key);
+    }
+    return true;
+}
+
+void sim_enrol(sim_election *election) {
+    static const sim_question enrol = {"enrolment", write_enrolment_or_wipe, SIM_FROM_HOLDER,
+                                       .is_answer = is_enrolled};
+    sim_ask(election, &enrol, sim_present(election) | sim_bit(SIM_ROOT));
+    bm_charter_digest(election->charter_digest, &election->charter);
+}
+
+static void write_offer(sim_election *election, pb_Message *out, uint32_t number) {
+    (void)number;
+    out->which_body = pb_Message_offer_tag;
+    out->body.offer = election->charter;
+}
+
+void sim_write_charter_approval(sim_election *election, pb_Message *out, uint32_t number) {
+    pb_Message offer = sim_blank_message(election);
+    write_offer(election, &offer, number);
+    pb_ApproveCharter_offer_t *field = &out->body.approve_charter.offer;
+    out->which_body = pb_Message_approve_charter_tag;
+    field->size =
+        (pb_size_t)sim_sign_as_tallier(election, field->bytes, sizeof field->bytes, &offer);
+}
+
+void sim_press_if_wanted(sim_election *election, uint32_t number, const pb_Status *status) {
+    sim_board *board = &election->world->boards[number];
+    if (status != NULL && status->wants_button && board->powered) {
+        board->button_down = true;
+        sim_board_wake(board);
+    }
+}
+
+static bool serves_charter(sim_election *election, uint32_t number, const pb_Message *message) {
+    const pb_Status *status = sim_status_in(election, message);
+    sim_press_if_wanted(election, number, status);
+    return status != NULL && bm_same_digest(message->charter, election->charter_digest);
+}
+
+void sim_approve_charter(sim_election *election) {
+    static const sim_question over_usb = {"the charter's approval", sim_write_charter_approval,
+                                          SIM_FROM_HOLDER, .is_answer = serves_charter};
+    static const sim_question by_button = {"the charter's approval", write_offer,
+                                           SIM_SIGNED_BY_TALLIER, .is_answer = serves_charter};
+    bool is_audited = election->charter.policy == pb_POLICY_AUDITED;
+    sim_ask(election, is_audited ? &over_usb : &by_button, sim_present(election));
+}
+
+/* With no computer on any board, only their lights tell that they have finished. */
+void sim_wait_without_tallier(sim_election *election) {
+    sim_world *world = election->world;
+    sim_log_fault(world, "the tallier is unplugged");
+    sim_computer_unplug(sim_tallier(world));
+    world->goal = "the ceremony without the tallier";
+    for (uint32_t number = 1; number <= world->guardians; number++) {
+        while (world->boards[number].light != BM_LIGHT_HOLDS_KEY &&
+               sim_wait(world, POLL_EVERY_MS)) {
+        }
+    }
+}
+
+void sim_write_query(sim_election *election, pb_Message *out, uint32_t number) {
+    (void)election, (void)number;
+    out->which_body = pb_Message_query_tag;
+}
+
+static bool is_live(sim_election *election, uint32_t number, const pb_Message *message) {
+    const pb_Status *status = sim_status_in(election, message);
+    return (status != NULL && status->stage == pb_STAGE_LIVE) ||
+           (message->which_body == pb_Message_live_tag && message->sender == number);
+}
+
+static void write_want(sim_election *election, pb_Message *out, uint32_t number) {
+    (void)election;
+    out->which_body = pb_Message_want_tag;
+    out->body.want = (pb_Want){.author = number, .positions = bm_position_bit(BM_ENTRY_CONFIRM)};
+}
+
+static bool has_confirmed(sim_election *election, uint32_t number, const pb_Message *message) {
+    (void)message;
+    return (election->confirmed & sim_bit(number)) != 0;
+}
+
+void sim_await_key(sim_election *election) {
+    static const sim_question live = {"the key to go live", sim_write_query, SIM_HINT_FROM_TALLIER,
+                                      .is_answer = is_live};
+    static const sim_question confirm = {"each guardian's signed Confirm", write_want,
+                                         SIM_HINT_FROM_TALLIER, .is_answer = has_confirmed};
+    sim_ask(election, &live, sim_present(election));
+    sim_ask(election, &confirm, sim_present(election) & ~election->confirmed);
+}

@@ -1,0 +1,36 @@
+/* The steps of an election, in the order they come. After a failure each returns at once. */
+#ifndef SIM_STEPS_H
+#define SIM_STEPS_H
+
+#include "election_state.h"
+
+/* key_ceremony.c */
+void sim_enrol(sim_election *election);
+void sim_approve_charter(sim_election *election);
+void sim_wait_without_tallier(sim_election *election);
+void sim_await_key(sim_election *election);
+
+/* counting.c. The first gathers a quorum's approvals into the box's lock. */
+void sim_approve_request(sim_election *election, sim_box *box);
+void sim_approve_over_usb(sim_election *election, sim_box *box, uint32_t holders);
+void sim_lock(sim_election *election);
+void sim_count(sim_election *election);
+
+/* attacks.c: what a dishonest tallier would try. The boards must refuse it all. */
+void sim_attack_before_lock(sim_election *election);
+void sim_attack_after_withdrawal(sim_election *election);
+void sim_attack_after_lock(sim_election *election);
+
+/* key_store_damage.c: leaves one guardian out of the election. */
+void sim_damage_key_stores(sim_election *election);
+
+/* Bodies that more than one step sends. */
+void sim_write_enrolment(sim_election *election, pb_Message *out, uint32_t number);
+void sim_write_charter_approval(sim_election *election, pb_Message *out, uint32_t number);
+void sim_write_lock(sim_election *election, pb_Message *out, uint32_t number);
+void sim_write_query(sim_election *election, pb_Message *out, uint32_t number);
+
+/* Presses the board's button if its status asks for that. */
+void sim_press_if_wanted(sim_election *election, uint32_t number, const pb_Status *status);
+
+#endif
