@@ -59,7 +59,10 @@ class Tap(ExitStack):
     def forge(self, source, destination, envelope):
         """Unacknowledged, like any broadcast."""
         self._connected.wait()
-        self._forgeries.send(_ADDRESSES.pack(source, destination) + envelope)
+        # The node reads none while it waits for a rule, so a rule must not wait for room.
+        with suppress(BlockingIOError):
+            packet = _ADDRESSES.pack(source, destination) + envelope
+            self._forgeries.send(packet, socket.MSG_DONTWAIT)
 
     def letters(self, kind, sender=None):
         """As they were before the rule."""
