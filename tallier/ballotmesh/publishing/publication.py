@@ -59,20 +59,20 @@ def publish(
     suite = election.charter.terms.suite
     if totals_only and not LAYOUTS[suite].totals_names:
         raise InputError(f"a record of the {suite} suite cannot be verified without its ballots")
-    out = out or election.folder / DEFAULT_NAME
-    _require_free(election, out)
+    folder = out or election.folder / DEFAULT_NAME
+    _require_free(election, folder)
     results, notices = results_of(election), []
 
     def attempt(*, afresh: bool) -> None:
         with _blaming_the_record():
             record = write_record(election, progress, afresh=afresh)
-        with election.exclusively(), _drafting(out) as draft:
+        with election.exclusively(), _drafting(folder) as draft:
             report = _copy_verified(election, record, results, draft, totals_only, progress)
             progress("Writing the site", 0, 0)
             (draft / CSV_NAME).write_bytes(results_csv(results))
             write_site(draft, election, results, report, totals_only)
-            write_durably(out / _CLAIM_NAME, _claim(election))
-            _move_contents(draft, out)
+            write_durably(folder / _CLAIM_NAME, _claim(election))
+            _move_contents(draft, folder)
 
     try:
         attempt(afresh=False)
@@ -82,7 +82,7 @@ def publish(
     if totals_only:
         record = election.folder / RECORD_NAME
         notices.append(f"The ballots are left out. Keep {record} for the observers.")
-    return Publication(out, notices)
+    return Publication(folder, notices)
 
 
 class _UnsoundRecordError(BallotmeshError):
