@@ -8,15 +8,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ballotmesh import limits
-from ballotmesh.ballots import BallotError, BallotState, Device, EncryptedBallot
+from ballotmesh.ballots import BallotError, BallotState, EncryptedBallot
+from ballotmesh.ballots.model import VOTING_PAGE
 from ballotmesh.election.box import BallotBox
 from ballotmesh.election.folder import Election, Phase
 from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.roll import Claim, Credential, Receipt
 from ballotmesh.roll.nonce_proof import folded_pad
 
-# Every remote ballot follows this device, and so starts a chain of its own.
-DEVICE = Device(1, 1, 1, "voting page")
+DEVICE = VOTING_PAGE
 SOURCE = "voting page"
 # For this long, a second device can fetch a ballot.
 CHECK_WINDOW_S = 30 * 60

@@ -144,13 +144,16 @@ def test_a_typed_code_and_a_lost_answer(society, handset):
         phone.press("Send it again")
         phone.reaches("Your ballot is cast")
 
-        # Given the nonce, the tallier makes the very same ballot.
+        # Given the nonce, the tallier makes the same ballot, with contest data too.
         scheme, (ballot_code, nonce) = society.election.scheme, opening_in(phone.check_link)
         stored = scheme.read(server.box.recent_ballot(ballot_code)[0])
         marks = {"mayor": frozenset(["zoe"]), "council": frozenset(["bo"])}
         plain = PlainBallot(stored.id, "inland", marks)
         ours = scheme.encrypt(plain, nonce, stored.code_seed, stored.timestamp)
-        assert json.loads(ours.data) == json.loads(stored.data)
+        expected = json.loads(ours.data)
+        for contest in expected["contests"]:
+            contest["extended_data"] = None
+        assert json.loads(stored.data) == expected
 
         phone.press("Vote again")
         phone.encrypt()

@@ -4,7 +4,6 @@
 /** @import { FixedBase } from "./powers.js" */
 
 import { G, P, Q } from "./constants.js";
-import { sealContestData } from "./contest-data.js";
 import {
   contestHash,
   descriptionHash,
@@ -51,8 +50,6 @@ export async function encryptContest(keys, contest, marks, ballotNonce, advance)
     selections.reduce((product, { ciphertext }) => (product * ciphertext[1]) % P, 1n),
   ];
   const totalNonce = selections.reduce((sum, { nonce }) => sum + nonce, 0n);
-  const [dataNonce] = await sequence(nonces.own, "constant-extended-data", 1);
-  const blinding = encryptZero(keys, dataNonce);
   const ownHash = await contestHash(
     contest,
     selections.map((selection) => selection.hash),
@@ -64,7 +61,8 @@ export async function encryptContest(keys, contest, marks, ballotNonce, advance)
     crypto_hash: hex(ownHash),
     nonce: null,
     proof: await proveLimit(keys, contest.limit, total, totalNonce, nonces.proofSeed),
-    extended_data: await sealContestData(marks.size, contest.limit, blinding, keys.extendedHash),
+    // No proof covers it, so the record leaves out a remote ballot's.
+    extended_data: null,
   };
   return { json, hash: ownHash, real: selections.slice(0, contest.selections.length) };
 }
