@@ -152,6 +152,13 @@ def press_and_wait(trial, caller, number):
     eventually(lambda: not caller.status(number).wants_button)
 
 
+def lock_by_button(trial, caller, request):
+    for number in (1, 2):
+        caller.answer(number, pb.Message(request=request.fields))
+        press_and_wait(trial, caller, number)
+    return pb.Message(lock=caller.lock_for(request, (1, 2)))
+
+
 @pytest.fixture
 def by_button(start):
     trial = start(policy=Policy.BUTTON)
@@ -177,10 +184,7 @@ def test_a_tallier_that_misuses_the_button_can_never_count(by_button):
     trial, honest = by_button, close_box(by_button.election)
     spying = request_with(honest, one_voter(trial.election))
     with Caller(trial) as caller:
-        for number in (1, 2):
-            caller.answer(number, pb.Message(request=spying.fields))
-            press_and_wait(trial, caller, number)
-        lock = pb.Message(lock=caller.lock_for(spying, (1, 2)))
+        lock = lock_by_button(trial, caller, spying)
         for number in (1, 2):
             caller.answer(number, lock)
             assert caller.answer(number, pb.Message(decrypt=spying.chunk(0, ALL))).kind == "shares"
@@ -192,10 +196,7 @@ def test_no_press_brings_back_a_withdrawn_approval(by_button):
     trial, honest = by_button, close_box(by_button.election)
     spying = request_with(honest, one_voter(trial.election))
     with Caller(trial) as caller:
-        for number in (1, 2):
-            caller.answer(number, pb.Message(request=spying.fields))
-            press_and_wait(trial, caller, number)
-        lock = pb.Message(lock=caller.lock_for(spying, (1, 2)))
+        lock = lock_by_button(trial, caller, spying)
     for number in (1, 2):
         typing(trial, number, box_of(trial.election), "replace", "few", "approve")
     with Caller(trial) as caller:
