@@ -124,7 +124,8 @@ def test_a_ballot_is_not_called_late_while_its_first_try_is_being_checked(societ
 
     def check_slowly(ballots):
         is_checking.set()
-        may_go_on.wait()
+        # The limit only ends a wait that would never end.
+        may_go_on.wait(60)
         return check(ballots)
 
     with (
