@@ -27,6 +27,8 @@ class Seen(NamedTuple):
     marks: int
     # Contest ids.
     over_voted: tuple[str, ...]
+    # A hash of its unread cells if it has no id, since a timestamp may tell it from its like.
+    notes: int
 
 
 class Survey:
@@ -46,11 +48,13 @@ class Survey:
         # Some row has no id, or one that may no longer be what it was.
         self.lacks_ids = False
         unnamed, source = 0, hmac.new(id_key, digestmod="sha256")
-        for _, plain, has_id in rows:
+        for _, plain, has_id, notes in rows:
             unnamed += not has_id
             over_voted = tuple(contest.id for contest in over_voted_contests(manifest, plain))
             label = fold_id(plain.id) if has_id else unnamed
-            self.rows[label] = Seen(plain.id, _hash_of_marks(plain), over_voted)
+            self.rows[label] = Seen(
+                plain.id, _hash(_content(plain)), over_voted, 0 if has_id else _hash(notes)
+            )
             self.lacks_ids |= not has_id or is_damaged_id(plain.id)
             content = json.dumps([plain.id, *_content(plain)]).encode()
             source.update(hmac.digest(id_key, content, "sha256")[:_DIGEST_BYTES])
@@ -63,8 +67,9 @@ class Survey:
         return self._digest("key")
 
     def rows_digest(self, salt: str, labels: Iterable[Label]) -> bytes:
-        """Of these rows' labels and marks, in whatever order they stand."""
-        return self._digest(salt, sorted((repr(label), self.rows[label].marks) for label in labels))
+        """Of these rows' labels, marks and notes, in whatever order they stand."""
+        rows = ((repr(label), self.rows[label]) for label in labels)
+        return self._digest(salt, sorted((label, seen.marks, seen.notes) for label, seen in rows))
 
     def run_digests(self, salt: str, labels: Sequence[Label], length: int) -> Iterator[bytes]:
         """Of the marks alone, in order, for each run of so many of these rows."""
@@ -77,7 +82,7 @@ class Survey:
     def again(self, ballots: Iterable[PlainBallot]) -> Iterator[tuple[Label, PlainBallot]]:
         """The second reading, held ballot by ballot against the first."""
         for first, plain in zip_longest(self.rows.items(), ballots):
-            if not (first and plain and first[1][:2] == (plain.id, _hash_of_marks(plain))):
+            if not (first and plain and first[1][:2] == (plain.id, _hash(_content(plain)))):
                 cause = "changed while it was being cast. Put it back as it was, and cast it again."
                 raise InputError(cause, self.name)
             yield first[0], plain
@@ -91,6 +96,6 @@ def _content(plain: PlainBallot) -> list[object]:
     return [plain.style_id, marks]
 
 
-def _hash_of_marks(plain: PlainBallot) -> int:
-    digest = hashlib.sha256(json.dumps(_content(plain)).encode()).digest()
+def _hash(value: object) -> int:
+    digest = hashlib.sha256(json.dumps(value).encode()).digest()
     return int.from_bytes(digest[:_DIGEST_BYTES])

@@ -33,7 +33,7 @@ def says_spoiled(cell: str) -> bool:
 def tick_of(cell: str) -> Tick | None:
     """None if it is neither a tick nor the lack of one."""
     # An emoji keyboard adds a variation selector.
-    return _TICKS.get(fold(cell).removesuffix("\ufe0f"))
+    return _TICKS.get(fold(cell).removesuffix("\ufe0f").removesuffix(".0"))
 
 
 class Choices:

@@ -139,6 +139,7 @@ class Columns:
                 self.special[meaning] = column
             else:
                 self.votes[column] = meaning
+        self.unread = sorted(self.notes + self.extra)
         self.contest_ids = frozenset(vote.contest.id for vote in self.votes.values())
 
     def require_usable(self, *, ignore_extra: bool) -> None:
@@ -157,6 +158,17 @@ class Columns:
             cause = f"no column is headed by a contest, such as {first_name}"
             raise InputError(cause, place=self.header.place())
 
+    def candidates_without_column(self) -> list[str]:
+        """In the contests that are marked by ticks alone."""
+        marked = {(vote.contest.id, vote.selection_id) for vote in self.votes.values()}
+        return [
+            selection.label
+            for contest in self._manifest.contests
+            if contest.id in self.contest_ids and (contest.id, None) not in marked
+            for selection in contest.selections
+            if (contest.id, selection.id) not in marked
+        ]
+
     def cannot_ignore(self, column: int, why: str, place: str) -> InputError:
         cause = (
             f"the column {quote(self.header.cell(column))} may hold votes {why}, so it cannot be "
@@ -172,13 +184,8 @@ class Columns:
         missing = [c for c in self._manifest.contests if c.id not in self.contest_ids]
         likely = [text for contest in missing for text in (contest.name, contest.id)]
         if any(vote.selection_id for vote in self.votes.values()):
-            ticked = {(vote.contest.id, vote.selection_id) for vote in self.votes.values()}
-            likely += (
-                selection.name
-                for contest in self._manifest.contests
-                for selection in contest.selections
-                if (contest.id, selection.id) not in ticked
-            )
+            likely += (selection.name for contest in missing for selection in contest.selections)
+            likely += self.candidates_without_column()
         match = nearest(heading, likely, _LIKENESS)
         return f"(did you mean {quote(match)}?)" if match else ""
 

@@ -13,6 +13,8 @@ class BallotRow(NamedTuple):
     ballot: PlainBallot
     # Otherwise its id is made up.
     has_id: bool = True
+    # Its cells that are not read, such as a form's timestamp.
+    notes: tuple[str, ...] = ()
 
 
 class BallotNames:

@@ -38,11 +38,13 @@ def table_ballots(
         columns.require_usable(ignore_extra=ignore_extra_columns)
         reader = _RowReader(manifest, names, columns, id_for_row, doubt)
         reader.refuse_hidden_votes(table)
-        if unread := [quote(table.header.cell(at)) for at in sorted(columns.notes + columns.extra)]:
+        if unread := [quote(table.header.cell(at)) for at in columns.unread]:
             notify(f"Columns that were not read: {', '.join(unread)}.")
         for contest in manifest.contests:
             if contest.id not in columns.contest_ids:
                 notify(f"No column is headed {quote(contest.name)}: it is blank on every ballot.")
+        if absent := columns.candidates_without_column():
+            notify(f"Choices with no column, and so no votes: {', '.join(map(quote, absent))}.")
         previous, skipped = table.header, 0
         for row in table.rows:
             skipped += row.number - previous.number - 1
@@ -141,6 +143,8 @@ class _RowReader:
     def ballot(self, row: Row) -> BallotRow:
         self._refuse_unread_votes(row)
         given_id = self._id(row)
+        self._refuse_footer(row, given_id)
+        self._previous_id = given_id or self._previous_id
         marks = {
             contest_id: marked
             for contest_id, columns in self._columns_of.items()
@@ -155,7 +159,9 @@ class _RowReader:
             self.spoiled.update(contest.name for contest in style.contests)
             marks = {}
         ballot = PlainBallot(given_id or self._id_for_row(row.number), style.id, marks)
-        return BallotRow(row.place(self._columns.special.get(Special.ID)), ballot, bool(given_id))
+        notes = tuple(filter(None, map(row.cell, self._columns.unread)))
+        place = row.place(self._columns.special.get(Special.ID))
+        return BallotRow(place, ballot, bool(given_id), notes)
 
     def _refuse_unread_votes(self, row: Row) -> None:
         columns = self._columns
@@ -169,7 +175,7 @@ class _RowReader:
                 or (self._has_ticks and tick_of(cell) in (Tick.CROSS, Tick.CHECK))
             ):
                 raise columns.cannot_ignore(column, f"(such as {quote(cell)})", row.place(column))
-        for column in columns.notes + columns.extra:
+        for column in columns.unread:
             # A comma between two names, outside quotation marks, pushes one into the next column.
             vote, cell = columns.votes.get(column - 1), row.cell(column)
             if vote and vote.contest.limit > 1 and cell in self._names.selections[vote.contest.id]:
@@ -179,25 +185,29 @@ class _RowReader:
     def _id(self, row: Row) -> str:
         column = self._columns.special.get(Special.ID)
         ballot_id, place = row.cell(column), row.place(column)
-        if not ballot_id:
-            return ""
-        check_id(ballot_id, place)
-        # A line of text under the table would otherwise be the id of a blank ballot.
-        unlike_previous = " " in ballot_id and len(self._previous_id.split()) == 1
-        is_alone = sum(map(bool, row.cells)) == 1
-        if is_alone and (unlike_previous or _FOOTER.fullmatch(ballot_id)):
-            raise InputError(
-                f"{quote(ballot_id)} could be a note or a blank ballot;"
-                " delete the row, or write (blank) under a contest",
-                place=place,
-            )
-        if _TOTAL.fullmatch(ballot_id):
-            cause = (
-                f"{quote(ballot_id)} could be a note or a sum; delete the row if it is no ballot"
-            )
-            raise InputError(cause, place=place)
-        self._previous_id = ballot_id
+        if ballot_id:
+            check_id(ballot_id, place)
         return ballot_id
+
+    def _refuse_footer(self, row: Row, ballot_id: str) -> None:
+        """A line of text under the table would otherwise be a blank ballot's id or timestamp."""
+        column, text = next((column, cell) for column, cell in enumerate(row.cells) if cell)
+        if column in self._columns.unread:
+            is_odd = not text[0].isdigit()
+        elif text == ballot_id:
+            unlike_previous = " " in text and len(self._previous_id.split()) == 1
+            is_odd = unlike_previous or bool(_FOOTER.fullmatch(text))
+        else:
+            return
+        if is_odd and sum(map(bool, row.cells)) == 1:
+            raise InputError(
+                f"{quote(text)} could be a note or a blank ballot;"
+                " delete the row, or write (blank) under a contest",
+                place=row.place(column),
+            )
+        if _TOTAL.fullmatch(text):
+            cause = f"{quote(text)} could be a note or a sum; delete the row if it is no ballot"
+            raise InputError(cause, place=row.place(column))
 
     def _is_spoiled(self, row: Row) -> bool:
         column = self._columns.special.get(Special.SPOILED)

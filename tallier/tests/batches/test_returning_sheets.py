@@ -68,6 +68,13 @@ def test_a_different_batch_may_have_the_same_content(cast, refusal, sheet):
     assert [batch["ballots"] for batch in batches] == [rows, rows + 1]
 
 
+def test_the_same_vote_at_another_time_is_not_taken_for_a_repeat(cast, refusal):
+    cast("monday.csv", "Timestamp,Captain\n5/24/2031 10:00,Ann Lee\n")
+    tuesday = "Timestamp,Captain\n5/25/2031 09:00,Ann Lee\n5/25/2031 09:05,\n"
+    assert "--new-batch" in refusal("tuesday.csv", tuesday)
+    assert cast("tuesday.csv", tuesday, "--new-batch") == 3
+
+
 def test_a_batch_that_is_pasted_under_another_does_not_count_again(cast, refusal):
     cast("paper.csv", PAPER)
     cast("late.csv", LATE, "--new-batch")

@@ -49,7 +49,7 @@ SHAPES = {
     "seats": "Captain,Committee,Committee\nAnn Lee,Cy Roy,Di Wu",
     "numbered": "Captain,Committee 1,Committee (2),Committee [3rd seat]\nAnn Lee,Cy Roy,,Di Wu",
     "candidates": "Ballot,Ann Lee,Bo Diaz,Cy Roy,Di Wu\n1,x,,X,x",
-    "candidates alone": "Ann Lee;Bo Diaz;Cy Roy;Di Wu\n1;0;1;1",
+    "candidates alone": "Ann Lee;Bo Diaz;Cy Roy;Di Wu\n1.0;0.0;1;1",
     "candidates under contests": "Captain,Committee [Cy Roy],Committee: Di Wu,Committee - Ed Fox\n"
     "Ann Lee,TRUE,Di Wu,FALSE",
 }
@@ -86,6 +86,12 @@ def test_a_spoiled_vote_counts_for_nobody_and_is_reported(names):
         f"Spoiled in {name!r}, and cast as blank there: {count}"
         for name, count in (("Captain", 2), ("Committee", 1), ("Treasurer", 1))
     ]
+
+
+def test_a_candidate_without_a_column_is_reported(names):
+    notices = []
+    names("Ballot,Cy Roy,Di Wu\n1,x,", notify=notices.append)
+    assert notices[-1] == "Choices with no column, and so no votes: 'Ed Fox', 'Flo Ng'."
 
 
 def test_extra_columns_are_named_at_once_and_can_be_ignored(names, refused):
@@ -125,6 +131,7 @@ REFUSED = {
     "a cross may mean 'no'": "Ballot,Cy Roy,Di Wu\n1,\u2713,x",
     "both marked and spoiled": "Committee,Committee\nCy Roy,spoiled",
     "'Total' could be a note or a sum": "Ballot,Cy Roy,Di Wu\n1,1,0\nTotal,1,0",
+    "'Exported today' could be a note": "Timestamp,Captain\n10:00,Ann Lee\nExported today",
     "is above the header": "1,x,\nBallot,Cy Roy,Di Wu\n2,x,",
     "is a ditto mark": "Captain\nAnn Lee\n''",
     "found no header row: 'Ann Lee'": "Ann Lee,Cy Roy\nBo Diaz,Di Wu",
