@@ -140,7 +140,7 @@ async def test_buttons_a_drill_a_backup_and_a_count_that_is_left_and_resumed(tmp
         await officer.press("f4")
         await officer.choose("Open the poll")
         await officer.answer("Open it")
-        await officer.choose("Make up 20 ballots")
+        await officer.choose("Make up ballots")
         await officer.sees("20 ballots cast", "1 challenged")
         await officer.rest()
         await officer.press("b")

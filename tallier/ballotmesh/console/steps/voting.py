@@ -47,7 +47,7 @@ class Voting(Step):
             serve="Serve",
             stop="Stop",
             roll="Take the roll",
-            made_up=f"Make up {_MADE_UP_CAST} ballots",
+            made_up="Make up ballots",
             cast="Cast a file",
             withdraw="Withdraw",
             onward="Go on to the count",
