@@ -11,6 +11,7 @@ counted    counted without guardian 3, and published
 paper      another election, without a roll, into which sheet.csv and numbered.csv were cast
 """
 
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -112,7 +113,11 @@ def test_a_record_verifies_and_is_written_again_byte_for_byte(unpack, release):
     for record in ("election/record", "election/published/record.zip"):
         report = command("verify", record, "--expect", KEYS[release], "--json").json
         assert (report["valid"], report["totals"]["mayor"]) == (True, MAYOR)
-    released = files_in("election/record")
+    # All but the free bytes that a remote voter could publish.
+    released = {
+        name: re.sub(rb'(?<="extended_data": )\{.*?}', b"null", data) if "remote-" in name else data
+        for name, data in files_in("election/record").items()
+    }
     shutil.rmtree("election/record")
     command("publish", "election")
     assert files_in("election/published/record") == released

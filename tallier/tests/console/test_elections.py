@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 from console_officer import seated_at
-from elections import HASTY, PATIENT, command, referendum
+from elections import HASTY, PATIENT, Trial, command, referendum
 
 from ballotmesh.console import Desk
 from ballotmesh.election import Election, Phase, propose
@@ -172,6 +172,21 @@ async def test_the_question_before_the_close_warns_of_too_few_ballots(town):
             await officer.choose("Go on to the count")
             await officer.choose("Close the poll")
             await officer.sees("[ Not yet ]", "! No ballot has been cast in 'Mayor', 'Council'")
+
+
+async def test_a_board_with_another_elections_key_gets_no_charter(tmp_path):
+    Election.create(tmp_path / "hall", referendum()).close()
+    with (
+        Trial(tmp_path / "earlier", 1, 1) as trial,
+        Desk(tmp_path / "hall", trial.open().boards.port(0), None, PATIENT) as desk,
+    ):
+        async with seated_at(desk) as officer:
+            await officer.choose("It is correct")
+            await officer.sees("1 board found")
+            await officer.choose("Draw up the charter")
+            await officer.answer("Draw it up")
+            await officer.sees("No charter was drawn up", "Board 01 holds the key")
+            assert desk.election.phase is Phase.SETUP
 
 
 async def test_after_a_complaint_the_ceremony_starts_again_without_the_cheat(tmp_path):

@@ -114,7 +114,9 @@ class TermsForm(Page):
             *(["", SUITES[terms.suite].trade] if terms.suite != Terms.suite else []),
             yes="Draw it up",
         ):
-            await self.desk.run(propose, self.desk.election, terms)
+            mesh = self.desk.root.mesh
+            seen = mesh.guardians() if mesh else []
+            await self.desk.run(propose, self.desk.election, terms, seen)
             self.post_message(self.Proposed())
 
     @on(Button.Pressed, "#back")
