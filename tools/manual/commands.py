@@ -30,8 +30,12 @@ may gain keys in later versions.
 
 | Command | Its JSON has |
 | --- | --- |
-| `demo`, `count` | `record`, `totals` by contest and selection, `cast`, `challenged`, `missing` |
-| `verify` | `valid`, `totals`, `problems` with `check` and `where` for each |
+| `demo`, `count`, `results` | `totals` by contest and selection, [`outcomes`](files.md#outcomes) |
+| `demo`, `count`, `results` | `cast`, `challenged`, `missing` |
+| `demo`, `count` | `record`; `demo` also has `site` |
+| `verify` | `valid`, `verdict`, `totals`, `outcomes`, `problems` with `check` and `where` for each |
+| `init`, `charter`, `restart`, `open`, `close` | `warnings` |
+| `simulate` | `ports`, the root's first |
 | `drop-test` | `runs`, `failures` with `scenario`, `seed` and `why` for each |
 """
 

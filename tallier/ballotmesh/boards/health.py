@@ -46,7 +46,8 @@ def fault_of(sighting: Sighting) -> str:
     if status.stage == pb.STAGE_DAMAGED:
         return (
             "has a damaged key store. Switch it off and on; if that does not help, go on without "
-            "it, and do not wipe it before the count is over."
+            "it, and do not wipe it before the count is over. If it is new, and never held a key, "
+            "run `ballotmesh wipe --everything`."
         )
     if not status.health.self_test_passed:
         return "failed its self-test. Flash it again, or replace it."

@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         )
     for notice in publication.notices:
         output.say(notice)
-    output.say(f"The record is valid. Open {publication.index} in a browser to see the site.")
+    output.say(f"The whole record is valid. To see the site, open {publication.index}")
     output.say(f"All of {publication.folder} is public: copy it to any web host, or hand it out.")
     output.result(
         {
