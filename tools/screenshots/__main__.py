@@ -74,7 +74,7 @@ class Tour:
         await officer.choose("Go on to voting")
         await officer.choose("Open the poll")
         await officer.answer("Open it")
-        await officer.choose("Make up 20 ballots")
+        await officer.choose("Make up ballots")
         await officer.rest()
         Path("late.csv").write_text("Chair\nAmara Okafur\n")
         await officer.choose("Cast a file")

@@ -12,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ballotmesh.documents import move_durably
+from ballotmesh.election.batch_key import set_id_key_aside
 from ballotmesh.election.database import Database
 from ballotmesh.election.folder import DATABASE_NAME, KEYED, Election, Phase, locked
 from ballotmesh.election.handouts import write_charter_file, write_public_file
@@ -36,6 +37,7 @@ def back_up(election: Election, path: Path) -> None:
     ):
         unfinished = Path(scratch) / DATABASE_NAME
         unfinished.touch(0o600)
+        set_id_key_aside(election)
         election.database.copy_to(unfinished)
         with closing(Database(unfinished)) as copy:
             copy.set_fact("backed up at", int(time.time()))

@@ -230,7 +230,6 @@ def _set_up(database: Database, manifest: Manifest) -> None:
         database.set_fact("phase", Phase.SETUP)
         database.set_fact("election id", secrets.token_bytes(ELECTION_ID_BYTES))
         database.set_fact("tallier seed", secrets.token_bytes(32))
-        database.set_fact("ballot id key", secrets.token_bytes(32))
     elif phase != Phase.SETUP and database.fact("manifest") != manifest.file_bytes:
         raise InputError("holds another election. Choose a new folder.", database.path.parent)
     database.set_fact("manifest", manifest.file_bytes)

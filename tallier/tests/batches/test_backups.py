@@ -11,7 +11,7 @@ from clubs import NUMBERED, PAPER
 from elections import command
 
 from ballotmesh.election import Election
-from ballotmesh.election.batch_key import KEY_NAME, set_id_key_aside
+from ballotmesh.election.batch_key import KEY_NAME
 
 RELEASED = Path(__file__).parents[1] / "compatibility" / "95c639e-p256.tar.xz"
 
@@ -87,7 +87,6 @@ def released(tmp_path, monkeypatch):
 def test_the_releases_key_leaves_the_database_and_still_knows_its_sheets(released):
     with Election("election") as election:
         key = election.database.fact("ballot id key")
-        set_id_key_aside(election)
     move("election")
     assert key not in Path("backup").read_bytes()
     assert command("cast", "election", "sheet.csv", "--json").json["added"] == 0

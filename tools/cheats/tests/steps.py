@@ -38,7 +38,7 @@ class Script:
             return [Step(("guardian", path, "--port", p, "--confirm", "approve")) for p in ports]
 
         def cast(folder, name):
-            return Step(("cast", folder, inputs / name), ballots=len(FILES[name]))
+            return Step(("cast", folder, inputs / name, "--new-batch"), ballots=len(FILES[name]))
 
         self.steps = [
             Step(("init", first, inputs / "election.toml")),
