@@ -3,14 +3,14 @@
 from unittest import mock
 
 from ballotmesh.ballots import BallotState
+from ballotmesh.ballots.model import VOTING_PAGE
 from ballotmesh.election import BallotBox
-from ballotmesh.election.remote import DEVICE
 
 
 def force(society, sealed, claim=None):
     if claim:
         society.election.roll.add_claim(claim)
     box = BallotBox(society.election)
-    box.add_device(DEVICE)
+    box.add_device(VOTING_PAGE)
     with mock.patch.object(BallotBox, "require_voter", return_value=None):
         box.deposit(sealed.ballot, BallotState.CAST, "forged")

@@ -108,7 +108,7 @@ class BallotBox:
 
     def settle(self, member: bytes) -> None:
         """Withholds all of a member's ballots but the one that counts. Call it in a transaction."""
-        for code, _, counts in self._election.roll.ballots_of(member):
+        for code, _, counts in self._election.roll.latest_ballots_of(member):
             state = BallotState.CAST if counts else BallotState.WITHHELD
             self._database.run("UPDATE ballots SET state = ? WHERE code = ?", state, code)
 

@@ -16,7 +16,6 @@ from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.roll import Claim, Credential, Receipt
 from ballotmesh.roll.nonce_proof import folded_pad
 
-DEVICE = VOTING_PAGE
 SOURCE = "voting page"
 # For this long, a second device can fetch a ballot.
 CHECK_WINDOW_S = 30 * 60
@@ -82,7 +81,7 @@ class RemoteBox:
         election.require("serve the voting page", Phase.READY, Phase.VOTING, Phase.CLOSED)
         election.require_roll("serve the voting page")
         self.election, self.clock = election, clock
-        self.code_seed = election.scheme.first_code_seed(DEVICE)
+        self.code_seed = election.scheme.first_code_seed(VOTING_PAGE)
         self._box = BallotBox(election)
         self._roll, self._database = election.roll, election.database
         # A killed server may have written a commit that it never synced. This one syncs it, before
@@ -278,7 +277,7 @@ class RemoteBox:
         # A copy is refused here, before its claim is written.
         if self._box.holds(ballot, claim.state):
             raise BallotError("copied-ballot", "it is in the box already, and is not yours")
-        self._box.add_device(DEVICE)
+        self._box.add_device(VOTING_PAGE)
         if claim.state is BallotState.CAST:
             self._roll.add_claim(claim)
         self._box.deposit(ballot, claim.state, SOURCE, submission.nonce)

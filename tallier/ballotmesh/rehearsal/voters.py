@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.ballots import BallotScheme, EncryptedBallot
-from ballotmesh.election.remote import DEVICE, Submission
+from ballotmesh.ballots.model import VOTING_PAGE
+from ballotmesh.election.remote import Submission
 from ballotmesh.manifest import PlainBallot
 from ballotmesh.protocol import Certificate
 from ballotmesh.registrar.letters import TABLE_NAME
@@ -31,7 +32,7 @@ class Phone:
     def seal(self, style_id: str, marks: Mapping[str, frozenset[str]], counter: int) -> Sealed:
         scheme, nonce = self._scheme, self._scheme.new_nonce()
         plain = PlainBallot(f"remote-{secrets.token_hex(16)}", style_id, marks)
-        ballot = scheme.encrypt(plain, nonce, scheme.first_code_seed(DEVICE), int(time.time()))
+        ballot = scheme.encrypt(plain, nonce, scheme.first_code_seed(VOTING_PAGE), int(time.time()))
         return self.sign(ballot, nonce, counter)
 
     def sign(self, ballot: EncryptedBallot, nonce: bytes, counter: int) -> Sealed:

@@ -216,7 +216,7 @@ def test_the_console_takes_the_roll_serves_and_shows_turnout(keyed, tmp_path, mo
             await officer.press("escape")
             await officer.rest()
             await officer.choose("Serve")
-            await officer.sees("Keep the ballot's times?")
+            await officer.sees("Open at the ballot's start?")
             await officer.press("escape")
             await officer.sees("The voting page is at http://127.0.0.1:")
             await officer.rest()

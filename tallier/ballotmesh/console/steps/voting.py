@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from datetime import UTC, datetime
 from functools import partial
 
 from rich.table import Table
@@ -25,6 +26,7 @@ from ballotmesh.election.handouts import PUBLIC_NAME
 from ballotmesh.election.intake import take_files
 from ballotmesh.election.remote import Hours
 from ballotmesh.election.roll_keeping import take_roll_file
+from ballotmesh.manifest.describing import warnings
 from ballotmesh.roll.wording import roll_lines, turnout_line
 from ballotmesh.server import Settings
 from ballotmesh.server.hours import choose_hours, describe_hours
@@ -131,7 +133,8 @@ class Voting(Step):
     @errand
     async def _open(self) -> None:
         advice = "Ballots are taken from then on. Open it only if every holder has signed."
-        if await self.agrees("Open the poll?", advice, yes="Open it"):
+        doubts = warnings(self.desk.election.manifest, datetime.now(UTC))
+        if await self.agrees("Open the poll?", *doubts, advice, yes="Open it"):
             await self.desk.run(BallotBox(self.desk.election).open)
 
     @on(Button.Pressed, "#roll")
@@ -149,10 +152,10 @@ class Voting(Step):
     @errand
     async def _serve(self) -> None:
         manifest, hours = self.desk.election.manifest, Hours()
-        if manifest.start or manifest.end:
+        if manifest.start and self.situation.phase is Phase.READY:
             stated = choose_hours(manifest, scheduled=True)
-            advice = (*describe_hours(stated), "Otherwise you open and close the poll yourself.")
-            if await self.agrees("Keep the ballot's times?", *advice, yes="Keep them"):
+            advice = (*describe_hours(stated), "Otherwise you open the poll yourself.")
+            if await self.agrees("Open at the ballot's start?", *advice, yes="Open it then"):
                 hours = stated
         await self.desk.run(self.desk.serve, Settings(hours=hours), self._warn)
         self.draw()
