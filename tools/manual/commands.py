@@ -33,7 +33,7 @@ may gain keys in later versions.
 | `demo`, `count`, `results` | `totals` by contest and selection, [`outcomes`](files.md#outcomes) |
 | `demo`, `count`, `results` | `cast`, `challenged`, `missing` |
 | `demo`, `count` | `record`; `demo` also has `site` |
-| `verify` | `valid`, `verdict`, `totals`, `outcomes`, `problems` with `check` and `where` for each |
+| `verify` | `valid`, `verdict`, `totals`, `outcomes`, `problems` (each with `check`, `where`) |
 | `init`, `charter`, `restart`, `open`, `close` | `warnings` |
 | `simulate` | `ports`, the root's first |
 | `drop-test` | `runs`, `failures` with `scenario`, `seed` and `why` for each |
