@@ -1,4 +1,4 @@
-from ballotmesh.cli import main
+from ballotmesh.apps.cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

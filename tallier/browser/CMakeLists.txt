@@ -7,5 +7,5 @@ if(NOT BALLOTMESH_TESTS AND NOT BALLOTMESH_FUZZ)
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/bundle ${CMAKE_CURRENT_BINARY_DIR}/npm
     DEPENDS bundle ${modules} package.json package-lock.json)
   add_custom_target(page_libraries ALL DEPENDS ${bundled})
-  install(FILES ${bundled} DESTINATION ballotmesh/server/page/libraries OPTIONAL)
+  install(FILES ${bundled} DESTINATION ballotmesh/apps/server/page/libraries OPTIONAL)
 endif()

@@ -1,11 +1,12 @@
 import shutil
 
 import pytest
-from elections import Trial
-from manifest_documents import load_document, town_document
+from helpers.elections import Trial
+from helpers.manifest_documents import load_document, town_document
 from playwright.sync_api import sync_playwright
 
-from ballotmesh.election import Election, back_up, restore
+from ballotmesh.roles.officer.backup import back_up, restore
+from ballotmesh.roles.officer.election import Election
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from typing import Any
 
 from tools.emulator.images import RUN_IMAGE, built
 
-from ballotmesh.errors import BallotmeshError
+from ballotmesh.support.errors import BallotmeshError
 
 
 def measure() -> dict[str, Any]:

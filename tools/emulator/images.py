@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ballotmesh.errors import BallotmeshError
+from ballotmesh.support.errors import BallotmeshError
 
 HERE = Path(__file__).resolve().parent
 RUN_IMAGE = HERE / "run-image"

@@ -11,24 +11,21 @@ from pathlib import Path
 
 from tools.emulator.images import built
 
+from ballotmesh.apps.rehearsal import HostMesh, people
 from ballotmesh.boards import Board, Mesh
-from ballotmesh.election import (
-    BallotBox,
-    Election,
-    Watch,
-    cast_ballots,
-    close_box,
-    propose,
-    run_ceremony,
-    run_count,
-    write_record,
-)
-from ballotmesh.errors import BallotmeshError
-from ballotmesh.imports import demo_manifest, plain_totals, random_ballots
-from ballotmesh.progress import unwatched
+from ballotmesh.model.imports import demo_manifest, plain_totals, random_ballots
 from ballotmesh.protocol import Terms
-from ballotmesh.record import verify_record
-from ballotmesh.rehearsal import HostMesh, people
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.roles.officer.count.decrypting import run_count, write_record
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.intake.casting import cast_ballots
+from ballotmesh.roles.officer.key.ceremony import run_ceremony
+from ballotmesh.roles.officer.key.chartering import propose
+from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.polling.closing import close_box
+from ballotmesh.roles.officer.session import Watch
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.progress import unwatched
 
 # The root's only child, so it also relays for every other guardian while it computes.
 EMULATED = 1

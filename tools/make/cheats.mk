@@ -9,11 +9,11 @@ tapped-node: native
 test-python: tapped-node
 
 cheats: tapped-node
-	$(BIN)/pytest --verbose tools/cheats
+	$(BIN)/pytest --verbose tallier/tests/system/cheats
 
 # DEFENCES picks some by name.
 mutants: setup
 	$(BIN)/python -m tools.cheats.mutants --jobs $(JOBS) $(DEFENCES)
 
 soak-kills: setup
-	KILLS=$(KILLS) $(BIN)/pytest --capture=no --timeout=0 tools/cheats/tests/test_crashes.py -k killed
+	KILLS=$(KILLS) $(BIN)/pytest --capture=no --timeout=0 tallier/tests/system/cheats/test_crashes.py -k killed

@@ -1,6 +1,6 @@
 .PHONY: lint-page format-page bench-serve
 
-PAGE := tallier/ballotmesh/server/page
+PAGE := tallier/ballotmesh/apps/server/page
 PAGE_TOOLS := tools/page/node_modules
 BIOME := $(PAGE_TOOLS)/.bin/biome check --config-path=tools/page
 

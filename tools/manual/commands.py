@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from ballotmesh.cli import build_parser
+from ballotmesh.apps.cli import build_parser
 
 PAGE = Path(__file__).parents[2] / "docs/commands.md"
 _INTRODUCTION = """\

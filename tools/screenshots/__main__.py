@@ -8,11 +8,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from console_officer import SMALLEST, Officer, seated_at
+from helpers.console_officer import SMALLEST, Officer, seated_at
 
-from ballotmesh.console import Desk
-from ballotmesh.election import Watch
-from ballotmesh.rehearsal.stage import Stage
+from ballotmesh.apps.console import Desk
+from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.roles.officer.session import Watch
 
 LARGE = (132, 40)
 _SETTLE_S = 0.3
@@ -112,7 +112,7 @@ class Tour:
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:
     folder = Path("club")
-    with Desk(folder, None, Stage(folder), Watch(absent_after_s=6)) as desk:
+    with Desk(folder, None, Practice(folder), Watch(absent_after_s=6)) as desk:
         async with seated_at(desk, size) as officer:
             tour = Tour(officer, out)
             for part in (tour.set_up, tour.ceremony, tour.vote, tour.count):

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from gmpy2 import powmod
 
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.suites.standard.reference import electionguard as eg
 
 HOST_BUILD = Path(__file__).parents[3] / "build/host"
 P, Q, G = eg.get_large_prime(), eg.get_small_prime(), eg.get_generator()

@@ -5,13 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ballotmesh.boards.health import fault_of
-from ballotmesh.boards.mesh import Mesh, Sighting
+from ballotmesh.boards.link import USB_BOARD
+from ballotmesh.boards.mesh import LastStatus, Mesh
 from ballotmesh.boards.usb import Board
-from ballotmesh.errors import BallotmeshError
-from ballotmesh.link import USB_BOARD
-from ballotmesh.spelling import fold, quote
-from ballotmesh.text import printable
-from ballotmesh.wire import pb, seal
+from ballotmesh.protocol.wire import pb, seal
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.spelling import fold, quote
+from ballotmesh.support.text import printable
 
 _SEARCH_S = 5
 # mesh-lite may take this long to form its tree.
@@ -21,7 +21,7 @@ _FORMING_S = 60
 @dataclass(frozen=True)
 class Checkup:
     # The board on the port, and then the others from the top of the tree down.
-    boards: list[Sighting]
+    boards: list[LastStatus]
     problems: list[str]
 
 
@@ -33,7 +33,7 @@ def check_up(board: Board, expected_guardians: int | None = None) -> Checkup:
     others = sorted(
         (
             s
-            for address, s in board.mesh.sightings.items()
+            for address, s in board.mesh.statuses.items()
             if address not in (USB_BOARD, own.status.address)
         ),
         key=lambda seen: (seen.status.health.level, seen.status.name),
@@ -75,7 +75,7 @@ def set_rehearsal_loss(
     awaited = {USB_BOARD, *(seen.status.address for seen in mesh.guardians())}
     if len(awaited) - 1 < (expected_guardians or 0):
         raise BallotmeshError(f"only {len(awaited) - 1} guardians answer. Run `ballotmesh doctor`.")
-    names = {address: mesh.sightings[address].status.name for address in awaited}
+    names = {address: mesh.statuses[address].status.name for address in awaited}
     mesh.serial += 1
     rehearse = pb.Rehearse(loss_percent=percent, seconds=seconds)
     command = seal(pb.Message(serial=mesh.serial, rehearse=rehearse))
@@ -86,8 +86,8 @@ def set_rehearsal_loss(
             raise BallotmeshError(f"no answer from {silent}. Run the same command again.")
         for address in awaited:
             mesh.nudge(address, "rehearse", 1.0, lambda: command)
-        for address, letter in mesh.listen(0.1):
-            if letter.kind == "status" and letter.message.serial == mesh.serial:
+        for address, signed in mesh.listen(0.1):
+            if signed.kind == "status" and signed.message.serial == mesh.serial:
                 awaited.discard(address)
     return sorted(names.values())
 

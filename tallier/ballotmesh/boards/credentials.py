@@ -5,15 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from ballotmesh.documents import (
-    document_bytes,
-    parse_document,
-    to_base64,
-    write_durably,
-)
-from ballotmesh.errors import InputError
-from ballotmesh.jsonfile import read_bytes
-from ballotmesh.limits import KIB
+from ballotmesh.support.documents import Document
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.files import read_bytes, write_durably
+from ballotmesh.support.limits import KIB
 
 CHANNELS = range(1, 12)
 DEFAULT_CHANNEL = 6
@@ -21,7 +16,8 @@ _SECRET_BYTES = 32
 
 
 @dataclass(frozen=True)
-class MeshCredentials:
+class MeshCredentials(Document):
+    KIND = "mesh"
     secret: bytes = field(repr=False)
     channel: int
 
@@ -31,15 +27,12 @@ class MeshCredentials:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        shape = {"secret": bytes, "channel": int}
-        fields = parse_document(read_bytes(path, 4 * KIB), path, "mesh", shape)
-        secret = fields["secret"]
-        if len(secret) != _SECRET_BYTES:
+        loaded = cls.from_bytes(read_bytes(path, 4 * KIB), path)
+        if len(loaded.secret) != _SECRET_BYTES:
             raise InputError(f"is not {_SECRET_BYTES} bytes long", path, "secret")
-        if fields["channel"] not in CHANNELS:
+        if loaded.channel not in CHANNELS:
             raise InputError(f"is not from {CHANNELS[0]} to {CHANNELS[-1]}", path, "channel")
-        return cls(secret, fields["channel"])
+        return loaded
 
     def save(self, path: Path) -> None:
-        fields = {"secret": to_base64(self.secret), "channel": self.channel}
-        write_durably(path, document_bytes("mesh", fields), private=True)
+        write_durably(path, self.to_bytes(), private=True)

@@ -2,9 +2,9 @@
 
 from google.protobuf.descriptor import EnumDescriptor
 
-from ballotmesh.boards.mesh import Sighting
-from ballotmesh.text import printable
-from ballotmesh.wire import pb
+from ballotmesh.boards.mesh import LastStatus
+from ballotmesh.protocol.wire import pb
+from ballotmesh.support.text import printable
 
 _LOW_MEMORY_BYTES = 16 * 1024
 _LOW_STACK_BYTES = 1024
@@ -20,12 +20,12 @@ _STAGES = {
 }
 
 
-def role_of(sighting: Sighting) -> str:
-    return _word(pb.Role.DESCRIPTOR, sighting.status.role)
+def role_of(seen: LastStatus) -> str:
+    return _word(pb.Role.DESCRIPTOR, seen.status.role)
 
 
-def stage_of(sighting: Sighting) -> str:
-    return _word(pb.Stage.DESCRIPTOR, sighting.status.stage)
+def stage_of(seen: LastStatus) -> str:
+    return _word(pb.Stage.DESCRIPTOR, seen.status.stage)
 
 
 def _word(enumeration: EnumDescriptor, number: int) -> str:
@@ -33,16 +33,16 @@ def _word(enumeration: EnumDescriptor, number: int) -> str:
     return value.name.partition("_")[2].lower() if value else "unknown"
 
 
-def holding(sighting: Sighting) -> str:
-    status = sighting.status
+def holding(seen: LastStatus) -> str:
+    status = seen.status
     return _STAGES.get(status.stage, _STAGES[pb.STAGE_DAMAGED]).format(
         f'"{printable(status.title)}"'
     )
 
 
-def fault_of(sighting: Sighting) -> str:
+def fault_of(seen: LastStatus) -> str:
     """What keeps the board from doing its part, if anything does."""
-    status = sighting.status
+    status = seen.status
     if status.stage == pb.STAGE_DAMAGED:
         return (
             "has a damaged key store. Switch it off and on; if that does not help, go on without "
@@ -56,9 +56,9 @@ def fault_of(sighting: Sighting) -> str:
     return ""
 
 
-def cautions(sighting: Sighting) -> list[str]:
+def cautions(seen: LastStatus) -> list[str]:
     """What is amiss, though the board can work."""
-    health = sighting.status.health
+    health = seen.status.health
     findings = (
         (
             health.accelerator_rejected,
@@ -74,12 +74,12 @@ def cautions(sighting: Sighting) -> list[str]:
     return [finding for applies, finding in findings if applies]
 
 
-def danger_of_wiping(sighting: Sighting, *, everything: bool) -> tuple[str, str] | None:
+def danger_of_wiping(seen: LastStatus, *, everything: bool) -> tuple[str, str] | None:
     """A warning, and what must be typed to go on. None if nothing of value would be lost."""
-    status = sighting.status
-    if sighting.holds_key:
+    status = seen.status
+    if seen.holds_key:
         warning = (
-            f"This board {holding(sighting)}. Nothing can bring that key back, and without enough "
+            f"This board {holding(seen)}. Nothing can bring that key back, and without enough "
             "keys the ballots can never be counted."
         )
         return warning, printable(status.title).strip() or "wipe"

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ballotmesh.fingerprints import fingerprint_text
-from ballotmesh.link import EVERYONE, USB_BOARD, Link
-from ballotmesh.wire import Letter, open_envelope, pb, seal
-from ballotmesh.wire.digests import address_of, board_fingerprint
+from ballotmesh.boards.link import EVERYONE, USB_BOARD, Link
+from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb, seal
+from ballotmesh.protocol.wire.digests import address_of, board_fingerprint
+from ballotmesh.support.fingerprints import fingerprint_text
 
 # Anyone in the mesh can make up addresses.
-_MOST_SIGHTINGS = 64
+_MOST_STATUSES = 64
 _MOST_HEARD_AT_ONCE = 32
 _SURVEY_STEP_S = 0.25
 
 
 @dataclass(frozen=True)
-class Sighting:
+class LastStatus:
     """A Status is unsigned: good for showing and for choosing whom to ask, never for deciding."""
 
     status: pb.Status
@@ -48,16 +48,16 @@ class Sighting:
 
 class Heard(NamedTuple):
     address: int
-    letter: Letter
+    signed: SignedMessage
 
 
 class Mesh:
-    """One thread talks and listens at a time; any thread may read `sightings`."""
+    """One thread talks and listens at a time; any thread may read `statuses`."""
 
     def __init__(self, port: str) -> None:
         self.link = Link(port)
         # By address; the board on the port itself is at USB_BOARD. Replaced, never changed.
-        self.sightings: dict[int, Sighting] = {}
+        self.statuses: dict[int, LastStatus] = {}
         # Marks the answers that are meant for us, and not for an earlier user of the port.
         self.serial = 1 + secrets.randbelow(2**31)
         self._nudged_at_s: dict[tuple[int, str], float] = {}
@@ -91,26 +91,26 @@ class Mesh:
             if received is None:
                 return
             timeout_s = 0
-            if letter := open_envelope(received.data):
-                if letter.kind == "status" and letter.message.serial == self.serial:
-                    self._sight(received.address, letter.message)
-                yield Heard(received.address, letter)
+            if signed := open_envelope(received.data):
+                if signed.kind == "status" and signed.message.serial == self.serial:
+                    self._sight(received.address, signed.message)
+                yield Heard(received.address, signed)
 
     def survey(self, duration_s: float, enough: Callable[[], bool] = lambda: False) -> None:
         """Calls on every board of the mesh to report, known or not."""
         deadline_s = time.monotonic() + duration_s
         while time.monotonic() < deadline_s and not enough():
             self.nudge(EVERYONE, "status", 2 * _SURVEY_STEP_S, self._query)
-            self.poll({USB_BOARD, *self.sightings})
+            self.poll({USB_BOARD, *self.statuses})
             for _ in self.listen(_SURVEY_STEP_S):
                 pass
 
-    def guardians(self) -> list[Sighting]:
+    def guardians(self) -> list[LastStatus]:
         """Those heard so far, by name."""
         found = (
-            sighting
-            for address, sighting in self.sightings.items()
-            if sighting.is_guardian and sighting.status.address == address
+            last_status
+            for address, last_status in self.statuses.items()
+            if last_status.is_guardian and last_status.status.address == address
         )
         return sorted(found, key=lambda seen: (seen.status.name.casefold(), seen.fingerprint))
 
@@ -118,6 +118,6 @@ class Mesh:
         return seal(pb.Message(serial=self.serial, query=pb.Query()))
 
     def _sight(self, address: int, message: pb.Message) -> None:
-        others = [item for item in self.sightings.items() if item[0] != address]
-        latest = Sighting(message.status, message.charter, time.monotonic())
-        self.sightings = dict([*others[-_MOST_SIGHTINGS:], (address, latest)])
+        others = [item for item in self.statuses.items() if item[0] != address]
+        latest = LastStatus(message.status, message.charter, time.monotonic())
+        self.statuses = dict([*others[-_MOST_STATUSES:], (address, latest)])

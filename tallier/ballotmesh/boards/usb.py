@@ -4,11 +4,11 @@ import time
 from typing import Self
 
 from ballotmesh.boards.credentials import MeshCredentials
-from ballotmesh.boards.mesh import Mesh, Sighting
-from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.link import USB_BOARD, find_ports
-from ballotmesh.text import printable
-from ballotmesh.wire import pb, seal
+from ballotmesh.boards.link import USB_BOARD, find_ports
+from ballotmesh.boards.mesh import LastStatus, Mesh
+from ballotmesh.protocol.wire import pb, seal
+from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.text import printable
 
 NAME_BYTES = 32
 # A board finishes the exponentiation that it is in before it reads a command.
@@ -38,8 +38,8 @@ def check_name(name: str) -> None:
         raise InputError(f"a board's name is 1 to {NAME_BYTES} bytes of printable text")
 
 
-def require_root(sighting: Sighting) -> None:
-    if sighting.status.role != pb.ROLE_ROOT:
+def require_root(last_status: LastStatus) -> None:
+    if last_status.status.role != pb.ROLE_ROOT:
         raise BallotmeshError(
             "the board on this port is not a root, so it reaches no other. Plug in the root, or "
             "make one of a spare board with `ballotmesh enroll --root`."
@@ -59,44 +59,44 @@ class Board:
     def __exit__(self, *_: object) -> None:
         self.mesh.__exit__()
 
-    def status(self) -> Sighting:
+    def status(self) -> LastStatus:
         return self._ask(pb.Message(query=pb.Query()))
 
-    def enroll(self, role: pb.Role, name: str, credentials: MeshCredentials) -> Sighting:
+    def enroll(self, role: pb.Role, name: str, credentials: MeshCredentials) -> LastStatus:
         check_name(name)
         enrolment = pb.Enrolment(
             role=role, name=name, mesh_secret=credentials.secret, channel=credentials.channel
         )
         return self._ask(pb.Message(enroll=pb.Enroll(enrolment=enrolment)))
 
-    def approve_charter(self, offer: bytes, *, abandon_confirmed: bool = False) -> Sighting:
+    def approve_charter(self, offer: bytes, *, abandon_confirmed: bool = False) -> LastStatus:
         command = pb.ApproveCharter(offer=offer, abandon_confirmed=abandon_confirmed)
         return self._ask(pb.Message(approve_charter=command))
 
     def approve_request(
         self, charter_digest: bytes, request: pb.Request, *, replace: bool = False
-    ) -> Sighting:
+    ) -> LastStatus:
         command = pb.ApproveRequest(request=request, replace=replace)
         return self._ask(pb.Message(charter=charter_digest, approve_request=command))
 
-    def wipe(self, shown: Sighting, *, everything: bool = False) -> Sighting:
+    def wipe(self, shown: LastStatus, *, everything: bool = False) -> LastStatus:
         """Only if this is still the board, and the election, that the holder was shown."""
         command = pb.Wipe(everything=everything, address=shown.status.address)
         return self._ask(pb.Message(charter=shown.charter_digest, wipe=command))
 
-    def _ask(self, message: pb.Message) -> Sighting:
+    def _ask(self, message: pb.Message) -> LastStatus:
         mesh = self.mesh
         message.serial = mesh.serial = mesh.serial + 1
         started_s = time.monotonic()
         while time.monotonic() - started_s < (_ANSWER_S if mesh.link.mtu else _SILENT_PORT_S):
             mesh.nudge(USB_BOARD, f"command {message.serial}", _REPEAT_S, lambda: seal(message))
-            for address, letter in mesh.listen(0.1):
-                if address != USB_BOARD or letter.message.serial != message.serial:
+            for address, signed in mesh.listen(0.1):
+                if address != USB_BOARD or signed.message.serial != message.serial:
                     continue
-                if letter.kind == "refusal":
-                    raise RefusedError(letter.message.refusal)
-                if letter.kind == "status":
-                    return mesh.sightings[USB_BOARD]
+                if signed.kind == "refusal":
+                    raise RefusedError(signed.message.refusal)
+                if signed.kind == "status":
+                    return mesh.statuses[USB_BOARD]
         raise BallotmeshError(
             f"no Ballotmesh board answers on {printable(mesh.link.port)}. Unplug it and plug it in "
             "again; if it is new, run `ballotmesh flash` first."

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ballotmesh.counting.outcome import Outcome, Status
-from ballotmesh.manifest.model import Contest, Method, Role
+from ballotmesh.model.manifest.model import Contest, Method, Role
 
 
 def decide(contest: Contest, votes: Mapping[str, int], ballots: int | None) -> Outcome:

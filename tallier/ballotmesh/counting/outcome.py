@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ballotmesh.manifest.model import Contest, Role, Selection
+from ballotmesh.model.manifest.model import Contest, Role, Selection
 
 
 class Status(StrEnum):

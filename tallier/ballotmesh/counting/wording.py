@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ballotmesh.counting.outcome import Outcome, Status
-from ballotmesh.manifest.model import Method, Role, Selection
+from ballotmesh.model.manifest.model import Method, Role, Selection
 
 
 def describe_outcome(outcome: Outcome) -> list[str]:

@@ -1,19 +1,25 @@
 """The proof that a key is live: every guardian's signed word that it has stored it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
-from ballotmesh.crypto import Binding, Coefficient, Context, Proof
-from ballotmesh.documents import to_base64
-from ballotmesh.errors import InputError
 from ballotmesh.protocol.charter import Charter
-from ballotmesh.shapes import Shape
-from ballotmesh.wire import Letter, open_envelope, pb
-from ballotmesh.wire.digests import announcement_digest, key_fingerprint, transcript_digest
-from ballotmesh.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
+from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb
+from ballotmesh.protocol.wire.digests import announcement_digest, key_fingerprint, transcript_digest
+from ballotmesh.protocol.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
+from ballotmesh.suites import Binding, Coefficient, Context, Proof
+from ballotmesh.support.documents import Document
+from ballotmesh.support.errors import InputError
 
-CERTIFICATE_SHAPE: dict[str, Shape] = {"charter": bytes, "entries": [bytes]}
+
+@dataclass(frozen=True)
+class CeremonyFile(Document):
+    """A certificate as it is stored: the envelopes of the charter and of the entries."""
+
+    KIND = "ceremony"
+    charter: bytes
+    entries: list[bytes]
 
 
 def certified_positions(charter: Charter) -> tuple[int, ...]:
@@ -21,38 +27,40 @@ def certified_positions(charter: Charter) -> tuple[int, ...]:
     return (*coefficient_positions(charter.terms.quorum), CONFIRM, LIVE)
 
 
-def entry_position(charter: Charter, letter: Letter) -> int | None:
-    """None unless the letter is a ceremony entry under this charter, signed by its author."""
-    position = position_of(letter.message, len(charter.guardians), charter.terms.quorum)
-    return position if position is not None and charter.is_from_guardian(letter) else None
+def entry_position(charter: Charter, signed: SignedMessage) -> int | None:
+    """None unless the message is a ceremony entry under this charter, signed by its author."""
+    position = position_of(signed.message, len(charter.guardians), charter.terms.quorum)
+    return position if position is not None and charter.is_from_guardian(signed) else None
 
 
-def coefficient_in(letter: Letter) -> Coefficient:
-    entry = letter.message.coefficient
+def coefficient_in(signed: SignedMessage) -> Coefficient:
+    entry = signed.message.coefficient
     return Coefficient(
         entry.commitment, Proof.from_wire(entry.proof.challenge, entry.proof.response)
     )
 
 
-def coefficient_is_sound(charter: Charter, letter: Letter) -> bool:
-    binding = Binding(charter.digest, letter.message.sender, letter.message.coefficient.index)
-    return charter.suite.coefficient_is_proven(coefficient_in(letter), binding)
+def coefficient_is_sound(charter: Charter, signed: SignedMessage) -> bool:
+    binding = Binding(charter.digest, signed.message.sender, signed.message.coefficient.index)
+    return charter.suite.coefficient_is_proven(coefficient_in(signed), binding)
 
 
 @dataclass(frozen=True)
 class Certificate:
     charter: Charter
-    entries: tuple[Letter, ...]
+    entries: tuple[SignedMessage, ...]
     context: Context
     # It covers the charter, and so the manifest, the roster and the terms, as well as the key.
     key_fingerprint: bytes
 
     @classmethod
     def assemble(
-        cls, charter: Charter, letters: Iterable[Letter], *, check_proofs: bool = True
+        cls, charter: Charter, messages: Iterable[SignedMessage], *, check_proofs: bool = True
     ) -> Self:
         """Raises InputError unless the entries prove that all the guardians made one key."""
-        given = {(entry.message.sender, entry_position(charter, entry)): entry for entry in letters}
+        given = {
+            (entry.message.sender, entry_position(charter, entry)): entry for entry in messages
+        }
         needed = [
             (g, position) for g in charter.guardians for position in certified_positions(charter)
         ]
@@ -67,7 +75,7 @@ class Certificate:
             if check_proofs and not all(coefficient_is_sound(charter, entry) for entry in row):
                 raise InputError(f"{charter.name(guardian)} has not proved its key")
         context = Context(
-            charter.terms.suite,
+            charter.suite,
             charter.digest,
             charter.offer.message.offer.manifest_hash,
             tuple(tuple(map(coefficient_in, row)) for row in rows),
@@ -79,19 +87,16 @@ class Certificate:
                 raise InputError(f"{charter.name(guardian)} signed another key")
         return cls(charter, tuple(given[key] for key in needed), context, fingerprint)
 
-    def to_fields(self) -> dict[str, object]:
-        return {
-            "charter": to_base64(self.charter.offer.envelope),
-            "entries": [to_base64(entry.envelope) for entry in self.entries],
-        }
+    def to_file(self) -> CeremonyFile:
+        return CeremonyFile(self.charter.offer.envelope, [entry.envelope for entry in self.entries])
 
     @classmethod
-    def from_fields(cls, fields: Mapping[str, Any], *, check_proofs: bool = True) -> Self:
-        charter = Charter.read(fields["charter"])
-        if len(fields["entries"]) != len(charter.guardians) * len(certified_positions(charter)):
+    def from_file(cls, file: CeremonyFile, *, check_proofs: bool = True) -> Self:
+        charter = Charter.read(file.charter)
+        if len(file.entries) != len(charter.guardians) * len(certified_positions(charter)):
             raise InputError("they are too few or too many for the charter", place="entries")
-        letters = map(open_envelope, fields["entries"])
-        return cls.assemble(charter, filter(None, letters), check_proofs=check_proofs)
+        messages = map(open_envelope, file.entries)
+        return cls.assemble(charter, filter(None, messages), check_proofs=check_proofs)
 
 
 def _confirm_for(context: Context) -> pb.Confirm:

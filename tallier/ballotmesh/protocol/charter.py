@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from ballotmesh import limits
-from ballotmesh.crypto import SUITES, Suite, suite_named
-from ballotmesh.errors import InputError
-from ballotmesh.manifest import Manifest
-from ballotmesh.text import printable
-from ballotmesh.wire import Letter, Signer, open_envelope, pb, seal
-from ballotmesh.wire.digests import DIGEST_BYTES, address_of, board_fingerprint, charter_digest
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.protocol.wire import SignedMessage, Signer, open_envelope, pb, seal
+from ballotmesh.protocol.wire.digests import address_of, board_fingerprint, charter_digest
+from ballotmesh.suites import Suite
+from ballotmesh.suites.registry import SUITES, suite_named
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.hashing import DIGEST_BYTES
+from ballotmesh.support.text import printable
 
 ELECTION_ID_BYTES = 16
 _TITLE_BYTES = 96
@@ -101,7 +103,7 @@ def withstands(guardians: int, quorum: int, policy: Policy) -> list[str]:
 
 @dataclass(frozen=True)
 class Charter:
-    offer: Letter
+    offer: SignedMessage
     terms: Terms
 
     @classmethod
@@ -175,13 +177,13 @@ class Charter:
         *others, last = map(self.name, numbers)
         return f"{', '.join(others)} and {last}" if others else last
 
-    def is_from_guardian(self, letter: Letter) -> bool:
+    def is_from_guardian(self, signed: SignedMessage) -> bool:
         """Whether the guardian that it names as its sender signed it, under this charter."""
-        message = letter.message
+        message = signed.message
         return (
             message.charter == self.digest
             and message.sender in self.guardians
-            and letter.signed_by(self.member(message.sender).identity_key)
+            and signed.signed_by(self.member(message.sender).identity_key)
         )
 
     def require_guardians(self, numbers: Collection[int]) -> None:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from ballotmesh.protocol.certificate import coefficient_is_sound, entry_position
 from ballotmesh.protocol.charter import Charter
-from ballotmesh.wire import Letter, pb
-from ballotmesh.wire.digests import announcement_digest, tagged_hash, transcript_digest
-from ballotmesh.wire.entries import (
+from ballotmesh.protocol.wire import SignedMessage, pb
+from ballotmesh.protocol.wire.digests import announcement_digest, transcript_digest
+from ballotmesh.protocol.wire.entries import (
     COMMIT,
     CONFIRM,
     ECHO,
@@ -20,9 +20,10 @@ from ballotmesh.wire.entries import (
     backup_position,
     coefficient_positions,
 )
+from ballotmesh.support.hashing import tagged_hash
 
 # One author's entries by position, as one board holds them.
-_Entries = Mapping[int, Letter]
+_Entries = Mapping[int, SignedMessage]
 _SCALAR_BYTES = 32
 
 
@@ -40,27 +41,27 @@ def _proven(culprit: int, deed: str) -> Verdict:
 
 
 class Judge:
-    def __init__(self, charter: Charter, complaint: Letter) -> None:
+    def __init__(self, charter: Charter, complaint: SignedMessage) -> None:
         self._charter = charter
         self._complaint = complaint.message.complaint
         self.accuser = complaint.message.sender
         self.accused = self._complaint.accused
         # By the board that showed them, and then by author.
-        self._shown: dict[int, dict[int, dict[int, Letter]]] = defaultdict(
+        self._shown: dict[int, dict[int, dict[int, SignedMessage]]] = defaultdict(
             lambda: defaultdict(dict)
         )
         self._self_evident: Verdict | None = None
 
-    def hear(self, witness: int, letter: Letter) -> bool:
+    def hear(self, witness: int, signed: SignedMessage) -> bool:
         """Takes an entry that `witness` holds. True if it fills a gap."""
-        position = entry_position(self._charter, letter)
+        position = entry_position(self._charter, signed)
         if position is None:
             return False
-        entries = self._shown[witness][letter.message.sender]
+        entries = self._shown[witness][signed.message.sender]
         is_new = position not in entries
-        if entries.get(position) != letter:
-            entries[position] = letter
-            self._self_evident = self._self_evident or self._fault_in(letter)
+        if entries.get(position) != signed:
+            entries[position] = signed
+            self._self_evident = self._self_evident or self._fault_in(signed)
         return is_new
 
     def verdict(self) -> Verdict:
@@ -74,24 +75,24 @@ class Judge:
             or self._suspicion()
         )
 
-    def _fault_in(self, letter: Letter) -> Verdict | None:
-        author, suite = letter.message.sender, self._charter.suite
-        if not letter.is_canonical():
+    def _fault_in(self, signed: SignedMessage) -> Verdict | None:
+        author, suite = signed.message.sender, self._charter.suite
+        if not signed.is_canonical():
             return _proven(author, "signed a malformed message")
-        if letter.kind == "coefficient" and not coefficient_is_sound(self._charter, letter):
-            if not suite.is_element(letter.message.coefficient.commitment):
+        if signed.kind == "coefficient" and not coefficient_is_sound(self._charter, signed):
+            if not suite.is_element(signed.message.coefficient.commitment):
                 return _proven(author, "announced a key outside the group")
             return _proven(author, "announced a key with a false proof")
-        if letter.kind == "backup" and not suite.is_element(letter.message.backup.pad):
+        if signed.kind == "backup" and not suite.is_element(signed.message.backup.pad):
             return _proven(author, "dealt a backup outside the group")
-        if letter.kind == "confirm" and author == self.accuser:
+        if signed.kind == "confirm" and author == self.accuser:
             return _proven(author, "complained of a key that it also confirmed")
         return None
 
     def _copies(self, author: int, position: int) -> Iterator[pb.Message]:
         for authors in self._shown.values():
-            if letter := authors[author].get(position):
-                yield letter.message
+            if signed := authors[author].get(position):
+                yield signed.message
 
     def _announcements(self, author: int) -> set[bytes]:
         return {copy.commit.announcement_digest for copy in self._copies(author, COMMIT)}
@@ -122,7 +123,7 @@ class Judge:
         """The accused's entries, once they are exactly those that the complaint names."""
         shown = self._shown[self.accuser][self.accused]
         entries = {position: shown[position] for position in sorted(shown) if position < CONFIRM}
-        digest = tagged_hash("evidence", *(letter.digest for letter in entries.values()))
+        digest = tagged_hash("evidence", *(signed.digest for signed in entries.values()))
         return entries if digest == self._complaint.evidence_digest else None
 
     def _test_complaint(self) -> Verdict | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from ballotmesh.ballots import Target
 from ballotmesh.protocol.charter import Charter
-from ballotmesh.wire import pb, signature_holds
-from ballotmesh.wire.digests import NO_DIGEST, approval_digest, request_digest
-from ballotmesh.wire.merkle import MerkleTree
+from ballotmesh.protocol.wire import pb, signature_holds
+from ballotmesh.protocol.wire.digests import NO_DIGEST, approval_digest, request_digest
+from ballotmesh.protocol.wire.merkle import MerkleTree
+from ballotmesh.suites import Target
 
 
 class Request:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ballotmesh.ballots import BallotError, BallotScheme
-from ballotmesh.crypto import Element
-from ballotmesh.jsonfile import read_bytes
+from ballotmesh.groups.elements import Element
+from ballotmesh.protocol.roll.nonce_proof import folded_pad
 from ballotmesh.record.box import Bundle, bundle
-from ballotmesh.record.layout import Layout
-from ballotmesh.record.report import Problem, ballot_named, noting
-from ballotmesh.roll.nonce_proof import folded_pad
+from ballotmesh.suites import BallotError, BallotScheme
+from ballotmesh.suites.base.problems import Problem, ballot_named, noting
+from ballotmesh.suites.base.record_format import RecordFormat
+from ballotmesh.support.files import read_bytes
 
 
 class BallotFile(NamedTuple):
@@ -42,7 +42,7 @@ class CheckedFiles(NamedTuple):
 @dataclass(frozen=True)
 class BallotFileChecker:
     scheme: BallotScheme
-    layout: Layout
+    record_format: RecordFormat
     has_roll: bool
 
     def __call__(self, files: Sequence[BallotFile]) -> CheckedFiles:
@@ -63,7 +63,7 @@ class BallotFileChecker:
                     owner = ballot_named(verdict.ballot_id) if verdict.ballot_id else file.name
                     where = f"{owner}, {verdict.place}" if verdict.place else owner
                     problems.append(Problem(verdict.check, where, verdict.cause))
-                elif fault := self.layout.state_fault(file.name, verdict.state):
+                elif fault := self.record_format.state_fault(file.name, verdict.state):
                     problems.append(Problem("ballot-state", ballot_named(verdict.id), fault))
                 else:
                     ballots.append(verdict)
@@ -76,6 +76,9 @@ class BallotFileChecker:
     def _open(self, file: BallotFile) -> _OpenedFile:
         data = file.content
         if isinstance(data, Path):
-            data = read_bytes(data, self.layout.max_ballot_file_bytes(self.scheme))
-        digest, ballots = hashlib.sha256(data).digest(), self.layout.ballots_in(file.name, data)
+            data = read_bytes(data, self.record_format.max_ballot_file_bytes(self.scheme))
+        digest, ballots = (
+            hashlib.sha256(data).digest(),
+            self.record_format.ballots_in(file.name, data),
+        )
         return _OpenedFile(file.name, digest, digest == file.proven_digest, ballots)

@@ -5,17 +5,18 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
-from ballotmesh import limits
-from ballotmesh.ballots import (
+from ballotmesh.store.ledger import Ledger
+from ballotmesh.suites import (
     BallotScheme,
     BallotState,
+    BoxFacts,
     EncryptedBallot,
     EncryptedTally,
     targets_to_decrypt,
 )
-from ballotmesh.errors import InputError
-from ballotmesh.record.ledger import Ledger
-from ballotmesh.record.report import BoxFacts, Problem
+from ballotmesh.suites.base.problems import Problem
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
 
 
 class Bundle(NamedTuple):

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ballotmesh.documents import move_durably
-from ballotmesh.progress import Progress, unwatched
 from ballotmesh.record.single_reading import Copier
+from ballotmesh.support.files import replacing
+from ballotmesh.support.progress import Progress, unwatched
 
 # Hexadecimal digits halve at the fastest level, and no further at the others.
 _LEVEL = 1
@@ -47,12 +47,8 @@ def copying_record(folder: Path, zip_path: Path, required: Iterable[str]) -> Ite
 
 @contextmanager
 def _new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
-    unfinished = path.with_name(f".{path.name}")
-    try:
-        with zipfile.ZipFile(
-            unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL
-        ) as archive:
-            yield archive
-        move_durably(unfinished, path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with (
+        replacing(path) as unfinished,
+        zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL) as archive,
+    ):
+        yield archive

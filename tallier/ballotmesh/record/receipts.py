@@ -3,14 +3,13 @@
 from enum import Enum
 from pathlib import Path
 
-from ballotmesh import limits
-from ballotmesh.ballots import BallotState
-from ballotmesh.errors import BallotmeshError, InputError, reading
-from ballotmesh.jsonfile import read_bytes
-from ballotmesh.progress import Progress, unwatched
+from ballotmesh.protocol.roll.claims import CHALLENGE_COUNTER, Receipt
 from ballotmesh.record.verifier import verify_record
-from ballotmesh.roll import Receipt
-from ballotmesh.roll.claims import CHALLENGE_COUNTER
+from ballotmesh.suites import BallotState
+from ballotmesh.support import limits
+from ballotmesh.support.errors import BallotmeshError, InputError, reading
+from ballotmesh.support.files import read_bytes
+from ballotmesh.support.progress import Progress, unwatched
 
 
 class Fate(Enum):
@@ -44,7 +43,7 @@ def fate_of(
         )
     if not report.valid:
         raise BallotmeshError(f"{record} is NOT valid: {report.problems[0]}")
-    if report.additions is None or not receipt.is_signed(report.additions.certificate):
+    if report.extensions is None or not receipt.is_signed(report.extensions.certificate):
         raise InputError("the ballot box of this election did not sign that receipt")
     if receipt.counter == CHALLENGE_COUNTER:
         return Fate.BROKEN if report.found in (None, BallotState.CAST) else Fate.CHALLENGED

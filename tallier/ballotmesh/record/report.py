@@ -1,84 +1,20 @@
 """What verifying a record finds."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from ballotmesh.ballots import BallotScheme, BallotState, EncryptedBallot, Target
 from ballotmesh.counting import Outcome
-from ballotmesh.errors import BallotmeshError, InputError
 from ballotmesh.protocol import Certificate, Request
-from ballotmesh.roll import RollFacts
-from ballotmesh.spelling import quote
+from ballotmesh.store.roll import RollFacts
+from ballotmesh.suites import BallotScheme, BallotState, BoxFacts
+from ballotmesh.suites.base.problems import Problem
 
 Totals: TypeAlias = dict[str, dict[str, int]]
 
 
-class Problem(NamedTuple):
-    # One of the names in docs/record.md.
-    check: str
-    where: str
-    detail: str
-
-    def __str__(self) -> str:
-        return f"{self.where}: {self.detail} [{self.check}]"
-
-
-class CheckError(BallotmeshError):
-    """A problem that leaves nothing more to check in its file."""
-
-    def __init__(self, check: str, where: str, detail: str) -> None:
-        super().__init__(check, where, detail)
-        self.problem = Problem(check, where, detail)
-
-    def __str__(self) -> str:
-        return str(self.problem)
-
-
-@contextmanager
-def parsing(name: str) -> Iterator[None]:
-    """A malformed file makes a record invalid, where elsewhere it would be unusable input."""
-    try:
-        yield
-    except InputError as error:
-        where = f"{name}, {error.place}" if error.place else name
-        raise CheckError("format", where, error.cause) from None
-
-
-@contextmanager
-def noting(problems: list[Problem]) -> Iterator[None]:
-    """Goes on after a failed check."""
-    try:
-        yield
-    except CheckError as error:
-        problems.append(error.problem)
-
-
-def ballot_named(ballot_id: str) -> str:
-    return f"ballot {quote(ballot_id)}"
-
-
 @dataclass(frozen=True)
-class BoxFacts:
-    """What follows from the ballots alone: all that a holder needs to approve a decryption."""
-
-    fingerprint: bytes
-    cast: int
-    withheld: int
-    # By rising code, and without their `data`.
-    challenged_ballots: Sequence[EncryptedBallot] = field(repr=False)
-    ballots_in_contest: Mapping[str, int]
-    targets: Sequence[Target] = field(repr=False)
-
-    @property
-    def challenged(self) -> int:
-        """Only those that the boards decrypt. `Report.challenged` has them all."""
-        return len(self.challenged_ballots)
-
-
-@dataclass(frozen=True)
-class Additions:
+class Extensions:
     """What Ballotmesh's own files prove."""
 
     certificate: Certificate
@@ -106,7 +42,7 @@ class Report:
     # For a record of totals alone, which has no facts: what only its ballots could show.
     unchecked: Sequence[str] = ()
     # None for a record that Ballotmesh did not make.
-    additions: Additions | None = None
+    extensions: Extensions | None = None
     # The code seeds at which the officer has declared a chain of codes broken.
     chain_breaks: frozenset[bytes] = frozenset()
     # The state of the ballot that was looked for, if it is there.
@@ -133,4 +69,4 @@ class Report:
 
     @property
     def _withheld_challenged(self) -> int:
-        return self.additions.withheld_challenged if self.additions else 0
+        return self.extensions.withheld_challenged if self.extensions else 0

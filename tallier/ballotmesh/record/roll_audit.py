@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from ballotmesh import limits
-from ballotmesh.ballots import BallotScheme, BallotState
-from ballotmesh.errors import InputError
-from ballotmesh.progress import Progress
 from ballotmesh.protocol import Certificate
-from ballotmesh.record import names
-from ballotmesh.record.ledger import Ledger, Outline
-from ballotmesh.record.report import CheckError, ballot_named, parsing
-from ballotmesh.record.source import RecordSource
-from ballotmesh.roll import Claim, RollBook, RollFacts
+from ballotmesh.protocol.roll.claims import Claim
+from ballotmesh.store.ledger import BallotSummary, Ledger
+from ballotmesh.store.roll import RollBook, RollFacts
+from ballotmesh.suites import BallotScheme, BallotState
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.problems import CheckError, ballot_named, parsing
+from ballotmesh.suites.base.record_source import RecordSource
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.progress import Progress
 
 _ROLL, _CLAIMS = "roll", "claims"
 # Long lists are cut into files, so that a reader holds only one at a time.
@@ -78,7 +79,7 @@ class _Audit:
 
     def check_ballots(self, progress: Progress) -> None:
         total = sum(map(self._ledger.count, BallotState))
-        for done, ballot in enumerate(self._ledger.outlines(), 1):
+        for done, ballot in enumerate(self._ledger.summaries(), 1):
             self._check_ballot(ballot)
             progress("Checking the voters", done, total)
         if self._ledger.lacks_claimed_ballot():
@@ -97,7 +98,7 @@ class _Audit:
                     )
                     raise CheckError("revoting", ballot_named(self._ledger.id_of(code)), detail)
 
-    def _check_ballot(self, ballot: Outline) -> None:
+    def _check_ballot(self, ballot: BallotSummary) -> None:
         where, claimant = ballot_named(ballot.id), self.book.claimant(ballot.code)
         if claimant is None:
             if ballot.state is BallotState.CAST:

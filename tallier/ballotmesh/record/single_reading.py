@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from ballotmesh.record.ledger import Ledger
-from ballotmesh.record.source import RecordSource
+from ballotmesh.store.ledger import Ledger
+from ballotmesh.suites.base.record_source import RecordSource
 
 # Is given the name and the bytes of each file as it is read.
 Copier: TypeAlias = Callable[[str, bytes], None]

@@ -1,9 +1,11 @@
 """A record for the public that leaves the ballots to observers: sums, totals and their proofs."""
 
-from ballotmesh.documents import document_bytes
-from ballotmesh.record import names
-from ballotmesh.record.additions import CEREMONY_NAME
-from ballotmesh.record.layout import File, Layout
+from dataclasses import dataclass
+
+from ballotmesh.record.extensions import CEREMONY_NAME
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.record_format import File, RecordFormat
+from ballotmesh.support.documents import Document
 
 # Without it, a record that lacks its ballots is simply not valid.
 MARKER = names.extra("totals-only.json")
@@ -17,10 +19,15 @@ UNCHECKED = (
 )
 
 
-def totals_names(layout: Layout) -> tuple[str, ...]:
+@dataclass(frozen=True)
+class _Marker(Document):
+    KIND = "totals only"
+
+
+def totals_names(record_format: RecordFormat) -> tuple[str, ...]:
     """The files that it takes from the whole record."""
-    return (names.MANIFEST, CEREMONY_NAME, *layout.totals_names)
+    return (names.MANIFEST, CEREMONY_NAME, *record_format.totals_names)
 
 
 def marker_file() -> File:
-    return MARKER, document_bytes("totals only", {})
+    return MARKER, _Marker().to_bytes()

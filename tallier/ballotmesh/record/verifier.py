@@ -6,44 +6,39 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from ballotmesh import limits
-from ballotmesh.ballots import BallotScheme
-from ballotmesh.ballots.workers import batches, even_batch_bytes
 from ballotmesh.counting import decide
-from ballotmesh.errors import reading
-from ballotmesh.fingerprints import parse_fingerprint
-from ballotmesh.manifest import parse_manifest
-from ballotmesh.progress import Progress, unwatched
-from ballotmesh.record import names, totals_only
-from ballotmesh.record.additions import (
-    additions_note,
-    breaks_note,
-    check_additions,
-    check_ceremony,
-    declared_breaks,
-    key_note,
-)
+from ballotmesh.model.manifest import parse_manifest
+from ballotmesh.protocol.roll.wording import roll_lines
+from ballotmesh.record import totals_only
 from ballotmesh.record.ballot_files import BallotFile, BallotFileChecker
 from ballotmesh.record.box import Box
-from ballotmesh.record.checkpoint import Checkpoint
-from ballotmesh.record.layout import Keys, Layout
-from ballotmesh.record.ledger import Ledger, temporary_ledger
-from ballotmesh.record.registry import layout_of
-from ballotmesh.record.report import (
-    BoxFacts,
-    CheckError,
-    Problem,
-    Report,
-    Totals,
-    noting,
+from ballotmesh.record.extensions import (
+    breaks_note,
+    check_ceremony,
+    check_extensions,
+    declared_breaks,
+    extensions_note,
+    key_note,
 )
+from ballotmesh.record.report import Report, Totals
 from ballotmesh.record.roll_audit import has_roll
-from ballotmesh.record.runners import Runner, open_runner
 from ballotmesh.record.single_reading import Copier, SingleReading
-from ballotmesh.record.source import open_record
-from ballotmesh.record.standard.keys import read_device
 from ballotmesh.record.withdrawals import check_withdrawals
-from ballotmesh.roll.wording import roll_lines
+from ballotmesh.store.checkpoint import Checkpoint
+from ballotmesh.store.ledger import Ledger, temporary_ledger
+from ballotmesh.suites import BallotScheme, BoxFacts
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.problems import CheckError, Problem, noting
+from ballotmesh.suites.base.record_format import Keys, RecordFormat
+from ballotmesh.suites.base.record_source import open_record
+from ballotmesh.suites.registry import format_of
+from ballotmesh.suites.standard.record.keys import read_device
+from ballotmesh.support import limits
+from ballotmesh.support.errors import reading
+from ballotmesh.support.fingerprints import parse_fingerprint
+from ballotmesh.support.progress import Progress, unwatched
+from ballotmesh.support.runners import Runner, open_runner
+from ballotmesh.support.workers import batches, even_batch_bytes
 
 
 def verify_record(
@@ -78,9 +73,11 @@ def verify_record(
         noting(report.problems),
     ):
         source = SingleReading(opened, ledger, copier)
-        layout = layout_of(source)
-        layout.check_parameters(source)
-        verification = _Verification(source, layout, ledger, runner, checkpoint, progress, report)
+        record_format = format_of(source)
+        record_format.check_parameters(source)
+        verification = _Verification(
+            source, record_format, ledger, runner, checkpoint, progress, report
+        )
         if source.has(totals_only.MARKER):
             verification.run_on_totals(closed_box, expect)
         else:
@@ -96,7 +93,7 @@ def verify_record(
 @dataclass
 class _Verification:
     source: SingleReading
-    layout: Layout
+    record_format: RecordFormat
     ledger: Ledger
     runner: Runner
     checkpoint_path: Path | None
@@ -111,7 +108,7 @@ class _Verification:
         box = self._check_ballots(keys.scheme)
         if report.problems:
             return
-        self._note(self.layout.sums_problems(self.source, box.tally))
+        self._note(self.record_format.sums_problems(self.source, box.tally))
         self._note(self._chain_problems(keys.scheme))
         if report.problems:
             return
@@ -120,7 +117,7 @@ class _Verification:
         totals = {} if closed_box else self._check_decryptions(keys, facts)
         if report.problems:
             return
-        self._check_additions(keys.scheme, facts, closed_box, expect)
+        self._check_extensions(keys.scheme, facts, closed_box, expect)
         report.facts = facts
         if not closed_box:
             self._give_results(keys.scheme, totals, facts)
@@ -128,13 +125,13 @@ class _Verification:
     def run_on_totals(self, closed_box: bool, expect: str | None) -> None:
         report = self.report
         report.unchecked = totals_only.UNCHECKED
-        if closed_box or not self.layout.totals_names:
+        if closed_box or not self.record_format.totals_names:
             detail = "this record holds only the totals, and the ballots are needed"
             raise CheckError("format", totals_only.MARKER, detail)
         keys = self._check_keys(closed_box)
         if keys is None:
             return
-        stated = self.layout.stated_facts(self.source, keys.scheme)
+        stated = self.record_format.stated_facts(self.source, keys.scheme)
         totals = self._check_decryptions(keys, stated)
         if not report.problems:
             report.notes.append(key_note(check_ceremony(self.source, keys.scheme, expect)))
@@ -148,39 +145,42 @@ class _Verification:
         ]
 
     def _check_keys(self, closed_box: bool) -> Keys | None:
-        report, tally_name = self.report, self.layout.tally_name
+        report, tally_name = self.report, self.record_format.tally_name
         if not closed_box and not self.source.has(tally_name):
             detail = "it is missing; to audit a ballot box before the count, give --closed-box"
             raise CheckError("format", tally_name, detail)
         self.progress("Checking the guardians' keys", 0, 0)
         manifest_bytes = self.source.read(names.MANIFEST, limits.MAX_MANIFEST_BYTES)
         manifest = parse_manifest(manifest_bytes, self.source.path / names.MANIFEST)
-        keys = self.layout.check_keys(self.source, manifest, report.problems)
+        keys = self.record_format.check_keys(self.source, manifest, report.problems)
         report.scheme = keys.scheme if keys else None
         return keys
 
-    def _check_additions(
+    def _check_extensions(
         self, scheme: BallotScheme, facts: BoxFacts, closed_box: bool, expect: str | None
     ) -> None:
-        """The one place for Ballotmesh's own files. All that the layout defines has passed."""
+        """The one place for Ballotmesh's own files. All that the format defines has passed."""
         report, source, ledger = self.report, self.source, self.ledger
         withdrawals = check_withdrawals(source, ledger.state_of)
-        report.additions = check_additions(
+        report.extensions = check_extensions(
             source, scheme, facts, closed_box, expect, ledger, self.progress
         )
         report.withdrawn = withdrawals.ballots
-        report.notes += [*withdrawals.notes, additions_note(report.additions)]
-        if report.additions and report.additions.roll:
-            report.notes += roll_lines(report.additions.roll)
+        report.notes += [*withdrawals.notes, extensions_note(report.extensions)]
+        if report.extensions and report.extensions.roll:
+            report.notes += roll_lines(report.extensions.roll)
 
     def _check_ballots(self, scheme: BallotScheme) -> Box:
-        folders, max_bytes = self.layout.ballot_folders, self.layout.max_ballot_file_bytes(scheme)
+        folders, max_bytes = (
+            self.record_format.ballot_folders,
+            self.record_format.max_ballot_file_bytes(scheme),
+        )
         listings = [self.ledger.list_folder(self.source, folder) for folder in folders]
         count, size_bytes = map(sum, zip(*listings, strict=True))
         batch_bytes = even_batch_bytes(size_bytes, self.runner.width)
         listed = chain.from_iterable(map(self.ledger.files, folders))
         load = self.source.handle if self.runner.sees_our_files else self.source.read
-        checker = BallotFileChecker(scheme, self.layout, has_roll(self.source))
+        checker = BallotFileChecker(scheme, self.record_format, has_roll(self.source))
         box, done = Box(scheme, self.ledger), 0
         path = self.checkpoint_path
         with closing(Checkpoint(path, scheme)) if path else nullcontext() as saved:
@@ -224,7 +224,7 @@ class _Verification:
         }
         done = 0
         self.progress("Checking the decryption", 0, 1 + facts.challenged)
-        for findings in self.layout.check_decryptions(
+        for findings in self.record_format.check_decryptions(
             self.source, keys, facts, self.ledger, self.runner
         ):
             self._note(findings.problems)

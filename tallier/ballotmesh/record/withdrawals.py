@@ -3,22 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ballotmesh.ballots import BallotState
-from ballotmesh.documents import document_bytes, parse_document, to_base64
-from ballotmesh.limits import MAX_JSON_BYTES
-from ballotmesh.record import names
-from ballotmesh.record.report import CheckError, parsing
-from ballotmesh.record.source import RecordSource
-from ballotmesh.shapes import Shape
+from ballotmesh.suites import BallotState
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.problems import CheckError, parsing
+from ballotmesh.suites.base.record_source import RecordSource
+from ballotmesh.support.documents import Document
+from ballotmesh.support.limits import MAX_JSON_BYTES
 
-_KIND = "withdrawals"
-_FILE = f"{_KIND}.json"
+_FILE = "withdrawals.json"
 WITHDRAWALS_NAME = names.extra(_FILE)
-_SHAPE: dict[str, Shape] = {
-    "batches": [{"codes": [bytes]}],
-    "unfinished_imports": int,
-    "left_out_by_salvage": int,
-}
+
+
+@dataclass(frozen=True)
+class _Batch:
+    codes: Sequence[bytes]
+
+
+@dataclass(frozen=True)
+class _WithdrawalsFile(Document):
+    KIND = "withdrawals"
+    batches: list[_Batch]
+    unfinished_imports: int
+    left_out_by_salvage: int
 
 
 @dataclass(frozen=True)
@@ -60,12 +66,9 @@ class Withdrawals:
 
 
 def withdrawals_file(withdrawals: Withdrawals) -> tuple[str, bytes]:
-    fields = {
-        "batches": [{"codes": list(map(to_base64, codes))} for codes in withdrawals.batches],
-        "unfinished_imports": withdrawals.unfinished_imports,
-        "left_out_by_salvage": withdrawals.left_out_by_salvage,
-    }
-    return _FILE, document_bytes(_KIND, fields)
+    batches = list(map(_Batch, withdrawals.batches))
+    counts = withdrawals.unfinished_imports, withdrawals.left_out_by_salvage
+    return _FILE, _WithdrawalsFile(batches, *counts).to_bytes()
 
 
 def check_withdrawals(
@@ -76,12 +79,9 @@ def check_withdrawals(
         return Withdrawals()
     with parsing(WITHDRAWALS_NAME):
         data = source.read(WITHDRAWALS_NAME, MAX_JSON_BYTES)
-        fields = parse_document(data, WITHDRAWALS_NAME, _KIND, _SHAPE)
-    withdrawals = Withdrawals(
-        [batch["codes"] for batch in fields["batches"]],
-        fields["unfinished_imports"],
-        fields["left_out_by_salvage"],
-    )
+        file = _WithdrawalsFile.from_bytes(data, WITHDRAWALS_NAME)
+    batches = [batch.codes for batch in file.batches]
+    withdrawals = Withdrawals(batches, file.unfinished_imports, file.left_out_by_salvage)
     codes = {code for batch in withdrawals.batches for code in batch}
     if min(withdrawals.unfinished_imports, withdrawals.left_out_by_salvage) < 0:
         raise CheckError("format", WITHDRAWALS_NAME, "a count is negative")

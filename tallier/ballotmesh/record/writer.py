@@ -9,16 +9,23 @@ from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from ballotmesh.ballots import BallotScheme, BallotState, Device, EncryptedBallot, Target
-from ballotmesh.crypto import Decryption
-from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.limits import MIB
-from ballotmesh.record import names
 from ballotmesh.record.box import Box, bundle
-from ballotmesh.record.layout import File
-from ballotmesh.record.ledger import temporary_ledger
-from ballotmesh.record.registry import LAYOUTS
-from ballotmesh.record.report import BoxFacts
+from ballotmesh.store.ledger import temporary_ledger
+from ballotmesh.suites import (
+    BallotScheme,
+    BallotState,
+    BoxFacts,
+    Decryption,
+    Device,
+    EncryptedBallot,
+    Target,
+)
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.record_format import File
+from ballotmesh.suites.registry import format_for
+from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.files import write_durably
+from ballotmesh.support.limits import MIB
 
 _PENDING_BYTES = 4 * MIB
 
@@ -32,7 +39,7 @@ class RecordWriter:
         self._folder = folder.resolve()
         self._draft = self._folder.with_name(f".{self._folder.name}.unfinished-record")
         self._scheme = scheme
-        self._layout = LAYOUTS[scheme.context.suite_name]
+        self._format = format_for(scheme.context.suite)
         self._written = 0
         self._devices: set[Device] = set()
         self._pending: list[EncryptedBallot] = []
@@ -43,10 +50,10 @@ class RecordWriter:
             self._discard_draft()
             stack.callback(self._discard_draft)
             self._box = Box(self._scheme, stack.enter_context(temporary_ledger()))
-            for folder in self._layout.required_folders:
+            for folder in self._format.required_folders:
                 (self._draft / folder).mkdir(parents=True)
-            _replace(self._draft / names.MANIFEST, self._scheme.manifest.file_bytes)
-            self._write(self._layout.key_files(self._scheme.context))
+            self._write([(names.MANIFEST, self._scheme.manifest.file_bytes)])
+            self._write(self._format.key_files(self._scheme.context))
             self._cleanup = stack.pop_all()
         return self
 
@@ -60,7 +67,8 @@ class RecordWriter:
         path = self._draft / names.file_for(names.DEVICES, str(device.device_id))
         if path.exists():
             path = path.with_stem(f"{path.stem}_{len(self._devices)}")
-        _replace(path, json.dumps(asdict(device)).encode())
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(json.dumps(asdict(device)).encode())
 
     def add_ballot(self, data: bytes, state: BallotState) -> None:
         """Takes a ballot that has passed `BallotScheme.check`, in any order."""
@@ -75,7 +83,7 @@ class RecordWriter:
 
     def close_box(self) -> BoxFacts:
         self._add_pending()
-        self._write([self._layout.sums_file(self._box.tally)])
+        self._write([self._format.sums_file(self._box.tally)])
         facts = self._box.facts()
         self._draft.rename(self._folder)
         return facts
@@ -83,7 +91,7 @@ class RecordWriter:
     def _add_pending(self) -> None:
         if problems := self._box.add(bundle(self._scheme, self._pending)):
             raise BallotmeshError(f"the record cannot be written: {problems[0]}")
-        self._write(self._layout.ballot_files(self._pending, self._written))
+        self._write(self._format.ballot_files(self._pending, self._written))
         self._written += len(self._pending)
         self._pending, self._pending_bytes = [], 0
 
@@ -109,19 +117,17 @@ def finish_record(
     The tally is written last, so a record that has one is whole. If this is interrupted, call it
     again.
     """
-    layout = LAYOUTS[scheme.context.suite_name]
-    (folder / layout.tally_name).unlink(missing_ok=True)
+    record_format = format_for(scheme.context.suite)
+    (folder / record_format.tally_name).unlink(missing_ok=True)
     groups = groupby(decryptions, key=lambda pair: pair[0].ballot_id)
     owner, pairs = next(groups)
     if owner is not None:
         raise ValueError("the tally's decryptions come first")
     challenged = (list(own) for _, own in groups)
-    for name, data in layout.decryption_files(scheme.context, list(pairs), challenged):
+    for name, data in record_format.decryption_files(scheme.context, list(pairs), challenged):
         _replace(folder / name, data)
 
 
 def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}")
-    unfinished.write_bytes(data)
-    unfinished.replace(path)
+    write_durably(path, data)

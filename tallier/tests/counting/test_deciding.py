@@ -4,10 +4,10 @@ import random
 from collections import Counter
 
 import pytest
-from manifest_documents import contest, text, town_document
+from helpers.manifest_documents import contest, text, town_document
 
 from ballotmesh.counting import decide, describe_blanks, describe_outcome, outcomes_as_json
-from ballotmesh.manifest import parse_manifest
+from ballotmesh.model.manifest import parse_manifest
 
 
 def contest_of(names, seats=1, variation="n_of_m", threshold=None):

@@ -1,7 +1,7 @@
 import pytest
 
-from ballotmesh.wire.digests import tagged_hash
-from ballotmesh.wire.merkle import MerkleTree
+from ballotmesh.protocol.wire.merkle import MerkleTree
+from ballotmesh.support.hashing import tagged_hash
 
 
 def root_of(leaves):

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from known_records import motion_election, motion_votes
+from helpers.known_records import motion_election, motion_votes
 
 
 @pytest.fixture(scope="session")

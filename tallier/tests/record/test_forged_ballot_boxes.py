@@ -4,16 +4,16 @@ import json
 import shutil
 
 import pytest
-from forged_ballots import Forger
-from known_records import editing, motion_election, problems_in
+from helpers.forged_ballots import Forger
+from helpers.known_records import editing, motion_election, problems_in
 
-from ballotmesh import limits
-from ballotmesh.ballots import BallotState
-from ballotmesh.ballots.standard import model
-from ballotmesh.ballots.standard.reading import read_ballot
-from ballotmesh.ballots.standard.writing import write_ballot
-from ballotmesh.errors import InputError
-from ballotmesh.record import verify_record
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.suites import BallotState
+from ballotmesh.suites.standard.ballots import model
+from ballotmesh.suites.standard.ballots.reading import read_ballot
+from ballotmesh.suites.standard.ballots.writing import write_ballot
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
 
 
 def path_of(record, number):

@@ -3,14 +3,16 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from forged_ballots import MEMBER, MINUS_ONE
-from known_keys import SUITE
-from known_records import editing, motion_election, problems_in
+from helpers.forged_ballots import MEMBER, MINUS_ONE
+from helpers.known_keys import SUITE
+from helpers.known_records import editing, motion_election, problems_in
 
-from ballotmesh.ballots.standard.writing import pair_json, proof_json
-from ballotmesh.crypto import Ciphertext, Proof
-from ballotmesh.crypto.standard.hashing import scalar_of
-from ballotmesh.record import finish_record, verify_record
+from ballotmesh.groups.elements import Ciphertext
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.record.writer import finish_record
+from ballotmesh.suites import Proof
+from ballotmesh.suites.standard.ballots.writing import pair_json, proof_json
+from ballotmesh.suites.standard.hashing import scalar_of
 
 SPOILED = "spoiled_ballots/spoiled_ballot_ballot-3.json"
 YES = "tally.json, contest 'motion', selection 'yes'"

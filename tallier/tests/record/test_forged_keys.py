@@ -3,12 +3,12 @@ import random
 import shutil
 
 import pytest
-from forged_ballots import MEMBER
-from known_keys import SUITE, coefficient_for
-from known_records import editing, motion_election, problems_in
+from helpers.forged_ballots import MEMBER
+from helpers.known_keys import SUITE, coefficient_for
+from helpers.known_records import editing, motion_election, problems_in
 
-from ballotmesh.crypto import Context
-from ballotmesh.record.standard import documents
+from ballotmesh.suites import Context
+from ballotmesh.suites.standard.record import documents
 
 GUARDIAN_2 = "guardians/guardian_2.json"
 
@@ -17,7 +17,7 @@ def rekey(record, polynomials):
     """Replaces the keys with others whose proofs and hashes are all right."""
     rng = random.Random(0)
     coefficients = [[coefficient_for(secret, rng) for secret in row] for row in polynomials]
-    context = Context(SUITE.name, b"", motion_election().keys.context.manifest_hash, coefficients)
+    context = Context(SUITE, b"", motion_election().keys.context.manifest_hash, coefficients)
     for name, document in documents.keys(context):
         (record / name).write_text(json.dumps(document))
 

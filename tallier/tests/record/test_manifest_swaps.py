@@ -4,9 +4,9 @@ import json
 import shutil
 
 import pytest
-from elections import command
-from known_records import editing, problems_in
-from manifest_documents import contest, text, town_document
+from helpers.elections import command
+from helpers.known_records import editing, problems_in
+from helpers.manifest_documents import contest, text, town_document
 
 
 @pytest.fixture(scope="module")

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from elections import command
-from known_records import editing, problems_in
+from helpers.elections import command
+from helpers.known_records import editing, problems_in
 
-from ballotmesh.crypto.standard.constants import P
+from ballotmesh.groups.modp.constants import P
 
 LATER_PRIME = "F" * 64 + "B17217F7D1CF79ABC9E3B39803F2F6AF".ljust(960, "F")
 

@@ -8,14 +8,14 @@ import tracemalloc
 import zipfile
 
 import pytest
+from helpers.known_records import problems_in
+from helpers.mutations import damaged, seeded, spliced
 from hypothesis import given
 from hypothesis import strategies as st
-from known_records import problems_in
-from mutations import damaged, seeded, spliced
 
-from ballotmesh import limits
-from ballotmesh.errors import InputError
-from ballotmesh.record import verify_record
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
 
 TOTALS = {"motion": {"yes": 2, "no": 1}}
 BALLOT = "submitted_ballots/submitted_ballot_ballot-0.json"

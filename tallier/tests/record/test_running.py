@@ -9,13 +9,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from known_records import editing, motion_election, motion_votes
+from helpers.known_records import editing, motion_election, motion_votes
 
-from ballotmesh.ballots import workers
-from ballotmesh.ballots.standard.scheme import StandardScheme
-from ballotmesh.cli import main
-from ballotmesh.errors import InputError
-from ballotmesh.record import runners, verify_record
+from ballotmesh.apps.cli import main
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.suites.standard.ballots.scheme import StandardScheme
+from ballotmesh.support import runners, workers
+from ballotmesh.support.errors import InputError
 
 BALLOTS = 24
 

@@ -3,19 +3,21 @@
 from dataclasses import replace
 
 import pytest
-from known_records import KnownElection
-from manifest_documents import contest, town_document
+from helpers.known_records import KnownElection
+from helpers.manifest_documents import contest, town_document
 
-from ballotmesh.ballots import EncryptedTally
-from ballotmesh.crypto.p256.suite import P256
-from ballotmesh.errors import InputError
-from ballotmesh.limits import MAX_SELECTIONS
-from ballotmesh.manifest import PlainBallot
-from ballotmesh.manifest.normalising import normalise
+from ballotmesh.model.manifest import PlainBallot
+from ballotmesh.model.manifest.normalising import normalise
 from ballotmesh.protocol import Member, Terms
-from ballotmesh.record import names, open_record, require_verifiable
-from ballotmesh.record.p256.sums import SUMS, read_sums, sums_bytes
-from ballotmesh.record.standard.sizes import decrypted_bytes
+from ballotmesh.roles.officer.key.charter_checks import require_verifiable
+from ballotmesh.suites import EncryptedTally
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.record_source import open_record
+from ballotmesh.suites.p256.record.sums import SUMS, read_sums, sums_bytes
+from ballotmesh.suites.p256.suite import P256
+from ballotmesh.suites.standard.record.sizes import decrypted_bytes
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.limits import MAX_SELECTIONS
 
 
 def manifest_of(*contests):

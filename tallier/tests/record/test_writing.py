@@ -2,16 +2,17 @@ import json
 import re
 
 import pytest
-from elections import Trial
-from known_records import DEVICE, KnownElection, motion_election, motion_votes, problems_in
-from manifest_documents import contest, town_document
+from helpers.elections import Trial
+from helpers.known_records import DEVICE, KnownElection, motion_election, motion_votes, problems_in
+from helpers.manifest_documents import contest, town_document
 
-from ballotmesh.ballots import BallotState, Device
-from ballotmesh.election import write_record
-from ballotmesh.errors import BallotmeshError, InputError
-from ballotmesh.manifest import PlainBallot, parse_manifest
-from ballotmesh.record import RecordWriter, add_extra, finish_record, verify_record
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.model.manifest import PlainBallot, parse_manifest
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.record.writer import RecordWriter, add_extra, finish_record
+from ballotmesh.roles.officer.count.decrypting import write_record
+from ballotmesh.suites import BallotState, Device
+from ballotmesh.suites.standard.reference import electionguard as eg
+from ballotmesh.support.errors import BallotmeshError, InputError
 
 
 def load(kind, path):

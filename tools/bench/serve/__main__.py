@@ -12,9 +12,9 @@ from pathlib import Path
 from tools.bench.serve.electorate import Voter, open_election
 from tools.bench.serve.load import Outcome, cast_all, require_honoured
 
-from ballotmesh.election.closing import BOX_NAME
-from ballotmesh.record import names
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.roles.officer.polling.closing import BOX_NAME
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.standard.reference import electionguard as eg
 
 _CONNECTIONS = 50
 _KILLS = 5

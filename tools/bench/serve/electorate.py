@@ -3,17 +3,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ballotmesh.apps.rehearsal import HostMesh, people
+from ballotmesh.apps.rehearsal.voters import Phone, read_mailing
 from ballotmesh.boards import Mesh
-from ballotmesh.election import BallotBox, Election, Watch, propose, run_ceremony
-from ballotmesh.election.handouts import write_public_file
-from ballotmesh.election.remote import Submission
-from ballotmesh.election.roll_keeping import take_roll_file
-from ballotmesh.manifest.draft import STYLE_ID, Draft, DraftContest
+from ballotmesh.model.manifest.draft import STYLE_ID, Draft, DraftContest
 from ballotmesh.protocol import Terms
-from ballotmesh.registrar import Registrar
-from ballotmesh.registrar.office import LETTERS_NAME
-from ballotmesh.rehearsal import HostMesh, people
-from ballotmesh.rehearsal.voters import Phone, read_mailing
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.exports import write_public_file
+from ballotmesh.roles.officer.key.ceremony import run_ceremony
+from ballotmesh.roles.officer.key.chartering import propose
+from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.polling.remote import Submission
+from ballotmesh.roles.officer.polling.roll_keeping import take_roll_file
+from ballotmesh.roles.officer.session import Watch
+from ballotmesh.roles.registrar import Registrar
+from ballotmesh.roles.registrar.office import LETTERS_NAME
 
 _REVOTER_EVERY = 10
 

@@ -17,13 +17,13 @@ from urllib.parse import urlsplit
 
 from tools.bench.serve.electorate import Voter
 
-from ballotmesh.ballots import BallotState
-from ballotmesh.election import Election, close_box
-from ballotmesh.election.closing import BOX_NAME
-from ballotmesh.election.remote import Submission
-from ballotmesh.record import verify_record
-from ballotmesh.roll import Receipt
-from ballotmesh.server.api import CLAIM_HEADER
+from ballotmesh.apps.server.api import CLAIM_HEADER
+from ballotmesh.protocol.roll.claims import Receipt
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.polling.closing import BOX_NAME, close_box
+from ballotmesh.roles.officer.polling.remote import Submission
+from ballotmesh.suites import BallotState
 
 # Only ends a wait that would never end.
 _GIVE_UP_S = 600
@@ -146,6 +146,6 @@ def require_honoured(folder: Path, voters: Sequence[Voter], outcome: Outcome) ->
         raise AssertionError("the box does not hold what the receipts promise")
     report = verify_record(folder / BOX_NAME, closed_box=True)
     if not (
-        report.valid and report.additions and report.additions.request.digest == request.digest
+        report.valid and report.extensions and report.extensions.request.digest == request.digest
     ):
         raise AssertionError(f"the box fails the audit: {report.problems[:1]}")

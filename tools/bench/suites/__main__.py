@@ -14,19 +14,22 @@ from tools.bench.tallier.library import DEVICE, LibraryElection
 from tools.bench.tallier.measuring import cpu_seconds
 from tools.emulator.bench import measure as count_instructions
 
-from ballotmesh.ballots import (
+from ballotmesh.model.manifest import Draft, DraftContest, Manifest
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.record.writer import RecordWriter
+from ballotmesh.suites import (
     BallotScheme,
     BallotState,
+    Coefficient,
+    Context,
     EncryptedBallot,
     EncryptedTally,
+    Proof,
     encrypt_all,
-    scheme_for,
 )
-from ballotmesh.crypto import Coefficient, Context, Proof
-from ballotmesh.crypto.p256.suite import P256, challenge_of
-from ballotmesh.manifest import Draft, DraftContest, Manifest
-from ballotmesh.record import RecordWriter, verify_record
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.suites.p256.suite import P256, challenge_of
+from ballotmesh.suites.registry import scheme_for
+from ballotmesh.suites.standard.reference import electionguard as eg
 
 # The paper's cases.
 _LONGEST_LIST, _AVERAGE_LIST, _VOTERS = 500, 170, 130_000
@@ -46,7 +49,7 @@ def _compact_scheme(manifest: Manifest) -> BallotScheme:
     key, commitment = map(P256.generator_power, (secret, nonce))
     challenge = challenge_of("p256 coefficient", charter_digest, 1, 0, key, commitment)
     coefficient = Coefficient(key, Proof(challenge, (nonce + challenge * secret) % P256.order))
-    context = Context(P256.name, charter_digest, P256.manifest_hash(manifest), ((coefficient,),))
+    context = Context(P256, charter_digest, P256.manifest_hash(manifest), ((coefficient,),))
     return scheme_for(manifest, context)
 
 

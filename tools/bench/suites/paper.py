@@ -7,9 +7,9 @@ from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
-from ballotmesh.crypto.p256 import curve
-from ballotmesh.crypto.p256.suite import P256
-from ballotmesh.crypto.suite import SCALAR_BYTES
+from ballotmesh.groups.elements import SCALAR_BYTES
+from ballotmesh.groups.p256 import curve
+from ballotmesh.suites.p256.suite import P256
 
 _LIBRARY = Path(__file__).parents[3] / "build/host/tools/bench/suites/libpaper_procedure.so"
 

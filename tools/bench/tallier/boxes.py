@@ -6,10 +6,11 @@ from pathlib import Path
 
 from tools.bench.tallier.library import DEVICE, LibraryElection
 
-from ballotmesh.ballots import BallotState, encrypt_all, scheme_for
-from ballotmesh.manifest import Manifest, PlainBallot
-from ballotmesh.manifest.draft import STYLE_ID, Draft, DraftContest
-from ballotmesh.record import RecordWriter
+from ballotmesh.model.manifest import Manifest, PlainBallot
+from ballotmesh.model.manifest.draft import STYLE_ID, Draft, DraftContest
+from ballotmesh.record.writer import RecordWriter
+from ballotmesh.suites import BallotState, encrypt_all
+from ballotmesh.suites.registry import scheme_for
 
 
 def _manifest(shapes: list[tuple[int, int]]) -> Manifest:

@@ -5,10 +5,10 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from ballotmesh.ballots import Device
-from ballotmesh.crypto import Coefficient, Context, Proof
-from ballotmesh.manifest import Manifest, PlainBallot
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.model.manifest import Manifest, PlainBallot
+from ballotmesh.suites import Coefficient, Context, Device, Proof
+from ballotmesh.suites.registry import suite_named
+from ballotmesh.suites.standard.reference import electionguard as eg
 
 DEVICE = Device(1, 1, 1, "hall")
 
@@ -70,7 +70,12 @@ class LibraryElection:
             )
             for guardian in self.guardians
         )
-        return Context("standard", b"", int(self.internal.manifest_hash).to_bytes(32), coefficients)
+        return Context(
+            suite_named("standard"),
+            b"",
+            int(self.internal.manifest_hash).to_bytes(32),
+            coefficients,
+        )
 
     def plaintext(self, ballot: PlainBallot) -> Any:
         contests = [

@@ -9,11 +9,13 @@ from tools.bench.tallier.boxes import county, three_options, votes, write_box
 from tools.bench.tallier.library import DEVICE, LibraryElection
 from tools.bench.tallier.measuring import Usage, cpu_seconds, run_python, side_by_side
 
-from ballotmesh.ballots import encrypt_all, scheme_for
-from ballotmesh.crypto.standard.powers import fixed_base
-from ballotmesh.manifest import Manifest
-from ballotmesh.record import names, verify_record
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.groups.modp.powers import fixed_base
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.suites import encrypt_all
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.registry import scheme_for
+from ballotmesh.suites.standard.reference import electionguard as eg
 
 Figures = Mapping[str, float]
 

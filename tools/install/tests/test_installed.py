@@ -53,7 +53,7 @@ def test_an_installed_copy_runs_an_election(installed, tmp_path):
 
 def test_an_installed_copy_serves_the_voting_page(installed, tmp_path):
     open_election(tmp_path, 1)
-    page = PROJECT / "tallier/ballotmesh/server/page"
+    page = PROJECT / "tallier/ballotmesh/apps/server/page"
     command = installed, "serve", "election", "--port", "0", "--json"
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as server:
         try:

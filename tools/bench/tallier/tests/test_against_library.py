@@ -4,15 +4,15 @@ import json
 import random
 
 import pytest
-from manifest_documents import load_document, town_document
+from helpers.manifest_documents import load_document, town_document
 from tools.bench.tallier.boxes import three_options, votes
 from tools.bench.tallier.library import LibraryElection
 
-from ballotmesh.ballots import scheme_for
-from ballotmesh.imports import plain_totals
-from ballotmesh.manifest import PlainBallot
-from ballotmesh.record import verify_record
-from ballotmesh.reference import electionguard as eg
+from ballotmesh.model.imports import plain_totals
+from ballotmesh.model.manifest import PlainBallot
+from ballotmesh.record.verifier import verify_record
+from ballotmesh.suites.registry import scheme_for
+from ballotmesh.suites.standard.reference import electionguard as eg
 
 BALLOTS = [
     PlainBallot("full", "coast", {"mayor": {"zoe"}, "council": {"ada", "cy"}, "pier": {"no"}}),

@@ -1,0 +1,1 @@
+"""What people see and type. A view holds no election logic and no SQL."""

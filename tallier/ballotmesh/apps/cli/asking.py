@@ -1,0 +1,28 @@
+"""Asks before a step that cannot be undone."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.spelling import fold
+
+
+def add_confirm(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--confirm",
+        action="append",
+        default=[],
+        metavar="WORDS",
+        help="what you would type when asked; may be repeated",
+    )
+
+
+def require_typed(output: Output, question: str, words: str, confirmed: Sequence[str]) -> None:
+    if fold(words) in map(fold, confirmed):
+        return
+    output.warn(question)
+    output.warn(f'To go on, type "{words}":')
+    if fold(sys.stdin.readline()) != fold(words):
+        raise BallotmeshError(f'nothing was done, because "{words}" was not typed')

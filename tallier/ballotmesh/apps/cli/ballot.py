@@ -1,0 +1,20 @@
+"""How the officer's commands show the ballot."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.output import Output
+
+if TYPE_CHECKING:
+    from ballotmesh.model.manifest import Manifest
+
+
+def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
+    """Returns its warnings, which are shown under --json too."""
+    from ballotmesh.model.manifest import describing
+
+    for line in (manifest.title, "", *describing.describe_ballot(manifest), ""):
+        output.say(line)
+    warnings = describing.warnings(manifest, datetime.now(UTC))
+    output.caution(warnings)
+    return warnings

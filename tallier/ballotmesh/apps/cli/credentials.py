@@ -1,0 +1,118 @@
+"""`ballotmesh credentials`: a code and a letter for each member, and the signed roll."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import Commands, add_command
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.registrar import (
+    add_contact,
+    add_registrar_folder,
+    hand_over_roll,
+    settle_contact,
+)
+
+if TYPE_CHECKING:
+    from ballotmesh.model.manifest import Manifest
+    from ballotmesh.roles.registrar.eligibility import ListOptions
+
+
+def register(commands: Commands) -> None:
+    summary = "as the registrar: give each member a code and a letter, and sign the roll"
+    parser = add_command(commands, "credentials", summary, run)
+    add_registrar_folder(parser)
+    add = parser.add_argument
+    add("election", type=Path, metavar="ELECTION", help="the officer's public-election.json")
+    add("members", type=Path, metavar="MEMBERS", help="CSV, .xlsx, or a Helios or Belenios list")
+    add("--url", required=True, help="where members will find the voting page")
+    add("--expect", metavar="FINGERPRINT", help="refuse unless the election's key is this one")
+    add_contact(parser)
+    for flag, metavar, meaning in (
+        (
+            "--column",
+            "ROLE=HEADING",
+            "the column that holds the number, name, email, address, style or weight;"
+            " repeat it for a name or address in several",
+        ),
+        ("--only", "HEADING=VALUE", "take only such rows; repeat it for each value that may vote"),
+    ):
+        add(flag, action="append", default=[], type=_pair, metavar=metavar, help=meaning)
+    add("--any-status", action="store_true", help="members marked as lapsed or inactive vote too")
+    add("--ignore-weights", action="store_true", help="one vote each, though their weights differ")
+    add("--dry-run", action="store_true", help="say how the list is read, and sign nothing")
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, sign, value = text.partition("=")
+    if not sign or not key.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} needs a word before an equals sign")
+    return key.strip(), value.strip()
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
+
+
+def _list_options(arguments: argparse.Namespace) -> "ListOptions":
+    from ballotmesh.roles.registrar.columns import Role
+    from ballotmesh.roles.registrar.eligibility import ListOptions
+    from ballotmesh.support.spelling import Names
+
+    roles = Names("a role", [(role.value, role.value, role) for role in Role])
+    named = _grouped((roles.find(role, "--column"), text) for role, text in arguments.column)
+    columns = {Role(role): list(filter(None, headings)) for role, headings in named.items()}
+    only = _grouped(arguments.only)
+    return ListOptions(columns, only, arguments.any_status, arguments.ignore_weights)
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.roles.officer.exports import read_public_file
+    from ballotmesh.roles.registrar.elections import open_for_election
+    from ballotmesh.roles.registrar.office import LETTERS_NAME
+    from ballotmesh.support.errors import InputError
+    from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
+
+    manifest, certificate = read_public_file(arguments.election)
+    key, options = certificate.key_fingerprint, _list_options(arguments)
+    if arguments.expect is not None and not fingerprint_matches(arguments.expect, key):
+        cause = f"is another election, whose key is {fingerprint_text(key)}"
+        raise InputError(cause, arguments.election)
+    if arguments.dry_run:
+        return _dry_run(arguments.members, manifest, options, output)
+    notices: list[str] = []
+    with open_for_election(arguments.folder, arguments.election) as registrar:
+        registrar.require_no_roll()
+        if registrar.folder != arguments.folder:
+            notices.append(
+                f"{arguments.folder} has another election's roll, which stays as it is."
+                f" This election's folder is {registrar.folder}."
+            )
+        settle_contact(registrar, arguments.contact, output)
+        files = arguments.election, arguments.members
+        members = registrar.issue(*files, arguments.url, output.progress, notices.append, options)
+        letters = registrar.folder / LETTERS_NAME
+        for notice in notices:
+            output.say(notice)
+        output.say(f"Letters for {members:,} members, and a table for a mail merge: {letters}")
+        output.say(f"Send them only if the signed minutes show this key: {fingerprint_text(key)}")
+        output.say("They hold the only copies of the codes. Delete them once they are sent.")
+        fields = {"members": members, "letters": str(letters), "notices": notices}
+        return hand_over_roll(registrar, output, fields)
+
+
+def _dry_run(path: Path, manifest: "Manifest", options: "ListOptions", output: Output) -> int:
+    from ballotmesh.roles.registrar.review import review_list
+
+    notices: list[str] = []
+    members, doubles = review_list(path, manifest, options, output.progress, notices.append)
+    notices += doubles
+    for notice in notices:
+        output.say(notice)
+    output.say(f"Members who would get a code: {members:,}. Nothing was signed.")
+    output.result({"members": members, "notices": notices})
+    return 0

@@ -1,0 +1,117 @@
+"""`doctor` and `rehearse-loss`: how the boards of a mesh are doing."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_port, whole_number
+from ballotmesh.apps.cli.boards import board_as_json, show_board
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.waiting import root_mesh
+
+if TYPE_CHECKING:
+    from ballotmesh.boards import LastStatus
+
+# What the boards allow.
+_MOST_LOSS_PERCENT = 50
+_MOST_MINUTES = 60
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "doctor", "check a board or, through a root, a mesh", doctor)
+    _add_search(parser, "the board")
+
+    summary = "have the boards drop some of their datagrams, for a rehearsal"
+    parser = add_command(commands, "rehearse-loss", summary, rehearse_loss)
+    parser.add_argument(
+        "percent", type=whole_number(0, _MOST_LOSS_PERCENT), metavar="PERCENT", help="0 ends it"
+    )
+    parser.add_argument(
+        "--minutes",
+        type=whole_number(1, _MOST_MINUTES),
+        default=15,
+        metavar="N",
+        help="how long it lasts (default: 15)",
+    )
+    _add_search(parser, "the root")
+
+
+def _add_search(parser: argparse.ArgumentParser, board: str) -> None:
+    add_port(parser, board)
+    parser.add_argument(
+        "--expect",
+        type=whole_number(1, 64),
+        metavar="N",
+        help="wait up to a minute for this many guardians, and fail without them",
+    )
+
+
+def doctor(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.boards import Board, only_port
+    from ballotmesh.boards.checkup import check_up
+
+    output.progress("Calling the boards", 0, 0)
+    with Board(only_port(arguments.port)) as board:
+        checkup = check_up(board, arguments.expect)
+    names = {seen.status.address: seen.status.name for seen in checkup.boards}
+    for seen in checkup.boards:
+        show_board(seen, output)
+        _show_health(seen, names, output)
+    output.say()
+    for problem in checkup.problems:
+        output.say(f"Problem: {problem}")
+    output.say(f"Boards heard: {len(checkup.boards)}. {'' if checkup.problems else 'All is well.'}")
+    boards = [board_as_json(seen) | _health_as_json(seen) for seen in checkup.boards]
+    output.result({"healthy": not checkup.problems, "problems": checkup.problems, "boards": boards})
+    return 1 if checkup.problems else 0
+
+
+def rehearse_loss(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.boards.checkup import set_rehearsal_loss
+
+    with root_mesh(arguments.port) as mesh:
+        names = set_rehearsal_loss(
+            mesh, arguments.percent, 60 * arguments.minutes, arguments.expect
+        )
+    until = f" for {arguments.minutes} minutes, or until they restart" if arguments.percent else ""
+    output.say(f"Dropping {arguments.percent}% of what they receive{until}: {', '.join(names)}.")
+    output.result({"loss_percent": arguments.percent, "boards": names})
+    return 0
+
+
+def _show_health(seen: "LastStatus", names: dict[int, str], output: Output) -> None:
+    from ballotmesh.boards.health import cautions
+
+    health = seen.status.health
+    unit = "on the accelerator" if health.accelerated else "in software"
+    hardened = ", hardened" if health.hardened else ""
+    output.say(f"  Firmware {health.firmware} on {health.chip}{hardened}")
+    output.say(
+        f"  Self-test {'passed' if health.self_test_passed else 'FAILED'}; a multiplication takes "
+        f"{health.multiplication_us:,} us {unit}"
+    )
+    if health.free_memory:
+        output.say(
+            f"  Free: {health.free_memory:,} bytes of memory, {health.free_stack:,} of stack"
+        )
+    if health.parent:
+        parent = names.get(health.parent, f"{health.parent:08x}")
+        output.say(f"  In the tree: level {health.level}, below {parent}")
+    else:
+        output.say(f"  In the tree: {'the top' if health.level == 1 else 'not joined'}")
+    for caution in cautions(seen):
+        output.say(f"  It {caution}")
+
+
+def _health_as_json(seen: "LastStatus") -> dict[str, object]:
+    from ballotmesh.boards.health import cautions
+
+    health = seen.status.health
+    plain = (
+        "firmware chip hardened uptime_ms self_test_passed accelerated multiplication_us "
+        "free_memory free_stack parent level rehearsal_loss_percent"
+    )
+    return {name: getattr(health, name) for name in plain.split()} | {
+        "mesh": health.mesh_fingerprint.hex(),
+        "cautions": cautions(seen),
+        "counters": {counter.name: counter.value for counter in health.counters},
+    }

@@ -1,0 +1,90 @@
+"""`ballotmesh flash`: puts the firmware on a board."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_port
+from ballotmesh.apps.cli.asking import add_confirm, require_typed
+from ballotmesh.apps.cli.boards import show_board
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.text import printable
+
+if TYPE_CHECKING:
+    from ballotmesh.boards import LastStatus
+
+LOCAL_BUILD = Path("firmware", "build")
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "flash", "put the firmware on a board, keeping its keys", run)
+    parser.add_argument(
+        "firmware",
+        type=Path,
+        nargs="?",
+        default=LOCAL_BUILD,
+        help="a folder that idf.py built, or a release's folder or zip (default: %(default)s)",
+    )
+    add_port(parser, "the board")
+    add_confirm(parser)
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.boards import only_port
+    from ballotmesh.boards.flashing import load_images, write_image
+
+    images = load_images(arguments.firmware)
+    port = only_port(arguments.port)
+
+    output.progress("Asking the board what it holds", 0, 0)
+    before = _ask_board(port)
+    with_key = before if before is not None and before.holds_key else None
+    if with_key is not None:
+        _confirm(with_key, arguments, output)
+
+    image = write_image(port, images, output.progress)
+    output.say(f"Wrote Ballotmesh {image.version} to the {image.chip} on {port}, and verified it.")
+
+    output.progress("Waiting for the board to start", 0, 0)
+    after = _ask_board(port)
+    if after is None:
+        output.warn("The board has not answered yet. Press RESET, then run `ballotmesh doctor`.")
+    else:
+        show_board(after, output)
+        if with_key is not None:
+            _require_same_key(with_key, after)
+    output.result(
+        {"port": port, "chip": image.chip, "version": image.version, "started": after is not None}
+    )
+    return 0
+
+
+def _ask_board(port: str) -> "LastStatus | None":
+    """None for a board that is new, broken, of another version or waiting in its loader."""
+    from ballotmesh.boards import Board
+
+    try:
+        with Board(port) as board:
+            return board.status()
+    except BallotmeshError:
+        return None
+
+
+def _confirm(seen: "LastStatus", arguments: argparse.Namespace, output: Output) -> None:
+    from ballotmesh.boards.health import holding
+
+    warning = (
+        f"This board {holding(seen)}. Flashing does not erase the key, but the new firmware could "
+        "fail to read it, or misuse it. If you can, wait until after the count."
+    )
+    title = printable(seen.status.title).strip() or "flash"
+    require_typed(output, warning, title, arguments.confirm)
+
+
+def _require_same_key(before: "LastStatus", after: "LastStatus") -> None:
+    if not after.holds_key or after.status.key_fingerprint != before.status.key_fingerprint:
+        raise BallotmeshError(
+            "the new firmware does not report the board's key. Do not wipe or enrol the board: "
+            f"flash version {before.status.health.firmware} again."
+        )

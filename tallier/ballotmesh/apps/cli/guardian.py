@@ -1,0 +1,55 @@
+"""`ballotmesh guardian`: the one command that a holder needs."""
+
+import argparse
+from pathlib import Path
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_port
+from ballotmesh.apps.cli.asking import add_confirm, require_typed
+from ballotmesh.apps.cli.boards import board_as_json, show_board
+from ballotmesh.apps.cli.output import Output
+
+
+def register(commands: Commands) -> None:
+    summary = "as a holder: check a charter or a ballot box, and approve it on your board"
+    parser = add_command(commands, "guardian", summary, run)
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs="?",
+        metavar="FILE",
+        help="charter.json or ballot-box.zip; without one, shows what the board holds",
+    )
+    add_port(parser, "your board")
+    add_confirm(parser)
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.boards import Board, only_port
+    from ballotmesh.roles import holder
+    from ballotmesh.roles.officer.exports import read_charter_file
+
+    def ask(question: str, consent: holder.Consent) -> None:
+        require_typed(output, question, consent, arguments.confirm)
+
+    # On standard error, so that a holder sees what is asked even under --json.
+    def show(lines: list[str]) -> None:
+        for line in (*lines, ""):
+            output.warn(line)
+
+    path = arguments.file
+    offered = None if path is None or holder.is_ballot_box(path) else read_charter_file(path)
+    with Board(only_port(arguments.port)) as board:
+        if offered:
+            show(holder.describe_charter(*offered))
+            seen = holder.approve_charter(board, offered[1], ask)
+        elif path:
+            audit = holder.audit_box(path, holder.live_key_of(board), output.progress)
+            show(holder.describe_audit(audit))
+            seen = holder.approve_count(board, audit, ask)
+        else:
+            seen = board.status()
+    show_board(seen, output)
+    if path:
+        output.say("Approved. You may unplug the board, and power it within reach of the others.")
+    output.result(board_as_json(seen))
+    return 0

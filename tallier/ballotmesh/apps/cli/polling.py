@@ -1,0 +1,101 @@
+"""`open`, `close` and `count`: from a live key to the result."""
+
+import argparse
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, guardian_numbers
+from ballotmesh.apps.cli.asking import add_confirm, require_typed
+from ballotmesh.apps.cli.ballot import show_ballot
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_results
+from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
+
+
+def register(commands: Commands) -> None:
+    add_folder(add_command(commands, "open", "start taking ballots", open_poll))
+
+    parser = add_command(commands, "close", "stop taking ballots, for good", close_poll)
+    add_folder(parser)
+    add_confirm(parser)
+    parser.add_argument(
+        "--despite-imports",
+        action="store_true",
+        help="close though a file of ballots was only partly cast",
+    )
+
+    parser = add_command(commands, "count", "have the boards decrypt the totals", count)
+    add_folder(parser)
+    add_waiting(parser)
+    parser.add_argument(
+        "--without",
+        type=guardian_numbers,
+        default=(),
+        metavar="2,5",
+        help="do not wait for these guardians",
+    )
+    parser.add_argument(
+        "--despite-other-request",
+        action="store_true",
+        help="count though a board says that it approved another ballot box",
+    )
+
+
+def open_poll(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.polling.box import BallotBox
+
+    with Election(arguments.folder) as election:
+        BallotBox(election).open()
+        warnings = show_ballot(election.manifest, output)
+        output.say("Voting is open.")
+        return conclude(election, output, {"warnings": warnings})
+
+
+def close_poll(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.protocol.roll.wording import roll_lines
+    from ballotmesh.roles.officer.election import Election, Phase
+    from ballotmesh.roles.officer.intake import files_taken
+    from ballotmesh.roles.officer.polling.box import BallotBox
+    from ballotmesh.roles.officer.polling.closing import close_box, pack_box
+    from ballotmesh.roles.officer.polling.thin_contests import thin_contest_warnings
+
+    with Election(arguments.folder) as election:
+        warnings = []
+        if election.phase is Phase.VOTING:
+            warnings = thin_contest_warnings(election, output.progress)
+            question = (
+                f"The box has {BallotBox(election).turnout().cast:,} cast ballots. Once it is "
+                "closed it takes no more, so first cast the files of any booths and devices "
+                f"elsewhere. Files cast so far: {'; '.join(files_taken(election)) or 'none'}."
+            )
+            if roll := election.roll.facts():
+                for line in roll_lines(roll):
+                    output.warn(line)
+            output.caution(warnings)
+            require_typed(output, question, "close", arguments.confirm)
+        close_box(election, output.progress, despite_imports=arguments.despite_imports)
+        path = pack_box(election, output.progress)
+        output.say("Voting is closed. Announce the number of ballots and the box's fingerprint.")
+        return conclude(election, output, {"box": str(path), "warnings": warnings})
+
+
+def count(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.roles.officer.count.decrypting import run_count, write_record
+    from ballotmesh.roles.officer.count.results import results_of
+    from ballotmesh.roles.officer.election import Election, Phase
+
+    with Election(arguments.folder) as election:
+        election.require("count", Phase.CLOSED, Phase.COUNTED)
+        if election.phase is Phase.CLOSED:
+            with root_mesh(arguments.port) as mesh:
+                run_count(
+                    election,
+                    mesh,
+                    watch_for(arguments, output, "Counting"),
+                    without=arguments.without,
+                    despite_other_request=arguments.despite_other_request,
+                )
+        record, results = write_record(election, output.progress), results_of(election)
+        show_results(results, output)
+        fields = results_as_json(results) | outcomes_as_json(results)
+        return conclude(election, output, {"record": str(record), **fields})

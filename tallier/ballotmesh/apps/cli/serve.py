@@ -1,0 +1,76 @@
+"""`ballotmesh serve`: the voting page, and the ballot box's door for it."""
+
+import argparse
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, whole_number
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.support.errors import BallotmeshError, InputError
+
+if TYPE_CHECKING:
+    from ballotmesh.apps.server import Server
+
+_LOOK_S = 1
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "serve", "let members vote from their own phones", run)
+    add_folder(parser)
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    add("--port", type=whole_number(0, 65_535), default=8440, help="default: 8440")
+    add("--certificate", type=Path, metavar="FILE", help="for HTTPS: the PEM chain")
+    add("--private-key", type=Path, metavar="FILE", help="for HTTPS: the certificate's key")
+    add("--scheduled", action="store_true", help="open the poll at the ballot's own start")
+    add("--opens", default="", metavar="TIME", help="open the poll then: 2031-05-24 09:00+02:00")
+    add("--closes", default="", metavar="TIME", help="move the closing time, which is then stored")
+    add(
+        "--requests-each-minute",
+        type=whole_number(1, 100_000_000),
+        default=600,
+        metavar="N",
+        help="from one address; a vote takes three (default: 600)",
+    )
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.apps.server import Server, Settings
+    from ballotmesh.apps.server.hours import choose_hours, describe_hours, warn_of_hours
+    from ballotmesh.roles.officer.election import Election
+
+    if arguments.private_key and not arguments.certificate:
+        raise InputError("--private-key needs --certificate")
+    with Election(arguments.folder) as election:
+        settings = Settings(
+            arguments.host,
+            arguments.port,
+            arguments.certificate,
+            arguments.private_key,
+            choose_hours(election.manifest, arguments.scheduled, arguments.opens, arguments.closes),
+            arguments.requests_each_minute,
+        )
+        with Server(election, settings, output.warn) as server, suppress(KeyboardInterrupt):
+            output.say(f"The voting page is at {server.url}")
+            for line in describe_hours(hours := server.box.hours):
+                output.say(line)
+            for line in warn_of_hours(server.box):
+                output.warn(line)
+            if not (server.is_loopback or settings.certificate):
+                output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
+            output.say("Ctrl-C stops the server. It does not close the poll.")
+            output.result({"url": server.url, **hours._asdict()})
+            _watch(server, output)
+    return 0
+
+
+def _watch(server: "Server", output: Output) -> None:
+    said = ""
+    while server.is_running:
+        shut = server.box.why_shut(server.box.clock())
+        if (news := str(shut or "Voting is open.")) != said:
+            output.say(said := news)
+        time.sleep(_LOOK_S)
+    raise BallotmeshError("the server stopped. Every receipt holds; start it again.")

@@ -1,0 +1,168 @@
+"""`init`, `charter`, `ceremony` and `restart`: from a ballot to a live key."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_port, whole_number
+from ballotmesh.apps.cli.ballot import show_ballot
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
+from ballotmesh.support import limits
+
+if TYPE_CHECKING:
+    from ballotmesh.roles.officer.election import Election
+
+_SEARCH_S = 5
+_SEARCH_BY_NAME_S = 30
+_QUORUM = whole_number(1, limits.MAX_GUARDIANS)
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "init", "start an election's folder from its ballot", init)
+    add_folder(parser)
+    parser.add_argument(
+        "ballot", type=Path, metavar="FILE", help="TOML, or an ElectionGuard manifest"
+    )
+
+    parser = add_command(commands, "charter", "choose the guardians and the terms", charter)
+    add_folder(parser)
+    add_port(parser, "the root")
+    add = parser.add_argument
+    add(
+        "--guardian",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="one for each guardian, in order (default: all that answer)",
+    )
+    add("--quorum", type=_QUORUM, metavar="K", help="default: the smallest majority")
+    add(
+        "--policy",
+        choices=("audited", "button"),
+        default="audited",
+        help="how holders approve: on their own computers (the default), or with a button",
+    )
+    add(
+        "--suite",
+        default="standard",
+        help="standard (the default), or p256: compact, but not for ElectionGuard's verifiers",
+    )
+    add(
+        "--fewest-ballots",
+        type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
+        default=5,
+        metavar="N",
+        help="holders are warned of a contest with fewer (default: 5)",
+    )
+    add(
+        "--most-challenged",
+        type=whole_number(0, limits.MAX_CHALLENGED),
+        default=20,
+        metavar="N",
+        help="how many challenged ballots the boards decrypt (default: 20)",
+    )
+    add(
+        "--registrar",
+        type=Path,
+        metavar="FILE",
+        help="the registrar's registrar.json: only members on their roll may then vote",
+    )
+
+    parser = add_command(commands, "ceremony", "watch the boards make the key", ceremony)
+    add_folder(parser)
+    add_waiting(parser)
+
+    parser = add_command(commands, "restart", "begin a failed ceremony again", restart)
+    add_folder(parser)
+    parser.add_argument(
+        "--without",
+        action="append",
+        metavar="2,5",
+        help="whom to leave out, by number or name (default: one that was proven to cheat)",
+    )
+    parser.add_argument("--quorum", type=_QUORUM, metavar="K", help="default: as it was")
+
+
+def init(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.model.manifest import load_manifest
+    from ballotmesh.roles.officer.election import Election
+
+    manifest = load_manifest(arguments.ballot)
+    with Election.create(arguments.folder, manifest) as election:
+        warnings = show_ballot(manifest, output)
+        output.say("Proofread this now: once there is a charter, it cannot change.")
+        return conclude(election, output, {"warnings": warnings})
+
+
+def charter(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.protocol import Policy, Terms
+    from ballotmesh.protocol.charter import smallest_majority
+    from ballotmesh.roles.officer.election import UNKEYED, Election
+    from ballotmesh.roles.officer.key.chartering import choose_roster, propose, require_unsurprising
+    from ballotmesh.roles.registrar import read_registrar_key
+    from ballotmesh.support.spelling import fold
+
+    registrar_key = read_registrar_key(arguments.registrar) if arguments.registrar else b""
+    names = {fold(name) for name in arguments.guardian}
+    with Election(arguments.folder) as election:
+        election.require("draw up a charter", *UNKEYED)
+        output.progress("Looking for guardians", 0, 0)
+        with root_mesh(arguments.port) as mesh:
+
+            def has_all_named() -> bool:
+                return bool(names) and names <= {fold(g.status.name) for g in mesh.guardians()}
+
+            mesh.survey(_SEARCH_BY_NAME_S if names else _SEARCH_S, has_all_named)
+            found = mesh.guardians()
+        roster = choose_roster(found, arguments.guardian)
+        if not names:
+            require_unsurprising(election, roster)
+        terms = Terms(
+            roster,
+            arguments.quorum or smallest_majority(len(roster)),
+            Policy(arguments.policy),
+            arguments.suite,
+            arguments.fewest_ballots,
+            arguments.most_challenged,
+            registrar_key,
+        )
+        return _show_charter(election, propose(election, terms, found), output)
+
+
+def restart(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.exports import CHARTER_NAME
+    from ballotmesh.roles.officer.key.restarting import restart_once
+
+    with Election(arguments.folder) as election:
+        for notice in restart_once(election, arguments.without, arguments.quorum):
+            output.warn(notice)
+        return _show_charter(election, election.folder / CHARTER_NAME, output)
+
+
+def ceremony(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.roles.officer.election import KEYED, Election, Phase
+    from ballotmesh.roles.officer.exports import write_charter_file, write_public_file
+    from ballotmesh.roles.officer.key.restarting import try_ceremony
+
+    with Election(arguments.folder) as election:
+        election.require("hold the ceremony", Phase.CEREMONY, Phase.VOID, *KEYED)
+        if election.phase in KEYED:
+            write_public_file(election)
+        else:
+            write_charter_file(election)
+            with root_mesh(arguments.port) as mesh:
+                try_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
+        output.say("The key is made, and every board has stored its part.")
+        return conclude(election, output)
+
+
+def _show_charter(election: "Election", path: Path, output: Output) -> int:
+    from ballotmesh.roles.holder import describe_terms
+
+    warnings = show_ballot(election.manifest, output)
+    for line in describe_terms(election.charter):
+        output.say(line)
+    return conclude(election, output, {"charter": str(path), "warnings": warnings})

@@ -1,0 +1,152 @@
+"""`ballotmesh verify`: checks anyone's ElectionGuard 1.x record, or one of the p256 suite."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, whole_number
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.fingerprints import fingerprint_text
+
+if TYPE_CHECKING:
+    from ballotmesh.record.report import Report
+
+_MAX_JOBS = 256
+_PROBLEMS_SHOWN = 20
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "verify", "check an election's record", run)
+    parser.add_argument("record", type=Path, metavar="RECORD", help="a folder or a zip file")
+    parser.add_argument(
+        "--expect", metavar="FINGERPRINT", help="fail unless the election's key is this one"
+    )
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--closed-box", action="store_true", help="check a ballot box that is not yet counted"
+    )
+    kind.add_argument(
+        "--totals-only",
+        action="store_true",
+        help="accept a record that was published without its ballots, if its decryption is right",
+    )
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        metavar="FILE",
+        help="keep progress in this file, and resume from it",
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=whole_number(1, _MAX_JOBS), metavar="N", help="cores to use (default: all)"
+    )
+    where.add_argument("--cluster", metavar="ADDRESS", help="use this Dask scheduler's workers")
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    try:
+        return _verify(arguments, output)
+    except InputError as error:
+        # A script that reads only `valid` gets its answer for an unreadable record too.
+        problem = {"check": "input", "where": error.source, "detail": str(error)}
+        answer = {"valid": False, "verdict": "unreadable", "totals": {}, "outcomes": {}}
+        output.result(answer | {"problems": [problem], "error": str(error)})
+        raise
+
+
+def _verify(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.record.verifier import verify_record
+
+    report = verify_record(
+        arguments.record,
+        closed_box=arguments.closed_box,
+        expect=arguments.expect,
+        jobs=arguments.jobs,
+        cluster=arguments.cluster,
+        checkpoint=arguments.checkpoint,
+        progress=output.progress,
+    )
+    output.result(_as_json(report))
+    _show_contents(report, output)
+    for note in report.notes:
+        output.say(note)
+    for problem in report.problems[:_PROBLEMS_SHOWN]:
+        output.say(f"Problem: {problem}")
+    if len(report.problems) > _PROBLEMS_SHOWN:
+        output.say(f"...and {len(report.problems) - _PROBLEMS_SHOWN:,} more, which --json lists.")
+    if report.unchecked and not report.problems:
+        output.say("This record has no ballots in it, so these could NOT be checked:")
+        for claim in report.unchecked:
+            output.say(f"  - {claim}")
+        output.say("Observers can check them in the whole record, which the officer keeps.")
+        output.say("The totals are the true decryption of the published sums.")
+        if arguments.totals_only:
+            return 0
+        raise InputError(
+            "cannot be judged without its ballots. To accept what was checked, give --totals-only.",
+            arguments.record,
+        )
+    subject = "ballot box" if arguments.closed_box else "record"
+    output.say(f"The {subject} is {'valid' if report.valid else 'NOT valid'}.")
+    return 0 if report.valid else 1
+
+
+def _as_json(report: "Report") -> dict[str, object]:
+    from ballotmesh.counting import outcomes_as_json
+    from ballotmesh.protocol.roll.wording import roll_as_json
+
+    fields: dict[str, object] = {
+        "valid": report.valid,
+        "verdict": "invalid" if report.problems else "totals-only" if report.unchecked else "valid",
+        "totals": report.totals,
+        "outcomes": outcomes_as_json(report.outcomes),
+        "problems": [problem._asdict() for problem in report.problems],
+        "notes": report.notes,
+        "unchecked": report.unchecked,
+    }
+    if facts := report.facts:
+        fields |= {
+            "cast": facts.cast,
+            "challenged": report.challenged,
+            "challenged_decrypted": facts.challenged,
+            "withheld": report.withheld,
+            "withdrawn": report.withdrawn,
+            "chain_breaks": len(report.chain_breaks),
+            "box_fingerprint": fingerprint_text(facts.fingerprint),
+        }
+    if extensions := report.extensions:
+        fields["key_fingerprint"] = fingerprint_text(extensions.certificate.key_fingerprint)
+        if extensions.roll:
+            fields["roll"] = roll_as_json(extensions.roll)
+    return fields
+
+
+def _show_contents(report: "Report", output: Output) -> None:
+    from ballotmesh.counting import describe_blanks, describe_outcome
+
+    if report.scheme is None or report.problems:
+        return
+    manifest, facts = report.scheme.manifest, report.facts
+    outcomes = {outcome.contest.id: outcome for outcome in report.outcomes}
+    output.say(manifest.title)
+    for contest in manifest.contests:
+        ballots = f" (ballots: {facts.ballots_in_contest[contest.id]:,})" if facts else ""
+        output.say()
+        output.say(f"{contest.name}{ballots}")
+        if outcome := outcomes.get(contest.id):
+            for selection in contest.selections:
+                output.say(f"  {outcome.votes[selection.id]:>9,}  {selection.label}")
+            for sentence in (*describe_outcome(outcome), describe_blanks(outcome)):
+                output.say(f"  {sentence}")
+    output.say()
+    if facts is None:
+        return
+    withheld = f", {report.withheld:,} withheld" if report.withheld else ""
+    output.say(f"Ballots: {facts.cast:,} cast, {report.challenged:,} challenged{withheld}.")
+    if report.challenged > facts.challenged:
+        output.say(
+            f"The boards decrypt {facts.challenged:,} of the challenged ballots. The others open "
+            "with their published nonces."
+        )
+    output.say(f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}")

@@ -1,0 +1,53 @@
+"""What the commands that wait on boards have in common."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.arguments import add_port, whole_number
+from ballotmesh.apps.cli.output import Output
+
+if TYPE_CHECKING:
+    from ballotmesh.boards import Mesh
+    from ballotmesh.roles.officer.session import GuardianView, Watch
+
+_DAY_S = 86_400
+_ABSENT_AFTER_S = 15
+
+
+def add_waiting(parser: argparse.ArgumentParser) -> None:
+    add_port(parser, "the root")
+    parser.add_argument(
+        "--patience",
+        type=whole_number(1, _DAY_S),
+        default=300,
+        metavar="SECONDS",
+        help="stop when nothing has moved for this long (default: 300)",
+    )
+
+
+@contextmanager
+def root_mesh(port: str | None) -> Iterator["Mesh"]:
+    from ballotmesh.boards import Board, only_port
+    from ballotmesh.boards.usb import require_root
+
+    with Board(only_port(port)) as board:
+        require_root(board.status())
+        yield board.mesh
+
+
+def watch_for(arguments: argparse.Namespace, output: Output, task: str) -> "Watch":
+    """Shows a bar, and says so whenever somebody has to act."""
+    from ballotmesh.roles.officer.session import Watch
+
+    troubles: dict[int, str] = {}
+
+    def show(views: Sequence["GuardianView"]) -> None:
+        for view in views:
+            if view.trouble and troubles.get(view.number) != view.trouble:
+                output.say(f"Guardian {view.number} ({view.name}) {view.trouble}")
+            troubles[view.number] = view.trouble
+        output.progress(task, sum(view.done for view in views), sum(view.total for view in views))
+
+    return Watch(arguments.patience, min(_ABSENT_AFTER_S, arguments.patience / 2), show)

@@ -1,0 +1,162 @@
+"""The application: six steps under one header, kept in step with the election's folder."""
+
+import asyncio
+from contextlib import suppress
+from typing import ClassVar
+
+from rich.traceback import Traceback
+from textual import work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import ContentSwitcher, Footer
+
+from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.dialogs.question import Notice, Question
+from ballotmesh.apps.console.help import help_lines
+from ballotmesh.apps.console.messages import ElectionChanged, Progressed, StepWanted
+from ballotmesh.apps.console.steps.ceremony import Ceremony
+from ballotmesh.apps.console.steps.count import Count
+from ballotmesh.apps.console.steps.mesh import MeshStep
+from ballotmesh.apps.console.steps.results import ResultsStep
+from ballotmesh.apps.console.steps.setup import SetUp
+from ballotmesh.apps.console.steps.voting import Voting
+from ballotmesh.apps.console.text import explanation
+from ballotmesh.apps.console.widgets.chores import Chores
+from ballotmesh.apps.console.widgets.header import Header
+from ballotmesh.apps.console.widgets.rehearsal_bar import REHEARSAL_KEYS, RehearsalBar
+from ballotmesh.apps.console.widgets.work_line import WorkLine
+from ballotmesh.roles.officer.election import KEYED, Phase
+from ballotmesh.roles.officer.snapshot import Snapshot
+from ballotmesh.support.errors import BallotmeshError
+
+STEPS = (SetUp, MeshStep, Ceremony, Voting, Count, ResultsStep)
+_STEP_AT = {
+    Phase.SETUP: SetUp,
+    Phase.CEREMONY: Ceremony,
+    Phase.VOID: Ceremony,
+    Phase.READY: Ceremony,
+    Phase.VOTING: Voting,
+    Phase.CLOSED: Count,
+    Phase.COUNTED: ResultsStep,
+}
+# Booths and other commands write to the folder too.
+_READ_FOLDER_S = 1.0
+
+
+class ConsoleApp(App[None]):
+    TITLE = "Ballotmesh"
+    CSS_PATH = "console.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    NOTIFICATION_TIMEOUT = 3
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(f"f{n},{n}", f"step('{step.NAME}')", step.LABEL, show=False, id=step.NAME)
+            for n, step in enumerate(STEPS, 1)
+        ),
+        Binding("d", "chore('drill')", "Drill", tooltip="Check the boards' keys", id="drill"),
+        Binding("b", "chore('back_up')", "Back up", tooltip="Copy the election", id="back_up"),
+        Binding("question_mark", "help", "Help", tooltip="List the keys", id="help"),
+        Binding("ctrl+q", "quit", "Quit", priority=True, tooltip="Nothing is lost", id="quit"),
+        *REHEARSAL_KEYS,
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.desk = desk
+        self.snapshot = desk.first_snapshot
+        self._steps = {step.NAME: step(desk) for step in STEPS}
+        self.step = self._steps[_STEP_AT[self.snapshot.phase].NAME]
+        self._header = Header(desk, list(self._steps.values()))
+        self._switcher = ContentSwitcher(*self._steps.values(), initial=self.step.NAME)
+        self._work_line = WorkLine()
+        self._chores = Chores(desk)
+        self._rehearsal = RehearsalBar(desk, desk.practice) if desk.practice else None
+        self._changed = asyncio.Event()
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        yield self._switcher
+        yield self._work_line
+        yield self._chores
+        if self._rehearsal:
+            yield self._rehearsal
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._show(self.snapshot)
+        self.step.take_focus()
+        self._follow_folder()
+
+    def leave(self) -> None:
+        """Work stops first, so that none of it draws on a screen that is being taken down."""
+        self.desk.closing.set()
+        self.workers.cancel_all()
+        self.exit()
+
+    def _fatal_error(self) -> None:
+        """Textual's own would print every local variable, and some hold votes or keys."""
+        self.panic(Traceback(show_locals=False))
+
+    def on_step_wanted(self, event: StepWanted) -> None:
+        self.action_step(event.step_id)
+
+    def on_progressed(self, event: Progressed) -> None:
+        self._work_line.show(event)
+
+    def on_election_changed(self, _event: ElectionChanged) -> None:
+        self._changed.set()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "chore":
+            needs_key = parameters == ("drill",)
+            return self.snapshot.phase in KEYED if needs_key else bool(self.snapshot.manifest)
+        return action != "rehearse" or self._rehearsal is not None
+
+    def action_step(self, name: str) -> None:
+        self.step = self._steps[name]
+        self._switcher.current = name
+        self._header.show(self.snapshot, self.step)
+        self.step.take_focus()
+
+    async def action_chore(self, name: str) -> None:
+        await self.run_action(name, self._chores)
+
+    async def action_rehearse(self, name: str) -> None:
+        await self.run_action(name, self._rehearsal)
+
+    def action_help(self) -> None:
+        self.push_screen(Notice("Keys", list(help_lines(self._rehearsal is not None))))
+
+    async def action_quit(self) -> None:
+        if not self._work_line.display:
+            self.leave()
+        elif not isinstance(self.screen, Question):
+            advice = "It will stop part way. Nothing is lost, but you must run it again to finish."
+            question = Question("Quit while work is under way?", [advice], "Quit")
+            self.push_screen(question, lambda agreed: self.leave() if agreed else None)
+
+    @work
+    async def _follow_folder(self) -> None:
+        while True:
+            is_final = self.snapshot.phase is Phase.COUNTED
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), None if is_final else _READ_FOLDER_S)
+            was_asked = self._changed.is_set()
+            self._changed.clear()
+            try:
+                snapshot = await self.desk.run(self.desk.snapshot)
+            except BallotmeshError as error:
+                self.clear_notifications()
+                self.notify(explanation(error)[0], severity="error", markup=False)
+                continue
+            if was_asked or snapshot != self.snapshot:
+                self._show(snapshot)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._header.show(snapshot, self.step)
+        for step in self._steps.values():
+            step.show(snapshot)
+        self.refresh_bindings()

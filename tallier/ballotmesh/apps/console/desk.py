@@ -1,0 +1,126 @@
+"""What the console has open: the election, the root, and threads for whatever is slow."""
+
+import asyncio
+import dataclasses
+import math
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import ParamSpec, Self, TypeVar
+
+from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.server import Server, Settings
+from ballotmesh.boards import LastStatus, Mesh
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.root_keeper import RootKeeper
+from ballotmesh.roles.officer.session import GuardianView, Watch
+from ballotmesh.roles.officer.snapshot import Snapshot, snapshot_of
+from ballotmesh.support.errors import BallotmeshError, InputError
+
+_Arguments = ParamSpec("_Arguments")
+_Outcome = TypeVar("_Outcome")
+
+# More than the console ever has jobs at once, so that none waits for a thread.
+_THREADS = 12
+_WATCH = Watch()
+
+
+class Desk:
+    """With a `practice` it is a rehearsal, and `port` is not used."""
+
+    def __init__(
+        self, folder: Path, port: str | None, practice: Practice | None, watch: Watch = _WATCH
+    ) -> None:
+        self.folder = folder
+        self.practice = practice
+        self.watch = watch
+        self.root = RootKeeper(practice.root_port if practice else port)
+        # Every step stores its work as it goes, so any of them may stop once this is set.
+        self.closing = threading.Event()
+        # The voting page's, while it is served.
+        self.server: Server | None = None
+        self._serving = ExitStack()
+        self._election: Election | None = None
+        self._opening = threading.Lock()
+        self._threads = ThreadPoolExecutor(_THREADS, "console")
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InputError("is not a folder", self.folder)
+        with ExitStack() as exits:
+            exits.callback(self._close_election)
+            self.first_snapshot = self.snapshot()
+            if self.practice:
+                exits.enter_context(self.practice)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            exits.enter_context(self.root)
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closing.set()
+        self._threads.shutdown(cancel_futures=True)
+        self.stop_serving()
+        self._exits.close()
+
+    @property
+    def election(self) -> Election:
+        with self._opening:
+            if self._election is None:
+                if not Election.exists(self.folder):
+                    raise BallotmeshError("there is no election yet. Write its ballot first.")
+                self._election = Election(self.folder)
+            return self._election
+
+    def create_election(self, manifest: Manifest) -> None:
+        # Under the lock, so that nobody opens it half made.
+        with self._opening:
+            Election.create(self.folder, manifest).close()
+
+    def serve(self, settings: Settings, warn: Callable[[str], None]) -> None:
+        self.server = self._serving.enter_context(Server(self.election, settings, warn))
+
+    def stop_serving(self) -> None:
+        self._serving.close()
+        self.server = None
+
+    def snapshot(self) -> Snapshot:
+        has_election = self._election is not None or Election.exists(self.folder)
+        return snapshot_of(self.election) if has_election else Snapshot()
+
+    def is_silent(self, last_status: LastStatus) -> bool:
+        return last_status.silent_for_s > self.watch.absent_after_s
+
+    async def run(
+        self,
+        job: Callable[_Arguments, _Outcome],
+        *arguments: _Arguments.args,
+        **keywords: _Arguments.kwargs,
+    ) -> _Outcome:
+        """Off the screen's thread."""
+        call = partial(job, *arguments, **keywords)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    async def run_on_mesh(
+        self,
+        step: Callable[[Election, Mesh, Watch], _Outcome],
+        show: Callable[[Sequence[GuardianView]], None],
+        cancel: threading.Event,
+        patience_s: float = math.inf,
+    ) -> _Outcome:
+        """By default for as long as it takes: the officer sees what is amiss, and decides."""
+        watch = dataclasses.replace(self.watch, show=show, cancel=cancel, patience_s=patience_s)
+        try:
+            return await self.run(self.root.run, partial(step, self.election), watch)
+        finally:
+            # If it is the worker that was cancelled, its thread is still waiting on the boards.
+            cancel.set()
+
+    def _close_election(self) -> None:
+        if self._election:
+            self._election.close()

@@ -1,0 +1,28 @@
+"""The keys, as the help screen lists them."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ballotmesh.apps.console.widgets.rehearsal_bar import REHEARSAL_KEYS
+
+_KEYS = (
+    ("F1-F6, 1-6", "look at a step; looking never changes anything"),
+    ("Tab, Enter", "move to the next field or button, and choose it"),
+    ("↑ ↓ PgDn", "scroll"),
+    ("d", "drill: every board proves that it still has its keys"),
+    ("b", "back the election up to one file"),
+    ("Ctrl+Q", "quit; the console opens again where the election stands"),
+)
+_KEY_NAMES = {"plus": "+", "minus": "-"}
+
+
+def _line(key: str, meaning: str) -> Text:
+    return Text.assemble((f"{key:<12}", "bold"), meaning)
+
+
+def help_lines(is_rehearsal: bool) -> Iterator[Text]:
+    yield from (_line(*entry) for entry in _KEYS)
+    if is_rehearsal:
+        yield Text("\nIn a rehearsal you play everyone else:")
+        yield from (_line(_KEY_NAMES.get(b.key, b.key), b.tooltip) for b in REHEARSAL_KEYS)

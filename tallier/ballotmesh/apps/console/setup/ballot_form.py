@@ -1,0 +1,181 @@
+"""The ballot as a form. It is saved as it is typed, as a file that `ballotmesh init` reads too."""
+
+import asyncio
+import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+from textual.message import Message
+from textual.widgets import Button, Input, OptionList, Static
+
+from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
+from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.setup.contest_dialog import ContestDialog
+from ballotmesh.apps.console.steps.step import Page
+from ballotmesh.apps.console.text import bullets, counted, explanation, plain
+from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.apps.console.widgets.field import Field, text_input
+from ballotmesh.model.imports import demo_manifest
+from ballotmesh.model.manifest import (
+    Draft,
+    DraftContest,
+    Manifest,
+    load_draft,
+    load_manifest,
+    save_draft,
+)
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.text import printable
+
+DRAFT_NAME = "ballot-draft.toml"
+_TEXT_FIELDS = ("title", "start", "end")
+
+
+def _summary(number: int, contest: DraftContest) -> Text:
+    sizes = f"{counted(contest.seats, 'seat')}, {counted(len(contest.candidates), 'candidate')}"
+    kind = "a motion" if contest.motion else sizes
+    needs = f"; needs {contest.threshold}" if contest.threshold.strip() else ""
+    return Text.assemble(f"{number:>2}. ", plain(contest.name), plain(f" ({kind}{needs})"))
+
+
+class BallotForm(Page):
+    @dataclass
+    class Written(Message):
+        manifest: Manifest
+
+    def __init__(self, desk: Desk, id: str) -> None:
+        super().__init__(desk, id)
+        self._path = desk.folder / DRAFT_NAME
+        self._draft = Draft()
+        self._saving = asyncio.Lock()
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield Field("Title", text_input("title", placeholder="what the voters call this election"))
+        yield Field("Opens", text_input("start", placeholder="optional: 2031-05-24 08:00"))
+        yield Field("Closes", text_input("end", placeholder="optional; by this computer's clock"))
+        yield Static("Contests (Enter changes one)", classes="subheading")
+        yield OptionList(compact=True)
+        yield Actions(
+            add="Add a contest",
+            proofread="Proofread",
+            remove="Remove",
+            load="Load a file",
+            example="Use an example",
+        )
+
+    def on_mount(self) -> None:
+        self.announce("Write the ballot, or load it from a file.", "Tab moves on; Enter chooses.")
+        self._list_contests()
+        if self._path.exists() and not self.desk.first_snapshot.charter:
+            self._resume()
+
+    def take_focus(self) -> None:
+        self.query_one("#title").focus()
+
+    @worker
+    async def _resume(self) -> None:
+        self._fill(await self.desk.run(load_draft, self._path))
+
+    @on(Input.Changed)
+    def _typed(self, event: Input.Changed) -> None:
+        name = str(event.input.id)
+        if event.value != printable(getattr(self._draft, name)):
+            setattr(self._draft, name, event.value)
+            self._save()
+
+    @on(Input.Submitted)
+    def _next_field(self) -> None:
+        self.screen.focus_next()
+
+    @on(Button.Pressed, "#add")
+    @worker
+    async def _add(self) -> None:
+        if contest := await self.app.push_screen_wait(ContestDialog(DraftContest())):
+            self._draft.contests.append(contest)
+            self._contests_changed(len(self._draft.contests) - 1)
+
+    @on(OptionList.OptionSelected)
+    @worker
+    async def _change(self) -> None:
+        contests, index = self._draft.contests, self.query_one(OptionList).highlighted or 0
+        if contest := await self.app.push_screen_wait(ContestDialog(contests[index])):
+            contests[index] = contest
+            self._contests_changed(index)
+
+    @on(Button.Pressed, "#remove")
+    @worker
+    async def _remove(self) -> None:
+        contests, index = self._draft.contests, self.query_one(OptionList).highlighted or 0
+        summary = _summary(index + 1, contests[index])
+        if await self.agrees("Remove this contest?", summary, yes="Remove it"):
+            del contests[index]
+            self._contests_changed(max(index - 1, 0))
+            self.query_one("#add").focus()
+
+    @on(Button.Pressed, "#proofread")
+    @worker
+    async def _proofread(self) -> None:
+        if problems := await self.desk.run(self._draft.problems):
+            await self.tell("Mend these first", bullets(map(str, problems)))
+        else:
+            self.progress("Checking the ballot", 0, 0)
+            self.post_message(self.Written(await self.desk.run(self._draft.to_manifest)))
+
+    @on(Button.Pressed, "#example")
+    @worker
+    async def _use_example(self) -> None:
+        self.post_message(self.Written(await self.desk.run(demo_manifest)))
+
+    @on(Button.Pressed, "#load")
+    @worker
+    async def _load(self) -> None:
+        advice = "A short TOML file, which can then be changed here, or an ElectionGuard manifest."
+        path = await self.app.push_screen_wait(PathPrompt("Load the ballot", advice, "Load"))
+        if path is None:
+            return
+        self.progress("Reading the ballot", 0, 0)
+        manifest = await self.desk.run(load_manifest, path)
+        self.end_progress()
+        if path.suffix.lower() != ".toml" or await self._take_into_form(path):
+            self.post_message(self.Written(manifest))
+
+    async def _take_into_form(self, path: Path) -> bool:
+        draft = await self.desk.run(load_draft, path)
+        if self._draft.contests and draft != self._draft:
+            loss = f"The form's {counted(len(self._draft.contests), 'contest')} will be lost."
+            if not await self.agrees("Replace what is in the form?", loss, yes="Replace it"):
+                return False
+        self._fill(draft)
+        self._save()
+        return True
+
+    def _fill(self, draft: Draft) -> None:
+        self._draft = draft
+        for name in _TEXT_FIELDS:
+            self.query_one(f"#{name}", Input).value = printable(getattr(draft, name))
+        self._list_contests()
+
+    def _contests_changed(self, highlighted: int) -> None:
+        self._list_contests(highlighted)
+        self._save()
+
+    def _list_contests(self, highlighted: int = 0) -> None:
+        contests, listing = self._draft.contests, self.query_one(OptionList)
+        listing.set_options(_summary(*numbered) for numbered in enumerate(contests, 1))
+        listing.highlighted = highlighted
+        listing.can_focus = bool(contests)
+        example = ("example",) if self.desk.practice else ()
+        self.offer("add", "load", *(("proofread", "remove") if contests else example))
+
+    @work
+    async def _save(self) -> None:
+        async with self._saving:
+            try:
+                await self.desk.run(save_draft, copy.deepcopy(self._draft), self._path)
+            except InputError as error:
+                self.say(f"The form is not saved. {explanation(error)[0]}")

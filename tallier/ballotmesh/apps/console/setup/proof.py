@@ -1,0 +1,69 @@
+"""The ballot as it will be, to be read out before it is fixed."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.message import Message
+from textual.widgets import Button, Static
+
+from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.steps.step import Page
+from ballotmesh.apps.console.text import counted, lines, plain
+from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.describing import (
+    describe_contest,
+    describe_selection,
+    describe_styles,
+    describe_times,
+    warnings,
+)
+
+
+def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
+    yield plain(manifest.title, "bold")
+    yield from describe_times(manifest)
+    for contest in manifest.contests:
+        yield ""
+        rule = f" ({counted(contest.seats, 'seat')}; mark up to {contest.limit})"
+        yield Text.assemble(plain(contest.name, "bold"), rule)
+        yield from describe_contest(contest)
+        yield from (f"  ○ {describe_selection(selection)}" for selection in contest.selections)
+    yield ""
+    yield from describe_styles(manifest)
+
+
+class Proof(Page):
+    class Accepted(Message):
+        """The folder now holds an election with this ballot."""
+
+    class Rejected(Message):
+        """The officer wants to change it."""
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield VerticalScroll(Static(id="sheet"), classes="sheet")
+        yield Actions(accept="It is correct", reject="Change it")
+
+    def show(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self.announce(
+            f"Proofread the ballot: {counted(len(manifest.contests), 'contest')}.",
+            "Once the charter is drawn up, not a letter can change. ↑ and ↓ scroll.",
+        )
+        doubts = (plain(f"! {doubt}", "bold") for doubt in warnings(manifest, datetime.now(UTC)))
+        self.query_one("#sheet", Static).update(lines(*doubts, *ballot_lines(manifest)))
+
+    @on(Button.Pressed, "#accept")
+    @worker
+    async def _accept(self) -> None:
+        await self.desk.run(self.desk.create_election, self._manifest)
+        self.post_message(self.Accepted())
+
+    @on(Button.Pressed, "#reject")
+    def _reject(self) -> None:
+        self.post_message(self.Rejected())

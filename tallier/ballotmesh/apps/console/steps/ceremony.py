@@ -1,0 +1,137 @@
+"""Step 3: the boards make the key, and the holders sign the minutes."""
+
+import asyncio
+import threading
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.widgets import Button, Static
+
+from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.dialogs.restart import RestartDialog
+from ballotmesh.apps.console.messages import StepWanted
+from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.text import fingerprint_line
+from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.apps.console.widgets.roll_call import RollCall
+from ballotmesh.protocol import Charter, Policy
+from ballotmesh.roles.officer.election import KEYED, Phase
+from ballotmesh.roles.officer.exports import CHARTER_NAME
+from ballotmesh.roles.officer.key.ceremony import ROUNDS, ComplaintError, verdict_text
+from ballotmesh.roles.officer.key.chartering import proven_cheats, restart
+from ballotmesh.roles.officer.key.minutes import MINUTES_NAME, write_minutes
+from ballotmesh.roles.officer.key.restarting import try_ceremony
+from ballotmesh.support.errors import BallotmeshError
+
+
+class Ceremony(Step):
+    NAME = "ceremony"
+    LABEL = "Ceremony"
+    DONE_IN = KEYED
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._followed_digest = b""
+        self._has_failed = False
+        self._stop_following = threading.Event()
+        self._following = asyncio.Lock()
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield RollCall(self.desk.root, ROUNDS)
+        yield Actions(
+            resume="Watch again",
+            onward="Go on to voting",
+            minutes="Write the minutes",
+            restart="Start a new attempt",
+        )
+
+    def draw(self) -> None:
+        snapshot, charter = self.snapshot, self.snapshot.charter
+        self.query_one(RollCall).show_advice(snapshot.phase is Phase.CEREMONY)
+        if charter is None:
+            self.announce("There is no charter yet.", "Finish the first step: press F1.")
+            self.offer()
+        elif snapshot.phase in KEYED:
+            self._draw_key()
+        elif snapshot.verdict:
+            self.query_one(RollCall).report(())
+            self.announce(
+                "A complaint ended the ceremony. No key was made, and nothing is lost.",
+                f"The evidence: {verdict_text(charter, snapshot.verdict)}",
+            )
+            self.offer("restart")
+        else:
+            self._draw_rounds(charter)
+
+    def _draw_key(self) -> None:
+        minutes = self.desk.folder / MINUTES_NAME
+        self.announce(
+            "The key is made. Its fingerprint is",
+            fingerprint_line(self.snapshot.key_fingerprint),
+            "Each holder checks it with `ballotmesh guardian`, and signs the minutes.",
+            f"To print them, open {minutes} in a browser." if minutes.exists() else "",
+        )
+        onward = self.snapshot.phase is Phase.READY and minutes.exists()
+        self.offer("minutes", *(["onward"] if onward else []))
+
+    def _draw_rounds(self, charter: Charter) -> None:
+        advice = (
+            "Each holder approves it by pressing their board's button."
+            if charter.terms.policy is Policy.BUTTON
+            else f"Give each holder {self.path_of(CHARTER_NAME)} to approve."
+        )
+        self.announce(
+            "The key is made once all approve the charter. Read out its fingerprint:",
+            fingerprint_line(charter.digest),
+            advice + self.rehearsal_cue,
+        )
+        if charter.digest != self._followed_digest:
+            self._followed_digest = charter.digest
+            self._has_failed = False
+            self._stop_following.set()
+            self._stop_following = threading.Event()
+            self._follow(self._stop_following)
+        self.offer("restart", *(["resume"] if self._has_failed else []))
+
+    @work
+    async def _follow(self, stop: threading.Event) -> None:
+        """The boards need no telling to begin, so the console looks on for as long as they work."""
+        async with self._following:
+            await self.carry_out(self._see_through(stop))
+
+    async def _see_through(self, stop: threading.Event) -> None:
+        try:
+            await self.desk.run_on_mesh(try_ceremony, self.query_one(RollCall).report, stop)
+        except ComplaintError:
+            # The folder now says so, and `draw` tells of it.
+            return
+        except (BallotmeshError, OSError):
+            self._has_failed = stop is self._stop_following
+            raise
+        await self.desk.run(write_minutes, self.desk.election)
+
+    @on(Button.Pressed, "#resume")
+    def _resume(self) -> None:
+        self._followed_digest = b""
+        self.draw()
+
+    @on(Button.Pressed, "#minutes")
+    @worker
+    async def _write_minutes(self) -> None:
+        path = await self.desk.run(write_minutes, self.desk.election)
+        await self.tell("The minutes are written", "Open them in a browser to print:", str(path))
+
+    @on(Button.Pressed, "#restart")
+    @worker
+    async def _restart(self) -> None:
+        charter = self.snapshot.charter
+        assert charter is not None
+        dialog = RestartDialog(charter, proven_cheats(self.snapshot.verdict))
+        if attempt := await self.app.push_screen_wait(dialog):
+            await self.desk.run(restart, self.desk.election, attempt.without, attempt.quorum)
+
+    @on(Button.Pressed, "#onward")
+    def _go_on(self) -> None:
+        self.post_message(StepWanted("voting"))

@@ -1,0 +1,146 @@
+"""Step 5: close the box, gather the approvals, and count with whoever is present."""
+
+import threading
+
+from textual import on
+from textual.app import ComposeResult
+from textual.widgets import Button, Static
+
+from ballotmesh.apps.console.messages import StepWanted
+from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.text import bullets, counted, fingerprint_line, plain
+from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.apps.console.widgets.roll_call import RollCall
+from ballotmesh.protocol import Policy, Terms
+from ballotmesh.protocol.roll.wording import roll_lines
+from ballotmesh.roles.officer.count.decrypting import run_count, write_record
+from ballotmesh.roles.officer.election import Phase
+from ballotmesh.roles.officer.intake import files_taken
+from ballotmesh.roles.officer.polling.closing import BOX_ZIP_NAME, close_box, pack_box
+from ballotmesh.roles.officer.polling.thin_contests import thin_contest_warnings
+from ballotmesh.support.errors import BallotmeshError
+
+
+class Count(Step):
+    NAME = "count"
+    LABEL = "Count"
+    DONE_IN = (Phase.COUNTED,)
+
+    # Set while the count runs.
+    _pause: threading.Event | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield RollCall(self.desk.root)
+        yield Actions(
+            close="Close the poll",
+            finish="Finish closing",
+            start="Start the count",
+            pause="Pause",
+            onward="See the results",
+        )
+
+    def draw(self) -> None:
+        snapshot, charter = self.snapshot, self.snapshot.charter
+        ballots = counted(snapshot.turnout.cast, "cast ballot")
+        self.query_one(RollCall).show_advice(snapshot.phase is Phase.CLOSED)
+        if snapshot.phase is Phase.VOTING:
+            self.announce(
+                f"The poll is still open, with {ballots}.",
+                "When the last voter is done, close it, and have the holders switch on.",
+            )
+            self.offer("close")
+        elif charter is None or snapshot.phase not in (Phase.CLOSED, Phase.COUNTED):
+            self.announce("There is nothing to count until the poll has opened.")
+            self.offer()
+        elif snapshot.phase is Phase.COUNTED:
+            self.announce(
+                f"The boards have counted {ballots}, from the box with the fingerprint",
+                fingerprint_line(snapshot.box_fingerprint),
+            )
+            self.offer("onward")
+        elif self._is_ready(charter.terms):
+            self._draw_closed(ballots, charter.terms)
+        elif self.is_busy:
+            self.announce("The poll is closed. The box is being added up and packed.")
+            self.offer()
+        else:
+            self.announce("The poll is closed. The box is not yet added up and packed.")
+            self.offer("finish")
+
+    def _is_ready(self, terms: Terms) -> bool:
+        is_packed = (self.desk.folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
+        return bool(self.snapshot.box_fingerprint) and is_packed
+
+    def _draw_closed(self, ballots: str, terms: Terms) -> None:
+        self.announce(
+            f"The box is closed with {ballots}. Announce that, and its fingerprint:",
+            fingerprint_line(self.snapshot.box_fingerprint),
+            "Once the count has started, the holders press their boards' buttons."
+            if terms.policy is Policy.BUTTON
+            else f"Give the holders {self.path_of(BOX_ZIP_NAME)} to check and approve.",
+            f"It takes {terms.quorum} of the {len(terms.roster)}, and skips the absent."
+            + self.rehearsal_cue,
+        )
+        self.offer("pause" if self._pause else "start")
+
+    @on(Button.Pressed, "#close")
+    @worker
+    async def _close(self) -> None:
+        files = await self.desk.run(files_taken, self.desk.election)
+        warnings = await self.desk.run(thin_contest_warnings, self.desk.election, self.progress)
+        self.end_progress()
+        if await self.agrees(
+            "Close the poll?",
+            f"The box holds {counted(self.snapshot.turnout.cast, 'cast ballot')}. "
+            "Once closed, it takes no more.",
+            *(plain(f"! {warning}", "bold") for warning in warnings),
+            *(roll_lines(roll) if (roll := self.snapshot.roll) else []),
+            "",
+            "Has every booth's and device's file come in? Cast so far:",
+            bullets(files or ["no file"]),
+            yes="Close it for good",
+        ):
+            await self._seal()
+
+    @on(Button.Pressed, "#finish")
+    @worker
+    async def _finish_closing(self) -> None:
+        await self._seal()
+
+    async def _seal(self) -> None:
+        await self.desk.run(close_box, self.desk.election, self.progress)
+        await self.desk.run(pack_box, self.desk.election, self.progress)
+
+    @on(Button.Pressed, "#start")
+    @worker
+    async def _count(self) -> None:
+        if not await self.agrees(
+            "Start the count?",
+            "Once enough holders approve, the boards count this box and will never count another.",
+            "If this folder came from a backup, be sure that it was the newest.",
+            yes="Start it",
+        ):
+            return
+        self._pause = threading.Event()
+        self.draw()
+        try:
+            await self.desk.run_on_mesh(run_count, self.query_one(RollCall).report, self._pause)
+        except BallotmeshError:
+            # What the boards last said would go stale on the screen.
+            self.query_one(RollCall).report(())
+            raise
+        finally:
+            self._pause = None
+        await self.desk.run(write_record, self.desk.election, self.progress)
+        self.post_message(StepWanted("results"))
+
+    @on(Button.Pressed, "#pause")
+    def _pause_count(self) -> None:
+        if self._pause:
+            self._pause.set()
+
+    @on(Button.Pressed, "#onward")
+    def _go_on(self) -> None:
+        self.post_message(StepWanted("results"))

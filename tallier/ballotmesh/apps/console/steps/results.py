@@ -1,0 +1,59 @@
+"""Step 6: the result, and publishing it."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Button, Static
+
+from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.text import counted, plain
+from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.apps.console.widgets.results_chart import ResultsChart
+from ballotmesh.apps.site import publish
+
+
+class ResultsStep(Step):
+    NAME = "results"
+    LABEL = "Results"
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="lead")
+        yield VerticalScroll(ResultsChart(), classes="sheet")
+        yield Actions(publish="Publish")
+
+    def draw(self) -> None:
+        results, charter = self.snapshot.results, self.snapshot.charter
+        self.query_one(".sheet").display = results is not None
+        if results is None or charter is None:
+            self.announce("There is no result until the boards have counted.")
+            self.offer()
+            return
+        notes = results.notes
+        if results.missing:
+            notes.append(f"Counted without {charter.names(results.missing)}.")
+        if results.wrong:
+            notes.append(f"! A wrong share was signed by {charter.names(results.wrong)}.")
+        turnout = results.turnout
+        self.announce(
+            f"The result: {counted(turnout.cast, 'ballot')} cast, "
+            f"{turnout.challenged:,} challenged.",
+            *notes,
+        )
+        self.query_one(ResultsChart).show(results)
+        self.offer("publish")
+
+    @on(Button.Pressed, "#publish")
+    @worker
+    async def _publish(self) -> None:
+        publication = await self.desk.run(publish, self.desk.election, None, self.progress)
+        self.end_progress()
+        await self.tell(
+            "The record is valid, and ready to publish",
+            "All of this folder is public. Copy it to any web host, or hand it out:",
+            plain(str(publication.folder.absolute()), "bold"),
+            f"To see the site, open its {publication.index.name} in a browser.",
+            *publication.notices,
+            "",
+            "Once the result is final, the holders run `ballotmesh wipe`.",
+        )

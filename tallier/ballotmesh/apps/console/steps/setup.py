@@ -1,0 +1,81 @@
+"""Step 1: write the ballot, proofread it, and choose the guardians."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.widgets import ContentSwitcher
+
+from ballotmesh.apps.console.messages import StepWanted
+from ballotmesh.apps.console.setup.ballot_form import BallotForm
+from ballotmesh.apps.console.setup.proof import Proof
+from ballotmesh.apps.console.setup.summary import Summary
+from ballotmesh.apps.console.setup.terms_form import TermsForm
+from ballotmesh.apps.console.steps.step import Page, Step
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.roles.officer.election import KEYED, Phase
+
+
+class SetUp(Step):
+    NAME = "setup"
+    LABEL = "Set up"
+    DONE_IN = (Phase.CEREMONY, Phase.VOID, *KEYED)
+
+    _is_choosing_again = False
+
+    def compose(self) -> ComposeResult:
+        with ContentSwitcher():
+            yield BallotForm(self.desk, "ballot")
+            yield Proof(self.desk, "proof")
+            yield TermsForm(self.desk, "terms")
+            yield Summary(self.desk, "summary")
+
+    def draw(self) -> None:
+        manifest, charter = self.snapshot.manifest, self.snapshot.charter
+        if manifest and charter:
+            may_change = self.snapshot.phase not in KEYED
+            self.query_one(Summary).show(manifest, charter, may_change)
+            if not (may_change and self._is_choosing_again):
+                self._turn_to("summary")
+        elif self.query_one(ContentSwitcher).current is None:
+            if manifest:
+                self._proofread(manifest)
+            else:
+                self._turn_to("ballot")
+
+    def take_focus(self) -> None:
+        page = self.query_one(ContentSwitcher).visible_content
+        if isinstance(page, Page):
+            page.take_focus()
+
+    @on(BallotForm.Written)
+    def _written(self, event: BallotForm.Written) -> None:
+        self._proofread(event.manifest)
+
+    @on(Proof.Rejected)
+    def _rejected(self) -> None:
+        self._turn_to("ballot")
+
+    @on(Proof.Accepted)
+    @on(Summary.OtherTermsWanted)
+    def _choose_terms(self) -> None:
+        self._is_choosing_again = self.snapshot.charter is not None
+        self._turn_to("terms")
+
+    @on(TermsForm.Left)
+    def _terms_left(self) -> None:
+        self._turn_to("summary" if self.snapshot.charter else "proof")
+
+    @on(TermsForm.Proposed)
+    def _proposed(self) -> None:
+        self._is_choosing_again = False
+        self.post_message(StepWanted("ceremony"))
+
+    def _proofread(self, manifest: Manifest) -> None:
+        self.query_one(Proof).show(manifest)
+        self._turn_to("proof")
+
+    def _turn_to(self, page: str) -> None:
+        switcher = self.query_one(ContentSwitcher)
+        if switcher.current != page:
+            switcher.current = page
+            if self.display:
+                self.take_focus()

@@ -1,0 +1,82 @@
+"""What the six steps share."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Button, Static
+
+from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.panel import Panel
+from ballotmesh.apps.console.text import lines, plain
+from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.roles.officer.election import Phase
+from ballotmesh.roles.officer.snapshot import Snapshot
+
+
+class Page(Panel):
+    """A headline that says what to do now, whatever there is to see, and a row of buttons."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"scroll_sheet('{motion}')", show=False)
+        for key, motion in (
+            ("up", "scroll_up"),
+            ("down", "scroll_down"),
+            ("pageup", "page_up"),
+            ("pagedown", "page_down"),
+        )
+    ]
+
+    _offered: tuple[str, ...] | None = None
+
+    async def action_scroll_sheet(self, motion: str) -> None:
+        """The page scrolls while the focus stays on its buttons."""
+        for sheet in self.query(".sheet"):
+            await sheet.run_action(motion)
+
+    def announce(self, headline: str, *advice: str | Text) -> None:
+        self.query_one(".lead", Static).update(lines(plain(headline, "bold"), *advice))
+
+    def offer(self, *buttons: str) -> None:
+        """When they change, the first gets the focus, unless somebody is filling in a field."""
+        if buttons == self._offered:
+            return
+        self._offered = buttons
+        self.query_one(Actions).offer(*buttons)
+        is_shown = all(node.display for node in self.ancestors_with_self)
+        if is_shown and isinstance(self.screen.focused, Button | VerticalScroll | None):
+            self._focus_buttons()
+
+    def take_focus(self) -> None:
+        self._focus_buttons()
+
+    def _focus_buttons(self) -> None:
+        sheet = next((sheet for sheet in self.query(".sheet") if sheet.display), None)
+        self.screen.set_focus(self.query_one(Actions).first or sheet)
+
+
+class Step(Page):
+    NAME: ClassVar[str]
+    LABEL: ClassVar[str]
+    DONE_IN: ClassVar[tuple[Phase, ...]] = ()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, self.NAME)
+        self.snapshot = desk.first_snapshot
+
+    def show(self, snapshot: Snapshot) -> None:
+        """Called at the start, and whenever the election has changed, by whoever's hand."""
+        self.snapshot = snapshot
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def rehearsal_cue(self) -> str:
+        """To follow a sentence about what the holders do."""
+        return " Press a to play them." if self.desk.practice else ""
+
+    def path_of(self, name: str) -> str:
+        return str(self.desk.folder / name)

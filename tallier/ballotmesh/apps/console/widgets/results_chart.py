@@ -1,0 +1,67 @@
+"""Each contest's result, as bars and in words."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.widgets import Static
+
+from ballotmesh.apps.console.text import bar, cell, counted, lines, plain
+from ballotmesh.counting import Outcome, Status, describe_blanks, describe_outcome
+from ballotmesh.roles.officer.count.results import Results
+
+_STYLES = {
+    Status.WINS: "bold green",
+    Status.TIED: "bold yellow",
+    Status.UNRESOLVED: "bold yellow",
+    Status.LOSES: "",
+}
+_FIGURES = " {:>9,} {:5.1f}%  {}"
+_FIGURE_COLUMNS = len(_FIGURES.format(0, 0, Status.UNRESOLVED))
+_MOST_NAME_COLUMNS = 28
+_MOST_BAR_COLUMNS = 60
+_LEAST_BAR_COLUMNS = 5
+
+
+def contest_lines(
+    outcome: Outcome, over_votes: int, name_columns: int, bar_columns: int
+) -> Iterator[Text]:
+    contest, ballots = outcome.contest, counted(outcome.ballots or 0, "ballot")
+    kind = "a motion" if contest.is_motion else counted(contest.seats, "seat")
+    yield Text.assemble(plain(contest.name, "bold"), f" ({kind}; percent of {ballots})")
+    for standing in outcome.standings:
+        name = standing.selection.label
+        if cell_len(name) > name_columns:
+            # Two names may differ only at the end, so none is cut short.
+            yield plain(f"  {name}")
+            name = ""
+        figures = _FIGURES.format(standing.votes, standing.percent, standing.status.upper())
+        measure = f" {bar(standing.percent / 100, bar_columns)}{figures}"
+        yield Text.assemble("  ", cell(name, name_columns), (measure, _STYLES[standing.status]))
+    yield plain(f"  {describe_blanks(outcome, over_votes)}")
+    yield from (plain(f"  {sentence}", "bold") for sentence in describe_outcome(outcome))
+
+
+def chart(results: Results, columns: int) -> Text:
+    names = (s.label for outcome in results.contests for s in outcome.contest.selections)
+    name_columns = min(max(map(cell_len, names)), _MOST_NAME_COLUMNS)
+    room = columns - name_columns - _FIGURE_COLUMNS - 3
+    bar_columns = max(min(room, _MOST_BAR_COLUMNS), _LEAST_BAR_COLUMNS)
+    return Text("\n\n").join(
+        lines(*contest_lines(each, results.over_votes[each.contest.id], name_columns, bar_columns))
+        for each in results.contests
+    )
+
+
+class ResultsChart(Static):
+    _results: Results | None = None
+    _columns = 0
+
+    def show(self, results: Results) -> None:
+        if (results, self.size.width) != (self._results, self._columns):
+            self._results, self._columns = results, self.size.width
+            self.update(chart(results, self._columns))
+
+    def on_resize(self) -> None:
+        if self._results:
+            self.show(self._results)

@@ -1,0 +1,129 @@
+"""What the clerk sees, and what a voter sees of a booth that is locked."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+
+from ballotmesh.apps.kiosk.pages import Answer, Choices, Page, plain
+from ballotmesh.protocol.tracking import tracking_words
+from ballotmesh.roles.booth.check_in import CheckInStore
+from ballotmesh.roles.booth.stores import Admission, BallotStore
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.fingerprints import fingerprint_text
+
+_IDLE_S = 60.0
+_WORDS_SHOWN = 4
+
+
+class CodePage(Page):
+    """Asks until `accept` takes what was typed, and shows why it did not."""
+
+    def __init__(
+        self, banner: str, lines: Sequence[str], accept: Callable[[str], None], *, may_leave: bool
+    ) -> None:
+        keys = "[Enter] Go on" + ("  [Esc] Close the booth" if may_leave else "")
+        answers = {"escape": Answer.LEAVE} if may_leave else {}
+        super().__init__(banner, keys, answers, Static(plain(*lines)), Input(password=True))
+        self._accept = accept
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.input.clear()
+        if not event.value:
+            return
+        try:
+            self._accept(event.value)
+        except BallotmeshError as error:
+            self.tell(str(error))
+        else:
+            self.answer(Answer.NEXT)
+
+
+class ClerkPage(Page):
+    """Answers NEXT once `admission` is chosen."""
+
+    KEYS = "[↑↓] Move  [Enter] Release for one voter  [Esc] Lock  [Q] Close the booth"
+    LEAVING_KEY = "q"
+
+    def __init__(self, store: BallotStore, news: str) -> None:
+        super().__init__(
+            "FOR THE CLERK",
+            self.KEYS,
+            {"escape": Answer.BACK, self.LEAVING_KEY: Answer.LEAVE},
+            idle_s=_IDLE_S,
+        )
+        self._lines = (*describe_contents(store), news)
+        self._styles = [
+            style.id for style in store.scheme.manifest.styles.values() if style.contests
+        ]
+        self.admission: Admission | None = None
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(plain(*self._lines), id="instruction")
+        if len(self._styles) == 1:
+            yield Choices(["Release the booth for one voter"])
+        else:
+            yield Choices(f"Release with the ballot: {name}" for name in self._styles)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.admission = Admission(self._styles[event.option_index])
+        self.answer(Answer.NEXT)
+
+
+class CheckInPage(ClerkPage):
+    """The clerk types who the voter is, reads who that is, and presses Enter once more."""
+
+    KEYS = "[Enter] Look up, then release  [Esc] Lock  [Ctrl-Q] Close the booth"
+    LEAVING_KEY = "ctrl+q"
+
+    def __init__(self, store: CheckInStore, news: str) -> None:
+        super().__init__(store, news)
+        self._registrar = store.registrar
+        self._shown = ""
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(plain(*self._lines, "The member's number or name:"), id="instruction")
+        yield Input()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            member, _, checked_in_at = self._registrar.find(event.value)
+        except BallotmeshError as error:
+            self._shown = ""
+            self.tell(str(error))
+            return
+        if member.label == self._shown:
+            self.admission = Admission(member.style_id, member.label)
+            self.answer(Answer.NEXT)
+            return
+        self._shown, outcome = member.label, "Enter releases the booth for them."
+        if checked_in_at is not None:
+            time = datetime.fromtimestamp(checked_in_at)
+            outcome = f"VOTED IN A BOOTH on {time:%a at %H:%M}. Enter lets them replace it."
+        self.tell(f"{member}. {outcome}")
+
+
+def clerk_page(store: BallotStore, news: str) -> ClerkPage:
+    return CheckInPage(store, news) if isinstance(store, CheckInStore) else ClerkPage(store, news)
+
+
+def describe_election(store: BallotStore) -> list[str]:
+    return [
+        store.scheme.manifest.title,
+        "",
+        "The election's key must be the one in the signed minutes:",
+        fingerprint_text(store.certificate.key_fingerprint),
+    ]
+
+
+def describe_contents(store: BallotStore) -> list[str]:
+    contents = store.contents()
+    lines = [
+        f"Ballots from this booth: {contents.cast:,} cast, {contents.challenged:,} challenged."
+    ]
+    if last := contents.last_cast:
+        words = " ".join(tracking_words(last.code)[:_WORDS_SHOWN])
+        time = datetime.fromtimestamp(last.timestamp)
+        lines.append(f"The last cast: {time:%H:%M}, with the code {words} ...")
+    return lines

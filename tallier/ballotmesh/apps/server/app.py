@@ -1,0 +1,89 @@
+"""The routes, and what every request passes through on its way to one."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ballotmesh.apps.server import refusals
+from ballotmesh.apps.server.api import Api
+from ballotmesh.apps.server.limiter import Limiter, subscriber_of
+from ballotmesh.roles.officer.polling.remote import RefusedError
+from ballotmesh.support.errors import BallotmeshError
+
+PAGE_FOLDER = Path(__file__).with_name("page")
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; "
+        "style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+def make_app(api: Api, requests_each_minute: int, warn: Callable[[str], None]) -> ASGIApp:
+    """`warn` tells the officer of trouble that only they can mend."""
+    subscribers = Limiter(requests_each_minute)
+
+    def guarded(endpoint: _Endpoint) -> _Endpoint:
+        async def answer(request: Request) -> Response:
+            try:
+                host = request.client.host if request.client else ""
+                if wait_s := subscribers.wait_s(subscriber_of(host)):
+                    raise refusals.too_often(wait_s)
+                return await endpoint(request)
+            except refusals.HttpRefusalError as error:
+                return error.response
+            except RefusedError as error:
+                return refusals.refused(error).response
+            except ClientDisconnect:
+                return refusals.malformed("it was cut short").response
+            except BallotmeshError as error:
+                warn(str(error))
+                return refusals.unavailable().response
+
+        return answer
+
+    routes = [
+        Route("/api/election", guarded(api.election)),
+        Route("/api/voter", guarded(api.voter), methods=["POST"]),
+        Route("/api/ballot", guarded(api.ballot), methods=["POST"]),
+        Route("/api/check", guarded(api.check), methods=["POST"]),
+        *(_file_route(path) for path in PAGE_FOLDER.rglob("*") if path.suffix in _MEDIA_TYPES),
+    ]
+    return _with_headers(Starlette(routes=routes))
+
+
+def _file_route(path: Path) -> Route:
+    """Read once, so that no request ever names a file on the disk."""
+    content = path.read_bytes()
+
+    async def answer(_request: Request) -> Response:
+        return Response(content, media_type=_MEDIA_TYPES[path.suffix])
+
+    return Route(f"/{path.relative_to(PAGE_FOLDER)}".removesuffix("index.html"), answer)
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await app(scope, receive, send_with_headers)
+
+    return answer

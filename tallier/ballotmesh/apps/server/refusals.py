@@ -1,0 +1,74 @@
+"""Every way of saying no, as JSON with a reason for programs and a message for the voter."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from starlette.responses import JSONResponse
+
+from ballotmesh.apps.server.description import describe_receipt
+from ballotmesh.roles.officer.polling.remote import Reason, RefusedError
+
+_STATUSES = {
+    Reason.NOT_OPEN: HTTPStatus.FORBIDDEN,
+    Reason.CLOSED: HTTPStatus.FORBIDDEN,
+    Reason.UNKNOWN_CREDENTIAL: HTTPStatus.FORBIDDEN,
+    Reason.WITHDRAWN_CREDENTIAL: HTTPStatus.FORBIDDEN,
+    Reason.WRONG_SIGNATURE: HTTPStatus.FORBIDDEN,
+    Reason.VOTED_IN_BOOTH: HTTPStatus.CONFLICT,
+    Reason.WRONG_COUNTER: HTTPStatus.CONFLICT,
+    Reason.TOO_MANY_BALLOTS: HTTPStatus.CONFLICT,
+    Reason.INVALID_BALLOT: HTTPStatus.UNPROCESSABLE_ENTITY,
+    Reason.NO_SUCH_BALLOT: HTTPStatus.NOT_FOUND,
+}
+# Rather than read the rest of the body.
+_HANG_UP = {"Connection": "close"}
+
+
+class HttpRefusalError(Exception):
+    """For what is wrong with a request before the ballot box is asked."""
+
+    def __init__(
+        self,
+        status: int,
+        reason: str,
+        message: str,
+        headers: Mapping[str, str] | None = None,
+        **more: object,
+    ) -> None:
+        super().__init__(message)
+        self.response = JSONResponse(
+            {"reason": reason, "message": message, **more}, status, headers
+        )
+
+
+def refused(error: RefusedError) -> HttpRefusalError:
+    more = {"standing": describe_receipt(error.standing)} if error.standing else {}
+    return HttpRefusalError(_STATUSES[error.reason], error.reason, str(error), None, **more)
+
+
+def malformed(cause: object) -> HttpRefusalError:
+    message = f"The request cannot be read: {cause}."
+    return HttpRefusalError(HTTPStatus.BAD_REQUEST, "malformed", message)
+
+
+def too_large(most_bytes: int) -> HttpRefusalError:
+    message = f"The request is larger than the limit of {most_bytes:,} bytes."
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    return HttpRefusalError(status, "too-large", message, _HANG_UP)
+
+
+def too_slow() -> HttpRefusalError:
+    message = "The request took too long to arrive."
+    return HttpRefusalError(HTTPStatus.REQUEST_TIMEOUT, "too-slow", message, _HANG_UP)
+
+
+def too_often(wait_s: int) -> HttpRefusalError:
+    message = f"There have been too many requests. Try again in {wait_s} s."
+    headers = {"Retry-After": str(wait_s)}
+    return HttpRefusalError(HTTPStatus.TOO_MANY_REQUESTS, "too-often", message, headers)
+
+
+def unavailable() -> HttpRefusalError:
+    message = "The ballot box cannot answer just now. Try again in a moment."
+    headers = {"Retry-After": "5"}
+    return HttpRefusalError(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", message, headers)

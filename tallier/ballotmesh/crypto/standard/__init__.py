@@ -1,1 +1,0 @@
-"""ElectionGuard 1.x's standard 4096-bit group, with its hashes and proofs."""

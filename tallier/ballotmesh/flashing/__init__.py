@@ -1,6 +1,0 @@
-"""Writes the firmware to a board, and leaves the board's keys and journal as they are."""
-
-from ballotmesh.flashing.chip import write_image
-from ballotmesh.flashing.images import Image, load_images
-
-__all__ = ["Image", "load_images", "write_image"]

@@ -1,0 +1,1 @@
+"""Arithmetic in groups of prime order. It knows nothing of elections."""

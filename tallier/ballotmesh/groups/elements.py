@@ -1,0 +1,15 @@
+"""How every group's values are passed around."""
+
+from typing import NamedTuple, TypeAlias
+
+SCALAR_BYTES = 32
+
+# An element is its fixed-width encoding on the wire, so equal elements are equal bytes.
+Element: TypeAlias = bytes
+
+
+class Ciphertext(NamedTuple):
+    """(g^r, g^count * key^r)."""
+
+    pad: Element
+    data: Element

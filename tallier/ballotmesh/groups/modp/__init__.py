@@ -1,0 +1,1 @@
+"""ElectionGuard's standard 4096-bit group."""

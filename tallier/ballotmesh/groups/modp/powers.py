@@ -1,0 +1,111 @@
+"""The two hot loops, which run in C (tallier/native) and release the interpreter's lock."""
+
+import ctypes
+import threading
+import weakref
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ballotmesh.groups.elements import SCALAR_BYTES
+from ballotmesh.groups.modp import group
+from ballotmesh.groups.modp.constants import P
+from ballotmesh.support.native import native_path
+
+_WIDTH = group.ELEMENT_BYTES
+_MONTGOMERY_RADIX = (2 ** (8 * _WIDTH) % P).to_bytes(_WIDTH)
+# A table takes 0.5 MB with the narrowest of these, and 50 MB with the widest.
+_WINDOWS_BITS = (4, 8, 10, 12)
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    library = ctypes.CDLL(str(native_path("libballotmesh_powers.so")))
+    data, size, table = ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p
+    library.power_table_new.argtypes = [data, data, ctypes.c_uint]
+    library.power_table_new.restype = table
+    library.power_table_free.argtypes = [table]
+    library.power_table_free.restype = None
+    library.power_table_raise.argtypes = [table, data, data, size]
+    library.power_table_raise.restype = ctypes.c_bool
+    library.power_product.argtypes = [data, data, data, data, data, size, size]
+    library.power_product.restype = ctypes.c_bool
+    return library
+
+
+def _split(buffer: "ctypes.Array[ctypes.c_char]") -> list[bytes]:
+    whole = buffer.raw
+    return [whole[start : start + _WIDTH] for start in range(0, len(whole), _WIDTH)]
+
+
+class _Table:
+    def __init__(self, base: bytes, window_bits: int) -> None:
+        self.window_bits = window_bits
+        self.handle = _library().power_table_new(group.MODULUS, base, window_bits)
+        if not self.handle:
+            raise MemoryError("no room for a table of powers")
+        # Another thread may still be using the table when the interpreter exits.
+        weakref.finalize(self, _library().power_table_free, self.handle).atexit = False
+
+
+class FixedBase:
+    """Powers of one base, from a table that widens when the work justifies it. Thread-safe."""
+
+    def __init__(self, base: bytes) -> None:
+        if not group.is_residue(base):
+            raise ValueError("the base is not a residue")
+        self._base = base
+        self._table = _Table(base, _WINDOWS_BITS[0])
+        self._uses = 0
+        self._lock = threading.Lock()
+
+    def expect(self, uses: int) -> None:
+        """Builds now the table that is cheapest for that many powers."""
+
+        def multiplications(window_bits: int) -> int:
+            return -(-8 * SCALAR_BYTES // window_bits) * ((1 << window_bits) + uses)
+
+        best_bits = min(_WINDOWS_BITS, key=multiplications)
+        with self._lock:
+            if best_bits > self._table.window_bits:
+                self._table = _Table(self._base, best_bits)
+
+    def powers(self, exponents: Sequence[int]) -> list[bytes]:
+        self._uses += len(exponents)
+        self.expect(self._uses)
+        table = self._table
+        results = ctypes.create_string_buffer(_WIDTH * len(exponents))
+        packed = b"".join([exponent.to_bytes(SCALAR_BYTES) for exponent in exponents])
+        if not _library().power_table_raise(table.handle, results, packed, len(exponents)):
+            raise MemoryError("no room to compute powers")
+        return _split(results)
+
+
+@lru_cache(maxsize=4)
+def fixed_base(base: bytes) -> FixedBase:
+    return FixedBase(base)
+
+
+class PowerProduct(NamedTuple):
+    value: bytes
+    # For each bit of the exponents, a residue with the same Jacobi symbol as the product of the
+    # bases whose exponent has that bit.
+    slices: list[bytes]
+
+
+def power_product(
+    bases: Sequence[bytes], exponents: Sequence[int], exponent_bytes: int
+) -> PowerProduct:
+    """The product of bases[i]^exponents[i], for residues."""
+    packed_bases = b"".join(bases)
+    if len(packed_bases) != _WIDTH * len(exponents):
+        raise ValueError("each exponent needs one base")
+    packed = b"".join([exponent.to_bytes(exponent_bytes) for exponent in exponents])
+    scaled = ctypes.create_string_buffer(_WIDTH)
+    slices = ctypes.create_string_buffer(_WIDTH * 8 * exponent_bytes)
+    if not _library().power_product(
+        scaled, slices, group.MODULUS, packed_bases, packed, exponent_bytes, len(exponents)
+    ):
+        raise MemoryError("no room to multiply powers")
+    correction = group.power(_MONTGOMERY_RADIX, sum(exponents))
+    return PowerProduct(group.product((scaled.raw, correction)), _split(slices))

@@ -1,0 +1,131 @@
+"""The curve's arithmetic, which runs in C (tallier/native) and releases the interpreter's lock."""
+
+import ctypes
+import weakref
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+
+from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext, Element
+from ballotmesh.support.native import native_path
+
+ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
+POINT_BYTES = 33
+INFINITY = bytes(POINT_BYTES)
+# A ciphertext, and a challenge and a response for each of its two possible counts.
+SELECTION_BYTES = 2 * POINT_BYTES + 4 * SCALAR_BYTES
+_COMMITMENTS_BYTES = 4 * POINT_BYTES
+_NOT_A_POINT = 1
+
+
+class NotAPointError(ValueError):
+    pass
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    library = ctypes.CDLL(str(native_path("libballotmesh_curve.so")))
+    data, size, base = ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p
+    library.curve_base_new.argtypes = [data]
+    library.curve_base_new.restype = base
+    library.curve_base_free.argtypes = [base]
+    library.curve_base_free.restype = None
+    library.curve_sum.argtypes = [base, data, data, size]
+    library.curve_multiply.argtypes = [base, data, data, data]
+    library.curve_combine.argtypes = [base, base, data, data, data, size]
+    library.curve_recommit.argtypes = [base, base, data, data, data, size]
+    return library
+
+
+class _Base:
+    """A point with a table of its multiples. ctypes passes it as its handle."""
+
+    def __init__(self, point: Element | None) -> None:
+        self._as_parameter_ = ctypes.c_void_p(_library().curve_base_new(point))
+        if not self._as_parameter_:
+            raise MemoryError("no room for a table of multiples")
+        # Another thread may still be using the table when the interpreter exits.
+        weakref.finalize(self, _library().curve_base_free, self._as_parameter_).atexit = False
+
+
+@cache
+def _generator() -> _Base:
+    return _Base(None)
+
+
+@lru_cache(maxsize=4)
+def _key(point: Element) -> _Base:
+    if point == INFINITY or not is_point(point):
+        raise NotAPointError("a key must be a point other than infinity")
+    return _Base(point)
+
+
+def _require(status: int) -> None:
+    if status == _NOT_A_POINT:
+        raise NotAPointError("not a point of the curve")
+    if status:
+        raise MemoryError("no room for the curve's arithmetic")
+
+
+def _pack_points(points: Sequence[Element]) -> bytes:
+    if set(map(len, points)) - {POINT_BYTES}:
+        raise NotAPointError(f"a point is {POINT_BYTES} bytes")
+    return b"".join(points)
+
+
+def pack_scalars(scalars: Iterable[int]) -> bytes:
+    return b"".join([(scalar % ORDER).to_bytes(SCALAR_BYTES) for scalar in scalars])
+
+
+def split(data: bytes, width: int) -> list[bytes]:
+    return [data[start : start + width] for start in range(0, len(data), width)]
+
+
+def is_point(data: bytes) -> bool:
+    """Infinity is one."""
+    try:
+        add([data])
+    except NotAPointError:
+        return False
+    return True
+
+
+def add(points: Sequence[Element]) -> Element:
+    total = ctypes.create_string_buffer(POINT_BYTES)
+    _require(_library().curve_sum(_generator(), total, _pack_points(points), len(points)))
+    return total.raw
+
+
+def multiply(point: Element, scalar: int) -> Element:
+    product = ctypes.create_string_buffer(POINT_BYTES)
+    operands = _pack_points([point]), pack_scalars([scalar])
+    _require(_library().curve_multiply(_generator(), product, *operands))
+    return product.raw
+
+
+def generator_multiples(scalars: Sequence[int]) -> list[Element]:
+    points, count = ctypes.create_string_buffer(POINT_BYTES * len(scalars)), len(scalars)
+    _require(
+        _library().curve_combine(_generator(), None, points, pack_scalars(scalars), None, count)
+    )
+    return split(points.raw, POINT_BYTES)
+
+
+def encrypt(key: Element, counts: Sequence[int], nonces: Sequence[int]) -> list[Ciphertext]:
+    """(nonce * G, count * G + nonce * key) for each count and its nonce."""
+    if len(counts) != len(nonces):
+        raise ValueError("each count needs one nonce")
+    data = ctypes.create_string_buffer(POINT_BYTES * len(counts))
+    scalars = pack_scalars(counts), pack_scalars(nonces)
+    _require(_library().curve_combine(_generator(), _key(key), data, *scalars, len(counts)))
+    return list(map(Ciphertext, generator_multiples(nonces), split(data.raw, POINT_BYTES)))
+
+
+def recommit(key: Element, selections: Sequence[bytes]) -> tuple[list[bytes], Ciphertext]:
+    """The four commitments that each selection's proof implies, and the ciphertexts' sum."""
+    packed, count = b"".join(selections), len(selections)
+    if len(packed) != SELECTION_BYTES * count:
+        raise ValueError(f"a selection is {SELECTION_BYTES} bytes")
+    commitments = ctypes.create_string_buffer(_COMMITMENTS_BYTES * count)
+    sums = ctypes.create_string_buffer(2 * POINT_BYTES)
+    _require(_library().curve_recommit(_generator(), _key(key), commitments, sums, packed, count))
+    return split(commitments.raw, _COMMITMENTS_BYTES), Ciphertext(*split(sums.raw, POINT_BYTES))

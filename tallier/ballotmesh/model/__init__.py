@@ -1,0 +1,1 @@
+"""What is on the ballot and how it is marked, and the readers of users' files."""

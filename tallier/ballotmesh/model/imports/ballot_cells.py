@@ -1,0 +1,95 @@
+"""What a cell of a table of ballots says: names, a tick, or that the vote is spoiled."""
+
+import re
+from enum import Enum, auto
+
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import Names, fold, nearest, quote
+
+_JOINER = re.compile(r"([|;,\n])")
+_BLANK = ("", "-", "blank", "(blank)")
+_SPOILED = re.compile(r"\(?(spoiled|spoilt|void|invalid)\)?")
+_DITTO = re.compile(r"""-? ?("|''|,,|\u3003) ?-?|ditto|do\.""")
+
+
+class Tick(Enum):
+    NONE = auto()
+    CROSS = auto()
+    # Beside one of these, a cross may mean "no".
+    CHECK = auto()
+
+
+_TICKS = (
+    dict.fromkeys((*_BLANK, "0", "n", "no", "false", "unchecked", "\u2610"), Tick.NONE)
+    | dict.fromkeys("x\u00d7\u2612\u2717\u2718", Tick.CROSS)
+    | dict.fromkeys(("1", "y", "yes", "true", "checked", *"\u2611\u2705\u2713\u2714"), Tick.CHECK)
+)
+
+
+def says_spoiled(cell: str) -> bool:
+    return _SPOILED.fullmatch(fold(cell)) is not None
+
+
+def tick_of(cell: str) -> Tick | None:
+    """None if it is neither a tick nor the lack of one."""
+    # An emoji keyboard adds a variation selector.
+    return _TICKS.get(fold(cell).removesuffix("\ufe0f").removesuffix(".0"))
+
+
+class Choices:
+    """Finds the names of one contest's choices in a cell. A name may itself hold a comma."""
+
+    def __init__(self, names: Names[str]) -> None:
+        self._names = names
+        self._most_pieces = max(len(_JOINER.split(name)) for name in names.spellings())
+
+    def any_in(self, cell: str) -> bool:
+        pieces = (cell, *_JOINER.split(cell)[::2])
+        return any(piece.strip() in self._names for piece in pieces)
+
+    def split(self, cell: str, place: str) -> list[str]:
+        if cell in self._names:
+            return [cell]
+        if fold(cell) in _BLANK:
+            return []
+        # The bar settles what commas would leave in doubt.
+        parts = [choice for part in cell.split("|") if (choice := part.strip())]
+        if all(part in self._names for part in parts):
+            return parts
+        if _DITTO.fullmatch(fold(cell)):
+            cause = f"{quote(cell)} is a ditto mark; write out what it stands for"
+            raise InputError(cause, place=place)
+        return self._only_reading(cell, place)
+
+    def _only_reading(self, cell: str, place: str) -> list[str]:
+        # Text at the even indices, and joiners between.
+        pieces = _JOINER.split(cell)
+        # Up to two ways of reading all that stands before an index.
+        readings: dict[int, list[tuple[str, ...]]] = {0: [()]}
+        for start in range(0, len(pieces), 2):
+            for end in range(start + 1, min(start + self._most_pieces, len(pieces)) + 1, 2):
+                text = "".join(pieces[start:end]).strip()
+                if start in readings and (not text or text in self._names):
+                    longer = ((*before, text) if text else before for before in readings[start])
+                    readings[end + 1] = list(dict.fromkeys([*readings.get(end + 1, []), *longer]))[
+                        :2
+                    ]
+        whole = readings.get(len(pieces) + 1)
+        if whole is None:
+            raise self._unknown(pieces[max(readings)].strip(), place)
+        if len(whole) > 1:
+            cause = f"{quote(cell)} can be read in two ways; put | between the names"
+            raise InputError(cause, place=place)
+        return list(whole[0])
+
+    def _unknown(self, text: str, place: str) -> InputError:
+        """One name is never suggested in place of what may be several."""
+        spellings = self._names.spellings()
+        match = nearest(text, spellings) or max(spellings, key=_words)
+        if _words(text) > _words(match):
+            return self._names.unknown(text, place, "; if it is several, put | between them")
+        return self._names.unknown(text, place)
+
+
+def _words(text: str) -> int:
+    return len(re.findall(r"\w+", text))

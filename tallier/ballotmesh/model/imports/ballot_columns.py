@@ -1,0 +1,207 @@
+"""What each column of a table of ballots holds, going by its heading."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from ballotmesh.model.imports.marking import BallotNames
+from ballotmesh.model.imports.rows import Row
+from ballotmesh.model.manifest import Contest, Manifest
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import Names, fold_heading, nearest, quote
+
+# What tellers and forms add. Any other unknown column might be a misspelt contest.
+_NOTE = re.compile(
+    r"(note|remark|comment)s?|time ?stamp|date|((start|completion|last modified) )?time"
+    r"|batch|scanner|(user)?name|e ?mail( address)?"
+)
+_QUANTITY = re.compile(r"count|weight|quantity|shares|(number of )?(votes|ballots|papers)")
+_SEAT = re.compile(
+    r"(?P<contest>.+?)[ .:,#(\[]+((seat|choice|vote) )?\d{1,4}"
+    r"((st|nd|rd|th) (seat|choice|vote))?[)\]]?"
+)
+_BEFORE_CANDIDATE = re.compile(r"[:/(\[]| [-\u2013\u2014] ")
+# Above any real heading. Longer cells are not taken apart, which is slow.
+_HEADING_CHARACTERS = 600
+_LIKENESS = 0.7
+# Looking for likenesses is slow too.
+_HEADINGS_COMPARED = 30
+
+
+class Special(Enum):
+    """The columns that belong to no contest, with their headings."""
+
+    ID = ("ballot_id", "id", "ballot", "ballot no", "ballot no.", "ballot number")
+    STYLE = ("style", "ballot_style")
+    SPOILED = ("spoiled", "spoilt")
+
+
+class VoteColumn(NamedTuple):
+    contest: Contest
+    # The selection that a tick here marks. None if the cells hold names.
+    selection_id: str | None = None
+
+
+class Headings:
+    """Those that no row of ballots could be taken for, and so not a candidate's bare name."""
+
+    def __init__(self, manifest: Manifest, names: BallotNames) -> None:
+        self._names = names
+        entries: list[tuple[str, str, Contest | Special]] = [
+            (contest.id, contest.name, contest) for contest in manifest.contests
+        ]
+        # A contest keeps its id and its name, whatever else they might mean.
+        taken = {fold_heading(text) for entry in entries for text in entry[:2]}
+        entries += (
+            (contest.id, contest.title, contest)
+            for contest in manifest.contests
+            if contest.title and fold_heading(contest.title) not in taken
+        )
+        entries += (
+            (heading, heading, special)
+            for special in Special
+            for heading in special.value
+            if fold_heading(heading) not in taken
+        )
+        self._whole = Names("a heading", entries, fold_heading)
+        self.candidates = Names(
+            "a candidate",
+            (
+                (f"{contest.id}: {selection.id}", text, VoteColumn(contest, selection.id))
+                for contest in manifest.contests
+                for selection in contest.selections
+                for text in (selection.name, selection.label, selection.id)
+            ),
+        )
+
+    def __contains__(self, text: str) -> bool:
+        return text in self._whole or next(self._parts(text), None) is not None
+
+    def spellings(self) -> list[str]:
+        return self._whole.spellings()
+
+    def meaning(self, text: str, place: str) -> VoteColumn | Special | None:
+        if text in self._whole:
+            found = self._whole.find(text, place)
+            return found if isinstance(found, Special) else VoteColumn(found)
+        for contest, candidate in self._parts(text):
+            selections = self._names.selections[contest.id]
+            return VoteColumn(contest, selections.find(candidate, place) if candidate else None)
+        return self.candidates.find(text, place) if text in self.candidates else None
+
+    def _parts(self, text: str) -> Iterator[tuple[Contest, str]]:
+        """Of "Committee [Cy Roy]" and the like. A seat's column, "Committee 2", names nobody."""
+        if len(text) > _HEADING_CHARACTERS:
+            return
+        for mark in _BEFORE_CANDIDATE.finditer(text):
+            rest = text[mark.end() :].strip()
+            candidate = rest[:-1] if mark[0] in "([" else rest
+            for contest in self._contests(text[: mark.start()]):
+                if candidate in self._names.selections[contest.id]:
+                    yield contest, candidate
+        if seat := _SEAT.fullmatch(fold_heading(text)):
+            yield from ((contest, "") for contest in self._contests(seat["contest"]))
+
+    def _contests(self, text: str) -> list[Contest]:
+        found = self._whole.all(text.strip())
+        return [found[0]] if len(found) == 1 and isinstance(found[0], Contest) else []
+
+
+class Columns:
+    """By their numbers, counted from 0."""
+
+    def __init__(self, header: Row, headings: Headings, manifest: Manifest) -> None:
+        self.header = header
+        self._manifest = manifest
+        self.special: dict[Special, int] = {}
+        self.votes: dict[int, VoteColumn] = {}
+        self.notes: list[int] = []
+        self.extra: list[int] = []
+        seen: dict[VoteColumn | Special, int] = {}
+        seats: Counter[str] = Counter()
+        for column, heading in enumerate(header.cells):
+            meaning = headings.meaning(heading, header.place(column)) if heading else None
+            if meaning is None:
+                if heading:
+                    is_note = _NOTE.fullmatch(fold_heading(heading))
+                    (self.notes if is_note else self.extra).append(column)
+                continue
+            first = seen.setdefault(meaning, column)
+            if isinstance(meaning, VoteColumn) and meaning.selection_id is None:
+                seats[meaning.contest.id] += 1
+                if seats[meaning.contest.id] > meaning.contest.limit:
+                    raise self._repeat(first, column, ", and the contest has no further seat")
+            elif first != column:
+                raise self._repeat(first, column)
+            if isinstance(meaning, Special):
+                self.special[meaning] = column
+            else:
+                self.votes[column] = meaning
+        self.unread = sorted(self.notes + self.extra)
+        self.contest_ids = frozenset(vote.contest.id for vote in self.votes.values())
+
+    def require_usable(self, *, ignore_extra: bool) -> None:
+        doubts = {column: self._doubt(column) for column in self.extra[:_HEADINGS_COMPARED]}
+        if self.extra and not ignore_extra:
+            named = "; ".join(
+                " ".join(filter(None, (quote(self.header.cell(column)), doubts.get(column))))
+                for column in self.extra
+            )
+            raise ExtraColumnsError(named, self.header.place())
+        for column, doubt in doubts.items():
+            if doubt:
+                raise self.cannot_ignore(column, doubt, self.header.place(column))
+        if not self.votes:
+            first_name = quote(self._manifest.contests[0].name)
+            cause = f"no column is headed by a contest, such as {first_name}"
+            raise InputError(cause, place=self.header.place())
+
+    def candidates_without_column(self) -> list[str]:
+        """In the contests that are marked by ticks alone."""
+        marked = {(vote.contest.id, vote.selection_id) for vote in self.votes.values()}
+        return [
+            selection.label
+            for contest in self._manifest.contests
+            if contest.id in self.contest_ids and (contest.id, None) not in marked
+            for selection in contest.selections
+            if (contest.id, selection.id) not in marked
+        ]
+
+    def cannot_ignore(self, column: int, why: str, place: str) -> InputError:
+        cause = (
+            f"the column {quote(self.header.cell(column))} may hold votes {why}, so it cannot be "
+            "ignored. Put any votes under their contest's heading, and then delete the column"
+        )
+        return InputError(cause, place=place)
+
+    def _doubt(self, column: int) -> str:
+        """Why an unknown heading may be over votes."""
+        heading = self.header.cell(column)
+        if _QUANTITY.fullmatch(fold_heading(heading)):
+            return "(a row is always one ballot, so write a row for each)"
+        missing = [c for c in self._manifest.contests if c.id not in self.contest_ids]
+        likely = [text for contest in missing for text in (contest.name, contest.id)]
+        if any(vote.selection_id for vote in self.votes.values()):
+            likely += (selection.name for contest in missing for selection in contest.selections)
+            likely += self.candidates_without_column()
+        match = nearest(heading, likely, _LIKENESS)
+        return f"(did you mean {quote(match)}?)" if match else ""
+
+    def _repeat(self, first: int, column: int, more: str = "") -> InputError:
+        heading, earlier = quote(self.header.cell(column)), self.header.place(first)
+        cause = f"{heading} repeats the heading in {earlier}{more}"
+        return InputError(cause, place=self.header.place(column))
+
+
+class ExtraColumnsError(InputError):
+    """The officer may answer that the columns hold no votes."""
+
+    def __init__(self, columns: str, place: str) -> None:
+        cause = (
+            f"columns that are not a contest, a candidate, ballot_id or style: {columns}. Mend "
+            "the heading of any that holds votes. If none does, give --ignore-extra-columns."
+        )
+        super().__init__(cause, place=place)
+        self.columns = columns

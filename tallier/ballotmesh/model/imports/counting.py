@@ -1,0 +1,29 @@
+"""The count of plaintext ballots, which the decrypted tally must equal."""
+
+from collections.abc import Iterable
+
+from ballotmesh.model.manifest import Contest, Manifest, PlainBallot
+
+
+def over_voted_contests(manifest: Manifest, ballot: PlainBallot) -> tuple[Contest, ...]:
+    """The contests in which the ballot has too many marks, and so counts for no one."""
+    return tuple(
+        contest
+        for contest in manifest.styles[ballot.style_id].contests
+        if len(ballot.marks.get(contest.id, ())) > contest.limit
+    )
+
+
+def plain_totals(manifest: Manifest, ballots: Iterable[PlainBallot]) -> dict[str, dict[str, int]]:
+    """The votes of every selection, by contest id and selection id."""
+    totals = {
+        contest.id: {selection.id: 0 for selection in contest.selections}
+        for contest in manifest.contests
+    }
+    for ballot in ballots:
+        for contest in manifest.styles[ballot.style_id].contests:
+            marked = ballot.marks.get(contest.id, frozenset())
+            if len(marked) <= contest.limit:
+                for selection_id in marked:
+                    totals[contest.id][selection_id] += 1
+    return totals

@@ -1,0 +1,63 @@
+"""What a ballot file of any format has to get right: styles, contests and candidates."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ballotmesh.model.manifest import Contest, Manifest, PlainBallot, Style
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import Names, quote
+
+
+class BallotRow(NamedTuple):
+    place: str
+    ballot: PlainBallot
+    # Otherwise its id is made up.
+    has_id: bool = True
+    # Its cells that are not read, such as a form's timestamp.
+    notes: tuple[str, ...] = ()
+
+
+class BallotNames:
+    """The manifest's styles, contests and selections, by the names that a file may give them."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.styles = Names(
+            "a ballot style", ((style.id, style.id, style) for style in manifest.styles.values())
+        )
+        self.contests = Names(
+            "a contest", ((contest.id, contest.name, contest) for contest in manifest.contests)
+        )
+        # The ids of selections, by the id of their contest.
+        self.selections = {
+            contest.id: Names(
+                f"a choice in {quote(contest.name)}",
+                (
+                    (selection.id, name, selection.id)
+                    for selection in contest.selections
+                    for name in (selection.name, selection.label)
+                ),
+            )
+            for contest in manifest.contests
+        }
+        self._contest_ids = {
+            style.id: frozenset(contest.id for contest in style.contests)
+            for style in manifest.styles.values()
+        }
+
+    def contest_ids(self, style: Style) -> frozenset[str]:
+        return self._contest_ids[style.id]
+
+    def require_on_ballot(self, contest: Contest, style: Style, place: str) -> None:
+        if contest.id not in self._contest_ids[style.id]:
+            cause = f"{quote(contest.name)} is not on ballots of the style {quote(style.id)}"
+            raise InputError(cause, place=place)
+
+    def distinct_selections(self, contest: Contest, texts: Iterable[str], place: str) -> list[str]:
+        """The selection id for each text. A repeat might mean one vote or two, so it is refused."""
+        found: dict[str, None] = {}
+        for text in texts:
+            selection_id = self.selections[contest.id].find(text, place)
+            if selection_id in found:
+                raise InputError(f"{quote(text)} appears twice", place=place)
+            found[selection_id] = None
+        return list(found)

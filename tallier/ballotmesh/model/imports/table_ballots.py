@@ -1,0 +1,275 @@
+"""Ballots from a table: a row for each, and a column for each contest, seat or candidate."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from ballotmesh.model.imports.ballot_cells import Choices, Tick, says_spoiled, tick_of
+from ballotmesh.model.imports.ballot_columns import Columns, Headings, Special
+from ballotmesh.model.imports.marking import BallotNames, BallotRow
+from ballotmesh.model.imports.rows import Row
+from ballotmesh.model.imports.table import NoHeaderError, Table, open_table
+from ballotmesh.model.manifest import Contest, Manifest, PlainBallot, Style
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.schema import check_id
+from ballotmesh.support.spelling import quote
+
+_REMEMBERED_STYLES = 1024
+_TOTAL = re.compile(r"(sub|grand )?totals?\W*|sum", re.IGNORECASE)
+_FOOTER = re.compile(r"\W*|#\s.*|end", re.IGNORECASE)
+
+
+def table_ballots(
+    path: Path,
+    manifest: Manifest,
+    id_for_row: Callable[[int], str],
+    notify: Callable[[str], None],
+    ignore_extra_columns: bool,
+) -> Iterator[BallotRow]:
+    names = BallotNames(manifest)
+    headings = Headings(manifest, names)
+    with _open(path, headings) as (table, doubt):
+        columns = Columns(table.header, headings, manifest)
+        if doubt and len(columns.votes) < 2:
+            raise doubt
+        columns.require_usable(ignore_extra=ignore_extra_columns)
+        reader = _RowReader(manifest, names, columns, id_for_row, doubt)
+        reader.refuse_hidden_votes(table)
+        if unread := [quote(table.header.cell(at)) for at in columns.unread]:
+            notify(f"Columns that were not read: {', '.join(unread)}.")
+        for contest in manifest.contests:
+            if contest.id not in columns.contest_ids:
+                notify(f"No column is headed {quote(contest.name)}: it is blank on every ballot.")
+        if absent := columns.candidates_without_column():
+            notify(f"Choices with no column, and so no votes: {', '.join(map(quote, absent))}.")
+        previous, skipped = table.header, 0
+        for row in table.rows:
+            skipped += row.number - previous.number - 1
+            previous = row
+            if not reader.is_header_again(row):
+                yield reader.ballot(row)
+        if doubt and previous is table.header:
+            raise doubt
+        for name, count in reader.spoiled.items():
+            notify(f"Spoiled in {quote(name)}, and cast as blank there: {count:,}")
+        if skipped and Special.ID not in columns.special:
+            notify(
+                f"Empty rows were not taken as ballots ({skipped:,} of them)."
+                " For a ballot with no marks at all, write (blank) in one of its cells."
+            )
+
+
+@contextmanager
+def _open(path: Path, headings: Headings) -> Iterator[tuple[Table, NoHeaderError | None]]:
+    """A header of nothing but candidates' names may be a ballot in a file that has no header.
+
+    Such a table comes with the error to raise if it turns out so.
+    """
+    with ExitStack() as stack:
+        doubt = None
+        try:
+            table = stack.enter_context(open_table(path, headings))
+        except NoHeaderError as error:
+            doubt = error
+            try:
+                table = stack.enter_context(open_table(path, headings.candidates))
+            except NoHeaderError:
+                raise error from None
+        yield table, doubt
+
+
+class _RowReader:
+    def __init__(
+        self,
+        manifest: Manifest,
+        names: BallotNames,
+        columns: Columns,
+        id_for_row: Callable[[int], str],
+        doubt: NoHeaderError | None,
+    ) -> None:
+        self._manifest = manifest
+        self._names = names
+        self._columns = columns
+        self._id_for_row = id_for_row
+        self._doubt = doubt
+        self._previous_id = ""
+        # By the contest's name.
+        self.spoiled: Counter[str] = Counter()
+        self._choices = {key: Choices(choices) for key, choices in names.selections.items()}
+        self._columns_of: dict[str, list[int]] = {}
+        for column, vote in columns.votes.items():
+            self._columns_of.setdefault(vote.contest.id, []).append(column)
+        self._has_ticks = any(vote.selection_id for vote in columns.votes.values())
+        # The contests for which an extra column could hold a vote that is not in their own.
+        self._open_contests = [
+            contest
+            for contest in manifest.contests
+            if contest.limit > 1 or contest.id not in columns.contest_ids
+        ]
+        self._implied_style = lru_cache(_REMEMBERED_STYLES)(self._style_implied_by)
+
+    def refuse_hidden_votes(self, table: Table) -> None:
+        """What is above the header, or under a merged cell, is passed over. No vote may be."""
+        for row in table.preamble:
+            for column, (contest, selection_id) in self._columns.votes.items():
+                cell = row.cell(column)
+                if (
+                    tick_of(cell) in (Tick.CROSS, Tick.CHECK)
+                    if selection_id
+                    else (self._choices[contest.id].any_in(cell))
+                ):
+                    header = table.header.place()
+                    cause = f"looks like a ballot, but is above the header in {header}"
+                    raise InputError(cause, place=row.place(column))
+        for rows, columns in table.merged:
+            if len(rows) > 1 and rows.start > table.header.number:
+                for column in filter(columns.__contains__, self._columns.votes):
+                    cause = "is merged with the cells below it; write out each ballot's marks"
+                    raise InputError(cause, place=Row(rows.start, ()).place(column))
+
+    def is_header_again(self, row: Row) -> bool:
+        """Joined files and paged reports repeat it. But a choice may be named as its contest is."""
+        return row.cells == self._columns.header.cells and not all(
+            (vote := self._columns.votes.get(column))
+            and vote.selection_id is None
+            and cell in self._names.selections[vote.contest.id]
+            for column, cell in enumerate(row.cells)
+            if cell and column not in self._columns.notes
+        )
+
+    def ballot(self, row: Row) -> BallotRow:
+        self._refuse_unread_votes(row)
+        given_id = self._id(row)
+        self._refuse_footer(row, given_id)
+        self._previous_id = given_id or self._previous_id
+        marks = {
+            contest_id: marked
+            for contest_id, columns in self._columns_of.items()
+            if (marked := self._marks(row, columns))
+        }
+        style = self._style(row, frozenset(marks))
+        for contest_id in marks:
+            column = self._columns_of[contest_id][0]
+            contest = self._columns.votes[column].contest
+            self._names.require_on_ballot(contest, style, row.place(column))
+        if self._is_spoiled(row):
+            self.spoiled.update(contest.name for contest in style.contests)
+            marks = {}
+        ballot = PlainBallot(given_id or self._id_for_row(row.number), style.id, marks)
+        notes = tuple(filter(None, map(row.cell, self._columns.unread)))
+        place = row.place(self._columns.special.get(Special.ID))
+        return BallotRow(place, ballot, bool(given_id), notes)
+
+    def _refuse_unread_votes(self, row: Row) -> None:
+        columns = self._columns
+        for column, cell in enumerate(row.cells):
+            if cell and not columns.header.cell(column):
+                cause = f"{quote(cell)} is in a column without a heading"
+                raise InputError(cause, place=row.place(column))
+        for column in columns.extra:
+            if (cell := row.cell(column)) and (
+                any(self._choices[contest.id].any_in(cell) for contest in self._open_contests)
+                or (self._has_ticks and tick_of(cell) in (Tick.CROSS, Tick.CHECK))
+            ):
+                raise columns.cannot_ignore(column, f"(such as {quote(cell)})", row.place(column))
+        for column in columns.unread:
+            # A comma between two names, outside quotation marks, pushes one into the next column.
+            vote, cell = columns.votes.get(column - 1), row.cell(column)
+            if vote and vote.contest.limit > 1 and cell in self._names.selections[vote.contest.id]:
+                cause = f"{quote(cell)} looks like a vote that belongs in the column before"
+                raise InputError(cause, place=row.place(column))
+
+    def _id(self, row: Row) -> str:
+        column = self._columns.special.get(Special.ID)
+        ballot_id, place = row.cell(column), row.place(column)
+        if ballot_id:
+            check_id(ballot_id, place)
+        return ballot_id
+
+    def _refuse_footer(self, row: Row, ballot_id: str) -> None:
+        """A line of text under the table would otherwise be a blank ballot's id or timestamp."""
+        column, text = next((column, cell) for column, cell in enumerate(row.cells) if cell)
+        if column in self._columns.unread:
+            is_odd = not text[0].isdigit()
+        elif text == ballot_id:
+            unlike_previous = " " in text and len(self._previous_id.split()) == 1
+            is_odd = unlike_previous or bool(_FOOTER.fullmatch(text))
+        else:
+            return
+        if is_odd and sum(map(bool, row.cells)) == 1:
+            raise InputError(
+                f"{quote(text)} could be a note or a blank ballot;"
+                " delete the row, or write (blank) under a contest",
+                place=row.place(column),
+            )
+        if _TOTAL.fullmatch(text):
+            cause = f"{quote(text)} could be a note or a sum; delete the row if it is no ballot"
+            raise InputError(cause, place=row.place(column))
+
+    def _is_spoiled(self, row: Row) -> bool:
+        column = self._columns.special.get(Special.SPOILED)
+        cell = row.cell(column)
+        return bool(cell) and (says_spoiled(cell) or self._tick(row, column) is not Tick.NONE)
+
+    def _marks(self, row: Row, columns: list[int]) -> frozenset[str]:
+        contest = self._columns.votes[columns[0]].contest
+        selections = self._names.selections[contest.id]
+        choices: list[str] = []
+        ticks: set[Tick] = set()
+        is_spoiled, place = False, ""
+        for column in filter(row.cell, columns):
+            cell, place = row.cell(column), row.place(column)
+            selection_id = self._columns.votes[column].selection_id
+            if cell not in selections and says_spoiled(cell):
+                is_spoiled = True
+            elif selection_id is None:
+                choices += self._choices[contest.id].split(cell, place)
+            elif (tick := self._tick_for(contest, selection_id, row, column)) is not Tick.NONE:
+                ticks.add(tick)
+                choices.append(selection_id)
+        if len(ticks) > 1:
+            cause = "beside another kind of tick, a cross may mean 'no'; use one kind for the votes"
+            raise InputError(cause, place=place)
+        if is_spoiled and choices:
+            cause = f"{quote(contest.name)} is both marked and spoiled; leave whichever is meant"
+            raise InputError(cause, place=place)
+        if is_spoiled and not self._is_spoiled(row):
+            self.spoiled[contest.name] += 1
+        return frozenset(self._names.distinct_selections(contest, choices, place))
+
+    def _tick_for(self, contest: Contest, selection_id: str, row: Row, column: int) -> Tick:
+        """Some forms write the candidate's name under its heading, for a tick."""
+        named = self._names.selections[contest.id].all(row.cell(column))
+        if named and self._doubt:
+            raise self._doubt
+        return Tick.CHECK if named == [selection_id] else self._tick(row, column)
+
+    def _tick(self, row: Row, column: int | None) -> Tick:
+        if (tick := tick_of(row.cell(column))) is None:
+            cause = f"{quote(row.cell(column))} is not a tick; write x for a mark, or nothing"
+            raise InputError(cause, place=row.place(column))
+        return tick
+
+    def _style(self, row: Row, marked: frozenset[str]) -> Style:
+        column = self._columns.special.get(Special.STYLE)
+        if cell := row.cell(column):
+            return self._names.styles.find(cell, row.place(column))
+        if (style := self._implied_style(marked)) is None:
+            example = quote(next(iter(self._manifest.styles)))
+            cause = f"cannot tell this ballot's style; give it under 'style', such as {example}"
+            raise InputError(cause, place=row.place(column))
+        return style
+
+    def _style_implied_by(self, marked: frozenset[str]) -> Style | None:
+        """The style of a row that names none, if there is no doubt which contests it carried."""
+        possible: dict[frozenset[str], Style] = {}
+        for style in self._manifest.styles.values():
+            if marked <= self._names.contest_ids(style):
+                possible.setdefault(self._names.contest_ids(style), style)
+        if len(possible) == 1:
+            return possible.popitem()[1]
+        has_column = Special.STYLE in self._columns.special
+        return None if has_column else possible.get(self._columns.contest_ids)

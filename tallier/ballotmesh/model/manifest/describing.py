@@ -1,0 +1,98 @@
+"""The ballot in words, for everyone who proofreads or approves it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from fractions import Fraction
+
+from ballotmesh.model.manifest.dates import show_moment
+from ballotmesh.model.manifest.model import HALF, Contest, Manifest, Method, Role, Selection
+
+_TWO_THIRDS = Fraction(2, 3)
+_ROLE_NOTES = {Role.ABSTAIN: " (an abstention: counted, and never wins)"}
+
+
+def describe_ballot(manifest: Manifest) -> Iterator[str]:
+    """All but the election's title."""
+    yield from describe_times(manifest)
+    for contest in manifest.contests:
+        yield ""
+        yield f"{contest.name} (seats: {contest.seats}; marks allowed: {contest.limit})"
+        yield from (f"  {line}" for line in describe_contest(contest))
+        yield from (f"    {describe_selection(selection)}" for selection in contest.selections)
+    yield ""
+    yield from describe_styles(manifest)
+
+
+def describe_times(manifest: Manifest) -> list[str]:
+    return [
+        f"{label}: {show_moment(moment) if moment else 'not stated'}"
+        for label, moment in (("Opens", manifest.start), ("Closes", manifest.end))
+    ]
+
+
+def describe_styles(manifest: Manifest) -> list[str]:
+    return [
+        f"Ballot style {style.id}: "
+        + (
+            "every contest"
+            if len(manifest.styles) == 1 and len(style.contests) == len(manifest.contests)
+            else "; ".join(_distinct_name(contest, manifest) for contest in style.contests)
+        )
+        for style in manifest.styles.values()
+    ]
+
+
+def describe_contest(contest: Contest) -> list[str]:
+    """What stands between a contest's name and its choices."""
+    return [line for line in (contest.title, contest.subtitle, describe_rule(contest)) if line]
+
+
+def describe_selection(selection: Selection) -> str:
+    return selection.label + _ROLE_NOTES.get(selection.role, "")
+
+
+def describe_rule(contest: Contest) -> str:
+    """How the contest is decided. Empty where the most votes simply win."""
+    threshold = contest.threshold
+    if contest.method is Method.OTHER:
+        return "Its voting method is not one that Ballotmesh counts."
+    if contest.lacks_threshold:
+        return "It needs a super-majority, and the ballot does not say how large."
+    if contest.is_motion:
+        yes, no = (contest.with_role(role)[0].label for role in (Role.FOR, Role.AGAINST))
+        if threshold:
+            return f"To be carried, “{yes}” needs at least {threshold.text} of “{yes}” plus “{no}”."
+        return f"To be carried, “{yes}” needs more votes than “{no}”."
+    base = "the valid votes" if contest.limit == 1 else "the contest's ballots, blank ones included"
+    if threshold:
+        return f"A winner needs at least {threshold.text} of {base}."
+    return f"A winner needs more than half of {base}." if contest.method is Method.MAJORITY else ""
+
+
+def warnings(manifest: Manifest, now: datetime) -> list[str]:
+    """Sentences on what is allowed, and probably not meant."""
+    found = []
+    if manifest.end and manifest.end <= now:
+        found.append(f"The closing time has already passed: {show_moment(manifest.end)}.")
+    for contest in manifest.contests:
+        if contest.lacks_threshold:
+            found.append(
+                f"{contest.name} needs a super-majority and states no threshold, so no winner "
+                "will be declared."
+            )
+        if not (threshold := contest.threshold):
+            continue
+        if 0 < abs(threshold.share - _TWO_THIRDS) < Fraction(1, 100):
+            found.append(f"{contest.name}: {threshold.text} is not two thirds, which is 2/3.")
+        if threshold.share == HALF:
+            enough = "a tie carries it" if contest.is_motion else "exactly half is enough to win"
+            found.append(f"{contest.name}: with a threshold of {threshold.text}, {enough}.")
+    return found
+
+
+def _distinct_name(contest: Contest, manifest: Manifest) -> str:
+    return (
+        f"{contest.name} [{contest.id}]"
+        if contest.name in manifest.repeated_names
+        else contest.name
+    )

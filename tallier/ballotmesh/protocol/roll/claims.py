@@ -1,0 +1,111 @@
+"""What a voter signs with a ballot, and what the ballot box signs in return."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ballotmesh.groups.elements import Element
+from ballotmesh.protocol import Certificate
+from ballotmesh.protocol.roll.entries import KEY_BYTES, require_width
+from ballotmesh.protocol.roll.nonce_proof import PROOF_BYTES, nonces_are_proven, prove_nonces
+from ballotmesh.protocol.wire import Signer, signature_holds
+from ballotmesh.suites import BallotScheme, BallotState, EncryptedBallot
+from ballotmesh.support.documents import (
+    Document,
+    from_line,
+    line_of,
+)
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.hashing import DIGEST_BYTES, tagged_hash
+
+# A challenged ballot has no place among the voter's cast ones, which are numbered from 1.
+CHALLENGE_COUNTER = 0
+_MOST_COUNTER = 2**32 - 1
+_SIGNATURE_BYTES = 64
+
+
+def _require_counter(counter: int) -> None:
+    if not 0 <= counter <= _MOST_COUNTER:
+        raise InputError("its counter is out of range")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That a ballot is this credential's nth. Its code covers its id and every ciphertext."""
+
+    credential: bytes
+    counter: int
+    ballot_code: bytes
+    nonce_proof: bytes = b""
+    signature: bytes = b""
+
+    @classmethod
+    def make(
+        cls,
+        scheme: BallotScheme,
+        certificate: Certificate,
+        voter: Signer,
+        counter: int,
+        encrypted: tuple[EncryptedBallot, bytes],
+    ) -> Self:
+        """As the voting page does it, from a ballot and its master nonce."""
+        ballot, nonce = encrypted
+        claim = cls(voter.public_key, counter, ballot.code)
+        proof = prove_nonces(scheme, ballot, nonce, claim._binding(certificate))
+        claim = replace(claim, nonce_proof=proof)
+        return replace(claim, signature=voter.sign(claim._digest(certificate)))
+
+    @property
+    def state(self) -> BallotState:
+        return BallotState.CHALLENGED if self.counter == CHALLENGE_COUNTER else BallotState.CAST
+
+    def is_signed(self, certificate: Certificate) -> bool:
+        return signature_holds(self.signature, self.credential, self._digest(certificate))
+
+    def proves_nonces(self, certificate: Certificate, folded_pad: Element) -> bool:
+        binding = self._binding(certificate)
+        return nonces_are_proven(certificate.charter.suite, folded_pad, self.nonce_proof, binding)
+
+    def to_line(self) -> bytes:
+        return line_of(self)
+
+    @classmethod
+    def from_line(cls, line: bytes) -> Self:
+        claim = from_line(line, cls)
+        _require_counter(claim.counter)
+        require_width(claim.credential, KEY_BYTES, "credential")
+        require_width(claim.ballot_code, DIGEST_BYTES, "ballot_code")
+        require_width(claim.nonce_proof, PROOF_BYTES, "nonce_proof")
+        require_width(claim.signature, _SIGNATURE_BYTES, "signature")
+        return claim
+
+    def _binding(self, certificate: Certificate) -> bytes:
+        key = certificate.key_fingerprint
+        return tagged_hash("claim", key, self.credential, self.counter, self.ballot_code)
+
+    def _digest(self, certificate: Certificate) -> bytes:
+        return tagged_hash("proven claim", self._binding(certificate), self.nonce_proof)
+
+
+@dataclass(frozen=True)
+class Receipt(Document):
+    """The tallier's word that a ballot is stored. A record without that ballot convicts it."""
+
+    KIND = "receipt"
+    counter: int
+    ballot_code: bytes
+    signature: bytes = b""
+
+    def __post_init__(self) -> None:
+        _require_counter(self.counter)
+
+    @classmethod
+    def issue(cls, certificate: Certificate, tallier: Signer, claim: Claim) -> Self:
+        receipt = cls(claim.counter, claim.ballot_code)
+        return replace(receipt, signature=tallier.sign(receipt._digest(certificate)))
+
+    def is_signed(self, certificate: Certificate) -> bool:
+        tallier_key = certificate.charter.tallier_key
+        return signature_holds(self.signature, tallier_key, self._digest(certificate))
+
+    def _digest(self, certificate: Certificate) -> bytes:
+        return tagged_hash("receipt", certificate.key_fingerprint, self.counter, self.ballot_code)

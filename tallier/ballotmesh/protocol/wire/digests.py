@@ -1,0 +1,78 @@
+"""The protocol's tagged hashes, each as the boards compute it. docs/protocol.md lists them."""
+
+from collections.abc import Iterable
+
+from ballotmesh.protocol.wire import ballotmesh_pb2 as pb
+from ballotmesh.support.hashing import DIGEST_BYTES, joined, tagged_hash
+
+NO_DIGEST = bytes(DIGEST_BYTES)
+_FIRST_BOARD = 16
+_BOARD_ADDRESSES = 0xFFFFFFFF - _FIRST_BOARD
+
+
+def sized(data: bytes) -> bytes:
+    return len(data).to_bytes(4) + data
+
+
+def address_of(identity_key: bytes) -> int:
+    number = int.from_bytes(tagged_hash("address", identity_key)[:4])
+    return _FIRST_BOARD + number % _BOARD_ADDRESSES
+
+
+def board_fingerprint(identity_key: bytes) -> bytes:
+    return tagged_hash("board", identity_key)
+
+
+def charter_digest(charter: pb.Charter) -> bytes:
+    return tagged_hash("charter", charter_bytes(charter))
+
+
+def charter_bytes(charter: pb.Charter) -> bytes:
+    roster: list[bytes | int] = []
+    for member in charter.roster:
+        roster += member.number, member.identity_key, sized(member.name.encode())
+    return joined(
+        charter.election_id,
+        charter.attempt,
+        sized(charter.title.encode()),
+        charter.suite,
+        charter.policy,
+        charter.quorum,
+        len(charter.roster),
+        *roster,
+        charter.tallier_key,
+        sized(charter.registrar_key),
+        charter.fewest_ballots,
+        charter.most_challenged,
+        charter.manifest_digest,
+        charter.manifest_hash,
+    )
+
+
+def announcement_digest(charter: bytes, guardian: int, commitments: Iterable[bytes]) -> bytes:
+    return tagged_hash("announcement", charter, guardian, *commitments)
+
+
+def transcript_digest(charter: bytes, announcements: Iterable[bytes]) -> bytes:
+    return tagged_hash("transcript", charter, *announcements)
+
+
+def key_fingerprint(charter: bytes, confirm: pb.Confirm) -> bytes:
+    return tagged_hash("key", charter, confirm.transcript, confirm.extended_hash, confirm.joint_key)
+
+
+def request_digest(charter: bytes, request: pb.Request) -> bytes:
+    return tagged_hash(
+        "request",
+        charter,
+        request.ciphertexts,
+        request.merkle_root,
+        request.box_fingerprint,
+        request.cast,
+        request.challenged,
+        request.roll_digest or NO_DIGEST,
+    )
+
+
+def approval_digest(request: bytes, guardian: int) -> bytes:
+    return tagged_hash("approval", request, guardian)

@@ -1,5 +1,0 @@
-"""What the public gets of a counted election: its record, its results and a site."""
-
-from ballotmesh.publishing.publication import Publication, publish
-
-__all__ = ["Publication", "publish"]

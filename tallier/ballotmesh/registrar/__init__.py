@@ -1,6 +1,0 @@
-"""The registrar's side: the members' names, their letters, and the key that signs the roll."""
-
-from ballotmesh.registrar.key_file import read_registrar_key
-from ballotmesh.registrar.office import Registrar
-
-__all__ = ["Registrar", "read_registrar_key"]

@@ -1,0 +1,89 @@
+"""Moves a running election to another computer.
+
+A backup is the database, then a mark, then the SHA-256 of the database. SQLite's own check does not
+look inside a value, and would let a changed ballot through.
+"""
+
+import hashlib
+import shutil
+import time
+from contextlib import closing
+from pathlib import Path
+
+from ballotmesh.roles.officer.election import DATABASE_NAME, KEYED, Election, Phase, exclusively
+from ballotmesh.roles.officer.exports import write_charter_file, write_public_file
+from ballotmesh.roles.officer.intake.batch_key import set_id_key_aside
+from ballotmesh.store.database import Database
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.files import replacing
+
+_MARK = b"ballotmesh backup 1\n"
+_TRAILER_BYTES = len(_MARK) + hashlib.sha256().digest_size
+_NO_BACKUP = "is damaged, or was not made by `ballotmesh backup`"
+
+
+def back_up(election: Election, path: Path) -> None:
+    """One file, as of this moment. It holds the tallier's signing key, and no key to any ballot."""
+    if path.is_dir():
+        raise InputError(f"is a folder. Name a new file, such as {path / 'election.backup'}", path)
+    if path.exists():
+        raise InputError("already exists, and a backup is never written over anything", path)
+    if not path.parent.is_dir():
+        raise InputError("is not a folder", path.parent)
+    with replacing(path, private=True) as unfinished:
+        set_id_key_aside(election)
+        election.database.copy_to(unfinished)
+        with closing(Database(unfinished)) as copy:
+            copy.set_fact("backed up at", int(time.time()))
+        trailer = _trailer_of(unfinished)
+        with unfinished.open("ab") as file:
+            file.write(trailer)
+
+
+def restore(path: Path, folder: Path) -> int:
+    """Returns when the backup was made, in Unix seconds."""
+    if not path.is_file():
+        raise InputError("is not a file. Name the backup first, and then the new folder.", path)
+    folder.mkdir(parents=True, exist_ok=True)
+    with (
+        path.open("rb") as backup,
+        exclusively(folder),
+        replacing(folder / DATABASE_NAME, private=True) as unfinished,
+    ):
+        if Election.exists(folder):
+            cause = "holds an election, which may have newer ballots. Restore into a new folder."
+            raise InputError(cause, folder)
+        with unfinished.open("wb") as file:
+            shutil.copyfileobj(backup, file)
+        try:
+            _check_and_drop_trailer(unfinished)
+            with closing(Database(unfinished)) as copy:
+                is_whole = copy.value("PRAGMA integrity_check(1)") == "ok"
+                made_at: int | None = copy.fact("backed up at")
+        except InputError as error:
+            raise InputError(error.cause, path) from None
+        if not is_whole or made_at is None:
+            raise InputError(_NO_BACKUP, path)
+        # SQLite would replay a log that an election, since deleted, left under this name.
+        for suffix in ("-wal", "-shm", "-journal"):
+            (folder / f"{DATABASE_NAME}{suffix}").unlink(missing_ok=True)
+    with Election(folder) as election:
+        if election.phase is not Phase.SETUP:
+            write_charter_file(election)
+        if election.phase in KEYED:
+            write_public_file(election)
+    return made_at
+
+
+def _trailer_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return _MARK + hashlib.file_digest(file, "sha256").digest()
+
+
+def _check_and_drop_trailer(path: Path) -> None:
+    with path.open("r+b") as file:
+        database_bytes = file.seek(max(0, path.stat().st_size - _TRAILER_BYTES))
+        stated = file.read()
+        file.truncate(database_bytes)
+    if _trailer_of(path) != stated:
+        raise InputError(_NO_BACKUP)

@@ -1,0 +1,1 @@
+"""The count: approvals, shares, totals and results."""

@@ -1,0 +1,91 @@
+"""The count: approvals, then shares, then the totals and the record."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from ballotmesh.boards import Mesh
+from ballotmesh.protocol import Request
+from ballotmesh.record.extensions import approvals_file
+from ballotmesh.record.writer import add_extra, finish_record
+from ballotmesh.roles.officer.count.approvals import ApprovalCollector, stored_approvals
+from ballotmesh.roles.officer.count.results import Results, results_of
+from ballotmesh.roles.officer.count.shares import ShareCollector
+from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.roles.officer.polling.closing import BOX_NAME, request_of, write_box
+from ballotmesh.roles.officer.session import Session, Watch
+from ballotmesh.suites import Decryption, Proof, Share, Target, combine_shares
+from ballotmesh.support.files import discard
+from ballotmesh.support.progress import Progress, unwatched
+
+RECORD_NAME = "record"
+
+
+def run_count(
+    election: Election,
+    mesh: Mesh,
+    watch: Watch,
+    *,
+    without: Collection[int] = (),
+    despite_other_request: bool = False,
+) -> Results:
+    """Goes on with whoever is present, and does not wait for those in `without`.
+
+    Each approval and share is stored as it comes, so the count may be left and run again.
+    """
+    request = request_of(election)
+    request.charter.require_guardians(without)
+    if election.phase is Phase.CLOSED:
+        session = Session(request.charter, mesh, watch)
+        approvals = ApprovalCollector(election, session, request).gather(
+            without, despite_other_request
+        )
+        present = ShareCollector(election, session, request, approvals).collect(without)
+        _store_counts(election, request, present)
+    return results_of(election)
+
+
+def write_record(
+    election: Election, progress: Progress = unwatched, *, afresh: bool = False
+) -> Path:
+    """The record's folder, which appears whole. `afresh` trusts no file that is there already."""
+    election.require("write the record", Phase.COUNTED)
+    record, box = election.folder / RECORD_NAME, election.folder / BOX_NAME
+    with election.exclusively():
+        if afresh:
+            discard(record)
+        if not record.exists():
+            if afresh or not box.exists():
+                write_box(election, progress)
+            progress("Writing the record", 0, 0)
+            add_extra(box, *approvals_file(stored_approvals(election)))
+            present = json.loads(election.database.fact("present"))
+            finish_record(box, election.scheme, _decrypt(election, request_of(election), present))
+            box.rename(record)
+    return record
+
+
+def _store_counts(election: Election, request: Request, present: Sequence[int]) -> None:
+    counts = [decryption.count for _, decryption in _decrypt(election, request, present)]
+    database = election.database
+    with database.transaction():
+        if election.phase is Phase.CLOSED:
+            for number, count in enumerate(counts):
+                database.run("UPDATE targets SET count = ? WHERE number = ?", count, number)
+            database.set_fact("present", json.dumps(present))
+            election.enter(Phase.COUNTED)
+
+
+def _decrypt(
+    election: Election, request: Request, present: Sequence[int]
+) -> Iterator[tuple[Target, Decryption]]:
+    context = election.certificate.context
+    query = "SELECT guardian, dealer, value, challenge, response FROM shares WHERE target = ?"
+    for number, target in enumerate(request.targets):
+        shares = [
+            Share(guardian, dealer, value, Proof.from_wire(challenge, response))
+            for guardian, dealer, value, challenge, response in election.database.rows(
+                query, number
+            )
+        ]
+        yield target, combine_shares(context, target.ciphertext, shares, present, target.most)

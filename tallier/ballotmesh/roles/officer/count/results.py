@@ -1,0 +1,86 @@
+"""A counted election's totals, outcomes and turnout."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ballotmesh.counting import Outcome, decide, describe_blanks, describe_outcome
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.describing import describe_styles, describe_times
+from ballotmesh.record.withdrawals import Withdrawals
+from ballotmesh.roles.officer.count.shares import wrong_guardians
+from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.roles.officer.intake.casting import over_votes
+from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
+
+
+@dataclass(frozen=True)
+class Results:
+    manifest: Manifest = field(repr=False, compare=False)
+    contests: tuple[Outcome, ...]
+    # For each contest's id. Only plaintext files show them: encrypted, they are blanks.
+    over_votes: Mapping[str, int]
+    turnout: Turnout
+    withdrawals: Withdrawals = field(repr=False)
+    # How many of the challenged ballots the boards decrypted.
+    decrypted: int
+    # The guardians whose keys were made up for by the others' backups.
+    missing: tuple[int, ...]
+    # Those of them who signed a wrong share.
+    wrong: tuple[int, ...]
+
+    @property
+    def totals(self) -> dict[str, dict[str, int]]:
+        return {outcome.contest.id: dict(outcome.votes) for outcome in self.contests}
+
+    @property
+    def times(self) -> list[str]:
+        return describe_times(self.manifest)
+
+    @property
+    def styles(self) -> list[str]:
+        return describe_styles(self.manifest)
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on ballots that are not in the totals."""
+        turnout, notes = self.turnout, []
+        if self.decrypted != turnout.challenged:
+            notes.append(
+                f"The boards decrypted {self.decrypted:,} of the {turnout.challenged:,} challenged "
+                "ballots, the most that the charter allows."
+            )
+        if turnout.withdrawn:
+            notes.append(
+                f"Ballots withdrawn by the officer, and not counted: {turnout.withdrawn:,}."
+            )
+        return notes
+
+    def decision(self, outcome: Outcome) -> list[str]:
+        return describe_outcome(outcome)
+
+    def blanks(self, outcome: Outcome) -> str:
+        return describe_blanks(outcome, self.over_votes[outcome.contest.id])
+
+
+def results_of(election: Election) -> Results:
+    election.require("show the results", Phase.COUNTED)
+    votes: dict[str, dict[str, int]] = defaultdict(dict)
+    ballots = {}
+    query = "SELECT contest_id, selection_id, most, count FROM targets WHERE ballot_id IS NULL"
+    for contest_id, selection_id, most, count in election.database.rows(query):
+        votes[contest_id][selection_id], ballots[contest_id] = count, most
+    present = json.loads(election.database.fact("present"))
+    contests, over_voted = election.manifest.contests, over_votes(election)
+    box = BallotBox(election)
+    return Results(
+        election.manifest,
+        tuple(decide(c, votes[c.id], ballots[c.id]) for c in contests),
+        {c.id: over_voted.get(c.id, 0) for c in contests},
+        box.turnout(),
+        box.withdrawals(),
+        election.database.value("SELECT count(DISTINCT ballot_id) FROM targets"),
+        tuple(number for number in election.charter.guardians if number not in present),
+        tuple(sorted(wrong_guardians(election))),
+    )

@@ -1,0 +1,87 @@
+"""The public files that leave the officer's computer before the count."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ballotmesh.model.manifest import Manifest, parse_manifest
+from ballotmesh.protocol import Certificate, Charter
+from ballotmesh.protocol.certificate import CeremonyFile
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.standard.record import documents
+from ballotmesh.support import limits
+from ballotmesh.support.documents import Document
+from ballotmesh.support.errors import InputError, reading
+from ballotmesh.support.files import read_bytes, write_durably
+
+CHARTER_NAME = "charter.json"
+PUBLIC_NAME = "public-election.json"
+_MAX_BYTES = 2 * limits.MAX_MANIFEST_BYTES
+
+
+@dataclass(frozen=True)
+class _CharterFile(Document):
+    KIND = "charter"
+    charter: bytes
+    manifest: bytes
+
+
+@dataclass(frozen=True)
+class _PublicFile(CeremonyFile):
+    KIND = "public election"
+    manifest: bytes
+
+
+def write_charter_file(election: Election) -> Path:
+    """What each holder approves."""
+    file = _CharterFile(election.charter.offer.envelope, election.manifest.file_bytes)
+    write_durably(election.folder / CHARTER_NAME, file.to_bytes())
+    return election.folder / CHARTER_NAME
+
+
+def read_charter_file(path: Path) -> tuple[Manifest, Charter]:
+    file = _CharterFile.from_bytes(read_bytes(path, _MAX_BYTES), path)
+    with reading(path):
+        charter = Charter.read(file.charter)
+        return _manifest_of(charter, file.manifest, path), charter
+
+
+def write_public_file(election: Election) -> Path:
+    """All that a booth needs to encrypt ballots."""
+    ceremony = election.certificate.to_file()
+    file = _PublicFile(ceremony.charter, ceremony.entries, election.manifest.file_bytes)
+    write_durably(election.folder / PUBLIC_NAME, file.to_bytes())
+    return election.folder / PUBLIC_NAME
+
+
+def read_public_file(path: Path) -> tuple[Manifest, Certificate]:
+    file = _PublicFile.from_bytes(read_bytes(path, _MAX_BYTES), path)
+    with reading(path):
+        certificate = Certificate.from_file(file)
+        return _manifest_of(certificate.charter, file.manifest, path), certificate
+
+
+def write_device_files(election: Election, out: Path) -> list[Path]:
+    """What booths and other makers' ElectionGuard devices need, in one folder."""
+    certificate, manifest = election.certificate, election.manifest
+    files = {PUBLIC_NAME: write_public_file(election).read_bytes()}
+    if certificate.charter.terms.suite == "standard":
+        keys = dict(documents.keys(certificate.context))
+        files[names.MANIFEST] = manifest.file_bytes
+        files |= {
+            name: json.dumps(keys[name]).encode() for name in (names.CONTEXT, names.CONSTANTS)
+        }
+    for name, data in files.items():
+        if (out / name).exists() and (out / name).read_bytes() != data:
+            raise InputError("is there already, and is not this election's", out / name)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        write_durably(out / name, data)
+    return [out / name for name in files]
+
+
+def _manifest_of(charter: Charter, data: bytes, path: Path) -> Manifest:
+    manifest = parse_manifest(data, path)
+    charter.require_manifest(manifest)
+    return manifest

@@ -1,0 +1,215 @@
+"""Decides which rows of a plaintext file are new, and enters them in a batch."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.intake.batches import Batch, Batches, BatchFile, Label
+from ballotmesh.roles.officer.intake.survey import Survey
+from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import quote
+
+NEW_BATCH_FLAG = "--new-batch"
+REMEDIES = (
+    "A sheet that you cast before, with the same votes: leave it out.",
+    "One that you have mended: withdraw its batch, and cast this in its place.",
+    "One with some new rows: cast just those, from a file of their own.",
+)
+_BATCHES_NAMED = 5
+
+
+class DoubtError(InputError):
+    """Only the officer can tell whether a file's ballots are in the box already."""
+
+    def __init__(self, doubt: str, source: str) -> None:
+        lines = (
+            f"{doubt} Nothing was cast, because votes could count twice.",
+            *(f"  {remedy}" for remedy in REMEDIES),
+            f"  A different batch, with no ballot that is in the box: give {NEW_BATCH_FLAG}.",
+            "`ballotmesh status` lists the batches, and `ballotmesh withdraw` withdraws one.",
+        )
+        super().__init__("\n".join(lines), source)
+        self.doubt = doubt
+
+
+class Destination(NamedTuple):
+    batch: Batch
+    ballot_id: str
+
+
+@dataclass(frozen=True)
+class Placement:
+    destinations: dict[Label, Destination]
+    # Those whose rows the file repeats.
+    repeats: list[Batch]
+    # The one that its other rows go into.
+    batch: Batch | None
+
+
+class Placer:
+    """For one file. Use it in a transaction."""
+
+    def __init__(self, election: Election, survey: Survey, path: Path, modified_ns: int) -> None:
+        self._box, self._batches = BallotBox(election), Batches(election)
+        self._survey = survey
+        # The same however the file was named, and storable though a name need not be Unicode.
+        self._path = str(path.resolve()).encode(errors="backslashreplace").decode()
+        self._modified_ns = modified_ns
+        self._load()
+
+    def _load(self) -> None:
+        self._standing, self._files = self._batches.standing(), self._batches.files()
+        self._shared = self._batches.rows_with(self._survey.rows)
+
+    def place(self, *, new_batch: bool) -> Placement:
+        """Raises DoubtError. With `new_batch`, the officer has said that every row is new."""
+        self._recognise_unchanged_file()
+        repeats = list(filter(self._is_repeated, self._standing))
+        if new_batch:
+            repeats = list(filter(self._is_from_same_command, repeats))
+        # The batch that a file extends is the one that it has most of.
+        repeats.sort(key=lambda b: (len(self._shared[b.number]), self._has_path(b)), reverse=True)
+        destinations = {
+            label: Destination(batch, ballot_id)
+            for batch in reversed(repeats)
+            for label, ballot_id in self._shared[batch.number].items()
+        }
+        fresh = [label for label in self._survey.rows if label not in destinations]
+        if not fresh:
+            return Placement(destinations, repeats, None)
+        if not new_batch:
+            self._require_new_ids(fresh, repeats, destinations)
+            self._require_new_marks(fresh, repeats)
+        batch = next(filter(self._is_all_here, repeats), None)
+        batch = batch or self._batches.create(self._survey.name, declared_new=new_batch)
+        ids = {label: self._free_id(label) for label in fresh}
+        self._batches.reopen(batch, self._survey.name)
+        self._enter(batch, ids)
+        destinations |= {label: Destination(batch, ballot_id) for label, ballot_id in ids.items()}
+        return Placement(destinations, repeats, batch)
+
+    def _recognise_unchanged_file(self) -> None:
+        """Gives digests to a batch that has none under this folder's key, if this is its file."""
+        survey = self._survey
+        for batch in self._standing:
+            files = self._files[batch.number]
+            if not files and batch.source == survey.migrated_source:
+                self._enter(batch, {label: seen.ballot_id for label, seen in survey.rows.items()})
+                for seen in survey.rows.values():
+                    if self._box.source_of(seen.ballot_id):
+                        self._batches.count_over_votes(batch.source, seen.over_voted)
+                self._load()
+            elif {file.key_id for file in filter(self._is_this, files)} - {survey.key_id}:
+                if not self._is_repeated(batch):
+                    self._batches.add_file(batch, self._file(batch, self._shared[batch.number]))
+                    self._load()
+
+    def _is_this(self, file: BatchFile) -> bool:
+        return file[:3] == (self._path, self._modified_ns, len(self._survey.rows))
+
+    def _has_path(self, batch: Batch) -> bool:
+        return any(file.path == self._path for file in self._files[batch.number])
+
+    def _is_repeated(self, batch: Batch) -> bool:
+        """Whether the file has all of the batch, as it is now or was before it grew."""
+        shared = self._shared[batch.number]
+        return bool(shared) and self._survey.rows_digest(batch.source, shared) in (
+            file.rows_digest for file in self._files[batch.number]
+        )
+
+    def _is_all_here(self, batch: Batch) -> bool:
+        return len(self._shared[batch.number]) == self._batches.row_count(batch)
+
+    def _is_from_same_command(self, batch: Batch) -> bool:
+        """A command that is run again does not declare a further batch."""
+        if not self._has_path(batch) or (batch.finished and not batch.declared_new):
+            return False
+        if not any(map(self._is_this, self._files[batch.number])):
+            cause = (
+                f"has been saved again since it was cast as {batch}, whose rows it still has. To "
+                f"add only its new rows, leave out {NEW_BATCH_FLAG}. If it is yet another batch, "
+                "give the file another name."
+            )
+            raise InputError(cause, self._survey.name)
+        return True
+
+    def _require_new_ids(
+        self, fresh: Sequence[Label], repeats: Sequence[Batch], known: Collection[Label]
+    ) -> None:
+        for batch in self._standing:
+            ids = [label for label in self._shared[batch.number] if isinstance(label, str)]
+            # One that has an id in common with a repeated batch was declared to be another.
+            if ids and batch not in repeats and not any(label in known for label in ids):
+                example = quote(self._survey.rows[ids[0]].ballot_id)
+                raise self._doubt(
+                    f"{batch} has a ballot with the id {example} too, and this file is not known "
+                    "to repeat that batch.",
+                    [batch],
+                )
+        sources = {None, *(batch.source for batch in self._batches.all())}
+        for label in fresh:
+            ballot_id = self._survey.rows[label].ballot_id
+            if isinstance(label, str) and self._box.source_of(ballot_id) not in sources:
+                doubt = f"the box has a ballot with the id {quote(ballot_id)} from elsewhere."
+                raise self._doubt(doubt, [])
+
+    def _require_new_marks(self, fresh: Sequence[Label], repeats: Sequence[Batch]) -> None:
+        """Where either lacks ids, nothing shows that a file and a batch hold different ballots."""
+        alike = [batch for batch in self._standing if batch.lacks_ids or self._survey.lacks_ids]
+        if alike and not repeats:
+            named = ", ".join(map(str, alike[-_BATCHES_NAMED:]))
+            more = " and others" if len(alike) > _BATCHES_NAMED else ""
+            doubt = f"its ballots may be those of {named}{more}, and no ids tell them apart."
+            raise self._doubt(doubt, alike)
+        for batch in alike:
+            if batch != repeats[0] and self._may_be_among(batch, fresh):
+                cause = (
+                    f"repeats {repeats[0]}, and its further rows may be those of {batch}. Nothing "
+                    "was cast. Put only the new ballots in a file of their own, and cast that "
+                    f"with {NEW_BATCH_FLAG}."
+                )
+                raise InputError(cause, self._survey.name)
+
+    def _may_be_among(self, batch: Batch, fresh: Sequence[Label]) -> bool:
+        if not (files := self._comparable_files(batch)):
+            return batch.ballots <= len(fresh)
+        return any(
+            file.marks_digest in self._survey.run_digests(batch.source, fresh, file.rows)
+            for file in files
+        )
+
+    def _comparable_files(self, batch: Batch) -> list[BatchFile]:
+        return [file for file in self._files[batch.number] if file.key_id == self._survey.key_id]
+
+    def _doubt(self, doubt: str, batches: Sequence[Batch]) -> DoubtError:
+        if not all(map(self._comparable_files, batches)):
+            doubt += (
+                " Of what was cast before a restore or an upgrade, only the very same file is "
+                "recognised, and not always that."
+            )
+        return DoubtError(doubt, self._survey.name)
+
+    def _free_id(self, label: Label) -> str:
+        """Ids are published, so one that is made up says nothing of its row."""
+        given = self._survey.rows[label].ballot_id
+        if isinstance(label, str) and not self._batches.is_taken(given):
+            return given
+        return f"ballot-{secrets.token_hex(12)}"
+
+    def _enter(self, batch: Batch, ids: dict[Label, str]) -> None:
+        survey = self._survey
+        self._batches.add_rows(batch, ids, survey.lacks_ids)
+        rows = self._batches.rows_with(survey.rows)[batch.number]
+        self._batches.add_file(batch, self._file(batch, rows))
+
+    def _file(self, batch: Batch, labels: Collection[Label]) -> BatchFile:
+        survey, count = self._survey, len(self._survey.rows)
+        rows_digest = survey.rows_digest(batch.source, labels)
+        [marks_digest] = survey.run_digests(batch.source, list(survey.rows), count)
+        return BatchFile(
+            self._path, self._modified_ns, count, survey.key_id, rows_digest, marks_digest
+        )

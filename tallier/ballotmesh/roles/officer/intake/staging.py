@@ -1,0 +1,123 @@
+"""Checks offered ballots on all cores, and holds the sound ones until all have been seen."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ballotmesh.roles.officer.intake.offers import Fault, Offer
+from ballotmesh.store.checkpoint import Checkpoint
+from ballotmesh.suites import BallotError, BallotScheme, BallotState, EncryptedBallot
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.limits import MIB
+from ballotmesh.support.workers import batches, map_in_processes, usable_cores
+
+# Small enough that one booth's file keeps several cores busy.
+_BATCH_BYTES = 8 * MIB
+_SUBMIT = "the device must first cast or spoil it, which also removes its nonces"
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE ballots (number INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE copy_keys (number INTEGER, key BLOB, PRIMARY KEY (number, key)) WITHOUT ROWID;
+CREATE TABLE claims (key BLOB PRIMARY KEY, origin TEXT) WITHOUT ROWID;
+"""
+
+
+class Candidate(NamedTuple):
+    """A ballot whose proofs hold. Its bulk is in the stage, under its number."""
+
+    number: int
+    origin: str
+    summary: EncryptedBallot
+    state: BallotState
+    nonce: bytes
+
+
+class _Sound(NamedTuple):
+    offer: Offer
+    ballot: EncryptedBallot
+    state: BallotState
+
+
+@dataclass(frozen=True)
+class _Checker:
+    scheme: BallotScheme
+
+    def __call__(self, batch: Sequence[tuple[Offer, bool]]) -> list[_Sound | Fault]:
+        """Each offer comes with whether an earlier run verified its proofs."""
+        verdicts = iter(self.scheme.check([offer.data for offer, proven in batch if not proven]))
+        return [
+            self._judge(offer, self.scheme.read(offer.data) if proven else next(verdicts))
+            for offer, proven in batch
+        ]
+
+    def _judge(self, offer: Offer, ballot: EncryptedBallot | BallotError) -> _Sound | Fault:
+        if isinstance(ballot, BallotError):
+            hint = f"; {_SUBMIT}" if "shows a nonce" in ballot.cause else ""
+            return Fault(offer.origin, f"{ballot}{hint}")
+        state = offer.state or ballot.state
+        if state is None:
+            return Fault(offer.origin, f"it is neither cast nor spoiled; {_SUBMIT}")
+        try:
+            if offer.nonce:
+                self.scheme.open(ballot, offer.nonce)
+        except BallotError as error:
+            return Fault(offer.origin, str(error))
+        return _Sound(offer, replace(ballot, selections={}, data=b""), state)
+
+
+class StagedBallots:
+    def __init__(self, database: sqlite3.Connection, scheme: BallotScheme) -> None:
+        self._database, self._scheme = database, scheme
+        database.executescript(_SCHEMA)
+
+    def check(self, offers: Iterable[Offer], checkpoint: Checkpoint) -> Iterator[Candidate | Fault]:
+        marked = ((offer, bool(checkpoint.digest_of(_digest(offer).hex()))) for offer in offers)
+        work = batches(marked, lambda pair: len(pair[0].data), _BATCH_BYTES)
+        for verdicts in map_in_processes(_Checker(self._scheme), work, usable_cores()):
+            digests = (_digest(one.offer) for one in verdicts if isinstance(one, _Sound))
+            checkpoint.save((digest.hex(), digest) for digest in digests)
+            yield from (self._keep(one) if isinstance(one, _Sound) else one for one in verdicts)
+
+    def with_copy_keys(self, candidate: Candidate) -> EncryptedBallot:
+        query = "SELECT key FROM copy_keys WHERE number = ?"
+        rows = self._database.execute(query, (candidate.number,))
+        return replace(candidate.summary, copy_keys=tuple(key for (key,) in rows))
+
+    def whole(self, candidate: Candidate) -> EncryptedBallot:
+        query = "SELECT data FROM ballots WHERE number = ?"
+        return self._scheme.read(self._database.execute(query, (candidate.number,)).fetchone()[0])
+
+    def claim_copy_keys(self, candidate: Candidate) -> str | None:
+        """Claims them all, or else none, and then says where the earlier claimant is from."""
+        run = self._database.execute
+        query = "SELECT origin FROM copy_keys JOIN claims USING (key) WHERE number = ?"
+        if earlier := run(query, (candidate.number,)).fetchone():
+            return str(earlier[0])
+        statement = "INSERT INTO claims SELECT key, ? FROM copy_keys WHERE number = ?"
+        run(statement, (candidate.origin, candidate.number))
+        return None
+
+    def _keep(self, sound: _Sound) -> Candidate:
+        offer, ballot, state = sound
+        added = self._database.execute("INSERT INTO ballots VALUES (NULL, ?)", (offer.data,))
+        number = added.lastrowid or 0
+        rows = ((number, key) for key in ballot.copy_keys)
+        self._database.executemany("INSERT INTO copy_keys VALUES (?, ?)", rows)
+        return Candidate(number, offer.origin, replace(ballot, copy_keys=()), state, offer.nonce)
+
+
+def _digest(offer: Offer) -> bytes:
+    return hashlib.sha256(offer.data).digest()
+
+
+@contextmanager
+def temporary_stage(scheme: BallotScheme) -> Iterator[StagedBallots]:
+    # With no name, SQLite spills to a file that it has already deleted.
+    with closing(sqlite3.connect("")) as database:
+        try:
+            yield StagedBallots(database, scheme)
+        except sqlite3.OperationalError as error:
+            raise BallotmeshError(f"a working file cannot be written: {error}") from error

@@ -1,0 +1,1 @@
+"""A key's life: the charter, the ceremony, its minutes, and drills."""

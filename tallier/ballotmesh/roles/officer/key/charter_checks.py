@@ -1,0 +1,53 @@
+"""Refuses a charter that could only fail later, while the officer can still choose again."""
+
+from collections.abc import Iterable
+
+from ballotmesh.boards import LastStatus
+from ballotmesh.boards.health import fault_of, holding
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.protocol import Charter, Terms
+from ballotmesh.protocol.wire import pb
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.suites.registry import format_for, suite_named
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.text import printable
+
+
+def require_workable(election: Election, terms: Terms, seen: Iterable[LastStatus] = ()) -> None:
+    """`seen` is what the boards have said of themselves. Those not in the roster do not matter."""
+    require_verifiable(election.manifest, terms)
+    keys, own = {member.identity_key for member in terms.roster}, _charter_digests(election)
+    obstacles = [
+        f"  {printable(last_status.status.name)} {obstacle}"
+        for last_status in seen
+        if last_status.status.identity_key in keys and (obstacle := _obstacle(last_status, own))
+    ]
+    if obstacles:
+        heading = "no charter was drawn up. See to these boards, or choose guardians without them:"
+        raise BallotmeshError("\n".join([heading, *obstacles]))
+
+
+def _charter_digests(election: Election) -> set[bytes]:
+    offers = election.database.rows("SELECT offer FROM attempts")
+    return {Charter.read(offer).digest for (offer,) in offers}
+
+
+def _obstacle(last_status: LastStatus, own_charters: set[bytes]) -> str:
+    """Why the board cannot take a new charter, if it cannot."""
+    if not last_status.holds_key:
+        return fault_of(last_status)
+    if last_status.charter_digest not in own_charters:
+        return f"{holding(last_status)}. Once that is over, its holder runs `ballotmesh wipe`."
+    # A holder may give up a key that is only confirmed.
+    if last_status.status.stage == pb.STAGE_CONFIRMED:
+        return fault_of(last_status)
+    return (
+        "has already made a key for this election. `ballotmesh ceremony` collects that of the "
+        "present charter; for other terms, its holder first runs `ballotmesh wipe`."
+    )
+
+
+def require_verifiable(manifest: Manifest, terms: Terms) -> None:
+    """Raises InputError if the record could pass a limit of the verifier's."""
+    record_format = format_for(suite_named(terms.suite))
+    record_format.require_verifiable(manifest, len(terms.roster), terms.quorum)

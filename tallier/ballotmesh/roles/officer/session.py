@@ -1,0 +1,123 @@
+"""Waiting on boards: how long for, who looks on, and what they are shown."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ballotmesh.boards import LastStatus, Mesh
+from ballotmesh.boards.health import fault_of
+from ballotmesh.protocol import Charter
+from ballotmesh.protocol.wire import SignedMessage, pb
+from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.text import printable
+
+LISTEN_S = 0.1
+# How often a board that waits for its holder is asked again. An ESP32 or an S3 relays nothing
+# for about half a second while it checks the question's signature.
+REMIND_S = 5.0
+ABSENT_ADVICE = "does not answer. Check its power, or move it closer to another board."
+
+
+@dataclass(frozen=True)
+class GuardianView:
+    number: int
+    name: str
+    # Both complete a sentence that begins with the guardian's name.
+    activity: str
+    # Empty unless somebody has to act: then what is wrong, and what to try.
+    trouble: str = ""
+    # Rounds of the ceremony, or ciphertexts of the count.
+    done: int = 0
+    total: int = 0
+
+
+class StalledError(BallotmeshError):
+    """The boards have stopped getting anywhere. Running the step again resumes it."""
+
+    def __init__(self, what: str, charter: Charter, views: Sequence[GuardianView]) -> None:
+        troubled = [view for view in views if view.trouble]
+        lines = [f"  {charter.name(view.number)} {view.trouble}" for view in troubled]
+        self.account = "\n".join([f"{what}:", *lines])
+        super().__init__(f"{self.account}\nRun the same command again to resume.")
+        self.guardians = tuple(view.number for view in troubled)
+
+
+class CancelledError(BallotmeshError):
+    """The watcher asked for the step to stop. Running it again resumes it."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    # A step that gets nowhere for this long raises StalledError.
+    patience_s: float = 300.0
+    # A board that is silent for this long is taken to be absent, until it speaks.
+    absent_after_s: float = 15.0
+    # Called several times a second, on the step's own thread.
+    show: Callable[[Sequence[GuardianView]], None] = lambda _views: None
+    cancel: threading.Event = field(default_factory=threading.Event)
+
+
+class Session:
+    """One step's wait on the guardians of a charter."""
+
+    def __init__(self, charter: Charter, mesh: Mesh, watch: Watch) -> None:
+        self.charter = charter
+        self.mesh = mesh
+        self.watch = watch
+        self.addresses = {number: charter.member(number).address for number in charter.guardians}
+        self.numbers = {address: number for number, address in self.addresses.items()}
+        self.refusals: dict[int, pb.Refusal] = {}
+        self._started_s = self._progressed_s = time.monotonic()
+        self._heard_s: dict[int, float] = {}
+
+    def listen(self) -> Iterator[tuple[int, SignedMessage]]:
+        """What has come, each with the guardian whose address it came from."""
+        if self.watch.cancel.is_set():
+            raise CancelledError("stopped; the same step will resume")
+        for address, signed in self.mesh.listen(LISTEN_S):
+            if number := self.numbers.get(address):
+                self._heard_s[number] = time.monotonic()
+                if signed.kind == "refusal" and signed.message.serial == self.mesh.serial:
+                    self.refusals[number] = signed.message.refusal
+                yield number, signed
+
+    def note_progress(self) -> None:
+        self._progressed_s = time.monotonic()
+
+    @property
+    def idle_s(self) -> float:
+        return time.monotonic() - self._progressed_s
+
+    def report(self, what_stalled: str, views: Sequence[GuardianView]) -> None:
+        self.watch.show(views)
+        if self.idle_s > self.watch.patience_s:
+            if not self.mesh.link.connected:
+                what_stalled += f", and the root on {self.mesh.link.port} does not answer"
+            raise StalledError(what_stalled, self.charter, views)
+
+    def last_status(self, number: int) -> LastStatus | None:
+        """Only from this wait: an earlier one may be long out of date."""
+        last_status = self.mesh.statuses.get(self.addresses[number])
+        return last_status if last_status and last_status.heard_at_s >= self._started_s else None
+
+    def is_absent(self, number: int) -> bool:
+        silent_s = time.monotonic() - self._heard_s.get(number, self._started_s)
+        return silent_s > self.watch.absent_after_s
+
+    def board_trouble(self, number: int) -> str:
+        """What is wrong with the board itself, whatever the step."""
+        if self.is_absent(number):
+            return ABSENT_ADVICE
+        if (last_status := self.last_status(number)) and (fault := fault_of(last_status)):
+            return fault
+        if refusal := self.refusals.get(number):
+            return f"refuses: {printable(refusal.detail)}."
+        return ""
+
+    def view(
+        self, number: int, activity: str, trouble: str = "", done: int = 0, total: int = 0
+    ) -> GuardianView:
+        return GuardianView(
+            number, self.charter.member(number).name, activity, trouble, done, total
+        )

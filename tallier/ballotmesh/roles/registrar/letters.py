@@ -1,0 +1,174 @@
+"""The only places where a code is ever written: letters to print, and a table for a mail merge."""
+
+import csv
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple, TextIO
+from urllib.parse import urlsplit
+
+import jinja2
+import segno
+from markupsafe import Markup
+
+from ballotmesh.apps.site.spreadsheet import inert
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.dates import show_moment
+from ballotmesh.roles.registrar.members import Member
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.files import sync_to_disk
+from ballotmesh.support.fingerprints import SHOWN_BYTES, fingerprint_text
+from ballotmesh.support.spelling import quote, tidy
+from ballotmesh.support.text import printable
+
+TABLE_NAME = "mail-merge.csv"
+# Few enough for a browser to print at once.
+_LETTERS_IN_FILE = 500
+_OUR_HEADINGS = (
+    "voting_code",
+    "voting_link",
+    "key_fingerprint",
+    "letter_date",
+    "contact",
+    "replacement",
+)
+_MOST_CONTACT_CHARACTERS = 200
+# What an envelope's window shows in ordinary type, and in small. More lines are run together.
+_WINDOW_LINES, _WINDOW_CHARACTERS, _SMALL_WINDOW_LINES = 7, 40, 9
+# The page's own QR code must hold this address too.
+_MOST_URL_CHARACTERS = 100
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def page_url(text: str) -> str:
+    """The address of the voting page, ending in a slash."""
+    url = text.strip().rstrip("/") + "/"
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        parts = urlsplit("")
+    if not parts.hostname or parts.query or parts.fragment or not _is_plain(url):
+        raise InputError(f"{quote(text)} is not an address such as https://vote.example.org/")
+    if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in _LOOPBACK):
+        raise InputError("the voting page needs an https:// address, or phones will not encrypt")
+    if len(url) > _MOST_URL_CHARACTERS:
+        raise InputError(f"the address may have at most {_MOST_URL_CHARACTERS} characters")
+    return url
+
+
+def _is_plain(url: str) -> bool:
+    return url.isascii() and url.isprintable() and " " not in url
+
+
+def contact_line(text: str) -> str:
+    contact = tidy(text)
+    if len(contact) > _MOST_CONTACT_CHARACTERS:
+        raise InputError(f"the contact may have at most {_MOST_CONTACT_CHARACTERS} characters")
+    return contact
+
+
+@dataclass(frozen=True)
+class Stationery:
+    manifest: Manifest
+    key_fingerprint: bytes
+    url: str
+    contact: str
+    is_replacement: bool = False
+    written: datetime = field(default_factory=lambda: datetime.now().astimezone())
+
+    def link(self, code: str) -> str:
+        """A browser sends nothing after the "#" to any server."""
+        return f"{self.url}#code={code}&key={self.key_fingerprint[:SHOWN_BYTES].hex()}"
+
+
+class _Letter(NamedTuple):
+    member: Member
+    address: list[str]
+    has_long_address: bool
+    code: str
+    picture: Markup
+
+
+class Mailing:
+    def __init__(
+        self, folder: Path, table: TextIO, stationery: Stationery, headings: Sequence[str]
+    ) -> None:
+        self._folder, self._stationery = folder, stationery
+        # A list that was once a mail merge has old codes, which must not be sent in place of ours.
+        self._columns = [at for at, text in enumerate(headings) if text not in _OUR_HEADINGS]
+        self._table = csv.writer(table)
+        self._table.writerow([*(inert(headings[at]) for at in self._columns), *_OUR_HEADINGS])
+        self._letters: list[_Letter] = []
+        self._files = 0
+        self._template = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).parent),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
+            trim_blocks=True,
+            lstrip_blocks=True,
+        ).get_template("letters.html.j2")
+
+    def add(self, member: Member, code: str) -> None:
+        stationery = self._stationery
+        link, key = stationery.link(code), fingerprint_text(stationery.key_fingerprint)
+        cells = (member.cells[at] if at < len(member.cells) else "" for at in self._columns)
+        self._table.writerow(
+            [
+                *(inert(", ".join(cell.splitlines())) for cell in cells),
+                *(code, link, key, stationery.written.date(), inert(stationery.contact)),
+                "yes" if stationery.is_replacement else "no",
+            ]
+        )
+        # Choosing among the eight masks would take most of the time, and any of them is valid.
+        picture = segno.make_qr(link, error="M", mask=2).svg_inline(omitsize=True, light="#fff")
+        name, address = member.name or member.label, member.address or member.email
+        lines = [name] if address == name else [name, *address.splitlines()]
+        is_long = len(lines) > _WINDOW_LINES or max(map(len, lines)) > _WINDOW_CHARACTERS
+        if len(lines) > _SMALL_WINDOW_LINES:
+            lines = [lines[0], ", ".join(lines[1:])]
+        self._letters.append(_Letter(member, lines, is_long, code, Markup(picture)))
+        if len(self._letters) == _LETTERS_IN_FILE:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._letters:
+            return
+        self._files += 1
+        page = self._template.render(
+            letters=self._letters,
+            manifest=self._stationery.manifest,
+            stationery=self._stationery,
+            show_moment=show_moment,
+            key=fingerprint_text(self._stationery.key_fingerprint),
+        )
+        (self._folder / f"letters-{self._files:04}.html").write_text(page, "utf-8")
+        self._letters = []
+
+
+@contextmanager
+def mailing(folder: Path, stationery: Stationery, headings: Sequence[str]) -> Iterator[Mailing]:
+    """The folder appears whole and synced, or not at all.
+
+    A mailing that is there already is from a run that was cut short before it signed anything.
+    """
+    if folder.exists() and not (folder / TABLE_NAME).is_file():
+        raise InputError("is in the way of the letters; move it elsewhere", folder)
+    draft = folder.with_name(f".{folder.name}.unfinished")
+    for stale in (draft, folder):
+        shutil.rmtree(stale, ignore_errors=True)
+    draft.mkdir(0o700)
+    try:
+        with (draft / TABLE_NAME).open("w", encoding="utf-8-sig", newline="") as table:
+            letters = Mailing(draft, table, stationery, headings)
+            yield letters
+            letters.flush()
+        for path in (*draft.iterdir(), draft):
+            sync_to_disk(path)
+        draft.rename(folder)
+        sync_to_disk(folder.parent)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -1,5 +1,0 @@
-"""The web server for remote voting. `page/` is what it serves, and runs in the voter's browser."""
-
-from ballotmesh.server.running import Server, Settings
-
-__all__ = ["Server", "Settings"]

@@ -1,0 +1,179 @@
+"""The election's one SQLite database. Whatever a transaction has committed survives a power cut."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ballotmesh.store.migrations import MIGRATIONS
+from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.limits import MIB
+
+_APPLICATION_ID = 0x424D5348
+_WAIT_FOR_WRITER_S = 60
+_MAX_LOG_BYTES = 4 * MIB
+_PRAGMAS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "trusted_schema = OFF",
+    # See `_checkpoint`.
+    "wal_autocheckpoint = 0",
+    f"journal_size_limit = {_MAX_LOG_BYTES}",
+)
+
+
+class Schema(NamedTuple):
+    kind: str
+    application_id: int
+    migrations: tuple[tuple[str, ...], ...]
+
+
+class Database:
+    """An election's, unless another schema is given. Each thread gets a connection of its own."""
+
+    def __init__(self, path: Path, *, create: bool = False, schema: Schema | None = None) -> None:
+        self.path = path
+        self._schema = schema or Schema("election", _APPLICATION_ID, MIGRATIONS)
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        if create:
+            # It holds a signing key.
+            path.touch(0o600)
+        try:
+            self._migrate(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+        self._local = threading.local()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Excludes every other writer, in any process. One inside another is part of it."""
+        with self._explained():
+            connection = self._connection()
+            if connection.in_transaction:
+                yield
+                return
+            self._checkpoint(connection)
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                connection.execute("COMMIT")
+            finally:
+                connection.rollback()
+
+    def run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        with self._explained():
+            return self._connection().execute(statement, tuple(map(_storable, values)))
+
+    def rows(self, statement: str, *values: object) -> Iterator[Any]:
+        with self._explained():
+            yield from self.run(statement, *values)
+
+    def value(self, statement: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = list(self.rows(statement, *values))
+        return rows[0][0] if rows else None
+
+    def fact(self, name: str) -> Any:
+        return self.value("SELECT value FROM facts WHERE name = ?", name)
+
+    def set_fact(self, name: str, value: bytes | str | int) -> None:
+        self.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy in one file, even while others write."""
+        self.run("VACUUM INTO CAST(? AS TEXT)", bytes(path.absolute()))
+
+    def _connection(self) -> sqlite3.Connection:
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            connection = self._local.connection = self._connect()
+            self._connections.append(connection)
+        return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{self.path.absolute().as_uri()}?mode=rw",
+            timeout=_WAIT_FOR_WRITER_S,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
+        )
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def _checkpoint(self, connection: sqlite3.Connection) -> None:
+        """Moves a long write-ahead log into the database, while holding the write lock.
+
+        Before SQLite 3.51.3, a commit that races a checkpoint can be lost (sqlite.org/wal.html,
+        "The WAL-Reset Bug"). Its automatic checkpoints run without that lock, and the blocking
+        kinds go on without it when it is busy. The one on closing has the file to itself.
+        """
+        log = Path(f"{self.path.resolve()}-wal")
+        if not log.exists() or log.stat().st_size <= _MAX_LOG_BYTES:
+            return
+        connection.execute("BEGIN IMMEDIATE")
+        try:
+            # A connection cannot checkpoint inside its own transaction.
+            with closing(self._connect()) as second:
+                second.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        finally:
+            connection.rollback()
+
+    def _migrate(self, create: bool) -> None:
+        kind, application_id, migrations = self._schema
+        version = self.value("PRAGMA user_version")
+        if self.value("PRAGMA application_id") != application_id and not (create and version == 0):
+            raise InputError(f"is not a Ballotmesh {kind}. {_RESTORE}", self.path)
+        if version > len(migrations):
+            raise InputError("was written by a later Ballotmesh; upgrade to open it", self.path)
+        if version == len(migrations):
+            return
+        with self.transaction():
+            for step in migrations[self.value("PRAGMA user_version") :]:
+                for statement in step:
+                    self.run(statement)
+            self.run(f"PRAGMA application_id = {application_id}")
+            self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def share_with_readers(self) -> None:
+        """Write-ahead logging lets the console look on while ballots come in."""
+        self.value("PRAGMA journal_mode = WAL")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            # Extended result codes keep the primary one in their low byte.
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                cause = f"is damaged, or is no Ballotmesh {self._schema.kind}. {_RESTORE}"
+                raise InputError(cause, self.path) from None
+            if code not in _REMEDIES:
+                raise
+            raise BallotmeshError(f"{self.path}: {_REMEDIES[code]}") from None
+
+
+def _storable(value: object) -> object:
+    """SQLite takes only Unicode, which the name of a file from another system may not be."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
+_RESTORE = "If it was one, keep it, and restore the newest backup into a new folder."
+_AGAIN = "Nothing that was acknowledged is lost; run the same command again."
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: f"the disk is full. Make room. {_AGAIN}",
+    sqlite3.SQLITE_IOERR: f"cannot be read or written; the disk may be full. {_AGAIN}",
+    sqlite3.SQLITE_BUSY: f"another ballotmesh command is writing to it. {_AGAIN}",
+    sqlite3.SQLITE_READONLY: "may not be written by this user. Work on a copy of the whole folder.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check its permissions and the room on the disk",
+}

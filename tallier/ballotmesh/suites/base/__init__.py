@@ -1,0 +1,1 @@
+"""What each suite implements, and the code that serves them all."""

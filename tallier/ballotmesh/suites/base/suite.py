@@ -1,0 +1,116 @@
+"""The group seam. The ceremony, the ballot box and the count know no more mathematics than this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext, Element
+from ballotmesh.model.manifest import Manifest
+
+
+class Proof(NamedTuple):
+    """response = nonce + challenge * secret. Whoever checks it recomputes the commitments."""
+
+    challenge: int
+    response: int
+
+    @classmethod
+    def from_wire(cls, challenge: bytes, response: bytes) -> Self:
+        """A field of the wrong width gives a proof that no check accepts."""
+        if len(challenge) != SCALAR_BYTES or len(response) != SCALAR_BYTES:
+            return cls(-1, -1)
+        return cls(int.from_bytes(challenge), int.from_bytes(response))
+
+    def to_wire(self) -> tuple[bytes, bytes]:
+        return self.challenge.to_bytes(SCALAR_BYTES), self.response.to_bytes(SCALAR_BYTES)
+
+
+class Coefficient(NamedTuple):
+    """A guardian's commitment to one coefficient, and its proof that it knows the coefficient."""
+
+    commitment: Element
+    proof: Proof
+
+
+class Binding(NamedTuple):
+    """Whose statement this is. `subject` is a coefficient's index, or the dealer of a share."""
+
+    charter_digest: bytes
+    guardian: int
+    subject: int
+
+
+class Suite(ABC):
+    """A group of prime order, and the statements that guardians make in it.
+
+    The checks take any bytes. The arithmetic takes only elements that have passed `is_element`.
+    """
+
+    name: str
+    # What an officer gains and gives up by choosing it.
+    trade: str
+    wire_number: int
+    element_bytes: int
+    order: int
+    identity: Element
+
+    def __eq__(self, other: object) -> bool:
+        """It has no state, so a worker's copy is the same suite."""
+        return type(other) is type(self)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @abstractmethod
+    def is_element(self, data: bytes) -> bool:
+        """Whether `data` encodes a member of the group, which the identity is."""
+
+    @abstractmethod
+    def generator_power(self, exponent: int) -> Element: ...
+
+    @abstractmethod
+    def power(self, base: Element, exponent: int) -> Element:
+        """The exponent may be negative."""
+
+    @abstractmethod
+    def product(self, factors: Iterable[Element]) -> Element: ...
+
+    @abstractmethod
+    def manifest_hash(self, manifest: Manifest) -> bytes: ...
+
+    @abstractmethod
+    def extended_hash(
+        self, manifest_hash: bytes, commitments: Sequence[Sequence[Element]]
+    ) -> bytes:
+        """What every later proof is bound to. `commitments` has a row for each guardian."""
+
+    @abstractmethod
+    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
+        """Includes the commitment's membership. The identity is refused."""
+
+    @abstractmethod
+    def share_is_proven(
+        self,
+        ciphertext: Ciphertext,
+        share: Element,
+        proof: Proof,
+        key: Element,
+        extended_hash: bytes,
+        binding: Binding,
+    ) -> bool:
+        """Whether share = pad^s where key = g^s. Includes the share's membership."""
+
+    def is_well_formed(self, proof: Proof) -> bool:
+        return 0 <= proof.challenge < self.order and 0 <= proof.response < self.order
+
+    def proof_commitment(self, proof: Proof, image: Element, base: Element = b"") -> Element:
+        """The base^nonce of a proof that image = base^secret. The base is g unless it is given."""
+        whole = self.power(base, proof.response) if base else self.generator_power(proof.response)
+        return self.product((whole, self.power(image, -proof.challenge)))
+
+    def polynomial_at(self, commitments: Sequence[Element], number: int) -> Element:
+        """g^P(number), from the commitments to the coefficients of P."""
+        value = commitments[-1]
+        for commitment in reversed(commitments[:-1]):
+            value = self.product((self.power(value, number), commitment))
+        return value

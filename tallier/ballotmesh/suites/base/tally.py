@@ -1,0 +1,129 @@
+"""The running sum of the cast ballots, and the list of what the guardians decrypt."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NamedTuple, Self
+
+from ballotmesh.groups.elements import Ciphertext
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.suites.base.ballot import EncryptedBallot
+from ballotmesh.suites.base.suite import Suite
+from ballotmesh.support.errors import InputError
+
+_FORMAT_VERSION = b"\x01"
+_COUNT_BYTES = 8
+
+
+class EncryptedTally:
+    """It adds whatever it is given: keeping out bad and repeated ballots is up to the caller."""
+
+    def __init__(self, manifest: Manifest, suite: Suite) -> None:
+        self.manifest = manifest
+        self.cast = 0
+        self.ballots_in_contest = {contest.id: 0 for contest in manifest.contests}
+        nothing = Ciphertext(suite.identity, suite.identity)
+        # For each contest, its real selections in the manifest's order.
+        self.sums = {
+            contest.id: (nothing,) * len(contest.selections) for contest in manifest.contests
+        }
+        self._suite = suite
+
+    def add(self, ballots: Iterable[EncryptedBallot]) -> None:
+        """Adds a batch, all of which is held at once."""
+        rows = defaultdict(list)
+        for ballot in ballots:
+            self.cast += 1
+            for contest_id, selections in ballot.selections.items():
+                rows[contest_id].append(selections)
+        for contest_id, contest_rows in rows.items():
+            self._add_rows(contest_id, contest_rows, len(contest_rows))
+
+    def merge(self, other: Self) -> None:
+        self.cast += other.cast
+        for contest_id, ballots in other.ballots_in_contest.items():
+            if ballots:
+                self._add_rows(contest_id, [other.sums[contest_id]], ballots)
+
+    def _add_rows(
+        self, contest_id: str, rows: Sequence[Sequence[Ciphertext]], ballots: int
+    ) -> None:
+        self.ballots_in_contest[contest_id] += ballots
+        self.sums[contest_id] = tuple(
+            Ciphertext(*map(self._suite.product, zip(*column, strict=True)))
+            for column in zip(self.sums[contest_id], *rows, strict=True)
+        )
+
+    def to_bytes(self) -> bytes:
+        parts = [_FORMAT_VERSION, self.cast.to_bytes(_COUNT_BYTES)]
+        for contest_id, sums in self.sums.items():
+            parts.append(self.ballots_in_contest[contest_id].to_bytes(_COUNT_BYTES))
+            parts += (pad + data for pad, data in sums)
+        return b"".join(parts)
+
+    @classmethod
+    def from_bytes(cls, manifest: Manifest, suite: Suite, data: bytes) -> Self:
+        tally = cls(manifest, suite)
+        if not data.startswith(_FORMAT_VERSION) or len(data) != len(tally.to_bytes()):
+            raise InputError("the stored tally is damaged, or is another version's or election's")
+        read, width = io.BytesIO(data[1:]).read, suite.element_bytes
+        tally.cast = int.from_bytes(read(_COUNT_BYTES))
+        for contest in manifest.contests:
+            tally.ballots_in_contest[contest.id] = int.from_bytes(read(_COUNT_BYTES))
+            tally.sums[contest.id] = tuple(
+                Ciphertext(read(width), read(width)) for _ in contest.selections
+            )
+        return tally
+
+
+class Target(NamedTuple):
+    """One ciphertext that the guardians decrypt."""
+
+    # The challenged ballot that it is on, or None for the tally.
+    ballot_id: str | None
+    contest_id: str
+    selection_id: str
+    ciphertext: Ciphertext
+    # The largest count that it can hold.
+    most: int
+
+
+@dataclass(frozen=True)
+class BoxFacts:
+    """What follows from the ballots alone: all that a holder needs to approve a decryption."""
+
+    fingerprint: bytes
+    cast: int
+    withheld: int
+    # By rising code, and without their `data`.
+    challenged_ballots: Sequence[EncryptedBallot] = field(repr=False)
+    ballots_in_contest: Mapping[str, int]
+    targets: Sequence[Target] = field(repr=False)
+
+    @property
+    def challenged(self) -> int:
+        """Only those that the boards decrypt. `Report.challenged` has them all."""
+        return len(self.challenged_ballots)
+
+
+def targets_to_decrypt(
+    tally: EncryptedTally, challenged: Iterable[EncryptedBallot]
+) -> list[Target]:
+    """The tally, then the challenged ballots by rising code, each in the manifest's order."""
+    manifest = tally.manifest
+    targets = [
+        Target(None, contest.id, selection.id, ciphertext, tally.ballots_in_contest[contest.id])
+        for contest in manifest.contests
+        for selection, ciphertext in zip(contest.selections, tally.sums[contest.id], strict=True)
+    ]
+    targets += (
+        Target(ballot.id, contest.id, selection.id, ciphertext, 1)
+        for ballot in sorted(challenged, key=attrgetter("code"))
+        for contest in manifest.styles[ballot.style_id].contests
+        for selection, ciphertext in zip(
+            contest.selections, ballot.selections[contest.id], strict=True
+        )
+    )
+    return targets

@@ -1,0 +1,105 @@
+"""Encrypts a ballot's contests, and opens them, with only multiples of G and of the key."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from ballotmesh.groups.elements import Ciphertext, Element
+from ballotmesh.groups.p256 import curve
+from ballotmesh.model.manifest import Contest, PlainBallot, Style
+from ballotmesh.suites import Context
+from ballotmesh.suites.p256.ballots.model import EncryptedContest, ballot_hash, selection_challenge
+from ballotmesh.suites.p256.reader import sized
+from ballotmesh.support.hashing import tagged_hash
+
+
+class _Unproven(NamedTuple):
+    """A contest that waits for the hash of the whole ballot."""
+
+    description: Contest
+    votes: list[int]
+    nonces: list[int]
+    ciphertexts: list[Ciphertext]
+
+
+def nonce_seed(context: Context, ballot_id: str, master_nonce: bytes) -> bytes:
+    return tagged_hash("p256 seed", context.extended_hash, sized(ballot_id.encode()), master_nonce)
+
+
+def nonces_for(seed: bytes, contest_number: int, count: int) -> list[int]:
+    return [_secret("p256 nonce", seed, contest_number, number) for number in range(count)]
+
+
+def _secret(tag: str, *parts: bytes | int) -> int:
+    """Two hashes, because one would be measurably biased modulo this order."""
+    return int.from_bytes(tagged_hash(tag, *parts, 0) + tagged_hash(tag, *parts, 1)) % curve.ORDER
+
+
+def encrypt_contests(
+    context: Context, style: Style, plain: PlainBallot, seed: bytes
+) -> tuple[list[EncryptedContest], bytes]:
+    """The contests, and the ballot's hash."""
+    key, unproven = context.joint_key, []
+    for number, contest in enumerate(style.contests):
+        votes = _votes(contest, plain.marks.get(contest.id, frozenset()))
+        nonces = nonces_for(seed, number, len(votes))
+        unproven.append(_Unproven(contest, votes, nonces, curve.encrypt(key, votes, nonces)))
+    ciphertexts = chain.from_iterable(contest.ciphertexts for contest in unproven)
+    own_hash = ballot_hash(context, plain.id, style.id, ciphertexts)
+    contests = [_prove(key, seed, own_hash, *numbered) for numbered in enumerate(unproven)]
+    return contests, own_hash
+
+
+def _votes(contest: Contest, marks: frozenset[str]) -> list[int]:
+    """The placeholders take up the votes that are not used, which is all of an over-vote."""
+    counted = marks if len(marks) <= contest.limit else frozenset()
+    unused = contest.limit - len(counted)
+    real = [int(selection.id in counted) for selection in contest.selections]
+    return real + [int(index < unused) for index in range(contest.limit)]
+
+
+def _prove(
+    key: Element, seed: bytes, own_hash: bytes, contest_number: int, contest: _Unproven
+) -> EncryptedContest:
+    """The commitments of the branch "it is j" are an encryption of (j - vote) * its challenge.
+
+    That is zero on the true branch, so only the false branch's challenge is needed beforehand.
+    """
+    # They depend on the ballot's hash, so that no nonce ever answers two challenges.
+    secrets = [
+        [_secret("p256 proof", seed, own_hash, contest_number, number, use) for use in range(3)]
+        for number in range(len(contest.votes))
+    ]
+    offsets: list[int] = []
+    proof_nonces: list[int] = []
+    for vote, (false_challenge, *branch_nonces) in zip(contest.votes, secrets, strict=True):
+        offsets += ((branch - vote) * false_challenge for branch in (0, 1))
+        proof_nonces += branch_nonces
+    commitments = curve.encrypt(key, offsets, proof_nonces)
+
+    selections = []
+    for number, (false_challenge, zero_nonce, one_nonce) in enumerate(secrets):
+        own_commitments = b"".join(chain(*commitments[2 * number : 2 * number + 2]))
+        challenge = selection_challenge(own_hash, contest_number, number, own_commitments)
+        challenges = challenge - false_challenge, false_challenge
+        vote, nonce = contest.votes[number], contest.nonces[number]
+        zero, one = challenges[vote], challenges[1 - vote]
+        proof = zero, zero_nonce + zero * nonce, one, one_nonce + one * nonce
+        selections.append(b"".join(contest.ciphertexts[number]) + curve.pack_scalars(proof))
+    return EncryptedContest(contest.description, selections, sum(contest.nonces) % curve.ORDER)
+
+
+def open_contest(
+    key: Element, contest: Contest, ciphertexts: Sequence[Ciphertext], nonces: Sequence[int]
+) -> frozenset[str] | None:
+    """The marks in the real selections, or None if the nonces do not open every one of them."""
+    zeros, ones = (curve.encrypt(key, [vote] * len(nonces), nonces) for vote in (0, 1))
+    marks = set()
+    for selection, given, zero, one in zip(
+        contest.selections, ciphertexts, zeros, ones, strict=True
+    ):
+        if given == one:
+            marks.add(selection.id)
+        elif given != zero:
+            return None
+    return frozenset(marks)

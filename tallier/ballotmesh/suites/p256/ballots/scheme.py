@@ -1,0 +1,137 @@
+"""Puts the compact ballots behind the seam."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ballotmesh.groups.elements import SCALAR_BYTES
+from ballotmesh.groups.p256.curve import SELECTION_BYTES
+from ballotmesh.model.manifest import PlainBallot
+from ballotmesh.suites.base.ballot import (
+    BallotError,
+    BallotState,
+    Device,
+    EncryptedBallot,
+    place_of,
+)
+from ballotmesh.suites.base.scheme import BallotScheme, UnchainedBallot
+from ballotmesh.suites.p256.ballots.encoding import read_ballot, write_ballot
+from ballotmesh.suites.p256.ballots.encrypting import (
+    encrypt_contests,
+    nonce_seed,
+    nonces_for,
+    open_contest,
+)
+from ballotmesh.suites.p256.ballots.model import Ballot
+from ballotmesh.suites.p256.ballots.proofs import require_proofs
+from ballotmesh.suites.p256.reader import sized
+from ballotmesh.support.hashing import tagged_hash
+from ballotmesh.support.limits import KIB
+
+_COPY_KEY_BYTES = 16
+_MAX_HEADER_BYTES = 4 * KIB
+
+
+class P256Scheme(BallotScheme):
+    @cached_property
+    def max_ballot_bytes(self) -> int:
+        return _MAX_HEADER_BYTES + max(
+            sum(
+                (len(contest.selections) + contest.limit) * SELECTION_BYTES + SCALAR_BYTES
+                for contest in style.contests
+            )
+            for style in self.manifest.styles.values()
+        )
+
+    def first_code_seed(self, device: Device) -> bytes:
+        numbers = device.device_id, device.session_id, device.launch_code
+        location = sized(device.location.encode())
+        return tagged_hash("p256 device", *(n.to_bytes(SCALAR_BYTES) for n in numbers), location)
+
+    def expect(self, ballots: int) -> None:
+        """The key's one table is built when it is first used."""
+
+    def draft(self, plain: PlainBallot, nonce: bytes) -> UnchainedBallot:
+        style = self._style_of(plain)
+        contests, own_hash = encrypt_contests(
+            self.context, style, plain, self._seed(plain.id, nonce)
+        )
+
+        def seal(code_seed: bytes, timestamp: int) -> EncryptedBallot:
+            ballot = Ballot(plain.id, style.id, contests, own_hash, code_seed, timestamp)
+            return _summary(ballot, write_ballot(ballot, self.context))
+
+        return seal
+
+    def read(self, data: bytes) -> EncryptedBallot:
+        return _summary(self._parse(data), data)
+
+    def check(self, ballots: Sequence[bytes]) -> list[EncryptedBallot | BallotError]:
+        return list(map(self._verdict, ballots))
+
+    def open(self, ballot: EncryptedBallot, nonce: bytes) -> PlainBallot:
+        seed, marks = self._seed(ballot.id, nonce), {}
+        for number, contest in enumerate(self.manifest.styles[ballot.style_id].contests):
+            nonces = nonces_for(seed, number, len(contest.selections))
+            ciphertexts = ballot.selections[contest.id]
+            opened = open_contest(self.context.joint_key, contest, ciphertexts, nonces)
+            if opened is None:
+                cause = "the nonce does not open it"
+                raise BallotError("ballot-nonce", cause, place_of(contest.id), ballot.id)
+            marks[contest.id] = opened
+        return PlainBallot(ballot.id, ballot.style_id, marks)
+
+    def selection_nonces(self, ballot: EncryptedBallot, nonce: bytes) -> list[int]:
+        seed = self._seed(ballot.id, nonce)
+        return [
+            own
+            for number, contest in enumerate(self.manifest.styles[ballot.style_id].contests)
+            for own in nonces_for(seed, number, len(contest.selections))
+        ]
+
+    def publish(self, data: bytes, state: BallotState) -> EncryptedBallot:
+        ballot = self._parse(data)._replace(state=state)
+        return _summary(ballot, write_ballot(ballot, self.context))
+
+    def _seed(self, ballot_id: str, nonce: bytes) -> bytes:
+        self._require_nonce(nonce, ballot_id)
+        return nonce_seed(self.context, ballot_id, nonce)
+
+    def _parse(self, data: bytes) -> Ballot:
+        if len(data) > self.max_ballot_bytes:
+            raise BallotError("format", "it is longer than any ballot of this election")
+        return read_ballot(data, self.manifest, self.context)
+
+    def _verdict(self, data: bytes) -> EncryptedBallot | BallotError:
+        try:
+            ballot = self._parse(data)
+            require_proofs(self.context.joint_key, ballot)
+            return _summary(ballot, data)
+        except BallotError as error:
+            return error.with_traceback(None)
+
+
+def _summary(ballot: Ballot, data: bytes) -> EncryptedBallot:
+    # Nobody can prove a copy without its nonce, so these catch only a device that repeats nonces.
+    copy_keys = tuple(
+        selection[1 : 1 + _COPY_KEY_BYTES]
+        for contest in ballot.contests
+        for selection in contest.selections
+    )
+    if len(set(copy_keys)) != len(copy_keys):
+        raise BallotError("copied-ballot", "two of its selections have one nonce", "", ballot.id)
+    return EncryptedBallot(
+        id=ballot.id,
+        style_id=ballot.style_id,
+        code_seed=ballot.code_seed,
+        timestamp=ballot.timestamp,
+        code=ballot.code,
+        selections={
+            contest.description.id: tuple(
+                contest.ciphertexts[: len(contest.description.selections)]
+            )
+            for contest in ballot.contests
+        },
+        copy_keys=copy_keys,
+        data=data,
+        state=ballot.state,
+    )

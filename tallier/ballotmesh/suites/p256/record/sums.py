@@ -1,0 +1,61 @@
+"""The encrypted tally."""
+
+from collections.abc import Iterator
+
+from ballotmesh.groups.elements import Ciphertext
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.suites import EncryptedTally
+from ballotmesh.suites.base.ballot import place_of
+from ballotmesh.suites.base.problems import CheckError, Problem, parsing
+from ballotmesh.suites.base.record_source import RecordSource, read_file
+from ballotmesh.suites.p256.reader import Reader, header, number_bytes
+from ballotmesh.suites.p256.suite import P256
+from ballotmesh.support.limits import MAX_SMALL_RECORD_FILE_BYTES
+
+SUMS = "sums.bin"
+_KIND = b"s"
+# It bounds the search for a count, which a record without its ballots could otherwise prolong.
+_MAX_CAST = 100_000_000
+
+
+def sums_bytes(tally: EncryptedTally) -> bytes:
+    parts = [header(_KIND), number_bytes(tally.cast)]
+    for contest_id, sums in tally.sums.items():
+        parts.append(number_bytes(tally.ballots_in_contest[contest_id]))
+        parts += (pad + data for pad, data in sums)
+    return b"".join(parts)
+
+
+def read_sums(source: RecordSource, manifest: Manifest) -> EncryptedTally:
+    """Raises CheckError."""
+    tally = EncryptedTally(manifest, P256)
+    data = read_file(source, SUMS, MAX_SMALL_RECORD_FILE_BYTES + len(sums_bytes(tally)))
+    with parsing(SUMS):
+        reader = Reader(data, _KIND)
+        tally.cast = reader.number()
+        for contest in manifest.contests:
+            tally.ballots_in_contest[contest.id] = reader.number()
+            tally.sums[contest.id] = tuple(
+                Ciphertext(reader.point(), reader.point()) for _ in contest.selections
+            )
+        reader.require_end()
+    if not max(tally.ballots_in_contest.values()) <= tally.cast <= _MAX_CAST:
+        raise CheckError("encrypted-tally", SUMS, "its numbers of ballots are impossible")
+    for where, total in _places(tally):
+        if not all(map(P256.is_element, total)):
+            raise CheckError("group-membership", where, "it is not two points of the curve")
+    return tally
+
+
+def differences(stated: EncryptedTally, found: EncryptedTally) -> Iterator[Problem]:
+    if (stated.cast, stated.ballots_in_contest) != (found.cast, found.ballots_in_contest):
+        yield Problem("encrypted-tally", SUMS, "its numbers of ballots are not those in the box")
+    for (where, total), (_, right) in zip(_places(stated), _places(found), strict=True):
+        if total != right:
+            yield Problem("encrypted-tally", where, "it is not the sum of the cast ballots")
+
+
+def _places(tally: EncryptedTally) -> Iterator[tuple[str, Ciphertext]]:
+    for contest in tally.manifest.contests:
+        for selection, total in zip(contest.selections, tally.sums[contest.id], strict=True):
+            yield f"{SUMS}, {place_of(contest.id, selection.id)}", total

@@ -1,0 +1,78 @@
+"""The guardians' statements, each bound to its charter, its guardian and its subject."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from ballotmesh.groups.elements import Ciphertext, Element
+from ballotmesh.groups.p256 import curve
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.suites.base.suite import Binding, Coefficient, Proof, Suite
+from ballotmesh.support.hashing import tagged_hash
+
+
+def challenge_of(tag: str, *parts: bytes | int) -> int:
+    return int.from_bytes(tagged_hash(tag, *parts)) % curve.ORDER
+
+
+class P256Suite(Suite):
+    name = "p256"
+    trade = (
+        "Far smaller and faster, for long ballots and small boards, but outside ElectionGuard "
+        "verifiers cannot read its record."
+    )
+    wire_number = 2
+    element_bytes = curve.POINT_BYTES
+    order = curve.ORDER
+    identity = curve.INFINITY
+
+    def is_element(self, data: bytes) -> bool:
+        return curve.is_point(data)
+
+    def generator_power(self, exponent: int) -> Element:
+        return curve.generator_multiples([exponent])[0]
+
+    def power(self, base: Element, exponent: int) -> Element:
+        return curve.multiply(base, exponent)
+
+    def product(self, factors: Iterable[Element]) -> Element:
+        return curve.add(list(factors))
+
+    def manifest_hash(self, manifest: Manifest) -> bytes:
+        return tagged_hash("p256 manifest", manifest.file_bytes)
+
+    def extended_hash(
+        self, manifest_hash: bytes, commitments: Sequence[Sequence[Element]]
+    ) -> bytes:
+        shape = len(commitments), len(commitments[0])
+        return tagged_hash("p256 election", manifest_hash, *shape, *chain(*commitments))
+
+    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
+        key, proof = coefficient
+        if not (self.is_well_formed(proof) and key != self.identity and self.is_element(key)):
+            return False
+        commitment = self.proof_commitment(proof, key)
+        return proof.challenge == challenge_of("p256 coefficient", *binding, key, commitment)
+
+    def share_is_proven(
+        self,
+        ciphertext: Ciphertext,
+        share: Element,
+        proof: Proof,
+        key: Element,
+        extended_hash: bytes,
+        binding: Binding,
+    ) -> bool:
+        if not (self.is_well_formed(proof) and self.is_element(share)):
+            return False
+        return proof.challenge == challenge_of(
+            "p256 share",
+            *binding,
+            extended_hash,
+            *ciphertext,
+            share,
+            self.proof_commitment(proof, key),
+            self.proof_commitment(proof, share, ciphertext.pad),
+        )
+
+
+P256 = P256Suite()

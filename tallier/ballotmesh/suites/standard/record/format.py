@@ -1,0 +1,143 @@
+"""Puts ElectionGuard's files behind the seam."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.suites import (
+    BallotScheme,
+    BallotState,
+    BoxFacts,
+    Context,
+    EncryptedBallot,
+    EncryptedTally,
+)
+from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.problems import CheckError, Problem, ballot_named
+from ballotmesh.suites.base.record_format import (
+    Decryptions,
+    File,
+    Findings,
+    Keys,
+    RecordFormat,
+    RecordIndex,
+)
+from ballotmesh.suites.base.record_source import RecordSource, read_file
+from ballotmesh.suites.standard.record import documents
+from ballotmesh.suites.standard.record.decryptions import DecryptedFile, DecryptionChecker
+from ballotmesh.suites.standard.record.files import fields_of
+from ballotmesh.suites.standard.record.keys import check_constants, check_keys
+from ballotmesh.suites.standard.record.sizes import decrypted_bytes
+from ballotmesh.suites.standard.record.tallies import (
+    check_coefficients,
+    encrypted_tally_problems,
+    max_tally_bytes,
+)
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.limits import MAX_JSON_BYTES, MIB
+from ballotmesh.support.runners import Runner
+from ballotmesh.support.workers import batches, even_batch_bytes
+
+
+class StandardFormat(RecordFormat):
+    keys_name = names.CONTEXT
+    tally_name = names.TALLY
+    ballot_folders = (names.SUBMITTED_BALLOTS, names.WITHHELD_BALLOTS)
+    # MITRE's verifier wants these.
+    required_folders = (names.DEVICES, names.SUBMITTED_BALLOTS, names.DECRYPTED_BALLOTS)
+
+    def key_files(self, context: Context) -> Iterator[File]:
+        return (_file(name, document) for name, document in documents.keys(context))
+
+    def ballot_files(self, ballots: Sequence[EncryptedBallot], earlier: int) -> Iterator[File]:
+        for ballot in ballots:
+            withheld = ballot.state is BallotState.WITHHELD
+            folder = names.WITHHELD_BALLOTS if withheld else names.SUBMITTED_BALLOTS
+            yield names.file_for(folder, ballot.id), ballot.data
+
+    def sums_file(self, tally: EncryptedTally) -> File:
+        return _file(names.ENCRYPTED_TALLY, documents.encrypted_tally(tally))
+
+    def decryption_files(
+        self, context: Context, tally: Decryptions, challenged: Iterable[Decryptions]
+    ) -> Iterator[File]:
+        present = tally[0][1].present
+        for pairs in challenged:
+            ballot_id = str(pairs[0][0].ballot_id)
+            name = names.file_for(names.DECRYPTED_BALLOTS, ballot_id)
+            yield _file(name, documents.decrypted(context, ballot_id, pairs, present))
+        yield _file(names.COEFFICIENTS, documents.coefficients(context, present))
+        yield _file(names.TALLY, documents.decrypted(context, documents.TALLY_ID, tally, present))
+
+    def require_verifiable(self, manifest: Manifest, guardians: int, quorum: int) -> None:
+        size_bytes, present = max(
+            (decrypted_bytes(manifest, guardians, present), present)
+            for present in range(quorum, guardians + 1)
+        )
+        if size_bytes > MAX_JSON_BYTES:
+            choices = sum(len(contest.selections) for contest in manifest.contests)
+            raise InputError(
+                f"the result could not be verified: if {present} of the {guardians} guardians "
+                f"count these {choices:,} choices, {names.TALLY} takes "
+                f"{math.ceil(size_bytes / MIB):,} MiB, and the limit is {MAX_JSON_BYTES // MIB}. "
+                "Give --suite p256, choose fewer guardians, or split the ballot into elections of "
+                f"at most {choices * MAX_JSON_BYTES // size_bytes:,} choices."
+            )
+
+    def check_parameters(self, source: RecordSource) -> None:
+        check_constants(source)
+
+    def check_keys(
+        self, source: RecordSource, manifest: Manifest, problems: list[Problem]
+    ) -> Keys | None:
+        return check_keys(source, manifest, problems)
+
+    def max_ballot_file_bytes(self, scheme: BallotScheme) -> int:
+        return scheme.max_ballot_bytes
+
+    def ballots_in(self, name: str, data: bytes) -> list[bytes]:
+        return [data]
+
+    def state_fault(self, name: str, state: BallotState | None) -> str | None:
+        if name.startswith(names.WITHHELD_BALLOTS):
+            return None if state is BallotState.WITHHELD else "it is not marked as withheld"
+        is_submitted = state in (BallotState.CAST, BallotState.CHALLENGED)
+        return None if is_submitted else "it is neither cast nor spoiled"
+
+    def sums_problems(self, source: RecordSource, tally: EncryptedTally) -> Iterator[Problem]:
+        return encrypted_tally_problems(source, tally)
+
+    def check_decryptions(
+        self, source: RecordSource, keys: Keys, facts: BoxFacts, index: RecordIndex, runner: Runner
+    ) -> Iterator[Findings]:
+        checker = DecryptionChecker(keys, check_coefficients(source, keys))
+        _, size_bytes = index.list_folder(source, names.DECRYPTED_BALLOTS)
+        batch_bytes = even_batch_bytes(size_bytes, runner.width)
+        files = _decrypted_files(source, keys, facts, index)
+        return runner.map(checker, batches(files, lambda file: len(file.data), batch_bytes))
+
+
+def _file(name: str, document: documents.Document) -> File:
+    return name, json.dumps(document).encode()
+
+
+def _decrypted_files(
+    source: RecordSource, keys: Keys, facts: BoxFacts, index: RecordIndex
+) -> Iterator[DecryptedFile]:
+    max_bytes = max_tally_bytes(keys.scheme.manifest, len(keys.guardian_numbers))
+    targets = [target for target in facts.targets if target.ballot_id is None]
+    yield DecryptedFile(names.TALLY, read_file(source, names.TALLY, max_bytes), targets)
+    awaited = {ballot.id for ballot in facts.challenged_ballots}
+    for name, _ in index.files(names.DECRYPTED_BALLOTS):
+        data = read_file(source, name, max_bytes)
+        with fields_of(name, data) as fields:
+            ballot_id = fields.text("object_id")
+        if ballot_id not in awaited:
+            detail = f"{name} decrypts it, but it is not a spoiled ballot, or is done twice"
+            raise CheckError("challenged-ballots", ballot_named(ballot_id), detail)
+        awaited.remove(ballot_id)
+        yield DecryptedFile(name, data, index.challenged_data(ballot_id))
+    if awaited:
+        detail = "it is spoiled, but the record has no decryption of it"
+        raise CheckError("challenged-ballots", ballot_named(min(awaited)), detail)

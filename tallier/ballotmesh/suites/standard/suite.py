@@ -1,0 +1,99 @@
+"""The guardians' statements, exactly as electionguard 1.4.0 makes them.
+
+Its challenges have no place for a binding. The guardians' signatures supply that.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from ballotmesh.groups.elements import Ciphertext, Element
+from ballotmesh.groups.modp import group
+from ballotmesh.groups.modp.constants import Q
+from ballotmesh.groups.modp.powers import fixed_base
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.suites.base.suite import Binding, Coefficient, Proof, Suite
+from ballotmesh.suites.standard.hashing import hash_of, scalar_bytes, scalar_of
+
+
+def base_hash(manifest_hash: bytes, guardians: int, quorum: int) -> bytes:
+    constants = (group.MODULUS, scalar_bytes(Q), group.GENERATOR)
+    return hash_of(*constants, guardians, quorum, manifest_hash)
+
+
+def commitment_hash(commitments: Sequence[Sequence[Element]]) -> bytes:
+    return hash_of(hash_of(*(commitment for row in commitments for commitment in row)))
+
+
+def share_challenge(
+    extended_hash: bytes, ciphertext: Ciphertext, commitments: Ciphertext, share: Element
+) -> int:
+    return scalar_of(extended_hash, *ciphertext, *commitments, share)
+
+
+class StandardSuite(Suite):
+    name = "standard"
+    trade = (
+        "Outside ElectionGuard verifiers can read its record, but each choice costs kilobytes, "
+        "and seconds on a small board."
+    )
+    wire_number = 1
+    element_bytes = group.ELEMENT_BYTES
+    order = Q
+    identity = group.ONE
+
+    def is_element(self, data: bytes) -> bool:
+        return group.is_member(data)
+
+    def generator_power(self, exponent: int) -> Element:
+        return fixed_base(group.GENERATOR).powers([exponent % Q])[0]
+
+    def power(self, base: Element, exponent: int) -> Element:
+        # Lagrange weights are often small negative numbers, and an inverse is cheap.
+        return group.power(base, (exponent + Q // 2) % Q - Q // 2)
+
+    def product(self, factors: Iterable[Element]) -> Element:
+        return group.product(factors)
+
+    def manifest_hash(self, manifest: Manifest) -> bytes:
+        return scalar_bytes(manifest.hash)
+
+    def extended_hash(
+        self, manifest_hash: bytes, commitments: Sequence[Sequence[Element]]
+    ) -> bytes:
+        base = base_hash(manifest_hash, len(commitments), len(commitments[0]))
+        return hash_of(base, commitment_hash(commitments))
+
+    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
+        key, proof = coefficient
+        return (
+            self.is_well_formed(proof)
+            and key != self.identity
+            and self.is_element(key)
+            and proof.challenge == scalar_of(key, self.proof_commitment(proof, key))
+        )
+
+    def share_is_proven(
+        self,
+        ciphertext: Ciphertext,
+        share: Element,
+        proof: Proof,
+        key: Element,
+        extended_hash: bytes,
+        binding: Binding,
+    ) -> bool:
+        if not (self.is_well_formed(proof) and self.is_element(share)):
+            return False
+        commitments = share_commitments(ciphertext, share, proof, key)
+        return proof.challenge == share_challenge(extended_hash, ciphertext, commitments, share)
+
+
+STANDARD = StandardSuite()
+
+
+def share_commitments(
+    ciphertext: Ciphertext, share: Element, proof: Proof, key: Element
+) -> Ciphertext:
+    """(g^nonce, pad^nonce), which a record holds and the wire does not."""
+    return Ciphertext(
+        STANDARD.proof_commitment(proof, key),
+        STANDARD.proof_commitment(proof, share, ciphertext.pad),
+    )

@@ -1,0 +1,52 @@
+"""The slice of the soak that `make test` runs. ctest runs another under the sanitizers."""
+
+from itertools import chain
+
+import pytest
+
+from ballotmesh.apps.drop_tests import Batch, list_scenarios, run_batch
+
+
+@pytest.fixture(scope="module")
+def scenarios():
+    return {scenario.name: scenario for scenario in list_scenarios()}
+
+
+def passing_runs(name, seeds):
+    runs = run_batch(Batch(name, seeds))
+    assert [run.seed for run in runs] == list(seeds)
+    assert [run for run in runs if run.why] == []
+    return runs
+
+
+def test_every_transport_scenario_causes_faults_and_survives_them(scenarios):
+    for scenario in scenarios.values():
+        if not scenario.election:
+            runs = passing_runs(scenario.name, range(100, 150))
+            assert sum(run.faults > 0 for run in runs) > len(runs) / 2, scenario.name
+
+
+def test_every_election_scenario_causes_faults_and_survives_them(scenarios):
+    for scenario in scenarios.values():
+        if scenario.election:
+            runs = passing_runs(scenario.name, range(100, 101 if scenario.slow else 103))
+            # A short election can be over before its first mishap.
+            later = (passing_runs(scenario.name, range(seed, seed + 1))[0] for seed in range(20))
+            assert any(run.faults > 0 for run in chain(runs, later)), scenario.name
+
+
+def test_power_is_cut_at_every_write_of_an_election(scenarios):
+    sweep = scenarios["election-each-write-cut"]
+    assert sweep.sweep > 300
+    assert all(run.faults > 0 for run in passing_runs(sweep.name, range(sweep.sweep)))
+
+
+def test_a_sweep_of_datagrams_reaches_the_last_and_then_starts_again(scenarios):
+    sweep = scenarios["election-each-datagram-dropped"]
+    runs = passing_runs(sweep.name, range(sweep.sweep - 10, sweep.sweep + 10))
+    assert all(run.faults > 0 for run in runs)
+
+
+@pytest.mark.parametrize("name", ["everything", "election-everything"])
+def test_a_run_does_not_depend_on_the_runs_before_it(name):
+    assert run_batch(Batch(name, range(5, 8)))[-1:] == run_batch(Batch(name, range(7, 8)))

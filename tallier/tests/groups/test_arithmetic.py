@@ -1,0 +1,74 @@
+import random
+
+import gmpy2
+import pytest
+from helpers.forged_ballots import MEMBER, MINUS_ONE, OUTSIDER, residue
+from helpers.known_keys import SUITE
+
+from ballotmesh.groups.modp import group
+from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
+from ballotmesh.groups.modp.powers import FixedBase, power_product
+from ballotmesh.suites.base.decryption import discrete_log
+from ballotmesh.suites.standard.hashing import hash_of
+from ballotmesh.suites.standard.reference import electionguard as eg
+
+
+def test_the_group_is_the_library_s():
+    theirs = eg.constants.get_constants()
+    assert (theirs.large_prime, theirs.small_prime) == (P, Q)
+    assert (theirs.cofactor, theirs.generator) == (COFACTOR, G)
+
+
+def test_the_squares_have_no_small_subgroup():
+    """Batch verification is sound only because of this."""
+    assert COFACTOR % 2 == 0
+    assert gmpy2.is_prime(COFACTOR // 2, 2)
+    assert gmpy2.is_prime(Q)
+
+
+@pytest.mark.parametrize("number", [0, 1, 10, 256, 2**248 - 1, 2**4088 - 1, P - 1], ids=range(7))
+def test_a_hash_drops_leading_zero_bytes_as_the_library_does(number):
+    theirs = eg.hash.hash_elems(eg.group.ElementModP(number), 10, "Zoë", "")
+    assert hash_of(number.to_bytes(512), 10, "Zoë", "") == int(theirs).to_bytes(32)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"\x01", bytes(512), group.MODULUS, MINUS_ONE, OUTSIDER, (P + 1).to_bytes(512)],
+    ids=["empty", "short", "zero", "p", "minus one", "a square", "p + 1"],
+)
+def test_what_is_not_in_the_group(data):
+    assert not SUITE.is_element(data)
+
+
+@pytest.mark.parametrize("uses", [0, 1_000, 5_000, 10**6])
+def test_every_width_of_table_gives_the_right_powers(uses):
+    table = FixedBase(MEMBER)
+    table.expect(uses)
+    exponents = [0, 1, Q - 1, 2**256 - 1, 2**255, random.Random(uses).getrandbits(256)]
+    assert table.powers(exponents) == [group.power(MEMBER, exponent) for exponent in exponents]
+
+
+@pytest.mark.parametrize(("count", "exponent_bytes"), [(0, 16), (1, 32), (7, 16), (300, 3)])
+def test_a_product_of_powers_and_its_slices(count, exponent_bytes):
+    rng = random.Random(count)
+    bases = [residue(rng.choice([1, -1, rng.getrandbits(4096)])) for _ in range(count)]
+    exponents = [rng.getrandbits(8 * exponent_bytes) for _ in range(count)]
+
+    value, slices = power_product(bases, exponents, exponent_bytes)
+
+    assert value == group.product(map(group.power, bases, exponents))
+    for bit in range(8 * exponent_bytes):
+        chosen = [base for base, power in zip(bases, exponents, strict=True) if power >> bit & 1]
+        assert group.is_square(slices[bit]) == group.is_square(group.product(chosen))
+
+
+@pytest.mark.parametrize("most", [0, 1, 2, 3, 8, 9, 10])
+def test_the_discrete_log_finds_every_count_up_to_its_bound_and_none_beyond(most):
+    found = [discrete_log(SUITE, SUITE.generator_power(count), most) for count in range(-1, 17)]
+    assert found == [count if 0 <= count <= most else None for count in range(-1, 17)]
+
+
+def test_the_discrete_log_of_a_city():
+    assert discrete_log(SUITE, SUITE.generator_power(999_999), 1_000_000) == 999_999
+    assert discrete_log(SUITE, SUITE.generator_power(2**100), 1_000_000) is None

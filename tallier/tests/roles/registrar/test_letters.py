@@ -1,0 +1,55 @@
+"""Letters, as Chromium prints them."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+from helpers.elections import referendum
+
+from ballotmesh.protocol.roll.codes import new_code
+from ballotmesh.roles.registrar.letters import Stationery, mailing
+from ballotmesh.roles.registrar.members import Member
+
+ADDRESS = (
+    "Flat 12, The Old Maltings\nc/o The Department of Marine Engineering\n"
+    "148-152 Great Northern Harbour Road\nLittle Snoring\nFakenham\nNorfolk\nNR21 0AA\n"
+    "United Kingdom"
+)
+MEMBERS = [
+    Member("1", "Ada Lund", "", address="1 Quay Lane\nHarbour"),
+    Member("2", "Maria del Carmen Featherstonehaugh-Cholmondeley", "", address=ADDRESS),
+    Member("3", "Bo Ek", "", address="\n".join(["A line"] * 57)),
+    Member(
+        "4" * 200, "NAME " * 40, "", address="\n".join(["A VERY LONG LINE " * 2 + "X" * 15] * 8)
+    ),
+]
+LONGEST = Stationery(
+    replace(
+        referendum(),
+        title="Election of the Officers and the Council " * 50,
+        start=datetime(2031, 9, 10, 23, 30, 1, tzinfo=UTC),
+        end=datetime(2031, 9, 24, 23, 59, 59, tzinfo=UTC),
+    ),
+    bytes(range(32)),
+    f"https://{'vote.' * 16}example.org/",
+    "THE REGISTRAR, 01632 960000, " * 6 + "registrar@example.org",
+    is_replacement=True,
+)
+PIXELS_IN_MM = 96 / 25.4
+
+
+@pytest.mark.parametrize(("paper", "height_mm"), [("A4", 297), ("Letter", 279.4)])
+def test_each_letter_fits_one_sheet_with_its_code_below_the_fold(
+    browser, tmp_path, paper, height_mm
+):
+    with mailing(tmp_path / "letters", LONGEST, ()) as letters:
+        for member in MEMBERS:
+            letters.add(member, new_code())
+    with browser.new_page() as page:
+        page.goto((tmp_path / "letters/letters-0001.html").as_uri())
+        printed = page.pdf(format=paper)
+        assert len(re.findall(rb"/Type /Page\b", printed)) == len(MEMBERS)
+        page.emulate_media(media="print")
+        assert "NR21 0AA\nUnited Kingdom" in page.locator("address").nth(1).inner_text()
+        assert page.locator(".secret").first.bounding_box()["y"] > height_mm / 3 * PIXELS_IN_MM

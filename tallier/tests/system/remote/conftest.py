@@ -1,0 +1,60 @@
+import shutil
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+from helpers.handsets import PHONE, Handset
+from helpers.societies import Society, keyed_trial
+
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.registrar import Registrar
+
+
+@pytest.fixture(scope="session")
+def keyed_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keyed")
+    with keyed_trial(folder):
+        return folder
+
+
+@pytest.fixture
+def keyed(keyed_folder, tmp_path):
+    """A live key, no roll yet, and no boards."""
+    for name in ("election", "registrar"):
+        shutil.copytree(keyed_folder / name, tmp_path / name)
+    with Election(tmp_path / "election") as election, Registrar(tmp_path / "registrar") as office:
+        yield Society(election, office)
+
+
+@pytest.fixture
+def society(keyed):
+    """Four members with their letters, and an open poll."""
+    keyed.issue()
+    BallotBox(keyed.election).open()
+    return keyed
+
+
+@pytest.fixture
+def handset(browser):
+    made = []
+    with ExitStack() as contexts:
+
+        def make(url=None):
+            made.append(Handset(contexts.enter_context(browser.new_context(**PHONE))))
+            if url:
+                made[-1].page.goto(url)
+            return made[-1]
+
+        yield make
+    assert [error for one in made for error in one.errors] == []
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """For HTTPS on 127.0.0.1: the chain and its key."""
+    chain, key = tmp_path / "chain.pem", tmp_path / "key.pem"
+    making = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=x"
+    options = "-addext", "subjectAltName=IP:127.0.0.1", "-out", chain, "-keyout", key
+    subprocess.run([*making.split(), *options], check=True, capture_output=True)
+    return chain, key
