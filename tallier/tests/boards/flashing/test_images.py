@@ -4,7 +4,7 @@ import shutil
 import pytest
 from boards.flashing.firmware_files import application, real_partitions, write_build
 
-from ballotmesh.boards.flashing import load_images
+from ballotmesh.boards.flashing import load_images, partitions
 from ballotmesh.support.errors import InputError
 
 
