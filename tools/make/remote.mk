@@ -20,4 +20,4 @@ format-page: $(PAGE_TOOLS)/.installed
 
 # MEMBERS=200 makes a quick run.
 bench-serve: setup
-	$(BIN)/python -m tools.bench.serve $(if $(MEMBERS),--members $(MEMBERS))
+	PYTHONPATH=tallier/tests $(BIN)/python -m tools.bench.serve $(if $(MEMBERS),--members $(MEMBERS))

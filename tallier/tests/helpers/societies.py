@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from helpers.elections import Trial
 from helpers.manifest_documents import load_document, town_document
+from helpers.phones import Phone, read_mailing
 
-from ballotmesh.apps.rehearsal.voters import Phone, read_mailing
 from ballotmesh.apps.server import Server, Settings
 from ballotmesh.roles.booth import open_store
 from ballotmesh.roles.booth.check_in import checking_in

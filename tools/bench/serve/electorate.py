@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from helpers.phones import Phone, read_mailing
+
 from ballotmesh.apps.rehearsal import HostMesh, people
-from ballotmesh.apps.rehearsal.voters import Phone, read_mailing
 from ballotmesh.boards import Mesh
 from ballotmesh.model.manifest.draft import STYLE_ID, Draft, DraftContest
 from ballotmesh.protocol import Terms

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from helpers.elections import command, referendum
 
-from ballotmesh.roles.officer.election import Election, locked
+from ballotmesh.roles.officer.election import Election, exclusively
 
 BALLOT = 'title = "Club"\n[[contests]]\nid = "c"\nname = "Chair"\ncandidates = ["Ada", "Bo"]\n'
 
@@ -111,7 +111,7 @@ def test_a_used_folder_is_never_mistaken_for_this_demos(demo, tmp_path):
     ballots.write_text("Chair\nAda\n(blank)\n")
     assert "another election" in demo(*election, status=2)["error"]
     shutil.rmtree(record)
-    with locked(tmp_path / "record.election"):
+    with exclusively(tmp_path / "record.election"):
         assert "at work in it" in demo(*election, status=1)["error"]
     assert demo(*election)["cast"] == 2
 

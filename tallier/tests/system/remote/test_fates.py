@@ -3,8 +3,8 @@
 from collections import Counter
 
 from helpers.elections import command
+from helpers.phones import read_mailing
 
-from ballotmesh.apps.rehearsal.voters import read_mailing
 from ballotmesh.apps.site.fates import fates
 
 

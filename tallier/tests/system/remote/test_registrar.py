@@ -3,9 +3,9 @@ import json
 
 import pytest
 from helpers.elections import Trial, command
+from helpers.phones import read_mailing
 from helpers.societies import MEMBERS, URL
 
-from ballotmesh.apps.rehearsal.voters import read_mailing
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.roll_keeping import take_roll
 from ballotmesh.support.errors import BallotmeshError, InputError

@@ -8,9 +8,9 @@ from unittest import mock
 import pytest
 from helpers.elections import Trial, command
 from helpers.paths import RELEASES
+from helpers.phones import read_mailing
 from helpers.societies import MEMBERS, URL
 
-from ballotmesh.apps.rehearsal.voters import read_mailing
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.registrar import read_registrar_key
 

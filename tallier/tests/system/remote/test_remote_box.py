@@ -7,9 +7,9 @@ import pytest
 from helpers.booths import CLERK_CODE, booth_on, closed_and_verified, encrypt
 from helpers.console_officer import SMALLEST, Officer
 from helpers.elections import command
+from helpers.phones import read_mailing
 
 from ballotmesh.apps.kiosk import Kiosk
-from ballotmesh.apps.rehearsal.voters import read_mailing
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.booth import Admission, FolderStore
 from ballotmesh.roles.booth.check_in import checking_in

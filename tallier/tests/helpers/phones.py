@@ -1,4 +1,4 @@
-"""A member's phone, played by this computer: it does what the voting page does."""
+"""Encrypts and signs a remote ballot as the voting page does, without a browser."""
 
 import csv
 import secrets
