@@ -1,16 +1,15 @@
 """Finds one person who is listed twice, or who may be."""
 
 import re
-import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
 from ballotmesh.roles.registrar.emails import emails_in, mailbox_of
 from ballotmesh.roles.registrar.members import Member, identity_of
+from ballotmesh.store.registrar import sorted_signs
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import fold, quote
 
@@ -27,19 +26,12 @@ _PUNCTUATION = re.compile(r'[-.,;:/()"]')
 
 def screen(members: Iterable[Member]) -> list[str]:
     """A line for each set of rows that may be one person. Raises InputError for certain doubles."""
-    # With no name, SQLite spills to a file that it has already deleted.
-    with closing(sqlite3.connect("")) as database:
-        database.execute("CREATE TABLE signs (kind, key, row, text)")
-        database.executemany(
-            "INSERT INTO signs VALUES (?, ?, ?, ?)",
-            ((kind, key, one.row, text) for one in members for kind, key, text in _signs(one)),
-        )
-        signs = database.execute("SELECT * FROM signs ORDER BY kind, key, row")
-        groups = [
-            (kind, rows)
-            for (kind, _), group in groupby(signs, lambda sign: sign[:2])
-            if len(rows := {row: text for _, _, row, text in group}) > 1
-        ]
+    signs = ((kind, key, one.row, text) for one in members for kind, key, text in _signs(one))
+    groups = [
+        (kind, rows)
+        for (kind, _), group in groupby(sorted_signs(signs), lambda sign: sign[:2])
+        if len(rows := {row: text for _, _, row, text in group}) > 1
+    ]
     groups.sort(key=lambda group: (group[0], min(group[1])))
     _refuse([rows for kind, rows in groups if kind == _IDENTITY])
     shared: dict[tuple[int, ...], list[str]] = {}

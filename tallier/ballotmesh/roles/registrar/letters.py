@@ -14,7 +14,6 @@ import jinja2
 import segno
 from markupsafe import Markup
 
-from ballotmesh.apps.site.spreadsheet import inert
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.dates import show_moment
 from ballotmesh.roles.registrar.members import Member
@@ -22,6 +21,7 @@ from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import sync_to_disk
 from ballotmesh.support.fingerprints import SHOWN_BYTES, fingerprint_text
 from ballotmesh.support.spelling import quote, tidy
+from ballotmesh.support.spreadsheet import inert
 from ballotmesh.support.text import printable
 
 TABLE_NAME = "mail-merge.csv"

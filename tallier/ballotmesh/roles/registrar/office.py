@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from ballotmesh.protocol.roll.codes import new_code, signer_for
 from ballotmesh.protocol.roll.entries import Amendment, Change, Heading, credentials_digest
 from ballotmesh.protocol.wire import Signer
 from ballotmesh.roles.officer.exports import PUBLIC_NAME, read_public_file
-from ballotmesh.roles.registrar.directory import DIRECTORY_TABLES, OTHER_EMAILS, Directory, Enrolled
+from ballotmesh.roles.registrar.directory import Directory, Enrolled
 from ballotmesh.roles.registrar.doubles import MOST_SHOWN, search
 from ballotmesh.roles.registrar.eligibility import ListOptions
 from ballotmesh.roles.registrar.emails import display_name
@@ -22,13 +23,13 @@ from ballotmesh.roles.registrar.letters import Mailing, Stationery, contact_line
 from ballotmesh.roles.registrar.members import (
     Member,
     Styles,
+    identity_of,
     open_members,
     plain_label,
     require_printable,
 )
 from ballotmesh.roles.registrar.review import review_list
-from ballotmesh.store.database import Database, Schema
-from ballotmesh.store.roll import ROLL_TABLES, RollBook
+from ballotmesh.store.registrar import RegistrarStore
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.files import replacing, write_durably
 from ballotmesh.support.progress import Progress, unwatched
@@ -40,10 +41,6 @@ LETTERS_NAME = "letters"
 DATABASE_NAME = "registrar.sqlite"
 _DOUBLES_NAME = "possible-doubles.txt"
 _CHANGED = "changed while it was being read"
-_FACTS = "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)"
-_SCHEMA = Schema(
-    "registrar", 0x424D5352, ((_FACTS, *DIRECTORY_TABLES, *ROLL_TABLES), (OTHER_EMAILS,))
-)
 
 
 class LookalikeError(BallotmeshError):
@@ -58,25 +55,22 @@ class Registrar:
             cause = "is no registrar's folder. Make one with `ballotmesh registrar init`."
             raise InputError(cause, folder)
         self.folder = folder
-        self._database = Database(folder / DATABASE_NAME, schema=_SCHEMA)
-        if (seed := self._database.fact("seed")) is None:
+        self._store = RegistrarStore(folder / DATABASE_NAME)
+        if (seed := self._store.setting("seed")) is None:
             self.close()
             raise InputError("was never finished. Run `ballotmesh registrar init` again.", folder)
         self._signer = Signer(seed)
         self.public_key = self._signer.public_key
-        self.roll = RollBook(self._database.run)
-        self._directory = Directory(self._database, self.roll)
+        self.roll = self._store.roll
+        self._directory = Directory(self._store)
 
     @classmethod
     def create(cls, folder: Path, seed: bytes = b"") -> Self:
         """One that is there already keeps its key."""
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        database = Database(folder / DATABASE_NAME, create=True, schema=_SCHEMA)
-        try:
-            statement = "INSERT OR IGNORE INTO facts VALUES ('seed', ?)"
-            database.run(statement, seed or secrets.token_bytes(32))
-        finally:
-            database.close()
+        path = folder / DATABASE_NAME
+        with closing(RegistrarStore(path, create=True)) as store, store.transaction():
+            store.set("seed", store.setting("seed") or seed or secrets.token_bytes(32))
         registrar = cls(folder)
         write_registrar_key(folder, registrar.public_key)
         return registrar
@@ -88,7 +82,7 @@ class Registrar:
         self.close()
 
     def close(self) -> None:
-        self._database.close()
+        self._store.close()
 
     @cached_property
     def election(self) -> tuple[Manifest, Certificate]:
@@ -98,13 +92,13 @@ class Registrar:
     @property
     def contact(self) -> str:
         """Whom the letters name, if the registrar has said."""
-        return self._database.fact("contact") or ""
+        return self._store.setting("contact") or ""
 
     def set_contact(self, text: str) -> None:
-        self._database.set_fact("contact", contact_line(text))
+        self._store.set("contact", contact_line(text))
 
     def with_same_key(self, folder: Path) -> Self:
-        return self.create(folder, self._database.fact("seed"))
+        return self.create(folder, self._store.setting("seed"))
 
     def read_election(self, public_file: Path) -> tuple[Manifest, Certificate]:
         manifest, certificate = read_public_file(public_file)
@@ -124,13 +118,13 @@ class Registrar:
         """Once only: gives every member a credential, and signs the roll. Returns how many."""
         manifest, certificate = self.read_election(public_file)
         stationery = Stationery(manifest, certificate.key_fingerprint, page_url(url), self.contact)
-        with self._database.transaction():
+        with self._store.transaction():
             self.require_no_roll()
             count, doubles = review_list(members_file, manifest, options, progress, notify)
             self._write_letters(members_file, options, stationery, count, progress)
             digest = credentials_digest(self.roll.first_credentials())
             self.roll.begin(Heading(stationery.key_fingerprint, count, digest).signed(self._signer))
-            self._database.set_fact("url", stationery.url)
+            self._store.set("url", stationery.url)
             write_durably(self.folder / PUBLIC_NAME, public_file.read_bytes())
             self._report_doubles(doubles, notify)
         return count
@@ -161,7 +155,7 @@ class Registrar:
         style_id = Styles(self.election[0]).find(style)
         member = Member(plain_label(label), name, style_id, plain_label(email.strip()), address)
         require_printable(member, "the member")
-        with self._database.transaction():
+        with self._store.transaction():
             if self._directory.has(member.label):
                 raise InputError(f"{quote(label)} is on the list already")
             if not is_another_person:
@@ -173,29 +167,29 @@ class Registrar:
 
     def reissue(self, text: str) -> Path:
         """Returns the folder of the new letter."""
-        with self._database.transaction():
+        with self._store.transaction():
             member, old_key, _ = self.find(text)
             key, folder = self._write_letter(member, is_replacement=True)
             self._amend(Amendment(Change.REISSUE, old_key, successor=key))
         return folder
 
     def revoke(self, text: str) -> None:
-        with self._database.transaction():
+        with self._store.transaction():
             self._amend(Amendment(Change.REVOCATION, self.find(text).credential))
 
     def check_in(self, text: str, ballot_code: bytes) -> None:
         """Vouches that this very ballot is the member's. Doing it again changes nothing."""
-        with self._database.transaction():
+        with self._store.transaction():
             member, key, _ = self.find(text)
             if self.roll.claimant(ballot_code) is None:
                 self._amend(Amendment(Change.CHECK_IN, key, ballot_code=ballot_code))
-                self._directory.note_check_in(member)
+                self._store.note_check_in(identity_of(member.label))
 
     def write_roll(self) -> Path:
         """The file for the officer. It names nobody."""
         self._require_roll()
         path = self.folder / ROLL_NAME
-        with self._database.transaction(), replacing(path) as draft, draft.open("wb") as file:
+        with self._store.transaction(), replacing(path) as draft, draft.open("wb") as file:
             file.writelines(self.roll.lines())
         return path
 
@@ -253,9 +247,9 @@ class Registrar:
 
     def _write_letter(self, member: Member, *, is_replacement: bool) -> tuple[bytes, Path]:
         manifest, certificate = self.election
-        key, url = certificate.key_fingerprint, self._database.fact("url")
+        key, url = certificate.key_fingerprint, self._store.setting("url")
         stationery = Stationery(manifest, key, url, self.contact, is_replacement)
-        number = self._database.value("SELECT count(*) FROM roll_entries")
+        number = self._store.entry_count()
         folder = self.folder / f"{LETTERS_NAME}-amendment-{number}"
         member = replace(member, cells=(member.label, member.name, member.email, member.address))
         with mailing(folder, stationery, ("member", "name", "email", "address")) as letters:
@@ -265,7 +259,7 @@ class Registrar:
         code = new_code()
         letters.add(member, code)
         key = signer_for(code, stationery.key_fingerprint).public_key
-        self._directory.give(member, key)
+        self._store.set_credential(identity_of(member.label), key)
         return key
 
     def _amend(self, amendment: Amendment) -> None:

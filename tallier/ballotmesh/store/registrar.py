@@ -1,0 +1,90 @@
+"""The registrar's database: the signing key, the members and the roll."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ballotmesh.store.database import Database, Schema
+from ballotmesh.store.roll import ROLL_TABLES, RollBook
+
+_FIRST_TABLES = (
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
+    """CREATE TABLE members (
+        identity TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL, email TEXT NOT NULL,
+        address TEXT NOT NULL, row INTEGER NOT NULL, folded_name TEXT NOT NULL, credential BLOB,
+        checked_in_at INTEGER)""",
+    "CREATE INDEX members_by_name ON members (folded_name)",
+    *ROLL_TABLES,
+)
+_OTHER_EMAILS = ("ALTER TABLE members ADD COLUMN other_emails TEXT NOT NULL DEFAULT ''",)
+_SCHEMA = Schema("registrar", 0x424D5352, (_FIRST_TABLES, _OTHER_EMAILS))
+_Setting = Literal["seed", "url", "contact"]
+_MEMBER = """
+    SELECT label, name, style, email, address, other_emails, credential, is_valid, checked_in_at
+    FROM members JOIN credentials ON key = credential"""
+
+
+class MemberRow(NamedTuple):
+    label: str
+    name: str
+    style_id: str
+    email: str
+    address: str
+    other_emails: str
+    credential: bytes
+    is_valid: bool
+    checked_in_at: int | None
+
+
+class RegistrarStore:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self._database = Database(path, create=create, schema=_SCHEMA)
+        self.roll = RollBook(self._database.run)
+        self.transaction, self.close = self._database.transaction, self._database.close
+
+    def setting(self, name: _Setting) -> Any:
+        return self._database.value("SELECT value FROM facts WHERE name = ?", name)
+
+    def set(self, name: _Setting, value: bytes | str) -> None:
+        self._database.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def entry_count(self) -> int:
+        """The roll's heading and its amendments."""
+        return int(self._database.value("SELECT count(*) FROM roll_entries"))
+
+    def add_member(
+        self, identity: str, folded_name: str, row: int, details: tuple[str, str, str, str, str]
+    ) -> bool:
+        """False if the identity is taken. `details` are in the statement's order."""
+        statement = """
+            INSERT OR IGNORE INTO members
+            (identity, folded_name, row, label, name, email, address, other_emails)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
+        return bool(self._database.run(statement, identity, folded_name, row, *details).rowcount)
+
+    def members_by(self, column: Literal["identity", "folded_name"], key: str) -> list[MemberRow]:
+        rows = self._database.rows(f"{_MEMBER} WHERE {column} = ?", key)
+        return list(map(MemberRow._make, rows))
+
+    def valid_members(self) -> Iterator[MemberRow]:
+        return map(MemberRow._make, self._database.rows(f"{_MEMBER} WHERE is_valid"))
+
+    def set_credential(self, identity: str, credential: bytes) -> None:
+        statement = "UPDATE members SET credential = ? WHERE identity = ?"
+        self._database.run(statement, credential, identity)
+
+    def note_check_in(self, identity: str) -> None:
+        statement = "UPDATE members SET checked_in_at = ? WHERE identity = ?"
+        self._database.run(statement, int(time.time()), identity)
+
+
+def sorted_signs(signs: Iterable[tuple[int, str, int, str]]) -> Iterator[tuple[int, str, int, str]]:
+    """Sorts on disk, since a list may have a million members with several signs each."""
+    # With no name, SQLite spills to a file that it has already deleted.
+    with closing(sqlite3.connect("")) as database:
+        database.execute("CREATE TABLE signs (kind, key, row, text)")
+        database.executemany("INSERT INTO signs VALUES (?, ?, ?, ?)", signs)
+        yield from database.execute("SELECT * FROM signs ORDER BY kind, key, row")
