@@ -40,15 +40,18 @@ _MIDDLE_NAME = "middle(names?|initials?)"
 _LAST_NAME = "(last|family|sur)name|last"
 _SUFFIX = "(name)?suffix"
 _MAIN_EMAIL = "(primary)?email(address)?1?"
-_EMAIL = r"(primary|secondary|alternate|alternative|other|home|work|personal)?email(address)?\d?"
+_EMAIL_KINDS = "primary|secondary|alternate|alternative|other|home|work|personal|contact"
+_EMAIL = rf"({_EMAIL_KINDS})?email(address)?\d?(value)?"
 _STYLE = "(ballot)?style"
-_WEIGHT = "(vote|voting)?weight|(numberof|noof)?(votes|shares)|votingpower"
+_WEIGHT = (
+    "(vote|voting)?weight|(numberof|noof)?(votes|shares)(held|owned)?|shareholding|votingpower"
+)
 _ADDRESS_KINDS = ("", "postal", "mailing", "home")
 _HOUSE = "(house|street)(no|number)"
-_STREET = r"(street)?address(line)?\d?|street(name)?\d?"
-_PLACE = "city|town|towncity|citytown|posttown|suburb|county|state|province|stateprovince"
-_POSTCODE = "post(al)?code|zip(code)?|zippostalcode"
-_COUNTRY = "country"
+_STREET = r"(street|supplemental)?address(line)?\d?|street(name)?\d?"
+_PLACE = "(city|town){1,2}|posttown|suburb|(county|state|province){1,2}"
+_POSTCODE = "(post(al)?code|zip(code)?){1,2}"
+_COUNTRY = "country(name)?"
 # These mark the header. A word such as "town" or "votes" may as well be in a member's row.
 _IN_HEADER = re.compile(
     "|".join(

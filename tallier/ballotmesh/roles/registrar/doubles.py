@@ -34,10 +34,10 @@ def screen(members: Iterable[Member]) -> list[str]:
     ]
     groups.sort(key=lambda group: (group[0], min(group[1])))
     _refuse([rows for kind, rows in groups if kind == _IDENTITY])
-    shared: dict[tuple[int, ...], list[str]] = {}
+    shared: dict[tuple[int, ...], dict[str, None]] = {}
     for kind, rows in groups:
         text = ", ".join(rows[min(rows)].splitlines())
-        shared.setdefault(tuple(rows), []).append(f"{_SHARED[kind]} {quote(text)}")
+        shared.setdefault(tuple(rows), {})[f"{_SHARED[kind]} {quote(text)}"] = None
     return [f"Rows {_listed(rows)} share {' and '.join(what)}." for rows, what in shared.items()]
 
 
@@ -74,7 +74,9 @@ def _signs(member: Member) -> Iterator[tuple[int, str, str]]:
     for email in _emails(member):
         yield _MAILBOX, mailbox_of(email), email
     if name := _words(member.name):
-        yield _NAME, " ".join(sorted(name)), member.name
+        # With middle names and initials, and without.
+        for words in (name, [word for word in name if len(word) > 1] or name, {name[0], name[-1]}):
+            yield _NAME, " ".join(sorted(words)), member.name
     if address := _address_key(member):
         yield _ADDRESS, address, member.address
 

@@ -179,7 +179,9 @@ def _member(row: Row, columns: Columns, styles: Styles) -> Member:
     if is_email(address):
         cells, address = [*cells, address], ""
     # A cell that holds no proper address is kept as it is.
-    email, *others = emails_in(" ".join(cells)) or cells[:1] or [""]
+    email = (emails_in(" ".join(cells)) or cells or [""])[0]
+    # Under any heading, an address may show that two rows are one person.
+    others = (other for other in emails_in(" ".join(row.cells)) if other != email)
     label = _label(row, columns, name, email)
     member = Member(
         label,
