@@ -147,6 +147,12 @@ class Election:
         return scheme_for(self.manifest, self.certificate.context)
 
     @property
+    def box_fingerprint(self) -> bytes | None:
+        """None until the closed box has been added up."""
+        fingerprint: bytes | None = self.database.fact("box fingerprint")
+        return fingerprint
+
+    @property
     def has_registrar(self) -> bool:
         """If so, every counted ballot is a member's."""
         return bool(self.certificate.charter.terms.registrar_key)

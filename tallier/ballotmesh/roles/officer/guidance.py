@@ -4,8 +4,7 @@ import shlex
 
 from ballotmesh.protocol import Policy
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.exports import CHARTER_NAME, PUBLIC_NAME
-from ballotmesh.roles.officer.polling.closing import BOX_ZIP_NAME, box_fingerprint_of
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, CHARTER_NAME, PUBLIC_NAME
 
 
 def next_step(election: Election) -> str:
@@ -13,7 +12,7 @@ def next_step(election: Election) -> str:
     if phase is Phase.SETUP:
         return f"Switch on the guardians, plug in the root, and run `ballotmesh charter {folder}`."
     if phase is Phase.CLOSED and not (
-        box_fingerprint_of(election) and (election.folder / BOX_ZIP_NAME).exists()
+        election.box_fingerprint and (election.folder / BOX_ZIP_NAME).exists()
     ):
         return f"Run `ballotmesh close {folder}` again, to write out the ballot box."
     if phase is Phase.CEREMONY and not (election.folder / CHARTER_NAME).exists():

@@ -1,16 +1,18 @@
 """Everything about an election that an onlooker is shown, read at one moment."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Charter
 from ballotmesh.protocol.judge import Verdict
-from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.intake.batches import Batch, Batches
 from ballotmesh.roles.officer.polling.box import BallotBox, Refusal, Turnout
-from ballotmesh.roles.officer.polling.closing import box_fingerprint_of
 from ballotmesh.store.roll import RollFacts
+
+if TYPE_CHECKING:
+    from ballotmesh.roles.officer.count.results import Results
 
 _NO_TURNOUT = Turnout(0, 0, 0, 0)
 _REFUSALS_SHOWN = 50
@@ -31,10 +33,17 @@ class Snapshot:
     # The name of a file that is only partly in the box.
     unfinished_import: str = ""
     box_fingerprint: bytes = b""
-    results: Results | None = None
+    results: "Results | None" = None
     roll: RollFacts | None = None
     # Those that have not been withdrawn.
     batches: tuple[Batch, ...] = ()
+
+
+def _results_of(election: Election) -> "Results":
+    # Slow to import, and needed only after the count.
+    from ballotmesh.roles.officer.count.results import results_of
+
+    return results_of(election)
 
 
 def snapshot_of(election: Election) -> Snapshot:
@@ -50,8 +59,8 @@ def snapshot_of(election: Election) -> Snapshot:
         box.turnout(),
         tuple(box.refusals(_REFUSALS_SHOWN)),
         database.value("SELECT name FROM imports WHERE NOT finished") or "",
-        box_fingerprint_of(election) or b"",
-        results_of(election) if phase is Phase.COUNTED else None,
+        election.box_fingerprint or b"",
+        _results_of(election) if phase is Phase.COUNTED else None,
         election.roll.facts(),
         tuple(Batches(election).standing()),
     )

@@ -9,7 +9,8 @@ from helpers.elections import command
 
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.holder import audit_box, describe_audit
-from ballotmesh.roles.officer.intake import staging, take_files, taking
+from ballotmesh.roles.officer.intake import files as intake_files
+from ballotmesh.roles.officer.intake import staging, take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites.standard.ballots.model import ballot_hash
@@ -157,7 +158,7 @@ def test_an_interrupted_intake_blocks_the_close_and_resumes_without_proving_agai
         if task == "Storing the ballots" and done == 2:
             raise KeyboardInterrupt
 
-    with mock.patch.object(taking, "_COMMIT_BYTES", 1), pytest.raises(KeyboardInterrupt):
+    with mock.patch.object(intake_files, "_COMMIT_BYTES", 1), pytest.raises(KeyboardInterrupt):
         take_files(town, [devices / "north"], interrupt)
     with pytest.raises(BallotmeshError, match="only some of the ballots"):
         close_box(town)

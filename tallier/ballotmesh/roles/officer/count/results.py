@@ -13,6 +13,7 @@ from ballotmesh.roles.officer.count.shares import wrong_guardians
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.intake.casting import over_votes
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
+from ballotmesh.roles.officer.polling.withdrawals import withdrawals_of
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def results_of(election: Election) -> Results:
         tuple(decide(c, votes[c.id], ballots[c.id]) for c in contests),
         {c.id: over_voted.get(c.id, 0) for c in contests},
         box.turnout(),
-        box.withdrawals(),
+        withdrawals_of(election),
         election.database.value("SELECT count(DISTINCT ballot_id) FROM targets"),
         tuple(number for number in election.charter.guardians if number not in present),
         tuple(sorted(wrong_guardians(election))),

@@ -10,7 +10,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from ballotmesh.record.withdrawals import Withdrawals
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.store.roll import Credential
 from ballotmesh.suites import BallotError, BallotState, Device, EncryptedBallot
@@ -172,20 +171,15 @@ class BallotBox:
             cast, decrypted + past_charter, undecrypted - past_charter, refused, withdrawn
         )
 
-    def withdrawals(self) -> Withdrawals:
-        """What the record declares, or would if the poll closed now."""
+    def withdrawn_batches(self) -> list[list[bytes]]:
         query = """
             SELECT batches.number, code FROM ballots JOIN batches USING (source)
             WHERE state = ? AND withdrawn ORDER BY batches.number, code"""
         by_batch = groupby(self._database.rows(query, BallotState.WITHHELD), itemgetter(0))
-        return Withdrawals(
-            [[code for _, code in rows] for _, rows in by_batch],
-            self._database.value("SELECT count(*) FROM imports WHERE NOT finished"),
-            self._database.value("SELECT sum(left_out) FROM salvages") or 0,
-        )
+        return [[code for _, code in rows] for _, rows in by_batch]
 
     def withdrawn_codes(self) -> set[bytes]:
-        return {code for batch in self.withdrawals().batches for code in batch}
+        return {code for batch in self.withdrawn_batches() for code in batch}
 
     def source_of(self, ballot_id: str) -> str | None:
         """Where the ballot with this id came from, if it is in the box."""

@@ -12,15 +12,15 @@ from ballotmesh.record.roll_audit import roll_files
 from ballotmesh.record.withdrawals import withdrawals_file
 from ballotmesh.record.writer import RecordWriter
 from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.roles.officer.file_names import BOX_NAME as BOX_NAME
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME as BOX_ZIP_NAME
 from ballotmesh.roles.officer.intake.batch_key import destroy_keys
 from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.polling.withdrawals import withdrawals_of
 from ballotmesh.suites import BallotState, BoxFacts, Device, Target
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.files import discard
 from ballotmesh.support.progress import Progress, unwatched
-
-BOX_NAME = "ballot-box"
-BOX_ZIP_NAME = "ballot-box.zip"
 
 
 def close_box(
@@ -52,14 +52,12 @@ def pack_box(election: Election, progress: Progress = unwatched) -> Path:
 
 
 def box_fingerprint_of(election: Election) -> bytes | None:
-    """None until the closed box has been added up."""
-    fingerprint: bytes | None = election.database.fact("box fingerprint")
-    return fingerprint
+    return election.box_fingerprint
 
 
 def request_of(election: Election) -> Request:
     election.require("count", Phase.CLOSED, Phase.COUNTED)
-    if (fingerprint := box_fingerprint_of(election)) is None:
+    if (fingerprint := election.box_fingerprint) is None:
         raise BallotmeshError("closing was interrupted. Run `ballotmesh close` again.")
     query = (
         "SELECT ballot_id, contest_id, selection_id, pad, data, most FROM targets ORDER BY number"
@@ -90,7 +88,7 @@ def write_box(election: Election, progress: Progress) -> Path:
         writer.add_extra(*ceremony_file(election.certificate))
         if breaks := BallotBox(election).chain_breaks():
             writer.add_extra(*breaks_file(breaks))
-        if (withdrawals := BallotBox(election).withdrawals()).notes:
+        if (withdrawals := withdrawals_of(election)).notes:
             writer.add_extra(*withdrawals_file(withdrawals))
         for name, data in roll_files(election.roll):
             writer.add_extra(name, data)
@@ -101,7 +99,7 @@ def write_box(election: Election, progress: Progress) -> Path:
 def _seal(election: Election, facts: BoxFacts) -> None:
     database = election.database
     with database.transaction():
-        if sealed := box_fingerprint_of(election):
+        if sealed := election.box_fingerprint:
             if sealed != facts.fingerprint:
                 raise BallotmeshError(f"{database.path}: the ballots have changed since the close")
             return

@@ -1,0 +1,6 @@
+"""The names of what the officer hands out from an election's folder."""
+
+CHARTER_NAME = "charter.json"
+PUBLIC_NAME = "public-election.json"
+BOX_NAME = "ballot-box"
+BOX_ZIP_NAME = "ballot-box.zip"
