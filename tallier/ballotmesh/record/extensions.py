@@ -14,6 +14,7 @@ from ballotmesh.suites import BallotError, BallotScheme, BoxFacts, EncryptedBall
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.problems import CheckError, ballot_named, parsing
 from ballotmesh.suites.base.record_source import RecordSource
+from ballotmesh.suites.registry import format_for
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
@@ -103,14 +104,14 @@ def check_extensions(
     ledger: Ledger,
     progress: Progress,
 ) -> Extensions | None:
-    """For a record that has passed ElectionGuard's own checks. Raises CheckError."""
+    """For a record that has passed its format's checks. Raises CheckError."""
     certificate = check_ceremony(source, scheme, expect)
     if certificate is None:
         return None
     charter = certificate.charter
     if facts.challenged > charter.terms.most_challenged:
         detail = f"the charter allows only {charter.terms.most_challenged:,} challenged ballots"
-        raise CheckError("charter", names.SUBMITTED_BALLOTS, detail)
+        raise CheckError("charter", format_for(charter.suite).ballot_folders[0], detail)
     nonces = _read_nonces(source)
     _check_nonces(nonces, scheme, facts)
     withheld_challenged = _count_opened(nonces, scheme, ledger)
@@ -169,7 +170,8 @@ def _check_certificate(source: RecordSource, scheme: BallotScheme) -> Certificat
     except InputError as error:
         raise CheckError("charter", CEREMONY_NAME, str(error)) from None
     if certificate.context.coefficients != scheme.context.coefficients:
-        raise CheckError("charter", names.GUARDIANS, "the guardians signed other keys than these")
+        where = format_for(scheme.context.suite).guardians_name
+        raise CheckError("charter", where, "the guardians signed other keys than these")
     # ElectionGuard's files name no charter.
     if scheme.context.charter_digest not in (b"", certificate.charter.digest):
         raise CheckError("charter", CEREMONY_NAME, "the keys were proved under another charter")

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from ballotmesh.counting import Outcome
 from ballotmesh.protocol import Certificate, Request
 from ballotmesh.store.roll import RollFacts
 from ballotmesh.suites import BallotScheme, BallotState, BoxFacts
 from ballotmesh.suites.base.problems import Problem
-
-Totals: TypeAlias = dict[str, dict[str, int]]
+from ballotmesh.suites.base.record_format import Totals
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,17 @@ class Extensions:
     roll: RollFacts | None = None
     # Withheld ballots that open with their published nonces.
     withheld_challenged: int = 0
+
+
+@dataclass
+class Opinion:
+    """What another program made of the record."""
+
+    program: str
+    # What passed its checks, in words.
+    checked: list[str] = field(default_factory=list)
+    # None if it was not run, because the record had already failed.
+    agrees: bool | None = None
 
 
 @dataclass
@@ -51,6 +60,8 @@ class Report:
     found_is_claimed: bool = False
     # How many of the withheld ballots are of batches that the officer withdrew.
     withdrawn: int = 0
+    # None unless one was asked for.
+    second_opinion: Opinion | None = None
 
     @property
     def valid(self) -> bool:

@@ -20,7 +20,7 @@ from ballotmesh.record.extensions import (
     extensions_note,
     key_note,
 )
-from ballotmesh.record.report import Report, Totals
+from ballotmesh.record.report import Opinion, Report
 from ballotmesh.record.roll_audit import has_roll
 from ballotmesh.record.single_reading import Copier, SingleReading
 from ballotmesh.record.withdrawals import check_withdrawals
@@ -29,12 +29,12 @@ from ballotmesh.store.ledger import Ledger, temporary_ledger
 from ballotmesh.suites import BallotScheme, BoxFacts
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.problems import CheckError, Problem, noting
-from ballotmesh.suites.base.record_format import Keys, RecordFormat
-from ballotmesh.suites.base.record_source import open_record
+from ballotmesh.suites.base.record_format import Keys, RecordFormat, SecondOpinion, Totals
+from ballotmesh.suites.base.record_json import parse_device
+from ballotmesh.suites.base.record_source import open_record, read_file
 from ballotmesh.suites.registry import format_of
-from ballotmesh.suites.standard.record.keys import read_device
 from ballotmesh.support import limits
-from ballotmesh.support.errors import reading
+from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.fingerprints import parse_fingerprint
 from ballotmesh.support.progress import Progress, unwatched
 from ballotmesh.support.runners import Runner, open_runner
@@ -52,6 +52,7 @@ def verify_record(
     progress: Progress = unwatched,
     look_for: bytes = b"",
     copier: Copier | None = None,
+    with_electionguard: bool = False,
 ) -> Report:
     """What is wrong with a record is in the report. InputError means it could not be judged.
 
@@ -60,7 +61,8 @@ def verify_record(
 
     With `closed_box`, everything but the decryption is checked. `expect` is the fingerprint of the
     election's key. `look_for` is a ballot's code, whose state the report then gives. `copier` is
-    given the very bytes that are judged.
+    given the very bytes that are judged. With `with_electionguard`, a record that passes must then
+    pass that library's checks too.
     """
     if expect is not None:
         parse_fingerprint(expect)
@@ -72,8 +74,16 @@ def verify_record(
         open_runner(jobs, cluster) as runner,
         noting(report.problems),
     ):
-        source = SingleReading(opened, ledger, copier)
-        record_format = format_of(source)
+        source = SingleReading(opened, ledger, copier, keep_digests=with_electionguard)
+        record_format, opinion = format_of(source), None
+        if with_electionguard:
+            if source.has(totals_only.MARKER):
+                raise InputError(
+                    "holds only the totals, which electionguard cannot check. Leave out "
+                    "--with-electionguard."
+                )
+            opinion = record_format.second_opinion()(source.read_again, ledger, runner, progress)
+            report.second_opinion = Opinion(opinion.name)
         record_format.check_parameters(source)
         verification = _Verification(
             source, record_format, ledger, runner, checkpoint, progress, report
@@ -81,7 +91,7 @@ def verify_record(
         if source.has(totals_only.MARKER):
             verification.run_on_totals(closed_box, expect)
         else:
-            verification.run(closed_box, expect)
+            verification.run(closed_box, expect, opinion)
         report.found = ledger.state_of(look_for)
         report.found_is_claimed = ledger.roll.claim(look_for) is not None
     if len(report.problems) >= limits.MAX_PROBLEMS:
@@ -100,7 +110,7 @@ class _Verification:
     progress: Progress
     report: Report
 
-    def run(self, closed_box: bool, expect: str | None) -> None:
+    def run(self, closed_box: bool, expect: str | None, opinion: SecondOpinion | None) -> None:
         report = self.report
         keys = self._check_keys(closed_box)
         if keys is None:
@@ -118,6 +128,11 @@ class _Verification:
         if report.problems:
             return
         self._check_extensions(keys.scheme, facts, closed_box, expect)
+        if opinion:
+            report.second_opinion = found = Opinion(opinion.name, agrees=False)
+            for statement in opinion.check(None if closed_box else totals):
+                found.checked.append(statement)
+            found.agrees = True
         report.facts = facts
         if not closed_box:
             self._give_results(keys.scheme, totals, facts)
@@ -152,7 +167,7 @@ class _Verification:
         self.progress("Checking the guardians' keys", 0, 0)
         manifest_bytes = self.source.read(names.MANIFEST, limits.MAX_MANIFEST_BYTES)
         manifest = parse_manifest(manifest_bytes, self.source.path / names.MANIFEST)
-        keys = self.record_format.check_keys(self.source, manifest, report.problems)
+        keys = self.record_format.check_keys(self.source, manifest, self.ledger, report.problems)
         report.scheme = keys.scheme if keys else None
         return keys
 
@@ -208,7 +223,8 @@ class _Verification:
     def _chain_problems(self, scheme: BallotScheme) -> Iterator[Problem]:
         self.ledger.list_folder(self.source, names.DEVICES)
         for name, _ in self.ledger.files(names.DEVICES):
-            self.ledger.add_device(scheme.first_code_seed(read_device(self.source, name)))
+            device = parse_device(name, read_file(self.source, name))
+            self.ledger.add_device(scheme.first_code_seed(device))
         breaks = self.report.chain_breaks = declared_breaks(self.source)
         if breaks:
             self.report.notes.append(breaks_note(len(breaks)))

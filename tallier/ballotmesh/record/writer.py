@@ -64,7 +64,7 @@ class RecordWriter:
         if device in self._devices:
             return
         self._devices.add(device)
-        path = self._draft / names.file_for(names.DEVICES, str(device.device_id))
+        path = self._draft / names.DEVICES / f"device_{device.device_id}.json"
         if path.exists():
             path = path.with_stem(f"{path.stem}_{len(self._devices)}")
         path.parent.mkdir(exist_ok=True)

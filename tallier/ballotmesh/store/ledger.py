@@ -21,7 +21,7 @@ PRAGMA journal_mode = OFF;
 PRAGMA cache_size = -32768;
 CREATE TABLE files (folder TEXT, name BLOB, size_bytes INTEGER, PRIMARY KEY (folder, name))
     WITHOUT ROWID;
-CREATE TABLE readings (name BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE readings (name BLOB PRIMARY KEY, digest BLOB) WITHOUT ROWID;
 CREATE TABLE devices (hash BLOB PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE ballots (
     number INTEGER PRIMARY KEY, id TEXT UNIQUE, code BLOB UNIQUE, seed BLOB, state INTEGER,
@@ -52,8 +52,16 @@ class Ledger:
         self.roll = RollBook(lambda statement, *values: database.execute(statement, values))
 
     def is_first_reading(self, name: str) -> bool:
-        statement = "INSERT OR IGNORE INTO readings VALUES (?)"
+        statement = "INSERT OR IGNORE INTO readings VALUES (?, NULL)"
         return bool(self._database.execute(statement, (os.fsencode(name),)).rowcount)
+
+    def keep_digest(self, name: str, digest: bytes) -> None:
+        statement = "UPDATE readings SET digest = ? WHERE name = ?"
+        self._database.execute(statement, (digest, os.fsencode(name)))
+
+    def was_read_as(self, name: str, digest: bytes) -> bool:
+        query = "SELECT 1 FROM readings WHERE name = ? AND digest = ?"
+        return bool(self._database.execute(query, (os.fsencode(name), digest)).fetchone())
 
     def list_folder(self, source: RecordSource, folder: str) -> tuple[int, int]:
         """Returns how many files the folder has, and their size in all."""

@@ -1,7 +1,7 @@
 """Threshold ElGamal and encrypted ballots, in whichever suite is chosen. Only public values."""
 
 from ballotmesh.suites.base.ballot import BallotError, BallotState, Device, EncryptedBallot
-from ballotmesh.suites.base.bulk import check_all, encrypt_all
+from ballotmesh.suites.base.bulk import encrypt_all
 from ballotmesh.suites.base.context import Context
 from ballotmesh.suites.base.decryption import (
     Decryption,
@@ -34,7 +34,6 @@ __all__ = [
     "Suite",
     "Target",
     "box_fingerprint",
-    "check_all",
     "combine_shares",
     "encrypt_all",
     "lagrange_weights",

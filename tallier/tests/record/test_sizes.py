@@ -11,10 +11,11 @@ from ballotmesh.model.manifest.normalising import normalise
 from ballotmesh.protocol import Member, Terms
 from ballotmesh.roles.officer.key.charter_checks import require_verifiable
 from ballotmesh.suites import EncryptedTally
-from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.record_names import MANIFEST
 from ballotmesh.suites.base.record_source import open_record
 from ballotmesh.suites.p256.record.sums import SUMS, read_sums, sums_bytes
 from ballotmesh.suites.p256.suite import P256
+from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.record.sizes import decrypted_bytes
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.limits import MAX_SELECTIONS
@@ -65,7 +66,7 @@ def test_the_sums_of_the_widest_compact_ballot_are_read(tmp_path):
     # Reading a manifest of this width would take ten seconds.
     wide = replace(short, selections=short.selections * (MAX_SELECTIONS // 2))
     tally = EncryptedTally(replace(manifest, contests=(wide,)), P256)
-    (tmp_path / names.MANIFEST).touch()
+    (tmp_path / MANIFEST).touch()
     (tmp_path / SUMS).write_bytes(sums_bytes(tally))
     with open_record(tmp_path) as source:
         assert read_sums(source, tally.manifest).sums == tally.sums

@@ -13,8 +13,8 @@ from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.suites import encrypt_all
-from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.registry import scheme_for
+from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.reference import electionguard as eg
 
 Figures = Mapping[str, float]

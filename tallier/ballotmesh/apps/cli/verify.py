@@ -10,7 +10,7 @@ from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
-    from ballotmesh.record.report import Report
+    from ballotmesh.record.report import Opinion, Report
 
 _MAX_JOBS = 256
 _PROBLEMS_SHOWN = 20
@@ -30,6 +30,11 @@ def register(commands: Commands) -> None:
         "--totals-only",
         action="store_true",
         help="accept a record that was published without its ballots, if its decryption is right",
+    )
+    parser.add_argument(
+        "--with-electionguard",
+        action="store_true",
+        help="also run the electionguard library's own checks, which are far slower",
     )
     parser.add_argument(
         "--checkpoint",
@@ -66,11 +71,14 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
         cluster=arguments.cluster,
         checkpoint=arguments.checkpoint,
         progress=output.progress,
+        with_electionguard=arguments.with_electionguard,
     )
     output.result(_as_json(report))
     _show_contents(report, output)
     for note in report.notes:
         output.say(note)
+    if report.second_opinion:
+        _show_opinion(report.second_opinion, output)
     for problem in report.problems[:_PROBLEMS_SHOWN]:
         output.say(f"Problem: {problem}")
     if len(report.problems) > _PROBLEMS_SHOWN:
@@ -119,7 +127,18 @@ def _as_json(report: "Report") -> dict[str, object]:
         fields["key_fingerprint"] = fingerprint_text(extensions.certificate.key_fingerprint)
         if extensions.roll:
             fields["roll"] = roll_as_json(extensions.roll)
+    if opinion := report.second_opinion:
+        fields["second_opinion"] = vars(opinion)
     return fields
+
+
+def _show_opinion(opinion: "Opinion", output: Output) -> None:
+    if opinion.checked:
+        output.say(f"These also passed the checks of {opinion.program}:")
+    for statement in opinion.checked:
+        output.say(f"  - {statement}")
+    verdicts = {True: "agrees", False: "does NOT agree", None: "was not run, as our checks failed"}
+    output.say(f"{opinion.program} {verdicts[opinion.agrees]}.")
 
 
 def _show_contents(report: "Report", output: Output) -> None:

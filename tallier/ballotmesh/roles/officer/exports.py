@@ -1,6 +1,5 @@
 """The public files that leave the officer's computer before the count."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from ballotmesh.protocol import Certificate, Charter
 from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.suites.base import record_names as names
-from ballotmesh.suites.standard.record import documents
+from ballotmesh.suites.registry import format_for
 from ballotmesh.support import limits
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError, reading
@@ -64,14 +63,14 @@ def read_public_file(path: Path) -> tuple[Manifest, Certificate]:
 
 def write_device_files(election: Election, out: Path) -> list[Path]:
     """What booths and other makers' ElectionGuard devices need, in one folder."""
-    certificate, manifest = election.certificate, election.manifest
+    context = election.certificate.context
+    record_format = format_for(context.suite)
+    key_files = {
+        names.MANIFEST: election.manifest.file_bytes,
+        **dict(record_format.key_files(context)),
+    }
     files = {PUBLIC_NAME: write_public_file(election).read_bytes()}
-    if certificate.charter.terms.suite == "standard":
-        keys = dict(documents.keys(certificate.context))
-        files[names.MANIFEST] = manifest.file_bytes
-        files |= {
-            name: json.dumps(keys[name]).encode() for name in (names.CONTEXT, names.CONSTANTS)
-        }
+    files |= {name: key_files[name] for name in record_format.device_input_names}
     for name, data in files.items():
         if (out / name).exists() and (out / name).read_bytes() != data:
             raise InputError("is there already, and is not this election's", out / name)

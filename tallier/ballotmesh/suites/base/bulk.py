@@ -1,19 +1,11 @@
-"""Encrypts and checks streams of ballots on all cores."""
+"""Encrypts a stream of ballots on all cores."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 from ballotmesh.model.manifest import PlainBallot
-from ballotmesh.suites.base.ballot import BallotError, EncryptedBallot
+from ballotmesh.suites.base.ballot import EncryptedBallot
 from ballotmesh.suites.base.scheme import BallotScheme, UnchainedBallot
-from ballotmesh.support.workers import (
-    BATCH_BYTES,
-    batches,
-    map_in_order,
-    map_in_processes,
-    usable_cores,
-)
 
 
 def encrypt_all(
@@ -30,6 +22,10 @@ def encrypt_all(
     `expected` is about how many there are. Threads do the work, so that they can share the tables
     of powers and no plaintext or nonce leaves this process.
     """
+    # Every command imports this module, and few need these.
+    from concurrent.futures import ThreadPoolExecutor
+
+    from ballotmesh.support.workers import map_in_order, usable_cores
 
     def draft(plain: PlainBallot) -> tuple[UnchainedBallot, bytes]:
         nonce = scheme.new_nonce()
@@ -45,12 +41,3 @@ def encrypt_all(
             ballot = seal(code_seed, int(clock()))
             code_seed = ballot.code
             yield ballot, nonce
-
-
-def check_all(
-    scheme: BallotScheme, ballots: Iterable[bytes], *, jobs: int | None = None
-) -> Iterator[EncryptedBallot | BallotError]:
-    """`BallotScheme.check` for any number of ballots."""
-    stream = batches(ballots, len, BATCH_BYTES)
-    for verdicts in map_in_processes(scheme.check, stream, jobs or usable_cores()):
-        yield from verdicts

@@ -1,8 +1,9 @@
-"""The record's half of the group seam: which files a suite writes, and how they are checked."""
+"""Which files of a record a suite writes, and how they are checked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Protocol, TypeAlias
 
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.ballot import BallotState, EncryptedBallot
@@ -12,11 +13,15 @@ from ballotmesh.suites.base.problems import Problem
 from ballotmesh.suites.base.record_source import RecordSource
 from ballotmesh.suites.base.scheme import BallotScheme
 from ballotmesh.suites.base.tally import BoxFacts, EncryptedTally, Target
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.progress import Progress
 from ballotmesh.support.runners import Runner
 
 # A name within the record, and the contents.
 File: TypeAlias = tuple[str, bytes]
 Decryptions: TypeAlias = Sequence[tuple[Target, Decryption]]
+# By contest id, and then by selection id.
+Totals: TypeAlias = dict[str, dict[str, int]]
 
 
 class Keys(NamedTuple):
@@ -55,20 +60,43 @@ class RecordIndex(Protocol):
     def challenged_data(self, ballot_id: str) -> bytes: ...
 
 
+@dataclass
+class SecondOpinion(ABC):
+    """Another program's checks of a record that has passed ours."""
+
+    name: ClassVar[str]
+    read: Callable[[str], bytes]
+    # Every folder that the format has must have been listed.
+    index: RecordIndex
+    runner: Runner
+    progress: Progress
+
+    @abstractmethod
+    def check(self, totals: Totals | None) -> Iterator[str]:
+        """Yields what it has checked, in words. Raises CheckError where it first disagrees.
+
+        A closed box has no totals.
+        """
+
+
 class RecordFormat(ABC):
     """It has no state, and can be pickled. A check may also raise CheckError.
 
-    The manifest, the devices and Ballotmesh's own files are the same in every record_format.
+    The manifest, the devices and Ballotmesh's own files are the same in every format.
     """
 
     # A record is known to be of this format by the first, and to be counted by the second.
     keys_name: str
     tally_name: str
+    # The file or folder with the guardians' commitments.
+    guardians_name: str
     ballot_folders: tuple[str, ...]
     # Those that are made even if they stay empty.
     required_folders: tuple[str, ...] = ()
     # The files that show the totals to be decrypted rightly, if they can without the ballots.
     totals_names: tuple[str, ...] = ()
+    # The files that other makers' devices need to encrypt ballots, if any can.
+    device_input_names: tuple[str, ...] = ()
 
     @abstractmethod
     def key_files(self, context: Context) -> Iterator[File]: ...
@@ -96,7 +124,7 @@ class RecordFormat(ABC):
 
     @abstractmethod
     def check_keys(
-        self, source: RecordSource, manifest: Manifest, problems: list[Problem]
+        self, source: RecordSource, manifest: Manifest, index: RecordIndex, problems: list[Problem]
     ) -> Keys | None:
         """None, with at least one problem added, if the keys cannot be relied on."""
 
@@ -120,5 +148,12 @@ class RecordFormat(ABC):
         """The tally, and exactly one decryption of each challenged ballot."""
 
     def stated_facts(self, source: RecordSource, scheme: BallotScheme) -> BoxFacts:
-        """What the files of `totals_names` say of the box, with nothing to bear it out."""
+        """What the files of `totals_names` say of the box, unchecked."""
         raise NotImplementedError
+
+    def second_opinion(self) -> type[SecondOpinion]:
+        """Loads electionguard's checks, or raises InputError with the remedy."""
+        raise InputError(
+            "is not in ElectionGuard's format, so electionguard cannot read it. Leave out "
+            "--with-electionguard."
+        )

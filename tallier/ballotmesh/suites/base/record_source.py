@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ballotmesh.suites.base.problems import CheckError
 from ballotmesh.suites.base.record_names import MANIFEST
-from ballotmesh.suites.base.record_versions import VERSION_OF_FILE, other_version
+from ballotmesh.suites.base.record_versions import refuse_other_versions
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import read_bytes, require_size, unreadable
@@ -61,18 +61,11 @@ class RecordSource(ABC):
 def open_record(path: Path) -> Iterator[RecordSource]:
     with _open(path, _Zip) as source:
         if not source.has(MANIFEST):
-            refuse_other_versions(source)
+            refuse_other_versions(source.has, path)
             # An election's folder and a published site each have the record inside them.
             hint = f". Try {path / 'record'}" if source.has(f"record/{MANIFEST}") else ""
             raise InputError(f"is not an election record: it has no {MANIFEST}{hint}", source.path)
         yield source
-
-
-def refuse_other_versions(source: RecordSource) -> None:
-    """For a record that lacks a file which ours all have."""
-    for name, version in VERSION_OF_FILE.items():
-        if source.has(name):
-            raise other_version(version, source.path)
 
 
 def read_file(

@@ -4,12 +4,13 @@ A manifest's `spec_version` is no guide. The sample of 1.91 says "1.0", and elec
 writes whatever it was given, often "v0.95".
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ballotmesh.support.errors import InputError
 
 # Files that no record of 1.0 has.
-VERSION_OF_FILE = {
+_VERSION_OF_FILE = {
     "description.json": "0.95 or earlier",
     "electionConfig.json": "2.x",
     "election_config.json": "2.x",
@@ -26,6 +27,13 @@ def other_version(version: str, record: Path) -> InputError:
         "electionguard 1.4.0 writes it. Nothing was checked: use a verifier for that version.",
         record,
     )
+
+
+def refuse_other_versions(has_file: Callable[[str], bool], record: Path) -> None:
+    """For a record that lacks a file which ours all have."""
+    for name, version in _VERSION_OF_FILE.items():
+        if has_file(name):
+            raise other_version(version, record)
 
 
 def version_of_prime(prime: object) -> str | None:

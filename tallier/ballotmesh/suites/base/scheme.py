@@ -1,4 +1,4 @@
-"""The ballot half of the group seam."""
+"""How a suite encrypts, checks and opens ballots."""
 
 import secrets
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""The group seam. The ceremony, the ballot box and the count know no more mathematics than this."""
+"""All the mathematics that the ceremony, the ballot box and the count need from a suite."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -49,6 +49,8 @@ class Suite(ABC):
     name: str
     # What an officer gains and gives up by choosing it.
     trade: str
+    # Tells the public who can read its record.
+    record_note: str
     wire_number: int
     element_bytes: int
     order: int

@@ -1,6 +1,5 @@
 """The running sum of the cast ballots, and the list of what the guardians decrypt."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,10 +10,6 @@ from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.ballot import EncryptedBallot
 from ballotmesh.suites.base.suite import Suite
-from ballotmesh.support.errors import InputError
-
-_FORMAT_VERSION = b"\x01"
-_COUNT_BYTES = 8
 
 
 class EncryptedTally:
@@ -24,6 +19,8 @@ class EncryptedTally:
         self.manifest = manifest
         self.cast = 0
         self.ballots_in_contest = {contest.id: 0 for contest in manifest.contests}
+        # The most votes that one selection can have, which bounds the search for its count.
+        self.most_votes = {contest.id: 0 for contest in manifest.contests}
         nothing = Ciphertext(suite.identity, suite.identity)
         # For each contest, its real selections in the manifest's order.
         self.sums = {
@@ -39,43 +36,25 @@ class EncryptedTally:
             for contest_id, selections in ballot.selections.items():
                 rows[contest_id].append(selections)
         for contest_id, contest_rows in rows.items():
-            self._add_rows(contest_id, contest_rows, len(contest_rows))
+            self._add_rows(contest_id, contest_rows, len(contest_rows), len(contest_rows))
 
     def merge(self, other: Self) -> None:
         self.cast += other.cast
         for contest_id, ballots in other.ballots_in_contest.items():
             if ballots:
-                self._add_rows(contest_id, [other.sums[contest_id]], ballots)
+                self._add_rows(
+                    contest_id, [other.sums[contest_id]], ballots, other.most_votes[contest_id]
+                )
 
     def _add_rows(
-        self, contest_id: str, rows: Sequence[Sequence[Ciphertext]], ballots: int
+        self, contest_id: str, rows: Sequence[Sequence[Ciphertext]], ballots: int, most_votes: int
     ) -> None:
         self.ballots_in_contest[contest_id] += ballots
+        self.most_votes[contest_id] += most_votes
         self.sums[contest_id] = tuple(
             Ciphertext(*map(self._suite.product, zip(*column, strict=True)))
             for column in zip(self.sums[contest_id], *rows, strict=True)
         )
-
-    def to_bytes(self) -> bytes:
-        parts = [_FORMAT_VERSION, self.cast.to_bytes(_COUNT_BYTES)]
-        for contest_id, sums in self.sums.items():
-            parts.append(self.ballots_in_contest[contest_id].to_bytes(_COUNT_BYTES))
-            parts += (pad + data for pad, data in sums)
-        return b"".join(parts)
-
-    @classmethod
-    def from_bytes(cls, manifest: Manifest, suite: Suite, data: bytes) -> Self:
-        tally = cls(manifest, suite)
-        if not data.startswith(_FORMAT_VERSION) or len(data) != len(tally.to_bytes()):
-            raise InputError("the stored tally is damaged, or is another version's or election's")
-        read, width = io.BytesIO(data[1:]).read, suite.element_bytes
-        tally.cast = int.from_bytes(read(_COUNT_BYTES))
-        for contest in manifest.contests:
-            tally.ballots_in_contest[contest.id] = int.from_bytes(read(_COUNT_BYTES))
-            tally.sums[contest.id] = tuple(
-                Ciphertext(read(width), read(width)) for _ in contest.selections
-            )
-        return tally
 
 
 class Target(NamedTuple):
@@ -114,7 +93,7 @@ def targets_to_decrypt(
     """The tally, then the challenged ballots by rising code, each in the manifest's order."""
     manifest = tally.manifest
     targets = [
-        Target(None, contest.id, selection.id, ciphertext, tally.ballots_in_contest[contest.id])
+        Target(None, contest.id, selection.id, ciphertext, tally.most_votes[contest.id])
         for contest in manifest.contests
         for selection, ciphertext in zip(contest.selections, tally.sums[contest.id], strict=True)
     ]

@@ -20,6 +20,9 @@ class P256Suite(Suite):
         "Far smaller and faster, for long ballots and small boards, but outside ElectionGuard "
         "verifiers cannot read its record."
     )
+    record_note = (
+        "The record is in Ballotmesh's compact format, which ElectionGuard's verifiers cannot read."
+    )
     wire_number = 2
     element_bytes = curve.POINT_BYTES
     order = curve.ORDER

@@ -35,6 +35,10 @@ class StandardSuite(Suite):
         "Outside ElectionGuard verifiers can read its record, but each choice costs kilobytes, "
         "and seconds on a small board."
     )
+    record_note = (
+        "The record is in the format of ElectionGuard 1.x, so that other people's verifiers can "
+        "read it."
+    )
     wire_number = 1
     element_bytes = group.ELEMENT_BYTES
     order = Q

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.modp.group import power
 from ballotmesh.model.manifest import PlainBallot
-from ballotmesh.suites import BallotError, BallotState, Proof, check_all
-from ballotmesh.suites.base import bulk
+from ballotmesh.suites import BallotError, BallotState, Proof
 from ballotmesh.suites.standard.ballots.model import CountProof, challenge_for
 from ballotmesh.suites.standard.ballots.proofs import first_fault
 from ballotmesh.suites.standard.ballots.writing import write_ballot
 from ballotmesh.suites.standard.reference import electionguard as eg
+from ballotmesh.support.workers import map_in_processes
 
 FORGERIES = {
     "two votes and a negative one": ("selection-proof", {"votes": (2, -1, 0)}),
@@ -130,11 +130,11 @@ def test_errors_that_cancel_between_ballots(scheme, forger):
     assert checks(scheme.check(pair)) == ["limit-proof"] * 2
 
 
-def test_worker_processes_give_the_same_verdicts(scheme, forger, honest, monkeypatch):
-    monkeypatch.setattr(bulk, "BATCH_BYTES", 100_000)
+def test_worker_processes_give_the_same_verdicts(scheme, forger, honest):
     batch = [ballot.data for ballot in honest[:12]]
     batch[9] = forger.data("cheat", shifts={"v": 1})
-    verdicts = list(check_all(scheme, iter(batch), jobs=2))
+    first, second = map_in_processes(scheme.check, [batch[:6], batch[6:]], jobs=2)
+    verdicts = first + second
     assert str(verdicts.pop(9)).startswith("ballot 'cheat': contest 'motion': the proof that")
     assert verdicts == honest[:9] + honest[10:12]
 

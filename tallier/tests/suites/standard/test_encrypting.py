@@ -13,7 +13,6 @@ from ballotmesh.suites import (
     encrypt_all,
     targets_to_decrypt,
 )
-from ballotmesh.support.errors import InputError
 
 NONCE = (77).to_bytes(32)
 VOTES = [
@@ -73,21 +72,30 @@ def test_many_ballots_come_in_order_chained_and_with_nonces_of_their_own(jobs):
     assert [election.scheme.read(ballot.data) for ballot in ballots] == list(ballots)
 
 
-def test_the_tally_survives_storage_and_decrypts_to_the_plain_totals():
+def test_the_tally_of_several_batches_decrypts_to_the_plain_totals():
     election = town_election()
     manifest, suite = election.manifest, election.keys.context.suite
     ballots = election.encrypt(VOTES)
     tally = EncryptedTally(manifest, suite)
     for ballot in ballots:
-        tally = EncryptedTally.from_bytes(manifest, suite, tally.to_bytes())
         tally.add([ballot])
 
     assert (tally.cast, tally.ballots_in_contest) == (3, {"mayor": 3, "council": 3, "pier": 1})
     assert [election.keys.decrypt(at, (1, 2, 3)).count for at in targets_to_decrypt(tally, [])] == [
         count for counts in plain_totals(manifest, VOTES).values() for count in counts.values()
     ]
-    with pytest.raises(InputError):
-        EncryptedTally.from_bytes(manifest, suite, tally.to_bytes()[:-1])
+
+
+def test_the_search_for_a_count_has_a_bound_apart_from_the_number_of_ballots():
+    election = motion_election()
+    [ballot], suite = election.encrypt(motion_votes(1)), election.keys.context.suite
+    weighted, tally = (EncryptedTally(election.manifest, suite) for _ in range(2))
+    weighted.add([ballot] * 5)
+    weighted.cast = weighted.ballots_in_contest["motion"] = 1
+    tally.merge(weighted)
+    yes, _ = targets_to_decrypt(tally, [])
+    assert (tally.ballots_in_contest, yes.most) == ({"motion": 1}, 5)
+    assert election.keys.decrypt(yes, (1, 2, 3)).count == 5
 
 
 def test_the_targets_do_not_depend_on_the_order_of_the_challenged_ballots():

@@ -11,10 +11,10 @@ from ballotmesh.protocol import booth_file
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.exports import PUBLIC_NAME
 from ballotmesh.suites import BallotState, Device
-from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.problems import CheckError
+from ballotmesh.suites.base.record_json import parse_device
 from ballotmesh.suites.base.record_source import open_files
-from ballotmesh.suites.standard.record.keys import parse_device
+from ballotmesh.suites.registry import SUITES, format_for
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import read_bytes, unreadable
@@ -24,8 +24,6 @@ _SNIFFED_BYTES = 64 * limits.KIB
 _MAX_DEVICE_BYTES = 4 * limits.KIB
 # Members that no plaintext ballot has.
 _DEVICE_MEMBER = re.compile(rb'"(launch_code|code_seed|description_hash|ciphertext)"\s*:')
-# What a device was given, and may well hand back.
-_HANDOUTS = (names.MANIFEST, names.CONTEXT, names.CONSTANTS, PUBLIC_NAME)
 
 
 class Kind(Enum):
@@ -34,7 +32,7 @@ class Kind(Enum):
     # A folder or a zip of another device's files, and one such file by itself.
     DEVICE_FILES = auto()
     DEVICE_FILE = auto()
-    HANDOUT = auto()
+    EXPORT = auto()
 
 
 class Offer(NamedTuple):
@@ -68,8 +66,8 @@ def kind_of(path: Path) -> Kind:
         return Kind.DEVICE_FILES
     if _is_booth_file(path.name, start):
         return Kind.BOOTH_FILE
-    if path.name in _HANDOUTS:
-        return Kind.HANDOUT
+    if _is_export(path.name):
+        return Kind.EXPORT
     # Without its zero bytes, UTF-16 is recognised too, and refused for the right reason.
     if _DEVICE_MEMBER.search(start.replace(b"\0", b"")):
         return Kind.DEVICE_FILE
@@ -82,10 +80,16 @@ def find_offers(election: Election, path: Path, notify: Callable[[str], None]) -
         yield from _in_booth_file(election, path, notify)
     elif kind is Kind.DEVICE_FILES:
         yield from _in_device_files(path, max_bytes, notify)
-    elif kind is Kind.HANDOUT:
+    elif kind is Kind.EXPORT:
         notify(f"{path}: passed over, as one of the files that devices are given")
     else:
         yield _device_or_ballot(str(path), read_bytes(path, max_bytes))
+
+
+def _is_export(name: str) -> bool:
+    """Whether devices are given this file, which they may well return with their ballots."""
+    formats = map(format_for, SUITES.values())
+    return name == PUBLIC_NAME or any(name in each.device_input_names for each in formats)
 
 
 def _is_booth_file(name: str, start: bytes) -> bool:
@@ -124,7 +128,7 @@ def _in_device_files(path: Path, max_bytes: int, notify: Callable[[str], None]) 
             raise InputError("is a booth's file; give it to `cast` by itself", path, booths[0])
         if others := [name for name in listed if not _is_json(name)]:
             notify(f"{path}: files passed over, as not .json: {len(others):,}, such as {others[0]}")
-        wanted = [n for n in listed if _is_json(n) and PurePosixPath(n).name not in _HANDOUTS]
+        wanted = [n for n in listed if _is_json(n) and not _is_export(PurePosixPath(n).name)]
         if not wanted:
             raise InputError("holds no encrypted ballots", path)
         for name in wanted:

@@ -1,4 +1,4 @@
-"""Puts the compact record behind the seam."""
+"""The compact record, as a `RecordFormat`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
@@ -47,7 +47,7 @@ _BALLOT_FILE_BYTES = 1 * MIB
 
 
 class P256Format(RecordFormat):
-    keys_name = KEYS
+    keys_name = guardians_name = KEYS
     tally_name = TALLY
     ballot_folders = (BALLOTS,)
     totals_names = (KEYS, SUMS, TALLY)
@@ -76,7 +76,9 @@ class P256Format(RecordFormat):
     def check_parameters(self, source: RecordSource) -> None:
         """The curve is fixed, and each file states its own version."""
 
-    def check_keys(self, source: RecordSource, manifest: Manifest, problems: list[Problem]) -> Keys:
+    def check_keys(
+        self, source: RecordSource, manifest: Manifest, index: RecordIndex, problems: list[Problem]
+    ) -> Keys:
         context = checked_context(read_file(source, KEYS), manifest)
         return Keys(P256Scheme(manifest, context), {str(n): n for n in context.guardians})
 

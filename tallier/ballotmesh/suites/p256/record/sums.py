@@ -34,7 +34,7 @@ def read_sums(source: RecordSource, manifest: Manifest) -> EncryptedTally:
         reader = Reader(data, _KIND)
         tally.cast = reader.number()
         for contest in manifest.contests:
-            tally.ballots_in_contest[contest.id] = reader.number()
+            tally.ballots_in_contest[contest.id] = tally.most_votes[contest.id] = reader.number()
             tally.sums[contest.id] = tuple(
                 Ciphertext(reader.point(), reader.point()) for _ in contest.selections
             )

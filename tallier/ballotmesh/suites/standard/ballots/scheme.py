@@ -1,4 +1,4 @@
-"""Puts ElectionGuard's ballots behind the seam."""
+"""ElectionGuard's ballots, as a `BallotScheme`."""
 
 import hashlib
 from collections.abc import Sequence

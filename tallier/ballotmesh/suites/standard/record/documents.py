@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
 from ballotmesh.suites import Context, Decryption, EncryptedTally, Share, Target, lagrange_weights
-from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.standard.ballots.writing import (
     description_json,
     pair_json,
@@ -14,6 +13,7 @@ from ballotmesh.suites.standard.ballots.writing import (
     scalar_json,
 )
 from ballotmesh.suites.standard.hashing import hex_of
+from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.suite import base_hash, commitment_hash, share_commitments
 
 Document: TypeAlias = dict[str, Any]

@@ -1,4 +1,4 @@
-"""Puts ElectionGuard's files behind the seam."""
+"""ElectionGuard's record, as a `RecordFormat`."""
 
 import json
 import math
@@ -13,7 +13,6 @@ from ballotmesh.suites import (
     EncryptedBallot,
     EncryptedTally,
 )
-from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.problems import CheckError, Problem, ballot_named
 from ballotmesh.suites.base.record_format import (
     Decryptions,
@@ -22,9 +21,11 @@ from ballotmesh.suites.base.record_format import (
     Keys,
     RecordFormat,
     RecordIndex,
+    SecondOpinion,
 )
+from ballotmesh.suites.base.record_names import DEVICES, MANIFEST
 from ballotmesh.suites.base.record_source import RecordSource, read_file
-from ballotmesh.suites.standard.record import documents
+from ballotmesh.suites.standard.record import documents, names
 from ballotmesh.suites.standard.record.decryptions import DecryptedFile, DecryptionChecker
 from ballotmesh.suites.standard.record.files import fields_of
 from ballotmesh.suites.standard.record.keys import check_constants, check_keys
@@ -42,10 +43,12 @@ from ballotmesh.support.workers import batches, even_batch_bytes
 
 class StandardFormat(RecordFormat):
     keys_name = names.CONTEXT
+    guardians_name = names.GUARDIANS
     tally_name = names.TALLY
     ballot_folders = (names.SUBMITTED_BALLOTS, names.WITHHELD_BALLOTS)
     # MITRE's verifier wants these.
-    required_folders = (names.DEVICES, names.SUBMITTED_BALLOTS, names.DECRYPTED_BALLOTS)
+    required_folders = (DEVICES, names.SUBMITTED_BALLOTS, names.DECRYPTED_BALLOTS)
+    device_input_names = (MANIFEST, names.CONTEXT, names.CONSTANTS)
 
     def key_files(self, context: Context) -> Iterator[File]:
         return (_file(name, document) for name, document in documents.keys(context))
@@ -89,9 +92,9 @@ class StandardFormat(RecordFormat):
         check_constants(source)
 
     def check_keys(
-        self, source: RecordSource, manifest: Manifest, problems: list[Problem]
+        self, source: RecordSource, manifest: Manifest, index: RecordIndex, problems: list[Problem]
     ) -> Keys | None:
-        return check_keys(source, manifest, problems)
+        return check_keys(source, manifest, index, problems)
 
     def max_ballot_file_bytes(self, scheme: BallotScheme) -> int:
         return scheme.max_ballot_bytes
@@ -116,6 +119,17 @@ class StandardFormat(RecordFormat):
         batch_bytes = even_batch_bytes(size_bytes, runner.width)
         files = _decrypted_files(source, keys, facts, index)
         return runner.map(checker, batches(files, lambda file: len(file.data), batch_bytes))
+
+    def second_opinion(self) -> type[SecondOpinion]:
+        try:
+            from ballotmesh.suites.standard.record.library_checks import LibraryChecks
+        except ModuleNotFoundError as error:
+            raise InputError(
+                f"needs {error.name}, which is not installed. In Ballotmesh's folder, run: "
+                "pip install '.[electionguard]'",
+                "--with-electionguard",
+            ) from None
+        return LibraryChecks
 
 
 def _file(name: str, document: documents.Document) -> File:

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from ballotmesh.groups.modp import group
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.suites import Binding, Coefficient, Context, Device
-from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites import Binding, Coefficient, Context
 from ballotmesh.suites.base.problems import CheckError, Problem, noting
-from ballotmesh.suites.base.record_format import Keys
+from ballotmesh.suites.base.record_format import Keys, RecordIndex
+from ballotmesh.suites.base.record_names import MANIFEST
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.base.record_versions import other_version, version_of_prime
 from ballotmesh.suites.standard.ballots.scheme import StandardScheme
 from ballotmesh.suites.standard.fields import Fields
 from ballotmesh.suites.standard.hashing import scalar_of
+from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.record.documents import CONSTANTS
 from ballotmesh.suites.standard.record.files import fields_of
 from ballotmesh.suites.standard.suite import STANDARD, base_hash, commitment_hash
@@ -42,14 +43,17 @@ def check_constants(source: RecordSource) -> None:
         raise other_version(version, source.path)
 
 
-def check_keys(source: RecordSource, manifest: Manifest, problems: list[Problem]) -> Keys | None:
+def check_keys(
+    source: RecordSource, manifest: Manifest, index: RecordIndex, problems: list[Problem]
+) -> Keys | None:
     """None, with at least one problem added, if the keys cannot be relied on."""
     stated_bytes = read_file(source, names.CONTEXT)
     with fields_of(names.CONTEXT, stated_bytes) as stated:
         count = stated.whole("number_of_guardians", 1, limits.MAX_GUARDIANS)
         quorum = stated.whole("quorum", 1, count)
 
-    files = sorted(name for name, _ in islice(source.files_in(names.GUARDIANS), count + 1))
+    index.list_folder(source, names.GUARDIANS)
+    files = [name for name, _ in islice(index.files(names.GUARDIANS), count + 1)]
     if len(files) != count:
         detail = f"there must be one file for each of the {count} guardians"
         raise CheckError("guardian-roster", names.GUARDIANS, detail)
@@ -118,7 +122,7 @@ def _check_roster(guardians: Sequence[_Guardian]) -> None:
 def _check_context(stated: Fields, context: Context) -> None:
     if stated.digest("manifest_hash") != context.manifest_hash:
         detail = "it is not the manifest that the election's key was made for"
-        raise CheckError("manifest-hash", names.MANIFEST, detail)
+        raise CheckError("manifest-hash", MANIFEST, detail)
     if stated.residue("elgamal_public_key") != context.joint_key:
         detail = "the election's key is not the product of the guardians' keys"
         raise CheckError("joint-key", names.CONTEXT, detail)
@@ -134,14 +138,3 @@ def _check_context(stated: Fields, context: Context) -> None:
     ):
         if stated.digest(key) != digest:
             raise CheckError("election-hash", names.CONTEXT, f"{key} is not the hash it must be")
-
-
-def read_device(source: RecordSource, name: str) -> Device:
-    return parse_device(name, read_file(source, name))
-
-
-def parse_device(name: str, data: bytes) -> Device:
-    with fields_of(name, data) as fields:
-        numbers = (fields.whole(key) for key in ("device_id", "session_id", "launch_code"))
-        device_id, session_id, launch_code = numbers
-        return Device(device_id, session_id, launch_code, fields.text("location"))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from ballotmesh.model.manifest import Contest, Manifest, Selection
 from ballotmesh.suites import EncryptedTally, lagrange_weights
-from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.ballot import place_of
 from ballotmesh.suites.base.problems import CheckError, Problem
 from ballotmesh.suites.base.record_format import Keys
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.standard.fields import Fields
+from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.record.files import fields_of, members_by_id
 from ballotmesh.suites.standard.record.keys import guardian_named
 from ballotmesh.support.limits import KIB
