@@ -14,6 +14,7 @@ from ballotmesh.support.files import read_bytes, require_size
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = f"nested more than {limits.MAX_JSON_DEPTH} levels deep"
+_CONTAINERS = (dict, list)
 
 
 class _RepeatedKeyError(Exception):
@@ -121,7 +122,7 @@ def _is_too_deep(value: Any) -> bool:
             child
             for parent in level
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
+            if isinstance(child, _CONTAINERS)
         ]
     return bool(level)
 

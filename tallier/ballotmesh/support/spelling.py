@@ -27,6 +27,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """A form that is equal for texts that differ only in case, spacing or typography."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     return tidy(unicodedata.normalize("NFKD", text).casefold().translate(_TYPOGRAPHY))
 
 

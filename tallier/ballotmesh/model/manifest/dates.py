@@ -3,8 +3,6 @@
 import re
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
-from dateutil import parser
-
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import quote, tidy
 
@@ -17,6 +15,20 @@ _ADVICE = "write it like 2031-05-24 18:00+02:00"
 _YEAR_FIRST = re.compile(r"\d{4}")
 # dateutil gives "UTC+2" the POSIX meaning, two hours behind, which nobody who types it intends.
 _ZONE_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)", re.IGNORECASE)
+_NORMALISED = re.compile(r"[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
+
+
+def read_record_date(text: str, place: str) -> datetime:
+    """In UTC, as electionguard reads it, even where a person might have meant otherwise."""
+    try:
+        # Every command reads its election's dates, and dateutil is slow to import.
+        if _NORMALISED.fullmatch(text):
+            return datetime.fromisoformat(text)
+        from dateutil import parser
+
+        return _in_utc(parser.parse(text))
+    except (ValueError, ArithmeticError):
+        raise InputError(f"{quote(text)} is not a date", place=place) from None
 
 
 def read_date(
@@ -76,6 +88,8 @@ _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
 
 
 def _parse(text: str, day_first: bool, default: datetime) -> datetime:
+    from dateutil import parser
+
     return parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
 
 
@@ -88,18 +102,18 @@ def _zone(name: str | None, offset_seconds: int | None) -> tzinfo | None:
     return None
 
 
-def in_utc(moment: datetime) -> datetime:
+def _in_utc(moment: datetime) -> datetime:
     aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     return aware.astimezone(UTC).replace(microsecond=0)
 
 
 def write_date(moment: datetime) -> str:
-    return in_utc(moment).isoformat().replace("+00:00", "Z")
+    return _in_utc(moment).isoformat().replace("+00:00", "Z")
 
 
 def show_moment(moment: datetime) -> str:
     """By this computer's clock, and in UTC for comparing with another's."""
-    utc = in_utc(moment)
+    utc = _in_utc(moment)
     # Another program's manifest may have a date at the very edge of the calendar.
     local = utc.astimezone() if NO_START < utc < NO_END else utc
     clock = "%H:%M:%S" if utc.second else "%H:%M"

@@ -9,6 +9,8 @@ from typing import Any
 
 from ballotmesh.model.manifest.dates import END_OF_DAY, NO_END, NO_START, read_date, write_date
 from ballotmesh.model.manifest.model import HALF, Manifest
+from ballotmesh.model.manifest.normalising import normalise
+from ballotmesh.model.manifest.schema import THRESHOLD_KEY
 from ballotmesh.model.manifest.thresholds import read_threshold
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
@@ -45,7 +47,7 @@ class DraftContest:
 
 @dataclass
 class Draft:
-    """It may be unfinished or wrong, and still be saved. `problems` says what is left to mend."""
+    """It may be unfinished or wrong, and still be saved. `problems` says what is left to fix."""
 
     title: str = ""
     # As typed, or empty.
@@ -72,8 +74,6 @@ class Draft:
 
     def to_manifest(self, source: Path | str = "") -> Manifest:
         """Raises the first of the problems, if there are any."""
-        from ballotmesh.model.manifest.normalising import normalise
-
         with reading(source):
             for problem in self.problems():
                 raise problem
@@ -198,8 +198,6 @@ def _contest_entry(
     contest: DraftContest, contest_id: str, order: int, candidates: list[dict[str, Any]]
 ) -> dict[str, Any]:
     """The contest as ElectionGuard describes it. Its candidates are added to `candidates`."""
-    from ballotmesh.model.manifest.schema import THRESHOLD_KEY
-
     names = _choices(contest)
     selections = []
     for index, (name, made_id) in enumerate(zip(names, _ids(names, "choice"), strict=True)):

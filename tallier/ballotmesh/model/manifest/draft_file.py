@@ -1,42 +1,34 @@
 """The short TOML file that holds a draft."""
 
 import re
-import tomllib
+from collections.abc import Mapping
 from datetime import date, time
 from pathlib import Path
 from typing import Any
-
-import tomli_w
 
 from ballotmesh.model.manifest.draft import Draft, DraftContest
 from ballotmesh.model.manifest.thresholds import THRESHOLD_ADVICE
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.files import write_durably
-from ballotmesh.support.shapes import Default, Shape, conform
+from ballotmesh.support.schema import Text, validate
 from ballotmesh.support.spelling import fold_heading, quote, suggestion
 from ballotmesh.support.textfile import read_text
 
 _VERSION = 1
 # Text pasted from a web page has these where it shows spaces.
 _NO_BREAK_SPACE = "\xa0"
-_ELECTION: dict[str, Shape] = {
-    "version": Default(int, _VERSION),
-    "title": Default(str, ""),
-    "start": Default(str, ""),
-    "end": Default(str, ""),
-    "contests": Default([dict], []),
-}
-_CONTEST: dict[str, Shape] = {
-    "id": Default(str, ""),
-    "name": Default(str, ""),
-    "text": Default(str, ""),
-    "motion": Default(bool, False),
-    "threshold": Default(str, ""),
-    "seats": Default(int, 1),
-    "marks": Default(int),
-    "write_in": Default(bool, False),
-    "candidates": Default([str], []),
+_ELECTION = {"version": int, "title": Text, "start": Text, "end": Text, "contests": list[dict]}
+_CONTEST = {
+    "id": Text,
+    "name": Text,
+    "text": Text,
+    "motion": bool,
+    "threshold": Text,
+    "seats": int,
+    "marks": int,
+    "write_in": bool,
+    "candidates": list[Text],
 }
 _SYNONYMS = {"contest": "contests", "start_date": "start", "end_date": "end"}
 _SYNTAX_ERROR = re.compile(r"(?P<cause>.*) \(at (?P<place>[^()]*)\)", re.DOTALL)
@@ -54,11 +46,11 @@ def load_draft(path: Path | str) -> Draft:
 def parse_draft(text: str, source: Path | str) -> Draft:
     with reading(source):
         election = _members(_parse_toml(text.replace(_NO_BREAK_SPACE, " ")), _ELECTION, "")
-        if election.pop("version") != _VERSION:
+        if election.pop("version", _VERSION) != _VERSION:
             raise InputError(f"this program reads only version {_VERSION}", place="version")
         contests = [
             DraftContest(**_members(entry, _CONTEST, f"contest {number}"))
-            for number, entry in enumerate(election.pop("contests"), 1)
+            for number, entry in enumerate(election.pop("contests", []), 1)
         ]
         return Draft(**election, contests=contests)
 
@@ -66,12 +58,14 @@ def parse_draft(text: str, source: Path | str) -> Draft:
 def save_draft(draft: Draft, path: Path | str) -> None:
     """Replaces the file whole or not at all."""
     try:
-        write_durably(Path(path), draft_as_toml(draft).encode(errors="replace"))
+        write_durably(Path(path), _as_toml(draft).encode(errors="replace"))
     except OSError as error:
         raise InputError(f"cannot be written: {(error.strerror or '').lower()}", path) from None
 
 
-def draft_as_toml(draft: Draft) -> str:
+def _as_toml(draft: Draft) -> str:
+    import tomli_w
+
     head = {"version": _VERSION, "title": draft.title}
     head |= {key: text for key, text in (("start", draft.start), ("end", draft.end)) if text}
     parts = [tomli_w.dumps(head)]
@@ -86,6 +80,8 @@ def draft_as_toml(draft: Draft) -> str:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
     too_deep = InputError(f"nested more than {limits.MAX_JSON_DEPTH} levels deep")
     if not text.strip():
         raise InputError("is empty")
@@ -105,28 +101,23 @@ def _parse_toml(text: str) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {cause}", place=parts["place"]) from None
 
 
-def _members(table: dict[str, Any], shape: dict[str, Shape], place: str) -> dict[str, Any]:
+def _members(table: dict[str, Any], types: Mapping[str, Any], place: str) -> dict[str, Any]:
     """An unknown key is refused: a misspelt "seats" would otherwise change the election."""
     members: dict[str, Any] = {}
     for spelled, value in table.items():
         key = fold_heading(spelled).replace(" ", "_")
         key = _SYNONYMS.get(key, key)
-        if key not in shape:
+        if key not in types:
             above = place and key in _ELECTION
-            hint = "; put it above the first contest" if above else suggestion(spelled, shape)
+            hint = "; put it above the first contest" if above else suggestion(spelled, types)
             raise InputError(f"unknown key {quote(spelled)}{hint}", place=place)
         if key in members:
             raise InputError(f"{key!r} is given twice", place=place)
         if key == "contests" and isinstance(value, dict):
             value = [value]
+        where = f"{place}, {key}" if place else key
         if key == "threshold" and type(value) in (int, float):
-            raise InputError(
-                f"a bare number is unclear; {THRESHOLD_ADVICE}", place=f"{place}, {key}"
-            )
-        members[key] = value.isoformat() if isinstance(value, date | time) else value
-    return {
-        key: conform(
-            members.get(key), member, f"{place}, {key}" if place else key, typed_by_hand=True
-        )
-        for key, member in shape.items()
-    }
+            raise InputError(f"a bare number is unclear; {THRESHOLD_ADVICE}", place=where)
+        value = value.isoformat() if isinstance(value, date | time) else value
+        members[key] = validate(value, types[key], where, typed_by_hand=True)
+    return members

@@ -11,7 +11,9 @@ from ballotmesh.support.jsonfile import parse_json_text
 from ballotmesh.support.textfile import read_text
 
 
-def load(path: Path) -> Manifest:
+def load_manifest(path: Path | str) -> Manifest:
+    """Checked and normalised, from JSON or the short TOML file."""
+    path = Path(path)
     text = read_text(path, limits.MAX_MANIFEST_BYTES)
     # No TOML document begins with a brace.
     if text.lstrip().startswith("{") or path.suffix.lower() == ".json":

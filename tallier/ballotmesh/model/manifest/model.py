@@ -8,6 +8,8 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 
+from msgspec import Struct
+
 HALF = Fraction(1, 2)
 
 
@@ -38,8 +40,8 @@ class Threshold:
     text: str
 
 
-@dataclass(frozen=True)
-class Selection:
+# A Struct is much quicker to make than a dataclass, and a manifest may have thousands.
+class Selection(Struct, frozen=True, gc=False):
     id: str
     sequence_order: int
     description_hash: int

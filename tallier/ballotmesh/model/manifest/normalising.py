@@ -3,27 +3,27 @@
 import json
 from collections.abc import Collection
 from datetime import UTC
-from operator import itemgetter
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ballotmesh.model.manifest.dates import END_OF_DAY, read_date, write_date
 from ballotmesh.model.manifest.model import HALF, Manifest
-from ballotmesh.model.manifest.parsing import (
+from ballotmesh.model.manifest.parsing import parse_manifest
+from ballotmesh.model.manifest.schema import SEATS_KEY, THRESHOLD_KEY, ContestEntry, Document
+from ballotmesh.model.manifest.structure import (
     check_structure,
-    parse,
     require_distinct,
     require_range,
     threshold_of,
 )
-from ballotmesh.model.manifest.schema import MANIFEST, SEATS_KEY, THRESHOLD_KEY
-from ballotmesh.suites.standard.reference import electionguard
 from ballotmesh.support.errors import InputError, reading
-from ballotmesh.support.schema import check_id
-from ballotmesh.support.shapes import conform
+from ballotmesh.support.schema import check_id, validate
 from ballotmesh.support.spelling import quote, suggestion
 
-_SUMMABLE = [variation.value for variation in electionguard.manifest.SUPPORTED_VOTE_VARIATIONS]
+_SUMMABLE = ("one_of_m", "approval", "majority", "n_of_m", "plurality", "super_majority")
 _LISTS_WITH_IDS = ("geopolitical_units", "parties", "candidates", "contests", "ballot_styles")
 
 
@@ -32,55 +32,62 @@ def normalise(value: Any, source: Path | str) -> Manifest:
         first = value[0] if isinstance(value, list) and value else value
         if isinstance(first, dict) and "style_id" in first and "election_scope_id" not in first:
             raise InputError("holds ballots, but the election's manifest is expected here")
-        document = conform(value, MANIFEST, typed_by_hand=True)
+        document = validate(value, Document, typed_by_hand=True)
         check_structure(document)
         _check_ids(document)
         _check_references(document)
         _normalise_dates(document)
-        for index, contest in enumerate(document["contests"]):
+        for index, contest in enumerate(document.contests):
             _normalise_contest(contest, f"contests[{index}]")
             _normalise_threshold(contest, f"contests[{index}]")
-    document["spec_version"] = "1.0"
-    document["contests"].sort(key=itemgetter("sequence_order"))
+    document.spec_version = "1.0"
+    document.contests.sort(key=attrgetter("sequence_order"))
+    return parse_manifest(_file_bytes(document), source)
+
+
+def _file_bytes(document: Document) -> bytes:
+    members = msgspec.to_builtins(document)
+    for contest in members["contests"]:
+        for key in (SEATS_KEY, THRESHOLD_KEY):
+            if contest[key] is None:
+                del contest[key]
     # ASCII, so that a reader which assumes another encoding still gets the same hashes.
-    return parse(json.dumps(document, indent=1).encode("ascii") + b"\n", source)
+    return json.dumps(members, indent=1).encode("ascii") + b"\n"
 
 
-def _check_ids(document: dict[str, Any]) -> None:
-    check_id(document["election_scope_id"], "election_scope_id")
-    lists = {key: document[key] for key in _LISTS_WITH_IDS}
-    for index, contest in enumerate(document["contests"]):
-        lists[f"contests[{index}].ballot_selections"] = contest["ballot_selections"]
+def _check_ids(document: Document) -> None:
+    check_id(document.election_scope_id, "election_scope_id")
+    lists = {key: getattr(document, key) for key in _LISTS_WITH_IDS}
+    for index, contest in enumerate(document.contests):
+        lists[f"contests[{index}].ballot_selections"] = contest.ballot_selections
     for place, entries in lists.items():
         require_distinct(entries, "object_id", place)
         for index, entry in enumerate(entries):
-            check_id(entry["object_id"], f"{place}[{index}].object_id")
-    require_distinct(document["contests"], "sequence_order", "contests")
+            check_id(entry.object_id, f"{place}[{index}].object_id")
+    require_distinct(document.contests, "sequence_order", "contests")
 
 
-def _check_references(document: dict[str, Any]) -> None:
+def _check_references(document: Document) -> None:
     # A selection may name no listed candidate, as in the library's own samples: it shows its id.
-    units, parties = (
-        dict.fromkeys(entry["object_id"] for entry in document[key])
-        for key in ("geopolitical_units", "parties")
-    )
-    for index, candidate in enumerate(document["candidates"]):
-        _require_known(candidate["party_id"], parties, "party", f"candidates[{index}].party_id")
+    units = dict.fromkeys(unit.object_id for unit in document.geopolitical_units)
+    parties = dict.fromkeys(party.object_id for party in document.parties or ())
+    for index, candidate in enumerate(document.candidates or ()):
+        _require_known(candidate.party_id, parties, "party", f"candidates[{index}].party_id")
     units_on_ballots = set()
-    for index, style in enumerate(document["ballot_styles"]):
-        for unit in style["geopolitical_unit_ids"] or ():
+    for index, style in enumerate(document.ballot_styles):
+        for unit in style.geopolitical_unit_ids or ():
             _require_known(unit, units, "unit", f"ballot_styles[{index}].geopolitical_unit_ids")
             units_on_ballots.add(unit)
-    for index, contest in enumerate(document["contests"]):
+    for index, contest in enumerate(document.contests):
         place = f"contests[{index}]"
-        unit = contest["electoral_district_id"]
+        unit = contest.electoral_district_id
         _require_known(unit, units, "unit", f"{place}.electoral_district_id")
         if unit not in units_on_ballots:
             cause = f"nobody could vote in it: no ballot style has the unit {quote(unit)}"
             raise InputError(cause, place=place)
-    units_with_contests = {contest["electoral_district_id"] for contest in document["contests"]}
-    for index, style in enumerate(document["ballot_styles"]):
-        if units_with_contests.isdisjoint(style["geopolitical_unit_ids"] or ()):
+    units_with_contests = {contest.electoral_district_id for contest in document.contests}
+    for index, style in enumerate(document.ballot_styles):
+        if units_with_contests.isdisjoint(style.geopolitical_unit_ids or ()):
             raise InputError("this ballot style has no contests", place=f"ballot_styles[{index}]")
 
 
@@ -90,17 +97,17 @@ def _require_known(object_id: str | None, known: Collection[str], kind: str, pla
         raise InputError(cause, place=place)
 
 
-def _normalise_dates(document: dict[str, Any]) -> None:
+def _normalise_dates(document: Document) -> None:
     # As in ElectionGuard, a manifest's time without an offset is UTC.
-    start = read_date(document["start_date"], "start_date", zone=UTC)
-    end = read_date(document["end_date"], "end_date", END_OF_DAY, UTC)
+    start = read_date(document.start_date, "start_date", zone=UTC)
+    end = read_date(document.end_date, "end_date", END_OF_DAY, UTC)
     if end < start:
         raise InputError("the election ends before it starts", place="end_date")
-    document.update(start_date=write_date(start), end_date=write_date(end))
+    document.start_date, document.end_date = write_date(start), write_date(end)
 
 
-def _normalise_contest(contest: dict[str, Any], place: str) -> None:
-    selections, variation = contest["ballot_selections"], contest["vote_variation"]
+def _normalise_contest(contest: ContestEntry, place: str) -> None:
+    selections, variation = contest.ballot_selections, contest.vote_variation.value
     if variation not in _SUMMABLE:
         raise InputError(
             f"{variation!r} voting cannot be counted by adding up encrypted marks;"
@@ -109,26 +116,24 @@ def _normalise_contest(contest: dict[str, Any], place: str) -> None:
         )
     for key in ("sequence_order", "candidate_id"):
         require_distinct(selections, key, f"{place}.ballot_selections")
-    for key in ("number_elected", "votes_allowed"):
-        require_range(contest, key, 1, len(selections), place)
-    selections.sort(key=itemgetter("sequence_order"))
+    require_range(contest.number_elected, 1, len(selections), f"{place}.number_elected")
+    require_range(contest.votes_allowed, 1, len(selections), f"{place}.votes_allowed")
+    selections.sort(key=attrgetter("sequence_order"))
 
     # The library proves a ballot against number_elected, other verifiers against votes_allowed.
-    seats = contest.pop(SEATS_KEY) or contest["number_elected"]
-    usual_limit = len(selections) if variation == "approval" else contest["number_elected"]
-    limit = contest["votes_allowed"] or usual_limit
-    contest.update(number_elected=limit, votes_allowed=limit)
-    if seats != limit:
-        contest[SEATS_KEY] = seats
+    seats = contest.seats or contest.number_elected
+    usual_limit = len(selections) if variation == "approval" else contest.number_elected
+    limit = contest.votes_allowed or usual_limit
+    contest.number_elected = contest.votes_allowed = limit
+    contest.seats = None if seats == limit else seats
 
 
-def _normalise_threshold(contest: dict[str, Any], place: str) -> None:
-    threshold, variation = threshold_of(contest, place), contest["vote_variation"]
-    del contest[THRESHOLD_KEY]
+def _normalise_threshold(contest: ContestEntry, place: str) -> None:
+    threshold, variation = threshold_of(contest, place), contest.vote_variation.value
     if threshold is None:
         if variation == "super_majority":
             raise InputError(
-                f"{quote(contest['name'])} needs a super-majority, and states no threshold;"
+                f"{quote(contest.name)} needs a super-majority, and states no threshold;"
                 f' add one to the contest, like "{THRESHOLD_KEY}": "2/3"',
                 place=place,
             )
@@ -136,4 +141,4 @@ def _normalise_threshold(contest: dict[str, Any], place: str) -> None:
     if variation in ("majority", "super_majority") and threshold.share <= HALF:
         cause = f"must be more than half in a {variation!r} contest"
         raise InputError(cause, place=f"{place}.{THRESHOLD_KEY}")
-    contest[THRESHOLD_KEY] = threshold.text
+    contest.threshold = threshold.text

@@ -10,29 +10,35 @@ from collections.abc import Sequence
 from ballotmesh.model.manifest.model import Role
 from ballotmesh.support.spelling import fold
 
-_FOR = re.compile(
+_FOR = (
     "yes|for|aye|yea|in favou?r|approved?|accept|adopt|agree|support|retain"
     "|ja|dafür|voor|oui|pour|s[iíì]|sim|a favor"
 )
-_AGAINST = re.compile(
+_AGAINST = (
     "no|against|nay|opposed?|reject(ed)?|disapprove|disagree|(do )?not (approve|retain|in favou?r)"
     "|nein|dagegen|nee|tegen|nej|nei|non|contre|não|(en )?contra"
 )
-_ABSTAIN = re.compile(
+_ABSTAIN = (
     r"(abstain(s|ed|ing)?|abstentions?)( vote| (from|on) (voting|this|(the|this) \w+))?"
     "|blank (vote|ballot)|(stimm)?enthaltung|onthouding"
     "|vote blanc|abstención|voto en blanco|abstenção|astensione|astenuto"
+)
+_WRITE_IN = r"write[ -]?ins?( candidate)?( #?\d+)?"
+# Each group has the name of a Role.
+_WORDINGS = re.compile(
+    f"(?P<WRITE_IN>{_WRITE_IN})|(?P<ABSTAIN>{_ABSTAIN})|(?P<FOR>{_FOR})|(?P<AGAINST>{_AGAINST})"
 )
 # Each could be a name or a real answer, so it is an abstention only beside a For and an Against.
 _NEITHER = re.compile(
     "blank|blanco?|present|neutral|no (vote|opinion)|withh[eo]ld|don't know|undecided"
 )
-_WRITE_IN = re.compile(r"write[ -]?ins?( candidate)?( #?\d+)?")
 # "I agree", "For the motion" and "Yes, repair it" are each the bare answer.
 _ANSWER = re.compile(
     r"(?:i )?(?:vote (?!blanc))?(.*?)"
     r"(?: (?:of )?(?:the|this) (?:motion|resolution|proposal|amendment))?(?: ?[,:;.!(/].*| - .*)?"
 )
+# Rules out most names, much faster than _ANSWER can.
+_ANSWER_START = re.compile(f"(?:i )?(?:vote )?(?:{_WORDINGS.pattern}|{_NEITHER.pattern})")
 _LONGEST_ANSWER = 200
 # How ElectionGuard's own manifests mark a referendum's answers.
 _ID_ENDINGS = {"-affirmative": Role.FOR, "-negative": Role.AGAINST}
@@ -41,6 +47,8 @@ _ID_ENDINGS = {"-affirmative": Role.FOR, "-negative": Role.AGAINST}
 def roles_of(choices: Sequence[tuple[str, str, bool]], seats: int) -> list[Role]:
     """The role of each of a contest's choices, given as (candidate id, name, is a write-in)."""
     roles = [_role(*choice) for choice in choices]
+    if Role.FOR not in roles and Role.AGAINST not in roles:
+        return roles
     as_motion = [
         Role.ABSTAIN if _NEITHER.fullmatch(_answer(name)) else role
         for role, (_, name, _) in zip(roles, choices, strict=True)
@@ -52,16 +60,15 @@ def roles_of(choices: Sequence[tuple[str, str, bool]], seats: int) -> list[Role]
 
 
 def _answer(name: str) -> str:
-    parts = _ANSWER.fullmatch(fold(name[:_LONGEST_ANSWER]))
+    folded = fold(name[:_LONGEST_ANSWER])
+    parts = _ANSWER_START.match(folded) and _ANSWER.fullmatch(folded)
     return parts[1] if parts else ""
 
 
 def _role(candidate_id: str, name: str, is_write_in: bool) -> Role:
-    answer = _answer(name)
-    if is_write_in or _WRITE_IN.fullmatch(answer):
+    if is_write_in:
         return Role.WRITE_IN
-    for pattern, role in ((_ABSTAIN, Role.ABSTAIN), (_FOR, Role.FOR), (_AGAINST, Role.AGAINST)):
-        if pattern.fullmatch(answer):
-            return role
-    endings = (role for ending, role in _ID_ENDINGS.items() if candidate_id.endswith(ending))
-    return next(endings, Role.CANDIDATE)
+    if wording := _WORDINGS.fullmatch(_answer(name)):
+        return Role[str(wording.lastgroup)]
+    _, hyphen, ending = candidate_id.rpartition("-")
+    return _ID_ENDINGS.get(hyphen + ending, Role.CANDIDATE)

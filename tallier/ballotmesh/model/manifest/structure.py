@@ -1,0 +1,67 @@
+"""Bounds the work that a manifest can cause, and requires that each id means one thing."""
+
+from collections.abc import Iterable
+
+from ballotmesh.model.manifest.model import Threshold
+from ballotmesh.model.manifest.schema import SEATS_KEY, THRESHOLD_KEY, ContestEntry, Document
+from ballotmesh.model.manifest.thresholds import read_threshold
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import quote
+
+
+def check_structure(document: Document) -> None:
+    contests, styles = document.contests, document.ballot_styles
+    selection_count = sum(len(contest.ballot_selections) for contest in contests)
+    _require_count(len(contests), limits.MAX_CONTESTS, "contests", "contests")
+    _require_count(selection_count, limits.MAX_SELECTIONS, "selections", "contests")
+    _require_count(len(styles), limits.MAX_STYLES, "ballot styles", "ballot_styles")
+    require_distinct(contests, "object_id", "contests")
+    require_distinct(styles, "object_id", "ballot_styles")
+    for index, contest in enumerate(contests):
+        _check_contest(contest, f"contests[{index}]")
+
+
+def _check_contest(contest: ContestEntry, place: str) -> None:
+    selections, selections_place = contest.ballot_selections, f"{place}.ballot_selections"
+    count, last_order = len(selections), limits.MAX_SEQUENCE_ORDER
+    _require_count(count, limits.MAX_SELECTIONS_IN_CONTEST, "selections", selections_place)
+    require_distinct(selections, "object_id", selections_place)
+    require_range(contest.sequence_order, 0, last_order, f"{place}.sequence_order")
+    require_range(contest.number_elected, 0, count, f"{place}.number_elected")
+    require_range(contest.seats, 1, count, f"{place}.{SEATS_KEY}")
+    threshold_of(contest, place)
+    reserved = {placeholder.object_id for placeholder in contest.placeholders(count)}
+    for index, selection in enumerate(selections):
+        where = f"{selections_place}[{index}]"
+        require_range(selection.sequence_order, 0, last_order, f"{where}.sequence_order")
+        if selection.object_id in reserved:
+            cause = f"{quote(selection.object_id)} is the id of one of the placeholders"
+            raise InputError(cause, place=f"{where}.object_id")
+
+
+def threshold_of(contest: ContestEntry, place: str = "") -> Threshold | None:
+    text = contest.threshold
+    return None if text is None else read_threshold(text, f"{place}.{THRESHOLD_KEY}")
+
+
+def _require_count(count: int, most: int, things: str, place: str) -> None:
+    if count == 0:
+        raise InputError(f"there are no {things}", place=place)
+    if count > most:
+        raise InputError(f"{count:,} {things} are more than the limit of {most:,}", place=place)
+
+
+def require_range(number: int | None, least: int, most: int, place: str) -> None:
+    if number is not None and not least <= number <= most:
+        cause = f"must be from {least} to {most:,}, but is {str(number)[:20]}"
+        raise InputError(cause, place=place)
+
+
+def require_distinct(entries: Iterable[object], key: str, place: str) -> None:
+    first_at: dict[object, int] = {}
+    for index, entry in enumerate(entries):
+        if (first := first_at.setdefault(value := getattr(entry, key), index)) != index:
+            shown = quote(value) if isinstance(value, str) else value
+            cause = f"{shown} is already used by {place}[{first}]"
+            raise InputError(cause, place=f"{place}[{index}].{key}")
