@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -37,6 +37,23 @@ _WORDINGS = {
 }
 # Looking for likenesses is slow, and no real object has more unknown keys than this.
 _MAX_UNKNOWN_KEYS = 8
+# msgspec's paths do not name the keys of a dictionary.
+_ANY_KEY = "[...]"
+_STEP = re.compile(r"\[[^\]]*\]|\.[^.\[]+")
+
+
+class _Part(NamedTuple):
+    """A value within a document."""
+
+    # The last step of msgspec's path to it.
+    step: str
+    place: str
+    value: Any
+    info: Any
+
+    @property
+    def expected(self) -> Any:
+        return self.info.types[0] if isinstance(self.info, inspect.UnionType) else self.info
 
 
 def validate(value: Any, kind: type[_T], place: str = "", *, typed_by_hand: bool = False) -> _T:
@@ -46,16 +63,18 @@ def validate(value: Any, kind: type[_T], place: str = "", *, typed_by_hand: bool
     and 2.0 and "2" are both the number 2.
     """
     if typed_by_hand:
-        for part in _parts(value, _type_info(kind), place):
-            _refuse_misspelt_keys(*part)
+        _refuse_misspelt_keys(_Part("", place, value, _type_info(kind)))
     try:
         return msgspec.convert(value, kind, strict=not typed_by_hand, dec_hook=_parse)
     except msgspec.ValidationError as error:
         message, _, path = str(error).partition(" - at `$")
-        where = (place + path.removesuffix("`")).removeprefix(".")
-        parts = (part for part in _parts(value, _type_info(kind), place) if part[0] == where)
-        _, found, expected = next(parts, (where, None, None))
-        raise InputError(_cause(message, found, expected), place=where) from None
+        failed = _Part("", place, value, _type_info(kind))
+        for step in _STEP.findall(path.removesuffix("`")):
+            unknown = _Part(step, (failed.place + step).removeprefix("."), None, None)
+            failed = next((part for part in _children(failed) if _is_at(part, step)), unknown)
+        raise InputError(
+            _cause(message, failed.value, failed.expected), place=failed.place
+        ) from None
 
 
 def check_id(text: str, place: str) -> None:
@@ -73,27 +92,42 @@ def _parse(kind: Any, value: Any) -> Any:
     return kind.parse(value)
 
 
-def _parts(value: Any, info: Any, place: str) -> Iterator[tuple[str, Any, Any]]:
-    """The place, value and expected type of everything in `value`."""
-    if isinstance(info, inspect.UnionType):
-        info = info.types[0]
-    yield place, value, info
+def _children(part: _Part) -> Iterator[_Part]:
+    place, value, info = part.place, part.value, part.expected
+    prefix = f"{place}." if place else ""
     if isinstance(info, _Object) and isinstance(value, dict):
         for field in info.fields:
             if (key := field.encode_name) in value:
-                yield from _parts(value[key], field.type, f"{place}.{key}" if place else key)
+                yield _Part(f".{key}", prefix + key, value[key], field.type)
+    elif isinstance(info, inspect.DictType) and isinstance(value, dict):
+        for key, item in value.items():
+            yield _Part(_ANY_KEY, prefix + printable(key[:80]), item, info.value_type)
     elif isinstance(info, inspect.CollectionType) and isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _parts(item, info.item_type, f"{place}[{index}]")
+            yield _Part(f"[{index}]", f"{place}[{index}]", item, info.item_type)
 
 
-def _refuse_misspelt_keys(place: str, value: Any, info: Any) -> None:
-    if isinstance(info, _Object) and isinstance(value, dict):
-        known = [field.encode_name for field in info.fields]
-        absent = [key for key in known if key not in value]
-        for key in [key for key in value if key not in known][:_MAX_UNKNOWN_KEYS]:
+def _is_at(part: _Part, step: str) -> bool:
+    """Of a dictionary's values, the path means the first that is not valid."""
+    if step != _ANY_KEY:
+        return part.step == step
+    try:
+        msgspec.convert(part.value, getattr(part.info, "cls", Any), dec_hook=_parse)
+    except msgspec.ValidationError:
+        return True
+    return False
+
+
+def _refuse_misspelt_keys(part: _Part) -> None:
+    if isinstance(part.expected, _Object) and isinstance(part.value, dict):
+        known = [field.encode_name for field in part.expected.fields]
+        absent = [key for key in known if key not in part.value]
+        for key in [key for key in part.value if key not in known][:_MAX_UNKNOWN_KEYS]:
             if (meant := nearest(key, absent, likeness=0.85)) is not None:
-                raise InputError(f"unknown key {quote(key)}; did you mean {meant!r}?", place=place)
+                cause = f"unknown key {quote(key)}; did you mean {meant!r}?"
+                raise InputError(cause, place=part.place)
+    for child in _children(part):
+        _refuse_misspelt_keys(child)
 
 
 def _cause(message: str, found: Any, expected: Any) -> str:

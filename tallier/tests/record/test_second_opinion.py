@@ -178,3 +178,4 @@ def test_only_the_flag_needs_the_library(honest_record):
     assert refused.returncode == 2
     assert "pip install '.[electionguard]'" in refused.stderr
     assert "Checking" not in refused.stderr
+    assert verify_without_it().returncode == 0

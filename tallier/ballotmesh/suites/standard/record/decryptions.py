@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.batch import Batch, suspects
@@ -12,12 +14,18 @@ from ballotmesh.suites import DecryptionError, Share, Target, combine_shares
 from ballotmesh.suites.base.ballot import place_of
 from ballotmesh.suites.base.problems import CheckError, Problem, ballot_named, noting
 from ballotmesh.suites.base.record_format import Findings, Keys, NonceUse
+from ballotmesh.suites.base.record_json import Unsigned, parse_file
 from ballotmesh.suites.standard.ballots.reading import read_ballot
-from ballotmesh.suites.standard.fields import Fields
 from ballotmesh.suites.standard.hashing import scalar_bytes
-from ballotmesh.suites.standard.record.files import fields_of, members_by_id
 from ballotmesh.suites.standard.record.keys import guardian_named
+from ballotmesh.suites.standard.record.tallies import require_ids
 from ballotmesh.suites.standard.suite import share_challenge
+from ballotmesh.suites.standard.values import (
+    Named,
+    Pair,
+    PairProof,
+    Residue,
+)
 from ballotmesh.support.spelling import quote
 
 
@@ -26,6 +34,37 @@ class DecryptedFile(NamedTuple):
     data: bytes
     # What it must decrypt: the tally's targets, or a challenged ballot's bytes.
     encrypted: Sequence[Target] | bytes
+
+
+class _Part(Named):
+    guardian_id: str
+    missing_guardian_id: str
+    share: Residue
+    recovery_key: Residue
+    proof: PairProof
+
+
+class _Factor(Named):
+    guardian_id: str
+    share: Residue
+    proof: PairProof | None = None
+    recovered_parts: dict[str, _Part] | None = None
+
+
+class _Selection(Named):
+    tally: Unsigned
+    value: Residue
+    message: Pair
+    shares: list[_Factor]
+
+
+class _Contest(Named):
+    selections: dict[str, _Selection]
+
+
+class _Decrypted(Struct):
+    contests: dict[str, _Contest]
+    object_id: str = ""
 
 
 class _StatedShare(NamedTuple):
@@ -37,9 +76,7 @@ class _StatedShare(NamedTuple):
 
 class _StatedCount(NamedTuple):
     target: Target
-    tally: int
-    value: bytes
-    factors: dict[int, bytes]
+    selection: _Selection
     shares: list[_StatedShare]
     where: str
 
@@ -53,8 +90,8 @@ class DecryptionChecker:
         problems: list[Problem] = []
         counts: list[_StatedCount] = []
         for file in files:
-            with noting(problems), fields_of(file.name, file.data) as fields:
-                counts += self._read_file(fields, file)
+            with noting(problems):
+                counts += self._read_file(file)
         shares = [share for count in counts for share in count.shares]
         problems += (
             Problem("share-proof", stated.where, "its proof of correct decryption is false")
@@ -67,7 +104,11 @@ class DecryptionChecker:
         return Findings(
             len(files),
             problems,
-            [(stated.target, stated.tally) for stated in counts if stated.target.ballot_id is None],
+            [
+                (stated.target, int(stated.selection.tally))
+                for stated in counts
+                if stated.target.ballot_id is None
+            ],
             [
                 NonceUse(
                     hashlib.sha256(stated.commitments.pad).digest(),
@@ -78,23 +119,24 @@ class DecryptionChecker:
             ],
         )
 
-    def _read_file(self, fields: Fields, file: DecryptedFile) -> Iterator[_StatedCount]:
+    def _read_file(self, file: DecryptedFile) -> Iterator[_StatedCount]:
+        stated = parse_file(file.name, file.data, _Decrypted)
         if isinstance(file.encrypted, bytes):
-            targets, owner = (
-                self._targets_on(file.encrypted),
-                ballot_named(fields.text("object_id")),
-            )
+            targets, owner = self._targets_on(file.encrypted), ballot_named(stated.object_id)
         else:
             targets, owner = file.encrypted, file.name
         by_contest: dict[str, dict[str, Target]] = {}
         for target in targets:
             by_contest.setdefault(target.contest_id, {})[target.selection_id] = target
-        contests = members_by_id(fields, "contests", by_contest)
+        require_ids(stated.contests, f"{file.name}, contests", by_contest)
         for contest in self.keys.scheme.manifest.contests:
             if contest.id in by_contest:
                 # Earlier versions of the library also published a ballot's placeholders.
                 real, known = [entry.id for entry in contest.selections], by_contest[contest.id]
-                selections = members_by_id(contests[contest.id], "selections", real, known)
+                selections = stated.contests[contest.id].selections
+                require_ids(
+                    selections, f"{file.name}, contests.{contest.id}.selections", real, known
+                )
                 for selection_id, selection in selections.items():
                     where = f"{owner}, {place_of(contest.id, selection_id)}"
                     yield self._read_count(selection, known[selection_id], where)
@@ -108,56 +150,43 @@ class DecryptionChecker:
             for entry in contest.selections
         ]
 
-    def _read_count(self, fields: Fields, target: Target, where: str) -> _StatedCount:
-        if fields.child("message").pair() != target.ciphertext:
+    def _read_count(self, stated: _Selection, target: Target, where: str) -> _StatedCount:
+        if stated.message.pair != target.ciphertext:
             detail = "what was decrypted is not what the ballots give"
             raise CheckError("decrypted-ciphertext", where, detail)
-        entries = fields.children("shares")
-        if sorted(entry.text("guardian_id") for entry in entries) != sorted(self._numbers):
+        if sorted(factor.guardian_id for factor in stated.shares) != sorted(self._numbers):
             raise CheckError("share-set", where, "it must have one share for each guardian")
-        return _StatedCount(
-            target,
-            fields.whole("tally"),
-            fields.residue("value"),
-            {self._numbers[entry.text("guardian_id")]: entry.residue("share") for entry in entries},
-            [share for entry in entries for share in self._read_shares(entry, target, where)],
-            where,
-        )
+        shares = [one for each in stated.shares for one in self._read_shares(each, target, where)]
+        return _StatedCount(target, stated, shares, where)
 
-    def _read_shares(self, fields: Fields, target: Target, place: str) -> Iterator[_StatedShare]:
-        dealer_id = fields.text("guardian_id")
+    def _read_shares(self, factor: _Factor, target: Target, place: str) -> Iterator[_StatedShare]:
+        dealer_id, parts = factor.guardian_id, factor.recovered_parts
         dealer, where = self._numbers[dealer_id], f"{place}, {guardian_named(dealer_id)}"
-        is_present = dealer in self.present
-        if fields.has("proof") != is_present or fields.has("recovered_parts") == is_present:
+        if dealer in self.present and factor.proof and parts is None:
+            yield self._read_share(factor, factor.proof, target, dealer, where)
+            return
+        if dealer in self.present or factor.proof or parts is None:
             detail = "a present guardian must give a proof, and a missing one recovered parts"
             raise CheckError("share-set", where, detail)
-        if is_present:
-            yield self._read_share(fields, target, dealer, dealer, where)
-            return
-        parts = fields.child("recovered_parts")
         if sorted(self._numbers.get(holder_id, 0) for holder_id in parts) != list(self.present):
             raise CheckError("share-set", where, "it must have a part from each present guardian")
-        for holder_id in parts:
-            part, holder = parts.child(holder_id), self._numbers[holder_id]
+        for holder_id, part in parts.items():
             where = f"{place}, {guardian_named(holder_id)} for the missing {quote(dealer_id)}"
-            if (part.text("guardian_id"), part.text("missing_guardian_id")) != (
-                holder_id,
-                dealer_id,
-            ):
+            if (part.guardian_id, part.missing_guardian_id) != (holder_id, dealer_id):
                 raise CheckError("share-set", where, "the part names other guardians")
-            if part.residue("recovery_key") != self.keys.scheme.context.share_key(holder, dealer):
+            key = self.keys.scheme.context.share_key(self._numbers[holder_id], dealer)
+            if part.recovery_key != key:
                 detail = "its recovery key does not follow from the missing guardian's commitments"
                 raise CheckError("recovery-key", where, detail)
-            yield self._read_share(part, target, holder, dealer, where)
+            yield self._read_share(part, part.proof, target, dealer, where)
 
     def _read_share(
-        self, fields: Fields, target: Target, guardian: int, dealer: int, where: str
+        self, stated: _Factor | _Part, proof: PairProof, target: Target, dealer: int, where: str
     ) -> _StatedShare:
-        if fields.text("object_id") != target.selection_id:
+        if stated.object_id != target.selection_id:
             raise CheckError("share-set", where, "the share names another selection")
-        stated = fields.child("proof")
-        share = Share(guardian, dealer, fields.residue("share"), stated.proof())
-        commitments, extended_hash = stated.pair(), self.keys.scheme.context.extended_hash
+        share = Share(self._numbers[stated.guardian_id], dealer, stated.share, proof.proof)
+        commitments, extended_hash = proof.pair, self.keys.scheme.context.extended_hash
         if share.proof.challenge != share_challenge(
             extended_hash, target.ciphertext, commitments, share.value
         ):
@@ -181,14 +210,16 @@ class DecryptionChecker:
             found = combine_shares(context, target.ciphertext, shares, self.present, target.most)
         except DecryptionError as error:
             raise CheckError("count", stated.where, str(error)) from None
-        for guardian_id, number in self._numbers.items():
-            if stated.factors[number] != found.factors[number - 1]:
-                where = f"{stated.where}, {guardian_named(guardian_id)}"
+        for factor in stated.selection.shares:
+            if factor.share != found.factors[self._numbers[factor.guardian_id] - 1]:
+                where = f"{stated.where}, {guardian_named(factor.guardian_id)}"
                 raise CheckError("recovered-share", where, "it is not what its parts give")
-        if stated.tally != found.count:
-            detail = f"it says {stated.tally:,}, but the shares decrypt to {found.count:,}"
+        if stated.selection.tally != found.count:
+            detail = (
+                f"it says {stated.selection.tally:,}, but the shares decrypt to {found.count:,}"
+            )
             raise CheckError("count", stated.where, detail)
-        if stated.value != context.suite.generator_power(found.count):
+        if stated.selection.value != context.suite.generator_power(found.count):
             raise CheckError("count", stated.where, "its value is not g to the power of its count")
 
     @property

@@ -23,17 +23,20 @@ from ballotmesh.suites.base.record_format import (
     RecordIndex,
     SecondOpinion,
 )
+from ballotmesh.suites.base.record_json import parse_file
 from ballotmesh.suites.base.record_names import DEVICES, MANIFEST
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.standard.record import documents, names
 from ballotmesh.suites.standard.record.decryptions import DecryptedFile, DecryptionChecker
-from ballotmesh.suites.standard.record.files import fields_of
 from ballotmesh.suites.standard.record.keys import check_constants, check_keys
 from ballotmesh.suites.standard.record.sizes import decrypted_bytes
 from ballotmesh.suites.standard.record.tallies import (
     check_coefficients,
     encrypted_tally_problems,
     max_tally_bytes,
+)
+from ballotmesh.suites.standard.values import (
+    Named,
 )
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.limits import MAX_JSON_BYTES, MIB
@@ -145,8 +148,7 @@ def _decrypted_files(
     awaited = {ballot.id for ballot in facts.challenged_ballots}
     for name, _ in index.files(names.DECRYPTED_BALLOTS):
         data = read_file(source, name, max_bytes)
-        with fields_of(name, data) as fields:
-            ballot_id = fields.text("object_id")
+        ballot_id = parse_file(name, data, Named).object_id
         if ballot_id not in awaited:
             detail = f"{name} decrypts it, but it is not a spoiled ballot, or is done twice"
             raise CheckError("challenged-ballots", ballot_named(ballot_id), detail)

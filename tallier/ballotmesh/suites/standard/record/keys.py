@@ -2,25 +2,59 @@
 
 from collections.abc import Sequence
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct, defstruct
 
 from ballotmesh.groups.modp import group
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.suites import Binding, Coefficient, Context
+from ballotmesh.suites import Binding, Coefficient, Context, Proof
 from ballotmesh.suites.base.problems import CheckError, Problem, noting
 from ballotmesh.suites.base.record_format import Keys, RecordIndex
+from ballotmesh.suites.base.record_json import Unsigned, parse_file
 from ballotmesh.suites.base.record_names import MANIFEST
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.base.record_versions import other_version, version_of_prime
 from ballotmesh.suites.standard.ballots.scheme import StandardScheme
-from ballotmesh.suites.standard.fields import Fields
 from ballotmesh.suites.standard.hashing import scalar_of
 from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.record.documents import CONSTANTS
-from ballotmesh.suites.standard.record.files import fields_of
 from ballotmesh.suites.standard.suite import STANDARD, base_hash, commitment_hash
+from ballotmesh.suites.standard.values import (
+    Residue,
+    Scalar,
+    WideHex,
+)
 from ballotmesh.support import limits
 from ballotmesh.support.spelling import quote
+
+_Constants = defstruct("_Constants", [(key, WideHex) for key in CONSTANTS])
+_Count = Annotated[int, Meta(ge=1, le=limits.MAX_GUARDIANS)]
+
+
+class _Context(Struct):
+    number_of_guardians: _Count
+    quorum: _Count
+    elgamal_public_key: Residue
+    manifest_hash: Scalar
+    commitment_hash: Scalar
+    crypto_base_hash: Scalar
+    crypto_extended_base_hash: Scalar
+
+
+class _SchnorrProof(Struct):
+    public_key: Residue
+    commitment: Residue
+    challenge: Scalar
+    response: Scalar
+
+
+class _GuardianFile(Struct):
+    guardian_id: str
+    sequence_order: Unsigned
+    election_public_key: Residue
+    election_commitments: list[Residue]
+    election_proofs: list[_SchnorrProof]
 
 
 class _Guardian(NamedTuple):
@@ -34,23 +68,24 @@ def guardian_named(guardian_id: str) -> str:
 
 
 def check_constants(source: RecordSource) -> None:
-    with fields_of(names.CONSTANTS, read_file(source, names.CONSTANTS)) as constants:
-        version = version_of_prime(constants.raw("large_prime"))
-        for key, number in CONSTANTS.items():
-            if not version and constants.number(key, group.ELEMENT_BYTES) != number:
-                raise CheckError("parameters", names.CONSTANTS, f"{key} is not the standard one")
-    if version:
+    data = read_file(source, names.CONSTANTS)
+    prime = parse_file(names.CONSTANTS, data, dict[str, Any]).get("large_prime")
+    if version := version_of_prime(prime):
         raise other_version(version, source.path)
+    stated = parse_file(names.CONSTANTS, data, _Constants)
+    for key, number in CONSTANTS.items():
+        if getattr(stated, key) != number:
+            raise CheckError("parameters", names.CONSTANTS, f"{key} is not the standard one")
 
 
 def check_keys(
     source: RecordSource, manifest: Manifest, index: RecordIndex, problems: list[Problem]
 ) -> Keys | None:
     """None, with at least one problem added, if the keys cannot be relied on."""
-    stated_bytes = read_file(source, names.CONTEXT)
-    with fields_of(names.CONTEXT, stated_bytes) as stated:
-        count = stated.whole("number_of_guardians", 1, limits.MAX_GUARDIANS)
-        quorum = stated.whole("quorum", 1, count)
+    stated = parse_file(names.CONTEXT, read_file(source, names.CONTEXT), _Context)
+    count = stated.number_of_guardians
+    if stated.quorum > count:
+        raise CheckError("format", f"{names.CONTEXT}, quorum", f"must be from 1 to {count}")
 
     index.list_folder(source, names.GUARDIANS)
     files = [name for name, _ in islice(index.files(names.GUARDIANS), count + 1)]
@@ -59,8 +94,9 @@ def check_keys(
         raise CheckError("guardian-roster", names.GUARDIANS, detail)
     guardians = []
     for name in files:
-        with noting(problems), fields_of(name, read_file(source, name)) as fields:
-            guardians.append(_guardian(fields, quorum))
+        with noting(problems):
+            file = parse_file(name, read_file(source, name), _GuardianFile)
+            guardians.append(_guardian(file, stated.quorum))
     if len(guardians) != count:
         return None
     guardians.sort()
@@ -68,28 +104,25 @@ def check_keys(
 
     coefficients = tuple(guardian.coefficients for guardian in guardians)
     context = Context(STANDARD, b"", STANDARD.manifest_hash(manifest), coefficients)
-    with fields_of(names.CONTEXT, stated_bytes) as stated:
-        _check_context(stated, context)
+    _check_context(stated, context)
     return Keys(StandardScheme(manifest, context), {entry.id: entry.number for entry in guardians})
 
 
-def _guardian(fields: Fields, quorum: int) -> _Guardian:
-    guardian_id, number = fields.text("guardian_id"), fields.whole("sequence_order")
-    where = guardian_named(guardian_id)
-    listed, proofs = fields.as_object("election_commitments"), fields.children("election_proofs")
-    commitments = [listed.residue(index) for index in listed]
+def _guardian(file: _GuardianFile, quorum: int) -> _Guardian:
+    number, where = int(file.sequence_order), guardian_named(file.guardian_id)
+    commitments, proofs = list(map(bytes, file.election_commitments)), file.election_proofs
     if len(commitments) != quorum or len(proofs) != quorum:
         detail = f"it must have {quorum} commitments, the quorum, each with a proof"
         raise CheckError("guardian-key", where, detail)
-    if fields.residue("election_public_key") != commitments[0]:
+    if file.election_public_key != commitments[0]:
         raise CheckError("guardian-key", where, "its public key is not its first commitment")
 
     coefficients = []
     for index, (commitment, stated) in enumerate(zip(commitments, proofs, strict=True)):
-        coefficient = Coefficient(commitment, stated.proof())
+        coefficient = Coefficient(commitment, Proof(int(stated.challenge), int(stated.response)))
         if (
-            stated.residue("public_key") != commitment
-            or coefficient.proof.challenge != scalar_of(commitment, stated.residue("commitment"))
+            stated.public_key != commitment
+            or coefficient.proof.challenge != scalar_of(commitment, stated.commitment)
             or not STANDARD.coefficient_is_proven(coefficient, Binding(b"", number, index))
         ):
             raise CheckError("guardian-proof", where, f"the proof of commitment {index} is false")
@@ -97,7 +130,7 @@ def _guardian(fields: Fields, quorum: int) -> _Guardian:
     if any(group.product((one, group.GENERATOR)) == after for one, after in pairwise(commitments)):
         detail = "its coefficients are consecutive, as the library's test mode makes them"
         raise CheckError("guardian-key", where, detail)
-    return _Guardian(number, guardian_id, tuple(coefficients))
+    return _Guardian(number, file.guardian_id, tuple(coefficients))
 
 
 def _check_roster(guardians: Sequence[_Guardian]) -> None:
@@ -119,11 +152,11 @@ def _check_roster(guardians: Sequence[_Guardian]) -> None:
             owners[commitment] = where
 
 
-def _check_context(stated: Fields, context: Context) -> None:
-    if stated.digest("manifest_hash") != context.manifest_hash:
+def _check_context(stated: _Context, context: Context) -> None:
+    if stated.manifest_hash != context.manifest_hash:
         detail = "it is not the manifest that the election's key was made for"
         raise CheckError("manifest-hash", MANIFEST, detail)
-    if stated.residue("elgamal_public_key") != context.joint_key:
+    if stated.elgamal_public_key != context.joint_key:
         detail = "the election's key is not the product of the guardians' keys"
         raise CheckError("joint-key", names.CONTEXT, detail)
     if context.joint_key == group.ONE:
@@ -136,5 +169,5 @@ def _check_context(stated: Fields, context: Context) -> None:
         ),
         ("crypto_extended_base_hash", context.extended_hash),
     ):
-        if stated.digest(key) != digest:
+        if getattr(stated, key) != digest:
             raise CheckError("election-hash", names.CONTEXT, f"{key} is not the hash it must be")
