@@ -1,4 +1,8 @@
-"""Text files as people save them: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
+"""Text files as people save them: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends.
+
+Not chardet or charset-normalizer: they garble a file that mixes encodings, and must hold all of a
+file to see an accent near its end.
+"""
 
 import codecs
 import io
@@ -21,11 +25,17 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "UTF-8-sig"),
 )
 _SNIFFED_BYTES = 4096
-# Nearly any bytes are valid Windows-1252. This is how it shows an accented letter in UTF-8, and
-# a word in an older Greek, Cyrillic, Hebrew or Arabic encoding.
+# Nearly any bytes are valid Windows-1252. This is how other encodings look when read as that.
 _NOT_WESTERN = re.compile(
-    "[\xc3-\xc5][\xa1-\xbf\u0152\u0153\u0160\u0161\u0178\u2013\u2030]|[\xc0-\xff]{5}"
+    # UTF-8's accented letters.
+    "[\xc3-\xc5][\xa1-\xbfŒœŠšŸ\u2013‰]"
+    # Greek, Cyrillic, Hebrew, Arabic and East Asian words.
+    "|[\xc0-\xff]{5}|[à-ÿ][À-Þ]|[ƒ\u02c6‰][\xa1-\xff]"
+    # The accented letters of the Mac, DOS and Central Europe, as signs or capitals inside a word.
+    "|[a-zA-ZÀ-ÿ][\u201a„ƒ‡\u02c6‰¢¤¥¨¯\xb8¹³¾][a-zà-ÿ]|[a-z][\u201a‡\u02c6‰ŒŠŽ]|[Ÿ£¯][a-zà-ÿ]{3}|[aei]³"
 )
+# In Windows-1252, a capital É and a curly apostrophe are also a phonetic letter in UTF-8.
+_NOT_UTF8 = re.compile("[A-Z]{2}\u0252")
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -53,7 +63,7 @@ def _encoding(file: BinaryIO) -> str:
             cause = f"begins as {evident.removesuffix('-sig')} text, but is damaged here"
             raise InputError(cause, place=f"line {line}")
         return evident
-    if (line := _first_bad_line(file, "UTF-8")) is None:
+    if (line := _first_bad_line(file, "UTF-8", _NOT_UTF8)) is None:
         return "UTF-8"
     if _first_bad_line(file, "Windows-1252", _NOT_WESTERN) is None:
         return "Windows-1252"
@@ -84,8 +94,8 @@ def _first_bad_line(
         text = decoder.decode(chunk, final=not chunk)
         if forbidden is not None:
             text = forbidden.sub("\0", text, count=1)
-        sound, nul, _ = text.partition("\0")
-        line += sound.count("\n") or sound.count("\r")
+        valid, nul, _ = text.partition("\0")
+        line += valid.count("\n") or valid.count("\r")
         if nul:
             return line
         if not chunk:

@@ -12,7 +12,7 @@ from ballotmesh.model.manifest import Contest, Manifest
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import Names, fold_heading, nearest, quote
 
-# What tellers and forms add. Any other unknown column might be a misspelt contest.
+# What clerks and forms add. Any other unknown column might be a misspelt contest.
 _NOTE = re.compile(
     r"(note|remark|comment)s?|time ?stamp|date|((start|completion|last modified) )?time"
     r"|batch|scanner|(user)?name|e ?mail( address)?"

@@ -44,7 +44,7 @@ def read_rows(
     id_key: bytes = b"",
     notify: Callable[[str], None] = lambda _message: None,
 ) -> Iterator[BallotRow]:
-    """The ballots of a file, one at a time. Use none for good until the last has been read.
+    """The ballots of a file, one at a time. Store none until the last has been read.
 
     A row without an id gets one from the file's bytes, its row number and `id_key`. Such an id
     would confirm a guess at the votes, so it is never published. `notify` is told what was read

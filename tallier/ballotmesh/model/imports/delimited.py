@@ -56,7 +56,7 @@ class _StrayQuotes:
             return True
         between = [cell for cell in record if self._is_between_marks(cell)]
         if any("\n" in cell for cell in between):
-            # Only a cell of empty lines, in a row of the usual width, is taken at its word.
+            # Only a cell of empty lines, in a row of the usual width, is accepted.
             if width == 1 or len(record) != width or any(self._edges[0] in c for c in between):
                 return True
         elif between and len(record) < width:

@@ -1,4 +1,8 @@
-"""The items of a JSON file that may be too large to hold: a list, or one value after another."""
+"""The items of a JSON file that may be too large to hold: a list, or one value after another.
+
+Not ijson: its C parser gives no line or column for an error, and turns half a surrogate pair into
+another character. Its Python parser is several times slower than this.
+"""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What a ballot file of any format has to get right: styles, contests and candidates."""
+"""Finds the styles, contests and candidates that a ballot file of any format names."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""The sheets of an .xlsx workbook, as records of text."""
+"""The sheets of an .xlsx workbook, as records of text.
+
+Not python-calamine: it gives an error cell and a formula without a result as empty, and so as a
+blank vote.
+"""
 
 import io
 import warnings
@@ -12,7 +16,7 @@ import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from ballotmesh.model.imports.rows import Block
-from ballotmesh.model.imports.workbook_survey import Survey
+from ballotmesh.model.imports.workbook_limits import Scan
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import require_size
@@ -30,16 +34,16 @@ def sheets(file: BinaryIO) -> dict[str, Sheet]:
     data = file.read(limits.MAX_WORKBOOK_BYTES + 1)
     require_size(len(data), limits.MAX_WORKBOOK_BYTES, "")
     with _library_errors():
-        survey = Survey(data)
+        scan = Scan(data)
         results = _visible_sheets(data, formula_results=True)
         # A formula's result and the formula itself come only from separate readings.
-        plain = _visible_sheets(data, formula_results=False) if survey.has_formulas else []
+        plain = _visible_sheets(data, formula_results=False) if scan.has_formulas else []
         formulas = {sheet.title: sheet.iter_rows(values_only=True) for sheet in plain}
         return {
             sheet.title: Sheet(
                 _records(sheet.iter_rows(), formulas.get(sheet.title)),
                 # When it streams a sheet, openpyxl does not tell its merged cells.
-                list(map(_block, survey.merged.get(sheet._worksheet_path, ()))),
+                list(map(_block, scan.merged.get(sheet._worksheet_path, ()))),
             )
             for sheet in results
         }

@@ -18,7 +18,13 @@ from ballotmesh.support.textfile import read_text
 _VERSION = 1
 # Text pasted from a web page has these where it shows spaces.
 _NO_BREAK_SPACE = "\xa0"
-_ELECTION = {"version": int, "title": Text, "start": Text, "end": Text, "contests": list[dict]}
+_ELECTION = {
+    "version": int,
+    "title": Text,
+    "start": Text,
+    "end": Text,
+    "contests": list[dict[str, Any]],
+}
 _CONTEST = {
     "id": Text,
     "name": Text,

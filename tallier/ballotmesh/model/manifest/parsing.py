@@ -33,7 +33,7 @@ _METHODS = {
 
 
 def parse_manifest(data: bytes, source: Path | str) -> Manifest:
-    """With the hashes that electionguard gives it."""
+    """The manifest exactly as it is, with the hashes that electionguard gives it."""
     with reading(source):
         value = parse_json(data, source, limits.MAX_MANIFEST_BYTES, limits.MAX_MANIFEST_VALUES)
         document = validate(value, Document)

@@ -58,6 +58,7 @@ REFUSED = {
     "ballot 1: is already encrypted": entry("b") | {"manifest_hash": "AB"},
     "ballot 1: expected an object, but found a whole number": [1],
     "ballot 1: the key 'style_id' appears twice": '{"style_id": "a", "style_id": "b"}',
+    "ballot 1.object_id: the text holds half of a Unicode surrogate": entry("a\ud800b"),
     "ballot 1: nested more than 32 levels deep": "[" * 100_000,
     "line 1, column 3: not valid JSON: more text after the end": "[][]",
 }

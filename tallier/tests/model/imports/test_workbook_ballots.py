@@ -47,6 +47,7 @@ REFUSED = {
     "row 3, column C: its formula has no saved result": WITH_FORMULA,
     "the sheets 'A' and 'B' both hold such a table": workbook(A=ROWS, B=ROWS),
     "row 4, column C: 'Sian' is not a choice": workbook(Votes=[*ROWS, [3, "coast", "Sian"]]),
+    "row 4, column C: '#REF!' is not a choice": workbook(Votes=[*ROWS, [3, "coast", "#REF!"]]),
     "is empty": workbook(Votes=[]),
     "is damaged, or is not": BOOK[:-40],
     "is damaged, or is": with_replaced(BOOK, b'<row r="3"', b'<row r="3" <'),

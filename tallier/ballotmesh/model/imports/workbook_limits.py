@@ -1,4 +1,4 @@
-"""A first pass over a workbook, in little memory, to refuse one that openpyxl would choke on.
+"""A first pass over a workbook, to refuse one on which openpyxl would run out of memory.
 
 openpyxl reads rows and shared texts one at a time, and keeps every other XML element in memory.
 """
@@ -16,7 +16,7 @@ _ATTRIBUTES_PER_ELEMENT = 8
 _STREAMED = (["worksheet", "sheetData", "row"], ["sst", "si"], ["calcChain", "c"])
 
 
-class Survey:
+class Scan:
     """Raises InputError for a workbook past a limit, and whatever zipfile does for a bad one."""
 
     def __init__(self, data: bytes) -> None:
@@ -82,7 +82,7 @@ class Survey:
 
     def _start_row(self, number: int) -> None:
         _require_at_most(number, limits.MAX_TABLE_ROWS, "rows")
-        # openpyxl would pass over such a row without a word.
+        # openpyxl would pass over such a row silently.
         if number <= self._row_number:
             raise InputError("is damaged: its rows are out of order", place=f"row {number}")
         self._row_number = number
