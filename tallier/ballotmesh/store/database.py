@@ -1,17 +1,15 @@
-"""The election's one SQLite database. Whatever a transaction has committed survives a power cut."""
+"""An SQLite database with a version. What a transaction has committed survives a power cut."""
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ballotmesh.store.migrations import MIGRATIONS
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.limits import MIB
 
-_APPLICATION_ID = 0x424D5348
 _WAIT_FOR_WRITER_S = 60
 _MAX_LOG_BYTES = 4 * MIB
 _PRAGMAS = (
@@ -27,15 +25,19 @@ _PRAGMAS = (
 class Schema(NamedTuple):
     kind: str
     application_id: int
+    # Each takes a database to the next version, from the oldest on.
     migrations: tuple[tuple[str, ...], ...]
+    oldest_version: int = 0
+    # They make a new database at the latest version. Without them, the migrations do.
+    tables: tuple[str, ...] = ()
 
 
 class Database:
-    """An election's, unless another schema is given. Each thread gets a connection of its own."""
+    """Each thread gets a connection of its own."""
 
-    def __init__(self, path: Path, *, create: bool = False, schema: Schema | None = None) -> None:
+    def __init__(self, path: Path, *, create: bool = False, schema: Schema) -> None:
         self.path = path
-        self._schema = schema or Schema("election", _APPLICATION_ID, MIGRATIONS)
+        self._schema = schema
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
         if create:
@@ -67,6 +69,18 @@ class Database:
                 connection.execute("COMMIT")
             finally:
                 connection.rollback()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """A transaction whose changes are undone."""
+        with self.transaction():
+            self.run("SAVEPOINT trial")
+            yield
+            self.run("ROLLBACK TO trial")
+
+    def run_each(self, statement: str, rows: Iterable[tuple[bytes | int | None, ...]]) -> None:
+        with self._explained():
+            self._connection().executemany(statement, rows)
 
     def run(self, statement: str, *values: object) -> sqlite3.Cursor:
         with self._explained():
@@ -129,20 +143,33 @@ class Database:
             connection.rollback()
 
     def _migrate(self, create: bool) -> None:
-        kind, application_id, migrations = self._schema
-        version = self.value("PRAGMA user_version")
+        kind, application_id, migrations, oldest, tables = self._schema
+        version, latest = self.value("PRAGMA user_version"), oldest + len(migrations)
         if self.value("PRAGMA application_id") != application_id and not (create and version == 0):
             raise InputError(f"is not a Ballotmesh {kind}. {_RESTORE}", self.path)
-        if version > len(migrations):
+        if version > latest:
             raise InputError("was written by a later Ballotmesh; upgrade to open it", self.path)
-        if version == len(migrations):
+        if 0 < version < oldest:
+            cause = (
+                f"is of version {version}, which only builds from before the first release wrote. "
+                f"Finish the {kind} with the build that began it, or begin again in a new folder."
+            )
+            raise InputError(cause, self.path)
+        if version == latest:
             return
+        # So that a table can be renamed and rebuilt while other tables go on referring to its name.
+        self.run("PRAGMA foreign_keys = OFF")
+        self.run("PRAGMA legacy_alter_table = ON")
         with self.transaction():
-            for step in migrations[self.value("PRAGMA user_version") :]:
+            # Another process may have been quicker.
+            version = self.value("PRAGMA user_version")
+            for step in (tables,) if tables and version == 0 else migrations[version - oldest :]:
                 for statement in step:
                     self.run(statement)
             self.run(f"PRAGMA application_id = {application_id}")
-            self.run(f"PRAGMA user_version = {len(migrations)}")
+            self.run(f"PRAGMA user_version = {latest}")
+        # The next connection has the usual settings.
+        self.close()
 
     def share_with_readers(self) -> None:
         """Write-ahead logging lets the console look on while ballots come in."""

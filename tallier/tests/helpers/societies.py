@@ -17,7 +17,7 @@ from ballotmesh.roles.booth.check_in import checking_in
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.exports import PUBLIC_NAME
 from ballotmesh.roles.officer.polling.remote import Hours, RefusedError, RemoteBox
-from ballotmesh.roles.officer.polling.roll_keeping import take_roll_file
+from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 from ballotmesh.roles.registrar import Registrar
 from ballotmesh.roles.registrar.office import LETTERS_NAME
 
@@ -87,7 +87,7 @@ class Society:
         return sealed
 
     def state_of(self, code):
-        return self.election.database.value("SELECT state FROM ballots WHERE code = ?", code)
+        return self.election.store.database.value("SELECT state FROM ballots WHERE code = ?", code)
 
     @contextmanager
     def booth_store(self):

@@ -4,12 +4,13 @@ from contextlib import closing
 import pytest
 
 from ballotmesh.store.database import Database
+from ballotmesh.store.election import SCHEMA
 from ballotmesh.support.limits import MIB
 
 
 @pytest.fixture
 def database(tmp_path):
-    with closing(Database(tmp_path / "election.sqlite", create=True)) as database:
+    with closing(Database(tmp_path / "election.sqlite", create=True, schema=SCHEMA)) as database:
         database.share_with_readers()
         yield database
 

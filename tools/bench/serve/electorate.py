@@ -15,7 +15,7 @@ from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.remote import Submission
-from ballotmesh.roles.officer.polling.roll_keeping import take_roll_file
+from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 from ballotmesh.roles.officer.session import Watch
 from ballotmesh.roles.registrar import Registrar
 from ballotmesh.roles.registrar.office import LETTERS_NAME

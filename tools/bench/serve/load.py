@@ -140,7 +140,7 @@ def require_honoured(folder: Path, voters: Sequence[Voter], outcome: Outcome) ->
     }
     with Election(folder) as election:
         request, certificate = close_box(election), election.certificate
-        stored = dict(election.database.rows("SELECT code, state FROM ballots"))
+        stored = dict(election.store.database.rows("SELECT code, state FROM ballots"))
     promised = [one.ballot_code for one in outcome.receipts if one.is_signed(certificate)]
     if stored != expected or sorted(promised) != sorted(stored):
         raise AssertionError("the box does not hold what the receipts promise")

@@ -15,6 +15,10 @@ def test_no_event_has_two_rows_for_one_state(table):
     assert len(keys) == len(set(keys))
 
 
+def test_the_officers_page_is_current():
+    assert states.officer_page() == states.OFFICER_PAGE.read_text(), "run `make manual`"
+
+
 def test_a_row_that_cannot_be_read_is_not_left_out(tmp_path):
     path = tmp_path / "state.c"
     path.write_text("TRANSITIONS[] = {\n    {.from = BM_KEY_LIVE},\n};\n")

@@ -1,22 +1,18 @@
 """The public site: plain files that work from a folder or from any web host."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
 import jinja2
 
-from ballotmesh.apps.site.fates import fates
 from ballotmesh.apps.site.lookup import write_lookup
-from ballotmesh.model.manifest import PlainBallot
 from ballotmesh.protocol.charter import withstands
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.record.report import Report
 from ballotmesh.record.totals_only import UNCHECKED
+from ballotmesh.roles.officer.count.fates import fates, opened_ballots
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.suites import BallotState
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.text import printable
 
@@ -30,14 +26,6 @@ _PAGES = {
     "guardians.html": "Guardians",
     "verify.html": "Check the count",
 }
-
-
-@dataclass(frozen=True)
-class _OpenedBallot:
-    code: bytes
-    plain: PlainBallot
-    # False past the charter's number, where only its published nonce opens it.
-    is_decrypted: bool
 
 
 def write_site(
@@ -54,7 +42,7 @@ def write_site(
         "unchecked": UNCHECKED if totals_only else (),
         "withstands": withstands(len(terms.roster), terms.quorum, terms.policy),
         "key_fingerprint": election.certificate.key_fingerprint,
-        "opened": list(_opened_ballots(election)),
+        "opened": list(opened_ballots(election)),
         "csv_name": CSV_NAME,
         "zip_name": ZIP_NAME,
         "zip_bytes": (site / ZIP_NAME).stat().st_size,
@@ -64,8 +52,8 @@ def write_site(
         environment.get_template(page).stream(facts, page=page).dump(str(site / page), "utf-8")
     for asset in (resources.files(__package__) / "static").iterdir():
         (site / asset.name).write_bytes(asset.read_bytes())
-    count = election.database.value("SELECT count(*) FROM ballots")
-    write_lookup(site, fates(election), count)
+    turnout = results.turnout
+    write_lookup(site, fates(election), turnout.cast + turnout.challenged + turnout.withheld)
 
 
 def _environment() -> jinja2.Environment:
@@ -84,16 +72,3 @@ def _environment() -> jinja2.Environment:
         "number": "{:,}".format,
     }
     return environment
-
-
-def _opened_ballots(election: Election) -> Iterator[_OpenedBallot]:
-    scheme = election.scheme
-    query = (
-        "SELECT data, nonce, state FROM ballots JOIN ballot_data USING (number)"
-        " WHERE nonce NOT NULL ORDER BY code"
-    )
-    for data, nonce, state in election.database.rows(query):
-        ballot = scheme.read(data)
-        yield _OpenedBallot(
-            ballot.code, scheme.open(ballot, nonce), state == BallotState.CHALLENGED
-        )

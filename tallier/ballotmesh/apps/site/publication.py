@@ -140,7 +140,7 @@ def _copy_verified(
         raise _UnsoundRecordError("the record has no ballots")
     if report.facts is None:
         raise _UnsoundRecordError(f"the record does not verify: {report.problems[0]}")
-    if report.facts.fingerprint != election.database.fact("box fingerprint"):
+    if report.facts.fingerprint != election.box_fingerprint:
         raise _UnsoundRecordError("the record's ballots are not those of the closed box")
     if report.totals != results.totals:
         raise _UnsoundRecordError("the record's totals are not those of the count")

@@ -88,7 +88,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Receipt(Document):
-    """The tallier's word that a ballot is stored. A record without that ballot convicts it."""
+    """The tallier's signature that a ballot is stored. A record without that ballot is wrong."""
 
     KIND = "receipt"
     counter: int

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from ballotmesh.store.roll import RollFacts
+from ballotmesh.protocol.roll.rules import RollFacts
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.hashing import tagged_hash
 

@@ -21,7 +21,7 @@ from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_tex
 
 @dataclass(frozen=True)
 class Admission:
-    """What the clerk settles about a voter. It goes to the store with each of their ballots."""
+    """What the clerk enters about a voter. It goes to the store with each of their ballots."""
 
     style_id: str
     # Their number or name, where there is a roll.
@@ -79,20 +79,13 @@ class FolderStore(BallotStore):
         nonce: bytes,
         admission: Admission,
     ) -> None:
-        with self._election.database.transaction():
-            self._box.add_device(device)
-            self._box.deposit(ballot, state, self._source, nonce)
+        self._box.deposit_from(device, ballot, state, self._source, nonce)
 
     def contents(self) -> Contents:
-        database = self._election.database
-        query = "SELECT state = ?, count(*) FROM ballots WHERE source = ? GROUP BY 1"
-        counts = dict(database.rows(query, BallotState.CAST, self._source))
-        query = (
-            "SELECT data FROM ballot_data"
-            " WHERE number = (SELECT max(number) FROM ballots WHERE state = ? AND source = ?)"
-        )
-        last = database.value(query, BallotState.CAST, self._source)
-        return Contents(counts.get(True, 0), counts.get(False, 0), last and self.scheme.read(last))
+        stored = self._election.store.box
+        counts, last = stored.counts_from(self._source), stored.last_cast_from(self._source)
+        cast = counts.pop(BallotState.CAST, 0)
+        return Contents(cast, counts.total(), self.scheme.read(last) if last else None)
 
 
 class FileStore(BallotStore):

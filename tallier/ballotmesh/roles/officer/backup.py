@@ -6,14 +6,13 @@ look inside a value, and would let a changed ballot through.
 
 import hashlib
 import shutil
-import time
 from contextlib import closing
 from pathlib import Path
 
 from ballotmesh.roles.officer.election import DATABASE_NAME, KEYED, Election, Phase, exclusively
 from ballotmesh.roles.officer.exports import write_charter_file, write_public_file
 from ballotmesh.roles.officer.intake.batch_key import set_id_key_aside
-from ballotmesh.store.database import Database
+from ballotmesh.store.election import ElectionStore
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import replacing
 
@@ -32,9 +31,7 @@ def back_up(election: Election, path: Path) -> None:
         raise InputError("is not a folder", path.parent)
     with replacing(path, private=True) as unfinished:
         set_id_key_aside(election)
-        election.database.copy_to(unfinished)
-        with closing(Database(unfinished)) as copy:
-            copy.set_fact("backed up at", int(time.time()))
+        election.store.back_up(unfinished)
         trailer = _trailer_of(unfinished)
         with unfinished.open("ab") as file:
             file.write(trailer)
@@ -57,12 +54,11 @@ def restore(path: Path, folder: Path) -> int:
             shutil.copyfileobj(backup, file)
         try:
             _check_and_drop_trailer(unfinished)
-            with closing(Database(unfinished)) as copy:
-                is_whole = copy.value("PRAGMA integrity_check(1)") == "ok"
-                made_at: int | None = copy.fact("backed up at")
+            with closing(ElectionStore(unfinished)) as copy:
+                made_at = copy.backed_up_at()
         except InputError as error:
             raise InputError(error.cause, path) from None
-        if not is_whole or made_at is None:
+        if made_at is None:
             raise InputError(_NO_BACKUP, path)
         # SQLite would replay a log that an election, since deleted, left under this name.
         for suffix in ("-wal", "-shm", "-journal"):

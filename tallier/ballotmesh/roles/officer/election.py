@@ -1,14 +1,12 @@
-"""An election's folder: where it stands, and what has been settled so far."""
+"""An election's folder: its poll's state, its manifest and its key."""
 
 import dataclasses
 import json
 import secrets
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from enum import StrEnum
+from contextlib import AbstractContextManager, closing
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Self
 
 from ballotmesh.model.manifest import Manifest, parse_manifest
 from ballotmesh.protocol import Certificate, Charter, Terms
@@ -16,8 +14,16 @@ from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.wire import SignedMessage, Signer, pb, seal
-from ballotmesh.store.database import Database
-from ballotmesh.store.roll import RollBook
+from ballotmesh.roles.officer.states import (
+    PHASES,
+    KeyEvent,
+    KeyState,
+    Phase,
+    PollEvent,
+    PollState,
+    states_after,
+)
+from ballotmesh.store.election import ElectionStore
 from ballotmesh.suites import BallotScheme
 from ballotmesh.suites.registry import scheme_for
 from ballotmesh.support.documents import from_line, line_of
@@ -25,19 +31,9 @@ from ballotmesh.support.errors import BallotmeshError, InputError, OutOfTurnErro
 from ballotmesh.support.files import locked
 from ballotmesh.support.spelling import quote
 
+__all__ = ["DATABASE_NAME", "KEYED", "UNKEYED", "Election", "Phase", "exclusively"]
+
 DATABASE_NAME = "election.sqlite"
-
-
-class Phase(StrEnum):
-    SETUP = "setup"
-    CEREMONY = "ceremony"
-    VOID = "void"
-    READY = "ready"
-    VOTING = "voting"
-    CLOSED = "closed"
-    COUNTED = "counted"
-
-
 _WHERE_IT_STANDS = {
     Phase.SETUP: "the election has no charter yet",
     Phase.CEREMONY: "the key ceremony is not finished",
@@ -52,7 +48,7 @@ UNKEYED = (Phase.SETUP, Phase.CEREMONY, Phase.VOID)
 
 
 class Election:
-    """The database is the election. Every other file in the folder can be made again from it."""
+    """A folder's one poll. Every file in the folder can be made again from its database."""
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
@@ -63,12 +59,12 @@ class Election:
                 "holds no election. Check the name, or start one with `ballotmesh init`.",
                 self.folder,
             )
-        self.database = Database(self.folder / DATABASE_NAME)
-        if self.database.fact("phase") is None:
+        self.store = ElectionStore(self.folder / DATABASE_NAME)
+        if not self.store.poll.exists():
             self.close()
             raise InputError("was never finished. Run `ballotmesh init` again.", self.folder)
-        self.database.share_with_readers()
-        self.roll = RollBook(self.database.run)
+        self.store.share_with_readers()
+        self.roll = self.store.roll
         self._manifest: Manifest | None = None
 
     @staticmethod
@@ -79,12 +75,8 @@ class Election:
     def create(cls, folder: Path | str, manifest: Manifest) -> Self:
         """Until it has a charter, an election that is there already takes the new manifest."""
         Path(folder).mkdir(parents=True, exist_ok=True)
-        database = Database(Path(folder) / DATABASE_NAME, create=True)
-        try:
-            with database.transaction():
-                _set_up(database, manifest)
-        finally:
-            database.close()
+        with closing(ElectionStore(Path(folder) / DATABASE_NAME, create=True)) as store:
+            _set_up(store, manifest)
         return cls(folder)
 
     def __enter__(self) -> Self:
@@ -94,11 +86,11 @@ class Election:
         self.close()
 
     def close(self) -> None:
-        self.database.close()
+        self.store.close()
 
     @property
     def phase(self) -> Phase:
-        return Phase(self.database.fact("phase"))
+        return PHASES[_states(self.store)]
 
     @property
     def where_it_stands(self) -> str:
@@ -106,32 +98,36 @@ class Election:
 
     def require(self, step: str, *phases: Phase) -> None:
         if self.phase not in phases:
-            raise OutOfTurnError(f"cannot {step}: {self.where_it_stands}", self.folder)
+            raise self._out_of_turn(step)
 
-    def enter(self, phase: Phase) -> None:
-        self.database.set_fact("phase", phase)
+    def advance(self, event: KeyEvent | PollEvent) -> None:
+        """The one place where a state changes. Call it in the transaction that does the step."""
+        with self.store.transaction():
+            if (states := states_after(*_states(self.store), event)) is None:
+                raise self._out_of_turn(event)
+            self.store.poll.set_states(*states)
 
     @property
     def manifest(self) -> Manifest:
-        data = self.database.fact("manifest")
+        data = self.store.poll.manifest()
         if self._manifest is None or self._manifest.file_bytes != data:
-            self._manifest = parse_manifest(data, self.database.path)
+            self._manifest = parse_manifest(data, self.store.path)
         return self._manifest
 
     @cached_property
     def signer(self) -> Signer:
-        return Signer(self.database.fact("tallier seed"))
+        return Signer(self.store.officer_seed())
 
     @property
     def charter(self) -> Charter:
         """The latest attempt's."""
         self.require("read the charter", Phase.CEREMONY, Phase.VOID, *KEYED)
-        return Charter.read(self._of_last_attempt("offer"))
+        return Charter.read(self.store.key.latest_offer())
 
     @property
     def verdict(self) -> Verdict | None:
         """Who ended the latest attempt, if a complaint did."""
-        if (text := self._of_last_attempt("verdict")) is None:
+        if not (text := self.store.key.latest("verdict")):
             return None
         fields = json.loads(text)
         return Verdict(tuple(fields["culprits"]), fields["proven"], fields["deed"])
@@ -139,7 +135,7 @@ class Election:
     @cached_property
     def certificate(self) -> Certificate:
         self.require("use the election's key", *KEYED)
-        file = from_line(self.database.fact("certificate").encode(), CeremonyFile)
+        file = from_line(self.store.key.latest("certificate").encode(), CeremonyFile)
         return Certificate.from_file(file, check_proofs=False)
 
     @cached_property
@@ -149,8 +145,7 @@ class Election:
     @property
     def box_fingerprint(self) -> bytes | None:
         """None until the closed box has been added up."""
-        fingerprint: bytes | None = self.database.fact("box fingerprint")
-        return fingerprint
+        return self.store.count.box_fingerprint()
 
     @property
     def has_registrar(self) -> bool:
@@ -164,30 +159,26 @@ class Election:
             raise BallotmeshError(f"cannot {step}: first take the roll, with `ballotmesh roll`")
 
     def begin_attempt(self, terms: Terms) -> Charter:
-        with self.database.transaction():
-            self.require("draw up a charter", *UNKEYED)
+        store = self.store
+        with store.transaction():
             if self.phase is Phase.SETUP:
                 self._require_thresholds()
-            attempt = (self._of_last_attempt("attempt") or 0) + 1
-            election_id = self.database.fact("election id")
+            self.advance(KeyEvent.DRAW_UP)
+            attempt, election_id = len(store.key.offers()) + 1, store.poll.election_id()
             charter = Charter.draw_up(terms, self.manifest, election_id, attempt, self.signer)
-            statement = "INSERT INTO attempts (attempt, offer) VALUES (?, ?)"
-            self.database.run(statement, attempt, charter.offer.envelope)
-            self.enter(Phase.CEREMONY)
+            store.key.add_attempt(attempt, charter.offer.envelope)
         return charter
 
     def void_attempt(self, charter: Charter, complaint: SignedMessage, verdict: Verdict) -> None:
-        with self._ending_attempt(charter, Phase.VOID):
-            self.database.run(
-                "UPDATE attempts SET complaint = ?, verdict = ? WHERE attempt = ?",
-                complaint.envelope,
-                json.dumps(dataclasses.asdict(verdict)),
-                charter.attempt,
-            )
+        with self.store.transaction():
+            self._end_attempt(charter, KeyEvent.VOID)
+            self.store.key.set_complaint(complaint.envelope)
+            self.store.key.set_latest("verdict", json.dumps(dataclasses.asdict(verdict)))
 
     def accept_key(self, certificate: Certificate) -> None:
-        with self._ending_attempt(certificate.charter, Phase.READY):
-            self.database.set_fact("certificate", line_of(certificate.to_file()).decode())
+        with self.store.transaction():
+            self._end_attempt(certificate.charter, KeyEvent.ACCEPT)
+            self.store.key.set_latest("certificate", line_of(certificate.to_file()).decode())
 
     def sign(self, message: pb.Message, charter: Charter, recipient: int = 0) -> bytes:
         message.charter, message.recipient = charter.digest, recipient
@@ -197,14 +188,13 @@ class Election:
         """For work on the folder's files."""
         return exclusively(self.folder)
 
-    @contextmanager
-    def _ending_attempt(self, charter: Charter, phase: Phase) -> Iterator[None]:
-        with self.database.transaction():
-            self.require("end the ceremony", Phase.CEREMONY)
-            if self.charter.digest != charter.digest:
-                raise BallotmeshError("another command has drawn up a new charter meanwhile")
-            yield
-            self.enter(phase)
+    def _out_of_turn(self, step: str) -> OutOfTurnError:
+        return OutOfTurnError(f"cannot {step}: {self.where_it_stands}", self.folder)
+
+    def _end_attempt(self, charter: Charter, event: KeyEvent) -> None:
+        self.advance(event)
+        if self.charter.digest != charter.digest:
+            raise BallotmeshError("another command has drawn up a new charter meanwhile")
 
     def _require_thresholds(self) -> None:
         """An earlier version's `init` let these pass. Before a charter, the ballot can change."""
@@ -215,21 +205,24 @@ class Election:
                 self.folder,
             )
 
-    def _of_last_attempt(self, column: Literal["attempt", "offer", "verdict"]) -> Any:
-        return self.database.value(f"SELECT {column} FROM attempts ORDER BY attempt DESC LIMIT 1")
-
 
 def exclusively(folder: Path) -> AbstractContextManager[None]:
     cause = "another ballotmesh command is at work in it. Let that one finish."
     return locked(folder / ".lock", f"{folder}: {cause}")
 
 
-def _set_up(database: Database, manifest: Manifest) -> None:
-    phase = database.fact("phase")
-    if phase is None:
-        database.set_fact("phase", Phase.SETUP)
-        database.set_fact("election id", secrets.token_bytes(ELECTION_ID_BYTES))
-        database.set_fact("tallier seed", secrets.token_bytes(32))
-    elif phase != Phase.SETUP and database.fact("manifest") != manifest.file_bytes:
-        raise InputError("holds another election. Choose a new folder.", database.path.parent)
-    database.set_fact("manifest", manifest.file_bytes)
+def _states(store: ElectionStore) -> tuple[KeyState, PollState]:
+    key, poll = store.poll.states()
+    return KeyState(key), PollState(poll)
+
+
+def _set_up(store: ElectionStore, manifest: Manifest) -> None:
+    with store.transaction():
+        store.set_officer_seed_once(secrets.token_bytes(32))
+        if not store.poll.exists():
+            states = KeyState.NO_CHARTER, PollState.NOT_OPEN
+            store.poll.add(states, secrets.token_bytes(ELECTION_ID_BYTES), manifest.file_bytes)
+        elif _states(store)[0] is KeyState.NO_CHARTER:
+            store.poll.set_manifest(manifest.file_bytes)
+        elif store.poll.manifest() != manifest.file_bytes:
+            raise InputError("holds another election. Choose a new folder.", store.path.parent)

@@ -17,9 +17,8 @@ def next_step(election: Election) -> str:
         return f"Run `ballotmesh close {folder}` again, to write out the ballot box."
     if phase is Phase.CEREMONY and not (election.folder / CHARTER_NAME).exists():
         return f"Run `ballotmesh ceremony {folder}`, which first writes {CHARTER_NAME} again."
-    unfinished = election.database.value("SELECT name FROM imports WHERE NOT finished")
-    if phase is Phase.VOTING and unfinished is not None:
-        return f"An import was interrupted. Run `ballotmesh cast` on {unfinished} again."
+    if phase is Phase.VOTING and (unfinished := election.store.imports.unfinished_names()):
+        return f"An import was interrupted. Run `ballotmesh cast` on {unfinished[0]} again."
 
     if phase in (Phase.READY, Phase.VOTING) and election.has_registrar:
         return _next_step_with_roll(election, folder)

@@ -1,4 +1,4 @@
-"""Waiting on boards: how long for, who looks on, and what they are shown."""
+"""A step's wait on the boards: its time limits, and the progress that it reports."""
 
 import threading
 import time

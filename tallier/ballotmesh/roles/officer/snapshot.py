@@ -1,4 +1,4 @@
-"""Everything about an election that an onlooker is shown, read at one moment."""
+"""Everything about an election that the console shows, read at one moment."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Charter
 from ballotmesh.protocol.judge import Verdict
+from ballotmesh.protocol.roll.rules import RollFacts
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
-from ballotmesh.roles.officer.intake.batches import Batch, Batches
-from ballotmesh.roles.officer.polling.box import BallotBox, Refusal, Turnout
-from ballotmesh.store.roll import RollFacts
+from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
+from ballotmesh.store.election.batches import Batch
+from ballotmesh.store.election.box import Refusal
 
 if TYPE_CHECKING:
     from ballotmesh.roles.officer.count.results import Results
@@ -20,7 +21,7 @@ _REFUSALS_SHOWN = 50
 
 @dataclass(frozen=True)
 class Snapshot:
-    """What is not settled yet is None or empty. The defaults describe an empty folder."""
+    """What is not known yet is None or empty. The defaults describe an empty folder."""
 
     phase: Phase = Phase.SETUP
     manifest: Manifest | None = None
@@ -47,7 +48,7 @@ def _results_of(election: Election) -> "Results":
 
 
 def snapshot_of(election: Election) -> Snapshot:
-    phase, box, database = election.phase, BallotBox(election), election.database
+    phase, box = election.phase, BallotBox(election)
     if phase is Phase.SETUP:
         return Snapshot(phase, election.manifest)
     return Snapshot(
@@ -58,9 +59,9 @@ def snapshot_of(election: Election) -> Snapshot:
         election.certificate.key_fingerprint if phase in KEYED else b"",
         box.turnout(),
         tuple(box.refusals(_REFUSALS_SHOWN)),
-        database.value("SELECT name FROM imports WHERE NOT finished") or "",
+        next(iter(election.store.imports.unfinished_names()), ""),
         election.box_fingerprint or b"",
         _results_of(election) if phase is Phase.COUNTED else None,
         election.roll.facts(),
-        tuple(Batches(election).standing()),
+        tuple(election.store.batches.standing()),
     )

@@ -80,7 +80,7 @@ def test_every_challenged_ballot_is_counted_though_the_boards_decrypt_one(folder
 
 def test_results_that_the_record_does_not_bear_out_are_not_published(folder):
     with Election(folder) as election:
-        election.database.run("UPDATE targets SET count = count + 1 WHERE number = 0")
+        election.store.database.run("UPDATE targets SET count = count + 1 WHERE number = 0")
     assert "not those of the count" in command("publish", folder, status=1).err
     assert not (folder / "published").exists()
 

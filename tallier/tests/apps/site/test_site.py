@@ -10,9 +10,9 @@ from helpers.published_election import FORMULA, HEBREW, LONG, MARKUP, TITLE
 from playwright.sync_api import expect
 
 from ballotmesh.apps.site import publish
-from ballotmesh.apps.site.fates import Fate
 from ballotmesh.apps.site.lookup import write_lookup
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
+from ballotmesh.roles.officer.count.fates import Fate
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.support.fingerprints import fingerprint_text
 

@@ -87,7 +87,7 @@ def released(tmp_path, monkeypatch):
 
 def test_the_releases_key_leaves_the_database_and_still_knows_its_sheets(released):
     with Election("election") as election:
-        key = election.database.fact("ballot id key")
+        key = election.store.database.fact("ballot id key")
     move("election")
     assert key not in Path("backup").read_bytes()
     assert command("cast", "election", "sheet.csv", "--json").json["added"] == 0

@@ -33,8 +33,8 @@ async def test_the_console_asks_before_a_second_sheet_and_withdraws_a_batch(club
             await officer.answer("Cast it")
             await officer.sees("14 ballots cast")
 
-            await offer("late.csv", "Captain,BallotBatcher\nBo Diaz,Jo\n")
-            await officer.sees("unknown: 'BallotBatcher'")
+            await offer("late.csv", "Captain,Teller\nBo Diaz,Jo\n")
+            await officer.sees("unknown: 'Teller'")
             await officer.answer("They hold no votes")
             await officer.sees("may be those of batch 1")
             await officer.answer("It is a different batch")

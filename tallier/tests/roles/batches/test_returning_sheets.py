@@ -7,7 +7,7 @@ import pytest
 from helpers.clubs import NUMBERED, PAPER
 from helpers.elections import command
 
-from ballotmesh.roles.officer.intake.casting import Answers, cast_file, over_votes
+from ballotmesh.roles.officer.intake.casting import Answers, cast_file
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.support.errors import BallotmeshError
 
@@ -22,7 +22,7 @@ def test_a_repeat_or_an_extension_adds_only_its_new_rows(club, cast, name):
     assert cast(name, PAPER.replace(",", ";").replace("\n", "\r\n")) == 7
     assert cast(name, GROWN) == 8
     assert cast(name, PAPER) == cast(name, GROWN) == 8
-    assert over_votes(club) == {"committee": 1}
+    assert club.store.batches.over_votes() == {"committee": 1}
     [batch] = command("status", "club", "--json").json["batches"]
     assert batch == {"number": 1, "name": name, "ballots": 8, "finished": True, "withdrawn": False}
 
@@ -143,5 +143,5 @@ def test_an_interrupted_sheet_is_finished_by_the_same_command(club, cast, monkey
     with pytest.raises(BallotmeshError, match=r"only some of the ballots of paper\.csv"):
         close_box(club)
     assert cast("paper.csv", None, *["--new-batch"] * new_batch) == 7
-    assert over_votes(club) == {"committee": 1}
+    assert club.store.batches.over_votes() == {"committee": 1}
     assert close_box(club).fields.cast == 7

@@ -8,7 +8,7 @@ from helpers.elections import Trial, command, counts
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.record.withdrawals import WITHDRAWALS_NAME
 from ballotmesh.roles.officer.count.decrypting import write_record
-from ballotmesh.roles.officer.intake.casting import cast_file, over_votes
+from ballotmesh.roles.officer.intake.casting import cast_file
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites import BallotState
@@ -56,7 +56,7 @@ def test_withdrawing_takes_a_typed_word_and_an_open_poll(club, cast):
     assert BallotBox(club).turnout().cast == 11
     for _ in range(2):
         assert "3 cast, 0 challenged, 8 withdrawn" in command("withdraw", "club", "1", *AGREED).out
-    assert (over_votes(club), len(BallotBox(club).withdrawn_codes())) == ({}, 8)
+    assert (club.store.batches.over_votes(), len(BallotBox(club).withdrawn_codes())) == ({}, 8)
     assert "so far: numbered.csv." in command("close", "club", typed="close\n").err
     assert "voting has closed" in command("withdraw", "club", "2", *AGREED, status=1).err
 
@@ -98,7 +98,9 @@ def test_a_false_list_of_withdrawn_ballots_is_found(club, cast, listed):
     path = Path("club/ballot-box", WITHDRAWALS_NAME)
     declared = json.loads(path.read_text())
     codes = declared["batches"][0]["codes"]
-    counted = club.database.value("SELECT code FROM ballots WHERE state = ?", BallotState.CAST)
+    counted = club.store.database.value(
+        "SELECT code FROM ballots WHERE state = ?", BallotState.CAST
+    )
     false = {"a counted ballot": to_base64(counted), "no ballot": "AAAA", "twice": codes[0]}
     codes.append(false[listed])
     path.write_text(json.dumps(declared))

@@ -86,7 +86,7 @@ def test_a_voter_challenges_and_then_casts_once(town):
             assert box.turnout().cast == 0
 
             await person.does("C", "t", "c", and_sees=CAST)
-            code = town.database.value("SELECT code FROM ballots WHERE state = 1")
+            code = town.store.database.value("SELECT code FROM ballots WHERE state = 1")
             assert scanned(person.screen) == before == [tracking_digits(code)]
             await person.sees(*(f"{n} {word}" for n, word in enumerate(tracking_words(code), 1)))
             await person.does("f", and_sees="LOCKED")

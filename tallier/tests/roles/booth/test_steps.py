@@ -62,7 +62,7 @@ def test_an_abandoned_ballot_is_not_counted_and_breaks_no_chain(booth, town):
     last = encrypt(booth)
     booth.cast()
 
-    seeds = dict(town.database.rows("SELECT code, code_seed FROM ballots"))
+    seeds = dict(town.store.database.rows("SELECT code, code_seed FROM ballots"))
     assert abandoned not in seeds
     assert (seeds[challenged], seeds[last]) == (first, challenged)
     facts = closed_and_verified(town).facts

@@ -7,7 +7,6 @@ from helpers.elections import command, referendum
 from ballotmesh.model.imports import demo_manifest
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.key.chartering import propose
-from ballotmesh.store import database as database_module
 
 
 @pytest.mark.parametrize(
@@ -59,22 +58,11 @@ def test_what_is_not_an_election_is_refused_and_left_alone(tmp_path):
 
 
 def test_a_later_version_is_refused(voting):
-    with closing(sqlite3.connect(voting.database.path)) as connection:
+    with closing(sqlite3.connect(voting.store.database.path)) as connection:
         connection.execute("PRAGMA user_version = 999")
     assert "later Ballotmesh" in command("status", voting.folder, status=2).err
 
 
-def test_an_older_version_is_migrated_whole_or_not_at_all(voting, monkeypatch):
-    steps = database_module.MIGRATIONS
-    monkeypatch.setattr(database_module, "MIGRATIONS", (*steps, ("CREATE TABLE t (x)", "NO")))
-    with pytest.raises(sqlite3.OperationalError):
-        Election(voting.folder)
-    monkeypatch.setattr(database_module, "MIGRATIONS", (*steps, ("CREATE TABLE t (x)",)))
-    with Election(voting.folder) as migrated:
-        assert migrated.database.value("SELECT count(*) FROM t") == 0
-        assert migrated.charter == voting.charter
-
-
 def test_the_signing_key_is_readable_by_its_owner_alone(voting, open_backup):
-    for path in (voting.database.path, open_backup):
+    for path in (voting.store.database.path, open_backup):
         assert path.stat().st_mode & 0o077 == 0

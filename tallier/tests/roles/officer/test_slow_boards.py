@@ -17,7 +17,12 @@ from ballotmesh.roles.officer.key.drill import run_drill
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.session import StalledError, Watch
 
-TIMED_MODULES = ("boards.mesh", "election.drill", "election.shares", "election.watch")
+TIMED_MODULES = (
+    "boards.mesh",
+    "roles.officer.key.drill",
+    "roles.officer.count.shares",
+    "roles.officer.session",
+)
 
 
 class SlowLink:

@@ -29,7 +29,7 @@ def box_of(election):
 
 def one_voter(election):
     """The selections of the first cast ballot, dressed as totals."""
-    data = election.database.value("SELECT data FROM ballot_data WHERE number = 1")
+    data = election.store.database.value("SELECT data FROM ballot_data WHERE number = 1")
     contest = election.manifest.contests[0]
     ciphertexts = election.scheme.read(data).selections[contest.id]
     return [

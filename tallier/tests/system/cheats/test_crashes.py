@@ -131,11 +131,11 @@ def test_a_second_restore_cannot_replace_the_first(voted, tmp_path):
     backup, folder, rivals = tmp_path / "backup", tmp_path / "moved", []
     back_up(voted.election, backup)
 
-    def copy_slowly(*paths, real=shutil.copyfile):
+    def copy_slowly(*files, real=shutil.copyfileobj):
         rivals.append(Command(("restore", backup, folder)).wait()[0])
-        return real(*paths)
+        return real(*files)
 
-    with mock.patch("shutil.copyfile", copy_slowly):
+    with mock.patch("shutil.copyfileobj", copy_slowly):
         restore(backup, folder)
     assert [(ran.status, "is at work in it" in ran.err) for ran in rivals] == [(1, True)]
 
@@ -150,7 +150,7 @@ def test_a_backup_from_the_middle_of_the_count_finishes_it(voted, stack, tmp_pat
     with pytest.raises(CancelledError):
         voted.count(dataclasses.replace(PATIENT, show=move_once_shares_have_come))
     voted.election = stack.enter_context(fork(voted.election, tmp_path / "moved"))
-    assert voted.election.database.value("SELECT count(*) FROM shares") > 0
+    assert voted.election.store.database.value("SELECT count(*) FROM shares") > 0
     assert counts(voted.count()) == [2, 1]
 
 

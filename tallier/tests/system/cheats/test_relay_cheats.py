@@ -209,7 +209,7 @@ def test_replays_from_this_election(start):
     root.rule = echo_all_so_far
     results = assert_counts_right(trial, ALL)
     assert (results.wrong, results.missing) == ((), ())
-    assert trial.election.database.value("SELECT count(*) FROM shares") == 2 * len(ALL)
+    assert trial.election.store.database.value("SELECT count(*) FROM shares") == 2 * len(ALL)
 
 
 def signed_complaint(trial, number):

@@ -273,7 +273,7 @@ def test_one_ballot_passed_off_as_the_tally_in_the_box_that_holders_audit(voted)
 
 def test_a_box_of_one_ballot(voted):
     for table in ("copy_keys", "ballot_data", "ballots"):
-        voted.election.database.run(f"DELETE FROM {table} WHERE number > 1")
+        voted.election.store.database.run(f"DELETE FROM {table} WHERE number > 1")
     close_box(voted.election)
     shown = guardian(voted, 1, box_of(voted.election), "approve", status=1).err
     assert "the sum of 1 cast ballots" in shown
@@ -286,7 +286,7 @@ def test_a_box_of_one_ballot(voted):
 @pytest.mark.parametrize("nonce", [None, bytes(31) + b"\1"], ids=["no-nonce", "wrong-nonce"])
 def test_a_cast_ballot_relabelled_as_challenged(voted, nonce):
     statement = "UPDATE ballots SET state = ?, nonce = ? WHERE number = 2"
-    voted.election.database.run(statement, BallotState.CHALLENGED, nonce)
+    voted.election.store.database.run(statement, BallotState.CHALLENGED, nonce)
     assert close_box(voted.election).fields.challenged == 1
     shown = guardian(voted, 1, box_of(voted.election), "few", "approve", status=1).err
     assert "may be a cast ballot relabelled" in shown
@@ -296,7 +296,7 @@ def test_a_cast_ballot_relabelled_as_challenged(voted, nonce):
 def test_more_challenged_ballots_than_the_charter_allows(voted):
     voted.cast(0, 1, prefix="challenged", state=BallotState.CHALLENGED)
     statement = "UPDATE ballots SET state = ? WHERE state = ?"
-    voted.election.database.run(statement, BallotState.CHALLENGED, BallotState.WITHHELD)
+    voted.election.store.database.run(statement, BallotState.CHALLENGED, BallotState.WITHHELD)
     request = close_box(voted.election)
     assert "allows only 1" in guardian(voted, 1, box_of(voted.election), "approve", status=1).err
     with pytest.raises(RefusedError, match="more challenged ballots"):

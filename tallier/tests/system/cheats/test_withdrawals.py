@@ -9,7 +9,6 @@ from system.cheats.tallier import fork
 
 from ballotmesh.apps.rehearsal import people
 from ballotmesh.protocol.wire import pb
-from ballotmesh.roles.officer.count.approvals import stored_approvals
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.session import StalledError
 
@@ -25,7 +24,7 @@ def other(voted, stack, tmp_path):
 
 def gather_one_approval(trial, number):
     trial.close_and_approve([number])
-    watch = PatientUntil(lambda _views: stored_approvals(trial.election))
+    watch = PatientUntil(lambda _views: trial.election.store.count.approvals())
     with pytest.raises(StalledError):
         trial.count(watch)
 
@@ -53,7 +52,7 @@ def test_a_withdrawn_approval_is_no_part_of_a_quorum_or_of_the_record(voted, oth
     people.approve_count(voted.boards, other, [1])
     voted.close_and_approve([2])
     watch = PatientUntil(
-        lambda views: len(stored_approvals(voted.election)) == 2 and views[0].trouble
+        lambda views: len(voted.election.store.count.approvals()) == 2 and views[0].trouble
     )
     with pytest.raises(StalledError, match=r"needs 2 approvals, and has 1:\n.*another ballot box"):
         voted.count(watch, despite_other_request=True)
@@ -65,4 +64,4 @@ def test_a_withdrawn_approval_is_no_part_of_a_quorum_or_of_the_record(voted, oth
     assert counts(voted.count(watch, despite_other_request=True)) == [2, 2]
     assert "approved another ballot box" in shown[-1][0].trouble
     assert stages(voted) == [pb.STAGE_LIVE, pb.STAGE_LOCKED, pb.STAGE_LOCKED]
-    assert set(stored_approvals(voted.election)) == {2, 3}
+    assert set(voted.election.store.count.approvals()) == {2, 3}

@@ -19,11 +19,11 @@ CAST, CHALLENGED, WITHHELD = BallotState
 
 def set_state(society, sealed, state):
     statement = "UPDATE ballots SET state = ? WHERE code = ?"
-    society.election.database.run(statement, state, sealed.ballot.code)
+    society.election.store.database.run(statement, state, sealed.ballot.code)
 
 
 def lose(society, sealed, *, with_claim):
-    run, code = society.election.database.run, sealed.ballot.code
+    run, code = society.election.store.database.run, sealed.ballot.code
     for table in ("copy_keys", "ballot_data", "ballots"):
         run(f"DELETE FROM {table} WHERE number = (SELECT number FROM ballots WHERE code = ?)", code)
     if with_claim:
@@ -44,7 +44,7 @@ def make_up_a_member(society, first, last):
 
 def take_a_stranger(society, first, last):
     sealed = society.seal(2, code=new_code())
-    society.election.database.run("PRAGMA foreign_keys = OFF")
+    society.election.store.database.run("PRAGMA foreign_keys = OFF")
     force(society, sealed, sealed.submission.claim)
 
 
@@ -84,7 +84,7 @@ def hide_the_older(society, first, last):
 def open_the_older(society, first, last):
     set_state(society, first, CHALLENGED)
     statement = "UPDATE ballots SET nonce = ? WHERE code = ?"
-    society.election.database.run(statement, first.nonce, first.ballot.code)
+    society.election.store.database.run(statement, first.nonce, first.ballot.code)
 
 
 def ignore_a_revocation(society, first, last):
@@ -94,7 +94,7 @@ def ignore_a_revocation(society, first, last):
 
 
 def leave_out_the_roll(society, first, last):
-    society.election.database.run("DELETE FROM roll_entries")
+    society.election.store.database.run("DELETE FROM roll_entries")
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,9 @@ def test_a_receipt_shows_up_a_last_ballot_that_was_dropped(society, tmp_path):
     sealed |= {"challenged": society.vote(1, counter=0), "broken": society.vote(2)}
     for fate, one in sealed.items():
         (tmp_path / fate).write_bytes(society.offer(one.submission).to_bytes())
-    society.election.database.run("DELETE FROM claims WHERE code = ?", sealed["broken"].ballot.code)
+    society.election.store.database.run(
+        "DELETE FROM claims WHERE code = ?", sealed["broken"].ballot.code
+    )
     set_state(society, sealed["broken"], WITHHELD)
     close_box(society.election)
     box = society.election.folder / BOX_NAME, "--closed-box"

@@ -5,7 +5,7 @@ from collections import Counter
 from helpers.elections import command
 from helpers.phones import read_mailing
 
-from ballotmesh.apps.site.fates import fates
+from ballotmesh.roles.officer.count.fates import fates
 
 
 def test_a_replaced_ballot_is_told_from_a_cancelled_one(society):

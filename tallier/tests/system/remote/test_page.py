@@ -44,7 +44,7 @@ def test_the_compact_suite_from_a_letter_to_a_count(handset, tmp_path):
             assert second.texts("dd") == ["Seán O'Neill", "Cy", "Marks left unused: 1", "no"]
             _, nonce = opening_in(ada.check_link)
 
-        ballot = scheme.read(trial.election.database.value("SELECT data FROM ballot_data"))
+        ballot = scheme.read(trial.election.store.database.value("SELECT data FROM ballot_data"))
         again = scheme.encrypt(
             scheme.open(ballot, nonce), nonce, ballot.code_seed, ballot.timestamp
         )

@@ -24,7 +24,10 @@ CAST = "Your ballot is cast"
 def keyed_folder(tmp_path_factory):
     """Of the suite that a browser encrypts faster."""
     folder = tmp_path_factory.mktemp("worded")
-    with mock.patch("societies.town_document", worded_document), keyed_trial(folder, suite="p256"):
+    with (
+        mock.patch("helpers.societies.town_document", worded_document),
+        keyed_trial(folder, suite="p256"),
+    ):
         return folder
 
 
@@ -40,7 +43,7 @@ def phone(society, server, handset):
 
 
 def ballots_in(society):
-    return society.election.database.value("SELECT count(*) FROM ballots")
+    return society.election.store.database.value("SELECT count(*) FROM ballots")
 
 
 def words_on(phone):

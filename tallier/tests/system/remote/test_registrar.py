@@ -7,7 +7,7 @@ from helpers.phones import read_mailing
 from helpers.societies import MEMBERS, URL
 
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.roles.officer.polling.roll_keeping import take_roll
+from ballotmesh.roles.officer.polling.roll_import import take_roll
 from ballotmesh.support.errors import BallotmeshError, InputError
 
 
@@ -102,7 +102,7 @@ def test_a_changed_roll_is_refused_whole(keyed, tmp_path, forge, complaint):
     keyed.registrar.revoke("2")
     with pytest.raises(InputError, match=complaint):
         take_roll(keyed.election, forge(list(keyed.registrar.roll.lines())))
-    assert keyed.election.database.value("SELECT count(*) FROM credentials") == 0
+    assert keyed.election.store.database.value("SELECT count(*) FROM credentials") == 0
     with pytest.raises(BallotmeshError, match="first take the roll"):
         BallotBox(keyed.election).open()
 

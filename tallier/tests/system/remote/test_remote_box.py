@@ -100,7 +100,7 @@ def test_what_is_refused_stores_nothing(society):
     ):
         assert society.offer(offered) is reason
     counts = "SELECT (SELECT count(*) FROM ballots) + (SELECT count(*) FROM claims)"
-    assert society.election.database.value(counts) == 0
+    assert society.election.store.database.value(counts) == 0
 
 
 def test_challenges_are_limited_and_name_nobody(society, monkeypatch):

@@ -10,7 +10,7 @@ def test_a_late_revote_costs_about_what_an_early_one_did(society):
         steps[-1] += 1
 
     submissions = [society.seal(1, counter=counter).submission for counter in range(1, 31)]
-    society.election.database.run("SELECT 1").connection.set_progress_handler(count_step, 1)
+    society.election.store.database.run("SELECT 1").connection.set_progress_handler(count_step, 1)
     for submission in submissions:
         steps.append(0)
         assert society.offer(submission, box).ballot_code == submission.claim.ballot_code

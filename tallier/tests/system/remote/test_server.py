@@ -67,10 +67,10 @@ def test_bad_requests_are_refused_and_the_good_one_gets_a_receipt(society):
 
 
 def test_a_commit_that_fails_gives_no_receipt(society):
-    sealed, database = society.seal(2), society.election.database
+    sealed, database = society.seal(2), society.election.store.database
     with society.serving() as server:
         with mock.patch.object(
-            BallotBox, "settle", side_effect=BallotmeshError("the disk is full")
+            BallotBox, "withhold_superseded", side_effect=BallotmeshError("the disk is full")
         ):
             assert post(server, sealed) == (503, "unavailable")
         assert database.value("SELECT count(*) FROM claims") == 0

@@ -17,10 +17,6 @@ class OtherRequestError(BallotmeshError):
     """Going on could lock some boards on one count and the rest on another, and so lose both."""
 
 
-def stored_approvals(election: Election) -> dict[int, bytes]:
-    return dict(election.database.rows("SELECT guardian, signature FROM approvals"))
-
-
 def other_request_trouble(session: Session, request: Request, number: int) -> str:
     """Empty unless the board reports another request, and so will refuse to lock on this one."""
     seen = session.last_status(number)
@@ -42,7 +38,7 @@ class ApprovalCollector:
         self._election = election
         self._session = session
         self._request = request
-        self._approvals = stored_approvals(election)
+        self._approvals = election.store.count.approvals()
 
     def gather(self, without: Collection[int], despite_other_request: bool) -> dict[int, bytes]:
         """Returns once a quorum's approvals stand, and each board has spoken or proved absent."""
@@ -81,7 +77,7 @@ class ApprovalCollector:
     def _delete(self, withdrawn: Collection[int]) -> None:
         """Keeps them out of the record. A status is unsigned, so only once a quorum stands."""
         for number in withdrawn:
-            self._election.database.run("DELETE FROM approvals WHERE guardian = ?", number)
+            self._election.store.count.remove_approval(number)
 
     def _waits_for_holder(self, number: int) -> bool:
         if self._other_request_trouble(number):
@@ -102,8 +98,7 @@ class ApprovalCollector:
             and number not in self._approvals
             and self._request.is_approved_by(number, signature)
         ):
-            statement = "INSERT OR IGNORE INTO approvals VALUES (?, ?)"
-            self._election.database.run(statement, number, signature)
+            self._election.store.count.add_approval(number, signature)
             self._approvals[number] = signature
             self._session.refusals.pop(number, None)
             self._session.note_progress()

@@ -1,6 +1,5 @@
 """The count: approvals, then shares, then the totals and the record."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -8,13 +7,14 @@ from ballotmesh.boards import Mesh
 from ballotmesh.protocol import Request
 from ballotmesh.record.extensions import approvals_file
 from ballotmesh.record.writer import add_extra, finish_record
-from ballotmesh.roles.officer.count.approvals import ApprovalCollector, stored_approvals
+from ballotmesh.roles.officer.count.approvals import ApprovalCollector
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.count.shares import ShareCollector
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.polling.closing import BOX_NAME, request_of, write_box
 from ballotmesh.roles.officer.session import Session, Watch
-from ballotmesh.suites import Decryption, Proof, Share, Target, combine_shares
+from ballotmesh.roles.officer.states import PollEvent
+from ballotmesh.suites import Decryption, Target, combine_shares
 from ballotmesh.support.files import discard
 from ballotmesh.support.progress import Progress, unwatched
 
@@ -58,8 +58,8 @@ def write_record(
             if afresh or not box.exists():
                 write_box(election, progress)
             progress("Writing the record", 0, 0)
-            add_extra(box, *approvals_file(stored_approvals(election)))
-            present = json.loads(election.database.fact("present"))
+            add_extra(box, *approvals_file(election.store.count.approvals()))
+            present = election.store.count.present()
             finish_record(box, election.scheme, _decrypt(election, request_of(election), present))
             box.rename(record)
     return record
@@ -67,25 +67,16 @@ def write_record(
 
 def _store_counts(election: Election, request: Request, present: Sequence[int]) -> None:
     counts = [decryption.count for _, decryption in _decrypt(election, request, present)]
-    database = election.database
-    with database.transaction():
+    with election.store.transaction():
         if election.phase is Phase.CLOSED:
-            for number, count in enumerate(counts):
-                database.run("UPDATE targets SET count = ? WHERE number = ?", count, number)
-            database.set_fact("present", json.dumps(present))
-            election.enter(Phase.COUNTED)
+            election.store.count.set_counts(counts, present)
+            election.advance(PollEvent.COUNT)
 
 
 def _decrypt(
     election: Election, request: Request, present: Sequence[int]
 ) -> Iterator[tuple[Target, Decryption]]:
     context = election.certificate.context
-    query = "SELECT guardian, dealer, value, challenge, response FROM shares WHERE target = ?"
     for number, target in enumerate(request.targets):
-        shares = [
-            Share(guardian, dealer, value, Proof.from_wire(challenge, response))
-            for guardian, dealer, value, challenge, response in election.database.rows(
-                query, number
-            )
-        ]
+        shares = election.store.count.shares_of(number)
         yield target, combine_shares(context, target.ciphertext, shares, present, target.most)

@@ -1,6 +1,5 @@
 """A counted election's totals, outcomes and turnout."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,11 +8,9 @@ from ballotmesh.counting import Outcome, decide, describe_blanks, describe_outco
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
 from ballotmesh.record.withdrawals import Withdrawals
-from ballotmesh.roles.officer.count.shares import wrong_guardians
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.intake.casting import over_votes
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
-from ballotmesh.roles.officer.polling.withdrawals import withdrawals_of
+from ballotmesh.roles.officer.polling.closing import withdrawals_of
 
 
 @dataclass(frozen=True)
@@ -68,20 +65,18 @@ class Results:
 def results_of(election: Election) -> Results:
     election.require("show the results", Phase.COUNTED)
     votes: dict[str, dict[str, int]] = defaultdict(dict)
-    ballots = {}
-    query = "SELECT contest_id, selection_id, most, count FROM targets WHERE ballot_id IS NULL"
-    for contest_id, selection_id, most, count in election.database.rows(query):
+    ballots, stored = {}, election.store.count
+    for contest_id, selection_id, most, count in stored.totals():
         votes[contest_id][selection_id], ballots[contest_id] = count, most
-    present = json.loads(election.database.fact("present"))
-    contests, over_voted = election.manifest.contests, over_votes(election)
-    box = BallotBox(election)
+    present = stored.present()
+    contests, over_voted = election.manifest.contests, election.store.batches.over_votes()
     return Results(
         election.manifest,
         tuple(decide(c, votes[c.id], ballots[c.id]) for c in contests),
         {c.id: over_voted.get(c.id, 0) for c in contests},
-        box.turnout(),
+        BallotBox(election).turnout(),
         withdrawals_of(election),
-        election.database.value("SELECT count(DISTINCT ballot_id) FROM targets"),
+        stored.decrypted_ballots(),
         tuple(number for number in election.charter.guardians if number not in present),
-        tuple(sorted(wrong_guardians(election))),
+        tuple(sorted(stored.wrong_guardians())),
     )

@@ -16,35 +16,30 @@ _WINDOW = 3
 _FIRST_RETRY_S = 3.0
 # A board that answers queries and gives no shares is waited for this many times as long as one
 # that is silent: sixteen shares of one ciphertext take a slow board a while.
-_STONEWALL_FACTOR = 4
-
-
-def wrong_guardians(election: Election) -> set[int]:
-    """Those who signed a share whose proof fails."""
-    return {number for (number,) in election.database.rows("SELECT guardian FROM wrong_shares")}
+_NO_SHARES_FACTOR = 4
 
 
 @dataclass
 class _PendingShares:
-    """What one guardian still owes."""
+    """The shares that one guardian has yet to give."""
 
     # For each ciphertext, the dealers whose shares it has given.
     given: list[set[int]]
     dealers: frozenset[int] = frozenset()
-    owed: dict[int, None] = field(default_factory=dict)
+    remaining: dict[int, None] = field(default_factory=dict)
     asked: set[int] = field(default_factory=set)
     needs_lock: bool = True
     # When it was last asked or last answered, even with shares that it had given before.
     busy_at_s: float = 0.0
     retry_s: float = _FIRST_RETRY_S
-    paid_at_s: float = field(default_factory=time.monotonic)
+    progressed_at_s: float = field(default_factory=time.monotonic)
 
     def require(self, dealers: frozenset[int]) -> None:
         if dealers != self.dealers:
-            if not self.owed:
-                self.paid_at_s = time.monotonic()
+            if not self.remaining:
+                self.progressed_at_s = time.monotonic()
             self.dealers = dealers
-            self.owed = {i: None for i, given in enumerate(self.given) if not dealers <= given}
+            self.remaining = {i: None for i, given in enumerate(self.given) if not dealers <= given}
             self.asked.clear()
 
 
@@ -58,12 +53,11 @@ class ShareCollector:
         self._request = request
         endorsements = [pb.Endorsement(guardian=g, signature=s) for g, s in approvals.items()]
         self._lock = pb.Lock(request=request.fields, approvals=endorsements)
-        self._wrong = wrong_guardians(election)
+        self._wrong = election.store.count.wrong_guardians()
         self._pending = {
             g: _PendingShares([set() for _ in request.targets]) for g in self._charter.guardians
         }
-        query = "SELECT target, guardian, dealer FROM shares"
-        for index, guardian, dealer in election.database.rows(query):
+        for index, guardian, dealer in election.store.count.shares_given():
             self._pending[guardian].given[index].add(dealer)
         # Counted as missing, until they give a share.
         self._lapsed: set[int] = set()
@@ -83,11 +77,11 @@ class ShareCollector:
             )
             for number in willing:
                 self._pending[number].require(frozenset({number} | missing))
-            if len(present) >= quorum and not any(self._pending[g].owed for g in present):
+            if len(present) >= quorum and not any(self._pending[g].remaining for g in present):
                 session.watch.show(self._views(without))
                 return tuple(sorted(present))
             for number in willing:
-                self._chase(number)
+                self._ask(number)
             session.mesh.poll(session.addresses.values())
             for _, signed in session.listen():
                 if signed.kind == "shares":
@@ -96,27 +90,27 @@ class ShareCollector:
                 f"the count needs {quorum} guardians, and has {len(present)}", self._views(without)
             )
 
-    def _chase(self, number: int) -> None:
+    def _ask(self, number: int) -> None:
         pending, session, now_s = self._pending[number], self._session, time.monotonic()
-        if not pending.owed:
+        if not pending.remaining:
             self._lapsed.discard(number)
             return
-        unpaid_s = now_s - pending.paid_at_s
+        waited_s = now_s - pending.progressed_at_s
         if (
             session.board_trouble(number)
-            or unpaid_s > _STONEWALL_FACTOR * session.watch.absent_after_s
+            or waited_s > _NO_SHARES_FACTOR * session.watch.absent_after_s
         ):
             self._lapsed.add(number)
         # Delivered and unanswered: the board restarted, or else it is slower than we thought.
-        quiet_s = now_s - max(pending.busy_at_s, pending.paid_at_s)
-        is_settled = session.mesh.link.unsettled(session.addresses[number]) == 0
-        if pending.asked and is_settled and quiet_s > pending.retry_s:
+        quiet_s = now_s - max(pending.busy_at_s, pending.progressed_at_s)
+        is_delivered = session.mesh.link.unsettled(session.addresses[number]) == 0
+        if pending.asked and is_delivered and quiet_s > pending.retry_s:
             pending.asked.clear()
             pending.needs_lock = True
             pending.retry_s = min(2 * pending.retry_s, session.watch.absent_after_s)
         if pending.needs_lock:
             pending.needs_lock = not self._send(number, pb.Message(lock=self._lock))
-        for index in pending.owed:
+        for index in pending.remaining:
             if pending.needs_lock or len(pending.asked) >= _WINDOW:
                 break
             if index not in pending.asked:
@@ -151,26 +145,18 @@ class ShareCollector:
         ]
         ciphertext = self._request.targets[answer.index].ciphertext
         if not all(share_is_right(context, ciphertext, share) for share in shares):
-            statement = "INSERT OR IGNORE INTO wrong_shares VALUES (?, ?)"
-            self._election.database.run(statement, number, signed.envelope)
+            self._election.store.count.add_wrong_share(number, signed.envelope)
             self._wrong.add(number)
         elif shares:
-            self._store(answer.index, shares)
+            self._election.store.count.add_shares(answer.index, shares)
             given.update(share.dealer for share in shares)
-            self._credit(number, answer.index)
+            self._note_given(number, answer.index)
 
-    def _store(self, index: int, shares: list[Share]) -> None:
-        database = self._election.database
-        with database.transaction():
-            for guardian, dealer, value, proof in shares:
-                statement = "INSERT OR IGNORE INTO shares VALUES (?, ?, ?, ?, ?, ?)"
-                database.run(statement, index, guardian, dealer, value, *proof.to_wire())
-
-    def _credit(self, number: int, index: int) -> None:
+    def _note_given(self, number: int, index: int) -> None:
         pending = self._pending[number]
-        pending.paid_at_s = time.monotonic()
+        pending.progressed_at_s = time.monotonic()
         if pending.dealers <= pending.given[index]:
-            pending.owed.pop(index, None)
+            pending.remaining.pop(index, None)
             pending.asked.discard(index)
         self._lapsed.discard(number)
         self._session.refusals.pop(number, None)
@@ -179,7 +165,7 @@ class ShareCollector:
     def _views(self, without: Collection[int]) -> list[GuardianView]:
         views, total = [], len(self._request.targets)
         for number, pending in self._pending.items():
-            activity, trouble = "decrypts" if pending.owed else "has given its shares", ""
+            activity, trouble = "decrypts" if pending.remaining else "has given its shares", ""
             if number in self._wrong:
                 activity, trouble = "is left out", "signed a wrong share, and is left out."
             elif number in without:
@@ -191,6 +177,6 @@ class ShareCollector:
                     or self._session.board_trouble(number)
                     or "answers, but gives no shares."
                 )
-            done = 0 if trouble else total - len(pending.owed)
+            done = 0 if trouble else total - len(pending.remaining)
             views.append(self._session.view(number, activity, trouble, done, total))
         return views

@@ -14,14 +14,13 @@ from ballotmesh.support.files import write_durably
 KEY_NAME = ".batch-key"
 _KEY_BYTES = 32
 # Version 3 of the folder kept this one in the database, and made ids and sources with it.
-_ID_KEY_FACT = "ballot id key"
 _ID_KEY_NAME = ".ballot-id-key"
 
 
 def batch_key(election: Election) -> bytes:
     """A restored folder gets a new one."""
     path = election.folder / KEY_NAME
-    with election.database.transaction():
+    with election.store.transaction():
         election.require("take ballots", Phase.VOTING)
         if len(key := _read(path)) != _KEY_BYTES:
             key = secrets.token_bytes(_KEY_BYTES)
@@ -31,13 +30,12 @@ def batch_key(election: Election) -> bytes:
 
 def set_id_key_aside(election: Election) -> bytes:
     """Moves version 3's key out of the database, and returns it. Empty if there is none."""
-    database, path = election.database, election.folder / _ID_KEY_NAME
-    with database.transaction():
-        if key := database.fact(_ID_KEY_FACT):
+    store, path = election.store, election.folder / _ID_KEY_NAME
+    with store.transaction():
+        if key := store.old_id_key():
             if election.phase is Phase.VOTING:
                 write_durably(path, key, private=True)
-            database.value("PRAGMA secure_delete = ON")
-            database.run("DELETE FROM facts WHERE name = ?", _ID_KEY_FACT)
+            store.erase_old_id_key()
     return _read(path)
 
 

@@ -17,10 +17,10 @@ from ballotmesh.model.imports.marking import BallotRow
 from ballotmesh.model.manifest import Manifest, PlainBallot
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.intake.batch_key import batch_key, set_id_key_aside
-from ballotmesh.roles.officer.intake.batches import Batch, Batches
 from ballotmesh.roles.officer.intake.repeats import DoubtError, Placement, Placer
 from ballotmesh.roles.officer.intake.survey import Seen, Survey
 from ballotmesh.roles.officer.polling.box import BallotBox, new_device
+from ballotmesh.store.election.batches import Batch
 from ballotmesh.suites import BallotState, encrypt_all
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import unreadable
@@ -64,12 +64,6 @@ class CastReport:
             for contest in manifest.contests
             if (count := self.over_votes.get(contest.id))
         ]
-
-
-def over_votes(election: Election) -> dict[str, int]:
-    """By contest id: the plaintext ballots that count, and have too many marks there."""
-    query = "SELECT contest_id, sum(count) FROM over_votes GROUP BY contest_id"
-    return dict(election.database.rows(query))
 
 
 def cast_file(
@@ -127,23 +121,19 @@ class PlaintextFiles:
 
     def check(self) -> dict[Path, CastReport]:
         """What `cast` would report, or raise. Nothing is stored."""
-        database = self._election.database
-        with database.transaction():
-            database.run("SAVEPOINT trial")
-            reports = self._reports(self._place())
-            database.run("ROLLBACK TO trial")
-        return reports
+        with self._election.store.trial():
+            return self._reports(self._place())
 
     def cast(self) -> dict[Path, CastReport]:
         election = self._election
         with election.exclusively():
-            with election.database.transaction():
+            with election.store.transaction():
                 placements = self._place()
             reports = self._reports(placements)
             for file, placement in zip(self._files, placements, strict=True):
                 self._store(file, placement)
-            with election.database.transaction():
-                Batches(election).finish_whole_ones()
+            with election.store.transaction():
+                election.store.batches.finish_whole_ones()
         return reports
 
     def _read(self, path: Path) -> _File:
@@ -162,7 +152,7 @@ class PlaintextFiles:
 
     def _place(self) -> list[Placement]:
         self._election.require("take ballots", Phase.VOTING)
-        Batches(self._election).fold_labels(fold_id)
+        self._election.store.batches.fold_labels(fold_id)
         return [
             Placer(self._election, file.survey, file.path, file.modified_ns).place(
                 new_batch=self._answers.new_batch
@@ -172,7 +162,7 @@ class PlaintextFiles:
 
     def _reports(self, placements: Sequence[Placement]) -> dict[Path, CastReport]:
         """A file that was named twice has one report, of both times."""
-        box, reports, counted = BallotBox(self._election), dict[Path, CastReport](), set[str]()
+        box, reports, counted = self._election.store.box, dict[Path, CastReport](), set[str]()
         for file, placement in zip(self._files, placements, strict=True):
             ids = {ballot_id for _, ballot_id in placement.destinations.values()}
             added = sum(not box.source_of(ballot_id) for ballot_id in ids - counted)
@@ -207,7 +197,7 @@ def cast_ballots(
     state: BallotState = BallotState.CAST,
 ) -> CastReport:
     """For ballots that a program has made up, as in a rehearsal. They are no batch."""
-    key, database = batch_key(election), election.database
+    key, store = batch_key(election), election.store
     if state is BallotState.CAST:
         _require_no_roll(election, name)
     with election.exclusively():
@@ -215,13 +205,13 @@ def cast_ballots(
         survey = Survey(given, name, election.manifest, progress, key)
         source = f"made up {survey.rows_digest('', survey.rows).hex()}"
         rows = {seen.ballot_id: (source, seen) for seen in survey.rows.values()}
-        with database.transaction():
+        with store.transaction():
             election.require("take ballots", Phase.VOTING)
             _count_missing(election, rows, name)
-            database.run("INSERT OR REPLACE INTO imports VALUES (?, ?, 0)", source, name)
+            store.imports.begin(source, name)
         again = (plain for _, plain in survey.again(ballots()))
         added = _store(election, again, rows, name, state, progress)
-        database.run("UPDATE imports SET finished = 1 WHERE source = ?", source)
+        store.imports.finish(source)
     return CastReport(added, len(rows) - added, _over_votes_in(survey))
 
 
@@ -239,7 +229,7 @@ def _require_no_roll(election: Election, name: str) -> None:
 
 
 def _count_missing(election: Election, rows: Mapping[str, tuple[str, Seen]], name: str) -> int:
-    box, missing = BallotBox(election), 0
+    box, missing = election.store.box, 0
     for ballot_id, (source, _) in rows.items():
         if (found := box.source_of(ballot_id)) not in (None, source):
             cause = "the box has a ballot with this id from elsewhere"
@@ -260,17 +250,17 @@ def _store(
     box, done, count = BallotBox(election), 0, _count_missing(election, rows, name)
     if not count:
         return 0
-    remaining = (plain for plain in ballots if not box.source_of(plain.id))
+    remaining = (plain for plain in ballots if not election.store.box.source_of(plain.id))
     code_seed = box.add_device(new_device("tallier"))
     encrypted = encrypt_all(election.scheme, remaining, code_seed, expected=count)
     progress("Encrypting the ballots", done, count)
     for some in batches(encrypted, lambda pair: len(pair[0].data), _COMMIT_BYTES):
-        with election.database.transaction():
+        with election.store.transaction():
             for ballot, nonce in some:
                 source, seen = rows[ballot.id]
                 box.deposit(ballot, state, source, b"" if state is BallotState.CAST else nonce)
                 if state is BallotState.CAST:
-                    Batches(election).count_ballot(source, seen.over_voted)
+                    election.store.batches.count_ballot(source, seen.over_voted)
         done += len(some)
         progress("Encrypting the ballots", done, count)
     return count

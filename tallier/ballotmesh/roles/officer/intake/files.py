@@ -19,9 +19,10 @@ from ballotmesh.roles.officer.intake.casting import (
 from ballotmesh.roles.officer.intake.offers import Fault, Kind, Offer, find_offers, kind_of
 from ballotmesh.roles.officer.intake.planning import Plan, make_plan
 from ballotmesh.roles.officer.intake.repeats import DoubtError
-from ballotmesh.roles.officer.intake.staging import Candidate, StagedBallots, temporary_stage
+from ballotmesh.roles.officer.intake.staging import Candidate, StagedBallots
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.store.checkpoint import Checkpoint
+from ballotmesh.store.staging import temporary_staging
 from ballotmesh.suites import Device
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
@@ -107,12 +108,8 @@ def vet_file(
 
 
 def files_taken(election: Election) -> list[str]:
-    """For the officer to hold against the list of booths and devices, before closing."""
-    query = """
-        SELECT name FROM imports
-        WHERE finished AND source NOT IN (SELECT source FROM batches WHERE withdrawn)
-        GROUP BY name ORDER BY min(rowid)"""
-    return [name for (name,) in election.database.rows(query)]
+    """For the officer to compare with the list of booths and devices, before closing."""
+    return election.store.imports.finished_names()
 
 
 @dataclass
@@ -128,9 +125,10 @@ class _Intake:
 
     def run(self) -> None:
         election, report = self.election, self.report
-        with election.exclusively(), temporary_stage(election.scheme) as stage:
+        with election.exclusively(), temporary_staging() as tables:
+            stage = StagedBallots(tables, election.scheme)
             candidates = self._check(stage)
-            plan = make_plan(BallotBox(election), stage, candidates, self.devices)
+            plan = make_plan(election, stage, candidates, self.devices)
             report.added, report.repeated = len(plan.fresh), plan.repeated
             report.refused, report.breaks = self.faults + plan.refused, list(plan.breaks.values())
             if not self.dry_run:
@@ -167,7 +165,7 @@ class _Intake:
     def _note_refusals(self, faults: Sequence[Fault]) -> None:
         """Trying the same files again does not refuse their ballots twice."""
         box = BallotBox(self.election)
-        with self.election.database.transaction():
+        with self.election.store.transaction():
             noted = {(refusal.source, refusal.cause) for refusal in box.refusals()}
             for fault in faults:
                 if fault not in noted:
@@ -175,13 +173,11 @@ class _Intake:
 
     def _store(self, stage: StagedBallots, plan: Plan, source: str) -> None:
         """Batch by batch, so that booths can go on. Until it has finished, the box cannot close."""
-        box, database = BallotBox(self.election), self.election.database
+        box, store = BallotBox(self.election), self.election.store
         name = printable(", ".join(map(str, self.paths)))
-        with database.transaction():
+        with store.transaction():
             self.election.require("take ballots", Phase.VOTING)
-            database.run("INSERT OR REPLACE INTO imports VALUES (?, ?, 0)", source, name)
-            if left_out := len(self.report.refused):
-                database.run("INSERT OR REPLACE INTO salvages VALUES (?, ?)", source, left_out)
+            store.imports.begin(source, name, len(self.report.refused))
             for device in self.devices.values():
                 box.add_device(device)
             for code_seed in plan.breaks:
@@ -189,12 +185,12 @@ class _Intake:
         done = 0
         ballots = ((stage.whole(candidate), candidate) for candidate in plan.fresh)
         for batch in batches(ballots, lambda pair: len(pair[0].data), _COMMIT_BYTES):
-            with database.transaction():
+            with store.transaction():
                 for ballot, candidate in batch:
                     box.deposit(ballot, candidate.state, source, candidate.nonce)
             done += len(batch)
             self.progress("Storing the ballots", done, len(plan.fresh))
-        database.run("UPDATE imports SET finished = 1 WHERE source = ?", source)
+        store.imports.finish(source)
 
 
 def _checkpoint_of(election: Election) -> Checkpoint:

@@ -1,4 +1,4 @@
-"""Holds sound ballots against each other and the box, and orders them along their chains.
+"""Compares sound ballots with each other and the box, and orders them along their chains.
 
 The plan depends on which ballots were offered, and never on the order in which they came.
 """
@@ -8,9 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.intake.offers import Fault
 from ballotmesh.roles.officer.intake.staging import Candidate, StagedBallots
 from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.store.election.box import BoxTables
 from ballotmesh.suites import BallotError, BallotState
 
 
@@ -25,15 +27,15 @@ class Plan:
 
 
 def make_plan(
-    box: BallotBox,
+    election: Election,
     stage: StagedBallots,
     candidates: Sequence[Candidate],
     device_seeds: Collection[bytes],
 ) -> Plan:
     plan = Plan()
     distinct = _one_of_each(candidates, plan)
-    admitted = list(_admissible(box, stage, distinct, plan))
-    _follow_chains(box, admitted, device_seeds, plan)
+    admitted = list(_admissible(BallotBox(election), stage, distinct, plan))
+    _follow_chains(election.store.box, admitted, device_seeds, plan)
     return plan
 
 
@@ -76,7 +78,7 @@ def _admissible(
 
 
 def _follow_chains(
-    box: BallotBox, admitted: Sequence[Candidate], device_seeds: Collection[bytes], plan: Plan
+    box: BoxTables, admitted: Sequence[Candidate], device_seeds: Collection[bytes], plan: Plan
 ) -> None:
     codes = {candidate.summary.code for candidate in admitted}
     followers: dict[bytes, list[Candidate]] = defaultdict(list)

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.intake.batches import Batch, Batches, BatchFile, Label
 from ballotmesh.roles.officer.intake.survey import Survey
-from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.store.election.batches import Batch, BatchFile, Label
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import quote
 
@@ -54,7 +53,8 @@ class Placer:
     """For one file. Use it in a transaction."""
 
     def __init__(self, election: Election, survey: Survey, path: Path, modified_ns: int) -> None:
-        self._box, self._batches = BallotBox(election), Batches(election)
+        self._box, self._batches = election.store.box, election.store.batches
+        self._imports = election.store.imports
         self._survey = survey
         # The same however the file was named, and storable though a name need not be Unicode.
         self._path = str(path.resolve()).encode(errors="backslashreplace").decode()
@@ -87,7 +87,7 @@ class Placer:
         batch = next(filter(self._is_all_here, repeats), None)
         batch = batch or self._batches.create(self._survey.name, declared_new=new_batch)
         ids = {label: self._free_id(label) for label in fresh}
-        self._batches.reopen(batch, self._survey.name)
+        self._imports.reopen(batch.source, self._survey.name)
         self._enter(batch, ids)
         destinations |= {label: Destination(batch, ballot_id) for label, ballot_id in ids.items()}
         return Placement(destinations, repeats, batch)

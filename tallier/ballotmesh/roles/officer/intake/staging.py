@@ -1,32 +1,24 @@
 """Checks offered ballots on all cores, and holds the sound ones until all have been seen."""
 
 import hashlib
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ballotmesh.roles.officer.intake.offers import Fault, Offer
 from ballotmesh.store.checkpoint import Checkpoint
+from ballotmesh.store.staging import StagingTables
 from ballotmesh.suites import BallotError, BallotScheme, BallotState, EncryptedBallot
-from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.limits import MIB
 from ballotmesh.support.workers import batches, map_in_processes, usable_cores
 
 # Small enough that one booth's file keeps several cores busy.
 _BATCH_BYTES = 8 * MIB
 _SUBMIT = "the device must first cast or spoil it, which also removes its nonces"
-_SCHEMA = """
-PRAGMA journal_mode = OFF;
-CREATE TABLE ballots (number INTEGER PRIMARY KEY, data BLOB);
-CREATE TABLE copy_keys (number INTEGER, key BLOB, PRIMARY KEY (number, key)) WITHOUT ROWID;
-CREATE TABLE claims (key BLOB PRIMARY KEY, origin TEXT) WITHOUT ROWID;
-"""
 
 
 class Candidate(NamedTuple):
-    """A ballot whose proofs hold. Its bulk is in the stage, under its number."""
+    """A ballot whose proofs hold. Its data and copy keys are staged, under its number."""
 
     number: int
     origin: str
@@ -69,9 +61,8 @@ class _Checker:
 
 
 class StagedBallots:
-    def __init__(self, database: sqlite3.Connection, scheme: BallotScheme) -> None:
-        self._database, self._scheme = database, scheme
-        database.executescript(_SCHEMA)
+    def __init__(self, tables: StagingTables, scheme: BallotScheme) -> None:
+        self._tables, self._scheme = tables, scheme
 
     def check(self, offers: Iterable[Offer], checkpoint: Checkpoint) -> Iterator[Candidate | Fault]:
         marked = ((offer, bool(checkpoint.digest_of(_digest(offer).hex()))) for offer in offers)
@@ -82,42 +73,19 @@ class StagedBallots:
             yield from (self._keep(one) if isinstance(one, _Sound) else one for one in verdicts)
 
     def with_copy_keys(self, candidate: Candidate) -> EncryptedBallot:
-        query = "SELECT key FROM copy_keys WHERE number = ?"
-        rows = self._database.execute(query, (candidate.number,))
-        return replace(candidate.summary, copy_keys=tuple(key for (key,) in rows))
+        return replace(candidate.summary, copy_keys=self._tables.copy_keys(candidate.number))
 
     def whole(self, candidate: Candidate) -> EncryptedBallot:
-        query = "SELECT data FROM ballots WHERE number = ?"
-        return self._scheme.read(self._database.execute(query, (candidate.number,)).fetchone()[0])
+        return self._scheme.read(self._tables.data(candidate.number))
 
     def claim_copy_keys(self, candidate: Candidate) -> str | None:
-        """Claims them all, or else none, and then says where the earlier claimant is from."""
-        run = self._database.execute
-        query = "SELECT origin FROM copy_keys JOIN claims USING (key) WHERE number = ?"
-        if earlier := run(query, (candidate.number,)).fetchone():
-            return str(earlier[0])
-        statement = "INSERT INTO claims SELECT key, ? FROM copy_keys WHERE number = ?"
-        run(statement, (candidate.origin, candidate.number))
-        return None
+        return self._tables.claim_copy_keys(candidate.number, candidate.origin)
 
     def _keep(self, sound: _Sound) -> Candidate:
         offer, ballot, state = sound
-        added = self._database.execute("INSERT INTO ballots VALUES (NULL, ?)", (offer.data,))
-        number = added.lastrowid or 0
-        rows = ((number, key) for key in ballot.copy_keys)
-        self._database.executemany("INSERT INTO copy_keys VALUES (?, ?)", rows)
+        number = self._tables.add(offer.data, ballot.copy_keys)
         return Candidate(number, offer.origin, replace(ballot, copy_keys=()), state, offer.nonce)
 
 
 def _digest(offer: Offer) -> bytes:
     return hashlib.sha256(offer.data).digest()
-
-
-@contextmanager
-def temporary_stage(scheme: BallotScheme) -> Iterator[StagedBallots]:
-    # With no name, SQLite spills to a file that it has already deleted.
-    with closing(sqlite3.connect("")) as database:
-        try:
-            yield StagedBallots(database, scheme)
-        except sqlite3.OperationalError as error:
-            raise BallotmeshError(f"a working file cannot be written: {error}") from error

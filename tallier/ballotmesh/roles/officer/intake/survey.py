@@ -11,7 +11,7 @@ from ballotmesh.model.imports import over_voted_contests
 from ballotmesh.model.imports.ballots import fold_id, is_damaged_id
 from ballotmesh.model.imports.marking import BallotRow
 from ballotmesh.model.manifest import Manifest, PlainBallot
-from ballotmesh.roles.officer.intake.batches import Label
+from ballotmesh.store.election.batches import Label
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.progress import Progress
 
@@ -80,7 +80,7 @@ class Survey:
             yield self._digest(salt, (after - before * shift) % _MODULUS)
 
     def again(self, ballots: Iterable[PlainBallot]) -> Iterator[tuple[Label, PlainBallot]]:
-        """The second reading, held ballot by ballot against the first."""
+        """The second reading, compared ballot by ballot with the first."""
         for first, plain in zip_longest(self.rows.items(), ballots):
             if not (first and plain and first[1][:2] == (plain.id, _hash(_content(plain)))):
                 cause = "changed while it was being cast. Put it back as it was, and cast it again."

@@ -50,7 +50,7 @@ def run_ceremony(election: Election, mesh: Mesh, watch: Watch) -> Certificate:
         charter = election.charter
         if election.phase is Phase.CEREMONY:
             session = Session(charter, mesh, watch)
-            ending = _Onlooker(session).await_ending()
+            ending = _CeremonyObserver(session).await_ending()
             if isinstance(ending, Certificate):
                 election.accept_key(ending)
             else:
@@ -61,7 +61,7 @@ def run_ceremony(election: Election, mesh: Mesh, watch: Watch) -> Certificate:
     return election.certificate
 
 
-class _Onlooker:
+class _CeremonyObserver:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._charter = session.charter

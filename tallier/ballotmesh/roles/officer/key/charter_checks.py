@@ -16,7 +16,8 @@ from ballotmesh.support.text import printable
 def require_workable(election: Election, terms: Terms, seen: Iterable[LastStatus] = ()) -> None:
     """`seen` is what the boards have said of themselves. Those not in the roster do not matter."""
     require_verifiable(election.manifest, terms)
-    keys, own = {member.identity_key for member in terms.roster}, _charter_digests(election)
+    keys = {member.identity_key for member in terms.roster}
+    own = {Charter.read(offer).digest for offer in election.store.key.offers()}
     obstacles = [
         f"  {printable(last_status.status.name)} {obstacle}"
         for last_status in seen
@@ -25,11 +26,6 @@ def require_workable(election: Election, terms: Terms, seen: Iterable[LastStatus
     if obstacles:
         heading = "no charter was drawn up. See to these boards, or choose guardians without them:"
         raise BallotmeshError("\n".join([heading, *obstacles]))
-
-
-def _charter_digests(election: Election) -> set[bytes]:
-    offers = election.database.rows("SELECT offer FROM attempts")
-    return {Charter.read(offer).digest for (offer,) in offers}
 
 
 def _obstacle(last_status: LastStatus, own_charters: set[bytes]) -> str:

@@ -58,7 +58,7 @@ def propose(election: Election, terms: Terms, seen: Iterable[LastStatus] = ()) -
 
     `seen` is what the boards have said of themselves.
     """
-    with election.database.transaction():
+    with election.store.transaction():
         if election.phase is not Phase.CEREMONY or election.charter.terms != terms:
             require_workable(election, terms, seen)
             election.begin_attempt(terms)
@@ -76,7 +76,7 @@ def restart(
 
     The quorum stays unless it is given, since lowering it weakens every ballot's secrecy.
     """
-    with election.database.transaction():
+    with election.store.transaction():
         election.require("restart the ceremony", Phase.CEREMONY, Phase.VOID)
         charter, verdict = election.charter, election.verdict
         if without is None:

@@ -19,8 +19,6 @@ from ballotmesh.roles.officer.session import StalledError, Watch
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import fold, quote, suggestion
 
-_FACT = "last restart"
-
 
 @dataclass(frozen=True)
 class _LastRestart:
@@ -42,7 +40,7 @@ def restart_once(
 
     Repeating the last restart changes nothing, until its attempt has been tried and has failed.
     """
-    with election.database.transaction():
+    with election.store.transaction():
         election.require("restart the ceremony", Phase.CEREMONY, Phase.VOID)
         charter, last = election.charter, _last_restart(election)
         numbers, named = _read_guardians(charter, without or (), last.names)
@@ -73,7 +71,7 @@ def try_ceremony(election: Election, mesh: Mesh, watch: Watch) -> Certificate:
 
 
 def _note_tried(election: Election, stalled_on: Collection[int]) -> None:
-    with election.database.transaction():
+    with election.store.transaction():
         last = _last_restart(election)
         _remember(election, dataclasses.replace(last, is_tried=True, stalled_on=list(stalled_on)))
 
@@ -129,9 +127,9 @@ def _already_begun(last: _LastRestart) -> str:
 
 def _last_restart(election: Election) -> _LastRestart:
     """Attempt 0 stands for none, as when the present charter came about in another way."""
-    last = _LastRestart(**json.loads(election.database.fact(_FACT) or '{"attempt": 0}'))
+    last = _LastRestart(**json.loads(election.store.key.latest("restart") or '{"attempt": 0}'))
     return last if last.attempt == election.charter.attempt else _LastRestart(0)
 
 
 def _remember(election: Election, last: _LastRestart) -> None:
-    election.database.set_fact(_FACT, json.dumps(dataclasses.asdict(last)))
+    election.store.key.set_latest("restart", json.dumps(dataclasses.asdict(last)))

@@ -1,17 +1,13 @@
-"""The ballot box. Ballots go in whole and once, and none comes out."""
+"""The ballot box. It stores each ballot whole and once, and deletes none."""
 
-import dataclasses
-import json
 import secrets
-import time
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
-from typing import NamedTuple
 
+from ballotmesh.protocol.roll.rules import Credential
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.store.roll import Credential
+from ballotmesh.roles.officer.states import PollEvent
+from ballotmesh.store.election.box import Refusal
 from ballotmesh.suites import BallotError, BallotState, Device, EncryptedBallot
 from ballotmesh.support import limits
 from ballotmesh.support.spelling import quote
@@ -33,13 +29,6 @@ class Turnout:
     withdrawn: int = 0
 
 
-class Refusal(NamedTuple):
-    # Unix seconds.
-    at: int
-    source: str
-    cause: str
-
-
 def new_device(location: str) -> Device:
     device_id, session_id, launch_code = (secrets.randbits(_DEVICE_NUMBER_BITS) for _ in range(3))
     return Device(device_id, session_id, launch_code, location)
@@ -48,22 +37,20 @@ def new_device(location: str) -> Device:
 class BallotBox:
     def __init__(self, election: Election) -> None:
         self._election = election
-        self._database = election.database
+        self._transaction, self._stored = election.store.transaction, election.store.box
 
     def open(self) -> None:
-        with self._database.transaction():
-            self._election.require("open the poll", Phase.READY, Phase.VOTING)
+        with self._transaction():
+            self._election.advance(PollEvent.OPEN)
             if self._election.has_registrar:
                 self._election.require_roll("open the poll")
-            self._election.enter(Phase.VOTING)
 
     def add_device(self, device: Device) -> bytes:
         """Returns the code seed of the device's first ballot."""
         seed = self._election.scheme.first_code_seed(device)
-        with self._database.transaction():
+        with self._transaction():
             self._election.require("take ballots", Phase.VOTING)
-            description = json.dumps(dataclasses.asdict(device))
-            self._database.run("INSERT OR IGNORE INTO devices VALUES (?, ?)", seed, description)
+            self._stored.add_device(seed, device)
         return seed
 
     def deposit(
@@ -79,7 +66,7 @@ class BallotBox:
             raise ValueError("a cast ballot's nonce must not be kept")
         if nonce:
             self._election.scheme.open(ballot, nonce)
-        with self._database.transaction():
+        with self._transaction():
             self._election.require("take ballots", Phase.VOTING)
             if self.holds(ballot, state):
                 return False
@@ -87,10 +74,18 @@ class BallotBox:
             claimant = self.require_voter(ballot, state)
             if state is BallotState.CHALLENGED and not (nonce and self._may_challenge()):
                 state = BallotState.WITHHELD
-            self._insert(ballot, state, source, nonce)
+            self._stored.add(ballot, state, source, nonce)
             if claimant:
-                self.settle(claimant.member)
+                self.withhold_superseded(claimant.member)
         return True
+
+    def deposit_from(
+        self, device: Device, ballot: EncryptedBallot, state: BallotState, source: str, nonce: bytes
+    ) -> None:
+        """Stores both the device and its ballot, or neither."""
+        with self._transaction():
+            self.add_device(device)
+            self.deposit(ballot, state, source, nonce)
 
     def require_voter(self, ballot: EncryptedBallot, state: BallotState) -> Credential | None:
         """Where there is a roll, a ballot is cast only after its signature or its check-in."""
@@ -105,11 +100,10 @@ class BallotBox:
             raise BallotError("credential", cause, "", ballot.id)
         return claimant
 
-    def settle(self, member: bytes) -> None:
-        """Withholds all of a member's ballots but the one that counts. Call it in a transaction."""
+    def withhold_superseded(self, member: bytes) -> None:
+        """Leaves only the member's ballot that counts as cast. Call it in a transaction."""
         for code, _, counts in self._election.roll.latest_ballots_of(member):
-            state = BallotState.CAST if counts else BallotState.WITHHELD
-            self._database.run("UPDATE ballots SET state = ? WHERE code = ?", state, code)
+            self._stored.set_state(code, BallotState.CAST if counts else BallotState.WITHHELD)
 
     def holds(self, ballot: EncryptedBallot, state: BallotState) -> bool:
         """Whether it is in the box. Raises BallotError if what is there rules it out."""
@@ -118,105 +112,59 @@ class BallotBox:
         self._require_original(ballot)
         return False
 
-    def starts_chains(self, code_seed: bytes) -> bool:
-        """Whether any number of ballots may follow it: it is a device's, or a declared break."""
-        query = (
-            "SELECT 1 FROM devices WHERE first_code_seed = ?1"
-            " UNION SELECT 1 FROM chain_breaks WHERE code_seed = ?1"
-        )
-        return bool(self._database.value(query, code_seed))
-
-    def has_code(self, code: bytes) -> bool:
-        return bool(self._database.value("SELECT 1 FROM ballots WHERE code = ?", code))
-
-    def has_follower(self, code: bytes) -> bool:
-        return bool(self._database.value("SELECT 1 FROM ballots WHERE code_seed = ?", code))
-
     def declare_break(self, code_seed: bytes) -> None:
         """Lets ballots follow a code that is missing or already followed. The record says so."""
-        with self._database.transaction():
+        with self._transaction():
             self._election.require("take ballots", Phase.VOTING)
-            self._database.run("INSERT OR IGNORE INTO chain_breaks VALUES (?)", code_seed)
-
-    def chain_breaks(self) -> list[bytes]:
-        """The declared breaks that no later ballot or device has mended."""
-        query = """
-            SELECT code_seed FROM chain_breaks JOIN ballots USING (code_seed)
-            WHERE code_seed NOT IN (SELECT first_code_seed FROM devices) GROUP BY code_seed
-            HAVING count(*) > 1 OR code_seed NOT IN (SELECT code FROM ballots) ORDER BY code_seed"""
-        return [code_seed for (code_seed,) in self._database.rows(query)]
+            self._stored.add_break(code_seed)
 
     def note_refusal(self, source: str, cause: str) -> None:
-        with self._database.transaction():
-            statement = "INSERT INTO refusals VALUES (NULL, ?, ?, ?)"
-            number = self._database.run(statement, int(time.time()), source, cause).lastrowid
-            statement = "DELETE FROM refusals WHERE number <= ? - ?"
-            self._database.run(statement, number, _MOST_REFUSALS_KEPT)
+        self._stored.add_refusal(source, cause, _MOST_REFUSALS_KEPT)
 
     def refusals(self, most: int = _MOST_REFUSALS_KEPT) -> list[Refusal]:
         """The latest first."""
-        query = "SELECT at, source, cause FROM refusals ORDER BY number DESC LIMIT ?"
-        return [Refusal(*row) for row in self._database.rows(query, most)]
+        return self._stored.refusals(most)
 
     def turnout(self) -> Turnout:
-        counts = dict(self._database.rows("SELECT state, count(*) FROM ballots GROUP BY state"))
-        cast, decrypted, undecrypted = (counts.get(state, 0) for state in BallotState)
-        query = """
-            SELECT count(nonce), count(*) FILTER (
-                WHERE source IN (SELECT source FROM batches WHERE withdrawn))
-            FROM ballots WHERE state = ?"""
-        [(past_charter, withdrawn)] = self._database.rows(query, BallotState.WITHHELD)
-        refused = self._database.value("SELECT max(number) FROM refusals") or 0
+        by_state, past_charter, withdrawn = self._stored.counts()
+        cast, decrypted, undecrypted = (by_state[state] for state in BallotState)
+        refused = self._stored.refusal_count()
         return Turnout(
             cast, decrypted + past_charter, undecrypted - past_charter, refused, withdrawn
         )
 
-    def withdrawn_batches(self) -> list[list[bytes]]:
-        query = """
-            SELECT batches.number, code FROM ballots JOIN batches USING (source)
-            WHERE state = ? AND withdrawn ORDER BY batches.number, code"""
-        by_batch = groupby(self._database.rows(query, BallotState.WITHHELD), itemgetter(0))
-        return [[code for _, code in rows] for _, rows in by_batch]
-
     def withdrawn_codes(self) -> set[bytes]:
-        return {code for batch in self.withdrawn_batches() for code in batch}
-
-    def source_of(self, ballot_id: str) -> str | None:
-        """Where the ballot with this id came from, if it is in the box."""
-        source: str | None = self._database.value(
-            "SELECT source FROM ballots WHERE id = ?", ballot_id
-        )
-        return source
+        return set().union(*self._election.store.batches.withdrawn_codes())
 
     def _is_repeat(self, ballot: EncryptedBallot, state: BallotState) -> bool:
-        rows = list(self._database.rows("SELECT code, state FROM ballots WHERE id = ?", ballot.id))
-        for code, stored_state in rows:
-            if code != ballot.code:
-                cause = "another ballot in the box has its id"
-                raise BallotError("repeated-ballot", cause, "", ballot.id)
-            # A superseded ballot was cast too, and must never be opened.
-            was_cast = stored_state == BallotState.CAST or self._election.roll.claimant(code)
-            if bool(was_cast) != (state is BallotState.CAST):
-                cause = "it cannot be both cast and challenged"
-                raise BallotError("ballot-state", cause, "", ballot.id)
-        return bool(rows)
+        if (stored := self._stored.code_and_state(ballot.id)) is None:
+            return False
+        code, stored_state = stored
+        if code != ballot.code:
+            cause = "another ballot in the box has its id"
+            raise BallotError("repeated-ballot", cause, "", ballot.id)
+        # A superseded ballot was cast too, and must never be opened.
+        was_cast = stored_state == BallotState.CAST or self._election.roll.claimant(code)
+        if bool(was_cast) != (state is BallotState.CAST):
+            cause = "it cannot be both cast and challenged"
+            raise BallotError("ballot-state", cause, "", ballot.id)
+        return True
 
     def _require_original(self, ballot: EncryptedBallot) -> None:
         """A copied vote would let its copier read the original from the totals."""
-        query = "SELECT id FROM copy_keys JOIN ballots USING (number) WHERE key = ?"
         for key in ballot.copy_keys:
-            if (original := self._database.value(query, key)) is not None:
+            if (original := self._stored.id_with_copy_key(key)) is not None:
                 cause = f"it is a copy, in whole or in part, of ballot {quote(original)}"
                 raise BallotError("copied-ballot", cause, "", ballot.id)
 
     def _require_chained(self, ballot: EncryptedBallot) -> None:
         """The verifier's rule, applied while a break can still be kept out of the record."""
-        if self.starts_chains(ballot.code_seed):
+        if self._stored.starts_chains(ballot.code_seed):
             return
-        if not self.has_code(ballot.code_seed):
+        if not self._stored.has_code(ballot.code_seed):
             cause = "the ballot or device that its code follows is not in the box"
             raise BallotError("ballot-chain", cause, "", ballot.id)
-        if self.has_follower(ballot.code_seed):
+        if self._stored.has_follower(ballot.code_seed):
             cause = "another ballot already follows the one that its code follows"
             raise BallotError("ballot-chain", cause, "", ballot.id)
 
@@ -230,15 +178,4 @@ class BallotBox:
         return min(allowed, limits.MAX_CHALLENGED_SELECTIONS // max(longest, 1))
 
     def _may_challenge(self) -> bool:
-        query = "SELECT count(*) FROM ballots WHERE state = ?"
-        return bool(self._database.value(query, BallotState.CHALLENGED) < self._most_challenged)
-
-    def _insert(
-        self, ballot: EncryptedBallot, state: BallotState, source: str, nonce: bytes
-    ) -> None:
-        run = self._database.run
-        fields = ballot.id, ballot.code, ballot.code_seed, state, source, nonce or None
-        number = run("INSERT INTO ballots VALUES (NULL, ?, ?, ?, ?, ?, ?)", *fields).lastrowid
-        run("INSERT INTO ballot_data VALUES (?, ?)", number, ballot.data)
-        for key in ballot.copy_keys:
-            run("INSERT INTO copy_keys VALUES (?, ?)", key, number)
+        return self._stored.count(BallotState.CHALLENGED) < self._most_challenged

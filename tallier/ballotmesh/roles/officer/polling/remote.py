@@ -1,4 +1,4 @@
-"""The ballot box's door for voters elsewhere. Its checks run from the cheapest to the dearest."""
+"""Accepts remote ballots. The cheapest checks come first."""
 
 import re
 import time
@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ballotmesh.protocol.roll.claims import Claim, Receipt
 from ballotmesh.protocol.roll.nonce_proof import folded_pad
+from ballotmesh.protocol.roll.rules import Credential
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.store.roll import Credential
 from ballotmesh.suites import BallotError, BallotState, EncryptedBallot
 from ballotmesh.suites.base.ballot import VOTING_PAGE
 from ballotmesh.support import limits
@@ -23,7 +23,6 @@ CHECK_WINDOW_S = 30 * 60
 # An id is published, so a voter must not be free to write in it.
 _BALLOT_ID = re.compile(r"remote-[0-9a-f]{32}")
 _CLOCK_SLACK_S = 24 * 60 * 60
-_OPENS_AT, _CLOSES_AT = "page opens at", "page closes at"
 
 
 class Reason(StrEnum):
@@ -84,27 +83,24 @@ class RemoteBox:
         self.election, self.clock = election, clock
         self.code_seed = election.scheme.first_code_seed(VOTING_PAGE)
         self._box = BallotBox(election)
-        self._roll, self._database = election.roll, election.database
-        # A killed server may have written a commit that it never synced. This one syncs it, before
-        # a repeated ballot can get a receipt for it.
-        self._database.set_fact("last served", time.time_ns())
+        self._roll, self._tables = election.roll, election.store
+        # A repeated ballot must not get a receipt for a commit that a killed server never synced.
+        self._tables.sync()
         if hours:
             self.set_hours(hours)
 
     @property
     def hours(self) -> Hours:
         """Voters are told the ballot's own end, so it holds until the officer moves it."""
-        opens_at, closes_at = map(self._database.fact, (_OPENS_AT, _CLOSES_AT))
+        opens_at, closes_at = self._tables.poll.hours()
         if closes_at is None and (stated := self.election.manifest.end):
             closes_at = stated.timestamp()
         return Hours(opens_at, closes_at)
 
     def set_hours(self, hours: Hours) -> None:
         """Stores each time that is given, for this and every later server."""
-        with self._database.transaction():
-            for name, seconds in zip((_OPENS_AT, _CLOSES_AT), hours, strict=True):
-                if seconds is not None:
-                    self._database.set_fact(name, int(seconds))
+        with self._tables.transaction():
+            self._tables.poll.set_hours(*hours)
             opens_at, closes_at = self.hours
             if opens_at is not None and closes_at is not None and closes_at <= opens_at:
                 raise InputError("voting would close before it opens; give --opens and --closes")
@@ -130,10 +126,8 @@ class RemoteBox:
 
     def last_receipt(self, key: bytes) -> Receipt | None:
         """For a voter who has lost it."""
-        query = "SELECT counter, code FROM claims WHERE credential = ? AND in_booth = 0"
-        for counter, code in list(self._database.rows(f"{query} ORDER BY 1 DESC LIMIT 1", key)):
-            return self._receipt_for(Claim(key, counter, code))
-        return None
+        counter, code = self._roll.last_signed(key)
+        return self._receipt_for(Claim(key, counter, code)) if counter else None
 
     def why_superseded(self, claim: Claim) -> Superseded | None:
         """Of a stored ballot. Its receipt says only that it is stored, and not that it counts."""
@@ -163,7 +157,7 @@ class RemoteBox:
         """For submissions that `admit` has passed: one check of all proofs, and one commit."""
         checked = self.election.scheme.check([submission.data for submission in submissions])
         ballots = list(map(self._judge, submissions, checked))
-        with self._database.transaction():
+        with self._tables.transaction():
             refusals = list(map(self._store, submissions, ballots))
         # Only now is the commit on the disk.
         return [
@@ -173,10 +167,8 @@ class RemoteBox:
 
     def recent_ballot(self, code: bytes) -> tuple[bytes, Receipt]:
         """For a second device. It does not tell whether the voter has voted again since."""
-        query = """
-            SELECT data, counter FROM arrivals JOIN ballots USING (code)
-            JOIN ballot_data USING (number) WHERE code = ? AND at > ?"""
-        for data, counter in list(self._database.rows(query, code, self.clock() - CHECK_WINDOW_S)):
+        if found := self._tables.remote.ballot_since(code, self.clock() - CHECK_WINDOW_S):
+            data, counter = found
             return data, self._receipt_for(Claim(b"", counter, code))
         message = f"No such ballot was stored in the last {CHECK_WINDOW_S // 60} minutes."
         raise RefusedError(Reason.NO_SUCH_BALLOT, message)
@@ -208,8 +200,7 @@ class RemoteBox:
         return RefusedError(closed.reason, f"{closed} No ballot was cast with this code.")
 
     def _is_stored(self, claim: Claim) -> bool:
-        query = "SELECT counter FROM arrivals WHERE code = ?"
-        if self._database.value(query, claim.ballot_code) != claim.counter:
+        if self._tables.remote.counter_of(claim.ballot_code) != claim.counter:
             return False
         stored = self._roll.claimant(claim.ballot_code)
         return stored is None or stored.key == claim.credential
@@ -217,8 +208,7 @@ class RemoteBox:
     def _require_room(self, claim: Claim, at: float) -> Credential:
         credential = self.voter(claim.credential, at)
         if claim.state is BallotState.CHALLENGED:
-            query = "SELECT count FROM challenge_counts WHERE credential = ?"
-            if (self._database.value(query, credential.key) or 0) >= limits.MAX_VOTER_CHALLENGES:
+            if self._tables.remote.challenges_by(credential.key) >= limits.MAX_VOTER_CHALLENGES:
                 message = f"A code can test only {limits.MAX_VOTER_CHALLENGES} ballots."
                 raise RefusedError(Reason.TOO_MANY_BALLOTS, f"{message} You can still vote.")
         # Were a counter free to jump, whoever once had a code could make its last ballot.
@@ -272,7 +262,7 @@ class RemoteBox:
     def _deposit(
         self, submission: Submission, ballot: EncryptedBallot, credential: Credential
     ) -> None:
-        claim, run = submission.claim, self._database.run
+        claim = submission.claim
         if ballot.style_id != credential.style_id:
             raise BallotError("ballot-style", "this code has another style of ballot")
         # A copy is refused here, before its claim is written.
@@ -282,14 +272,10 @@ class RemoteBox:
         if claim.state is BallotState.CAST:
             self._roll.add_claim(claim)
         self._box.deposit(ballot, claim.state, SOURCE, submission.nonce)
-        run("INSERT INTO arrivals VALUES (?, ?, ?)", ballot.code, claim.counter, self.clock())
+        self._tables.remote.add_arrival(ballot.code, claim.counter, self.clock())
         if claim.state is BallotState.CHALLENGED:
             # Only counted: a challenged ballot is opened, so nothing may say whose it was.
-            run(
-                "INSERT INTO challenge_counts VALUES (?, 1)"
-                " ON CONFLICT DO UPDATE SET count = count + 1",
-                credential.key,
-            )
+            self._tables.remote.count_challenge(credential.key)
 
     def _receipt_for(self, claim: Claim) -> Receipt:
         return Receipt.issue(self.election.certificate, self.election.signer, claim)

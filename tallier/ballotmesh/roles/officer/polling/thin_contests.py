@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.suites import BallotState
 from ballotmesh.support.progress import Progress, unwatched
 from ballotmesh.support.spelling import quote
@@ -23,12 +22,11 @@ def thin_contest_warnings(election: Election, progress: Progress = unwatched) ->
 
 def _ballots_in_contests(election: Election, enough: int, progress: Progress) -> Counter[str]:
     """Exact below `enough`. Only a ballot itself tells its style, so this reads no more of them."""
-    styles, cast = election.manifest.styles.values(), BallotBox(election).turnout().cast
+    styles, cast = election.manifest.styles.values(), election.store.box.count(BallotState.CAST)
     styles_with = Counter(contest.id for style in styles for contest in style.contests)
     ballots = Counter({key: cast for key, count in styles_with.items() if count == len(styles)})
     wanting = set(styles_with) - set(ballots)
-    query = "SELECT data FROM ballots JOIN ballot_data USING (number) WHERE state = ?"
-    for done, (data,) in enumerate(election.database.rows(query, BallotState.CAST), 1):
+    for done, data in enumerate(election.store.box.cast_data(), 1):
         if not wanting:
             break
         ballots.update(wanting.intersection(election.scheme.read(data).selections))

@@ -1,9 +1,11 @@
-"""What became of each ballot, for the site's look-up."""
+"""What became of each ballot, and what the challenged ones held."""
 
 import heapq
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from typing import NamedTuple
 
+from ballotmesh.model.manifest import PlainBallot
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.store.roll import RollBook
@@ -11,7 +13,7 @@ from ballotmesh.suites import BallotState
 
 
 class Fate(StrEnum):
-    """Each is the id of its answer in templates/track.html."""
+    """Each is the id of its answer in the site's track.html."""
 
     COUNTED = "counted"
     CHALLENGED = "challenged"
@@ -22,17 +24,30 @@ class Fate(StrEnum):
     LEFT_OUT = "left-out"
 
 
+class OpenedBallot(NamedTuple):
+    code: bytes
+    plain: PlainBallot
+    # False past the charter's number, where only its published nonce opens it.
+    is_decrypted: bool
+
+
+def opened_ballots(election: Election) -> Iterator[OpenedBallot]:
+    scheme = election.scheme
+    for _, nonce, data, state in election.store.box.with_nonces():
+        ballot = scheme.read(data)
+        yield OpenedBallot(ballot.code, scheme.open(ballot, nonce), state == BallotState.CHALLENGED)
+
+
 def fates(election: Election) -> Iterable[tuple[bytes, Fate]]:
     """By rising code."""
-    box = BallotBox(election)
+    box = election.store.box
     left_out = ((code, Fate.LEFT_OUT) for code in box.chain_breaks() if not box.has_code(code))
     return heapq.merge(_fates_in_box(election), left_out)
 
 
 def _fates_in_box(election: Election) -> Iterator[tuple[bytes, Fate]]:
     withdrawn = BallotBox(election).withdrawn_codes()
-    query = "SELECT code, state, nonce NOT NULL FROM ballots ORDER BY code"
-    for code, state, is_opened in election.database.rows(query):
+    for code, state, is_opened in election.store.box.codes():
         if state == BallotState.CAST:
             yield code, Fate.COUNTED
         elif is_opened:

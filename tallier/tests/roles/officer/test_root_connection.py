@@ -8,7 +8,7 @@ from helpers.elections import PATIENT, Trial
 
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
-from ballotmesh.roles.officer.root_keeper import RootKeeper
+from ballotmesh.roles.officer.root_connection import RootConnection
 from ballotmesh.roles.officer.session import CancelledError, Watch
 from ballotmesh.support.errors import BallotmeshError
 
@@ -26,7 +26,11 @@ def plugged_in(monkeypatch):
 
 
 def test_a_step_follows_the_root_to_another_port(tmp_path, plugged_in):
-    with ThreadPoolExecutor() as threads, Trial(tmp_path, 2, 2) as trial, RootKeeper(None) as root:
+    with (
+        ThreadPoolExecutor() as threads,
+        Trial(tmp_path, 2, 2) as trial,
+        RootConnection(None) as root,
+    ):
         first, second = tmp_path / "ttyUSB0", tmp_path / "ttyUSB1"
         first.symlink_to(trial.boards.port(0))
         trial.approve_charter([1])
@@ -50,12 +54,12 @@ def test_a_step_follows_the_root_to_another_port(tmp_path, plugged_in):
 
 
 def test_a_guardian_is_not_taken_for_the_root(tmp_path):
-    with Trial(tmp_path, 1, 1) as trial, RootKeeper(trial.boards.port(1)) as root:
+    with Trial(tmp_path, 1, 1) as trial, RootConnection(trial.boards.port(1)) as root:
         wait_until(lambda: "is not a root" in root.problem)
 
 
 def test_the_wait_for_a_root_can_be_cancelled(plugged_in):
     watch = Watch()
     threading.Timer(0.1, watch.cancel.set).start()
-    with RootKeeper(None) as root, pytest.raises(CancelledError):
+    with RootConnection(None) as root, pytest.raises(CancelledError):
         root.run(lambda _mesh, _watch: pytest.fail("there is no mesh to run on"), watch)

@@ -1,0 +1,97 @@
+"""The tables of an election's database.
+
+A row that belongs to a poll begins with that poll's number. The others belong to the panel: the
+officer's key in `facts`, and the roll's entries and credentials.
+"""
+
+from ballotmesh.store.roll import CREDENTIAL_TABLES
+
+_POLL = "poll INTEGER NOT NULL REFERENCES polls"
+
+# Version 3 had these just as they are. `ballot_data` is nearly all of a large database.
+UNCHANGED_TABLES = (
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
+    """CREATE TABLE ballot_data (
+        number INTEGER PRIMARY KEY REFERENCES ballots, data BLOB NOT NULL)""",
+    *CREDENTIAL_TABLES,
+)
+
+POLL_TABLES = (
+    # The manifest is last, so that SQLite reads the other columns without passing through it.
+    """CREATE TABLE polls (
+        poll INTEGER PRIMARY KEY, key_state TEXT NOT NULL, poll_state TEXT NOT NULL,
+        opens_at INTEGER, closes_at INTEGER, box_fingerprint BLOB, present TEXT,
+        election_id BLOB NOT NULL, manifest BLOB NOT NULL)""",
+    # The key
+    f"""CREATE TABLE attempts (
+        {_POLL}, attempt INTEGER NOT NULL, offer BLOB NOT NULL, complaint BLOB, verdict TEXT,
+        restart TEXT, certificate TEXT, PRIMARY KEY (poll, attempt))""",
+    # The box. A ballot's number is unique across polls.
+    f"""CREATE TABLE devices (
+        {_POLL}, first_code_seed BLOB NOT NULL, description TEXT NOT NULL,
+        PRIMARY KEY (poll, first_code_seed))""",
+    f"""CREATE TABLE ballots (
+        {_POLL}, number INTEGER PRIMARY KEY, id TEXT NOT NULL, code BLOB NOT NULL,
+        code_seed BLOB NOT NULL, state INTEGER NOT NULL, source TEXT NOT NULL, nonce BLOB,
+        UNIQUE (poll, id), UNIQUE (poll, code))""",
+    "CREATE INDEX ballots_by_state ON ballots (poll, state)",
+    "CREATE INDEX ballots_by_seed ON ballots (poll, code_seed)",
+    """CREATE TABLE copy_keys (
+        poll INTEGER, key BLOB, number INTEGER NOT NULL REFERENCES ballots,
+        PRIMARY KEY (poll, key)) WITHOUT ROWID""",
+    f"CREATE TABLE chain_breaks ({_POLL}, code_seed BLOB NOT NULL, PRIMARY KEY (poll, code_seed))",
+    f"""CREATE TABLE refusals (
+        {_POLL}, number INTEGER NOT NULL, at INTEGER NOT NULL, source TEXT NOT NULL,
+        cause TEXT NOT NULL, PRIMARY KEY (poll, number))""",
+    # Members' ballots. A check-in has no line, and its counter is its number among the amendments.
+    f"""CREATE TABLE claims (
+        {_POLL}, code BLOB NOT NULL, credential BLOB NOT NULL REFERENCES credentials,
+        counter INTEGER NOT NULL, in_booth INTEGER NOT NULL, line BLOB,
+        PRIMARY KEY (poll, code), UNIQUE (poll, credential, in_booth, counter))""",
+    f"""CREATE TABLE arrivals (
+        {_POLL}, code BLOB, counter INTEGER NOT NULL, at REAL NOT NULL,
+        PRIMARY KEY (poll, code)) WITHOUT ROWID""",
+    f"""CREATE TABLE challenge_counts (
+        {_POLL}, credential BLOB NOT NULL, count INTEGER NOT NULL,
+        PRIMARY KEY (poll, credential))""",
+    # Files of ballots. A batch is an import of plaintext ones.
+    f"""CREATE TABLE imports (
+        {_POLL}, source TEXT NOT NULL, name TEXT NOT NULL, finished INTEGER NOT NULL,
+        PRIMARY KEY (poll, source))""",
+    f"""CREATE TABLE salvages (
+        {_POLL}, source TEXT NOT NULL, left_out INTEGER NOT NULL, PRIMARY KEY (poll, source))""",
+    f"""CREATE TABLE batches (
+        {_POLL}, batch INTEGER NOT NULL, source TEXT NOT NULL, lacks_ids INTEGER NOT NULL,
+        stored INTEGER NOT NULL DEFAULT 0, declared_new INTEGER NOT NULL DEFAULT 0,
+        withdrawn INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (poll, batch), UNIQUE (poll, source))""",
+    # A label is the id that the file gave, or else the row's number among those without one.
+    """CREATE TABLE batch_rows (
+        poll INTEGER, ballot_id TEXT, batch INTEGER NOT NULL, label NOT NULL,
+        PRIMARY KEY (poll, ballot_id), FOREIGN KEY (poll, batch) REFERENCES batches
+        ) WITHOUT ROWID""",
+    "CREATE INDEX batch_rows_by_batch ON batch_rows (poll, batch)",
+    "CREATE INDEX batch_rows_by_label ON batch_rows (poll, label, batch)",
+    """CREATE TABLE batch_files (
+        poll INTEGER NOT NULL, batch INTEGER NOT NULL, path TEXT NOT NULL,
+        modified_ns INTEGER NOT NULL, rows INTEGER NOT NULL, key_id BLOB NOT NULL,
+        rows_digest BLOB NOT NULL, marks_digest BLOB NOT NULL,
+        FOREIGN KEY (poll, batch) REFERENCES batches)""",
+    f"""CREATE TABLE over_votes (
+        {_POLL}, source TEXT NOT NULL, contest_id TEXT NOT NULL, count INTEGER NOT NULL,
+        PRIMARY KEY (poll, source, contest_id))""",
+    # The count
+    f"""CREATE TABLE targets (
+        {_POLL}, number INTEGER NOT NULL, ballot_id TEXT, contest_id TEXT NOT NULL,
+        selection_id TEXT NOT NULL, pad BLOB NOT NULL, data BLOB NOT NULL, most INTEGER NOT NULL,
+        count INTEGER, PRIMARY KEY (poll, number))""",
+    f"""CREATE TABLE approvals (
+        {_POLL}, guardian INTEGER NOT NULL, signature BLOB NOT NULL,
+        PRIMARY KEY (poll, guardian))""",
+    f"""CREATE TABLE shares (
+        {_POLL}, target INTEGER NOT NULL, guardian INTEGER NOT NULL, dealer INTEGER NOT NULL,
+        value BLOB NOT NULL, challenge BLOB NOT NULL, response BLOB NOT NULL,
+        PRIMARY KEY (poll, target, guardian, dealer))""",
+    f"""CREATE TABLE wrong_shares (
+        {_POLL}, guardian INTEGER NOT NULL, envelope BLOB NOT NULL,
+        PRIMARY KEY (poll, guardian))""",
+)
