@@ -81,6 +81,5 @@ def reading(source: Path | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if error.source:
-            raise
-        raise InputError(error.cause, source, error.place) from None
+        error.source = error.source or str(source)
+        raise
