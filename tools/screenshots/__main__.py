@@ -10,8 +10,8 @@ from pathlib import Path
 
 from helpers.console_officer import SMALLEST, Officer, seated_at
 
-from ballotmesh.apps.console import Desk
-from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.console import Backend
+from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.roles.officer.session import Watch
 
 LARGE = (132, 40)
@@ -112,8 +112,8 @@ class Tour:
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:
     folder = Path("club")
-    with Desk(folder, None, Practice(folder), Watch(absent_after_s=6)) as desk:
-        async with seated_at(desk, size) as officer:
+    with Backend(folder, None, Rehearsal(folder), Watch(absent_after_s=6)) as backend:
+        async with seated_at(backend, size) as officer:
             tour = Tour(officer, out)
             for part in (tour.set_up, tour.ceremony, tour.vote, tour.count):
                 await part()

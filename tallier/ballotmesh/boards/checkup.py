@@ -1,4 +1,4 @@
-"""Calls on every board that a port reaches."""
+"""Asks every board that a port reaches for its health, or has it drop datagrams."""
 
 import time
 from collections import Counter
@@ -67,10 +67,10 @@ def check_up(board: Board, expected_guardians: int | None = None) -> Checkup:
     return Checkup(boards, problems)
 
 
-def set_rehearsal_loss(
+def inject_loss(
     mesh: Mesh, percent: int, seconds: int, expected_guardians: int | None = None
 ) -> list[str]:
-    """Returns the names of the boards that took it."""
+    """Returns the names of the boards that acknowledged it."""
     _search(mesh, expected_guardians)
     awaited = {USB_BOARD, *(seen.status.address for seen in mesh.guardians())}
     if len(awaited) - 1 < (expected_guardians or 0):

@@ -4,6 +4,7 @@ from google.protobuf.descriptor import EnumDescriptor
 
 from ballotmesh.boards.mesh import LastStatus
 from ballotmesh.protocol.wire import pb
+from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.text import printable
 
 _LOW_MEMORY_BYTES = 16 * 1024
@@ -21,14 +22,14 @@ _STAGES = {
 
 
 def role_of(seen: LastStatus) -> str:
-    return _word(pb.Role.DESCRIPTOR, seen.status.role)
+    return _enum_name(pb.Role.DESCRIPTOR, seen.status.role)
 
 
 def stage_of(seen: LastStatus) -> str:
-    return _word(pb.Stage.DESCRIPTOR, seen.status.stage)
+    return _enum_name(pb.Stage.DESCRIPTOR, seen.status.stage)
 
 
-def _word(enumeration: EnumDescriptor, number: int) -> str:
+def _enum_name(enumeration: EnumDescriptor, number: int) -> str:
     value = enumeration.values_by_number.get(number)
     return value.name.partition("_")[2].lower() if value else "unknown"
 
@@ -68,7 +69,7 @@ def cautions(seen: LastStatus) -> list[str]:
         (0 < health.free_stack < _LOW_STACK_BYTES, "is short of stack."),
         (
             health.rehearsal_loss_percent > 0,
-            f"is dropping {health.rehearsal_loss_percent}% of its datagrams for a rehearsal.",
+            f"is dropping {health.rehearsal_loss_percent}% of its datagrams on purpose.",
         ),
     )
     return [finding for applies, finding in findings if applies]
@@ -88,3 +89,20 @@ def danger_of_wiping(seen: LastStatus, *, everything: bool) -> tuple[str, str] |
     if everything and status.role == pb.ROLE_GUARDIAN:
         return "This board will get a new fingerprint, and leave any charter that names it.", "wipe"
     return None
+
+
+def danger_of_flashing(seen: LastStatus) -> tuple[str, str] | None:
+    warning = (
+        f"This board {holding(seen)}. Flashing does not erase the key, but the new firmware could "
+        "fail to read it, or misuse it. If you can, wait until after the count."
+    )
+    return (warning, printable(seen.status.title).strip() or "flash") if seen.holds_key else None
+
+
+def require_key_kept(before: LastStatus, after: LastStatus) -> None:
+    is_kept = after.holds_key and after.status.key_fingerprint == before.status.key_fingerprint
+    if before.holds_key and not is_kept:
+        raise BallotmeshError(
+            "the new firmware does not report the board's key. Do not wipe or enrol the board: "
+            f"flash version {before.status.health.firmware} again."
+        )

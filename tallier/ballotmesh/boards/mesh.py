@@ -93,11 +93,11 @@ class Mesh:
             timeout_s = 0
             if signed := open_envelope(received.data):
                 if signed.kind == "status" and signed.message.serial == self.serial:
-                    self._sight(received.address, signed.message)
+                    self._remember_status(received.address, signed.message)
                 yield Heard(received.address, signed)
 
     def survey(self, duration_s: float, enough: Callable[[], bool] = lambda: False) -> None:
-        """Calls on every board of the mesh to report, known or not."""
+        """Asks every board of the mesh for its status, known or not."""
         deadline_s = time.monotonic() + duration_s
         while time.monotonic() < deadline_s and not enough():
             self.nudge(EVERYONE, "status", 2 * _SURVEY_STEP_S, self._query)
@@ -117,7 +117,7 @@ class Mesh:
     def _query(self) -> bytes:
         return seal(pb.Message(serial=self.serial, query=pb.Query()))
 
-    def _sight(self, address: int, message: pb.Message) -> None:
+    def _remember_status(self, address: int, message: pb.Message) -> None:
         others = [item for item in self.statuses.items() if item[0] != address]
         latest = LastStatus(message.status, message.charter, time.monotonic())
         self.statuses = dict([*others[-_MOST_STATUSES:], (address, latest)])

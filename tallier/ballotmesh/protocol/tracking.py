@@ -1,14 +1,10 @@
 """A ballot's code as its voter keeps it: sixteen words, or a QR code."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 
 import segno
 from mnemonic import Mnemonic
-
-from ballotmesh.support.errors import InputError
-from ballotmesh.support.spelling import fold, quote, suggestion
 
 # A booth makes its own ballots, so it could search for two with one code, show the honest one when
 # challenged and cast the other. With 176 bits that search takes 2^88 tries. No wallet's recovery
@@ -39,25 +35,3 @@ def tracking_words(code: bytes) -> list[str]:
 def tracking_qr(code: bytes) -> segno.QRCode:
     """25 modules a side, which leaves room beside it on a terminal of 80 by 24."""
     return segno.make_qr(tracking_digits(code), error="L", version=2)
-
-
-def parse_tracking_code(text: str) -> bytes:
-    """The first bytes of a ballot's code, from its words or its digits.
-
-    Case, punctuation, numbering and whatever follows a word's fourth letter do not matter.
-    """
-    folded = fold(text)
-    digits = re.sub(r"[\s:-]", "", folded)
-    if re.fullmatch(rf"[0-9a-f]{{{2 * TRACKED_BYTES}}}|[0-9a-f]{{64}}", digits):
-        return bytes.fromhex(digits)[:TRACKED_BYTES]
-    typed = re.findall(r"[^\W\d_]+", folded)
-    if len(typed) != WORDS:
-        raise InputError(f"a tracking code has {WORDS} words, and this has {len(typed)}")
-    values = {word[:TELLING_LETTERS]: value for value, word in enumerate(word_list())}
-    number = 0
-    for position, word in enumerate(typed, 1):
-        if (value := values.get(word[:TELLING_LETTERS])) is None:
-            cause = f"{quote(word)} is in no tracking code{suggestion(word, word_list())}"
-            raise InputError(cause, place=f"word {position}")
-        number = number << WORD_BITS | value
-    return number.to_bytes(TRACKED_BYTES)

@@ -34,6 +34,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "polling",
     "booth",
     "cast",
+    "withdraw",
     "results",
     "publish",
     "verify",

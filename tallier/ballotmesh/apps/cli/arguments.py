@@ -79,5 +79,10 @@ def add_ignore_extra_columns(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_suite(parser: argparse.ArgumentParser) -> None:
+    meaning = "standard (the default), or p256: compact, but not for ElectionGuard's verifiers"
+    parser.add_argument("--suite", default="standard", help=meaning)
+
+
 def add_port(parser: argparse.ArgumentParser, board: str) -> None:
     parser.add_argument("--port", help=f"{board}'s serial port (default: the only one plugged in)")

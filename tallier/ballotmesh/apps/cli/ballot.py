@@ -13,8 +13,7 @@ def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
     """Returns its warnings, which are shown under --json too."""
     from ballotmesh.model.manifest import describing
 
-    for line in (manifest.title, "", *describing.describe_ballot(manifest), ""):
-        output.say(line)
+    output.say_all((manifest.title, "", *describing.describe_ballot(manifest), ""))
     warnings = describing.warnings(manifest, datetime.now(UTC))
     output.caution(warnings)
     return warnings

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_port, whole_number
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
-    from ballotmesh.boards import LastStatus, MeshCredentials
+    from ballotmesh.boards import LastStatus
 
 
 def register(commands: Commands) -> None:
@@ -40,24 +39,16 @@ def register(commands: Commands) -> None:
 
 
 def enroll(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.boards import Board, RefusedError, only_port
+    from ballotmesh.boards import Board, only_port
+    from ballotmesh.boards.enrolment import enrol
     from ballotmesh.boards.usb import check_name
-    from ballotmesh.protocol.wire import pb
 
-    role, name = (
-        (pb.ROLE_ROOT, "Root") if arguments.root else (pb.ROLE_GUARDIAN, arguments.guardian)
-    )
-    check_name(name)
+    if not arguments.root:
+        check_name(arguments.guardian)
     with Board(only_port(arguments.port)) as board:
         board.status()
         is_new_mesh = not arguments.mesh.exists()
-        try:
-            seen = board.enroll(role, name, _credentials(arguments))
-        except RefusedError:
-            # No board has this secret, and the next enrolment here would take it for the mesh's.
-            if is_new_mesh:
-                arguments.mesh.unlink()
-            raise
+        seen = enrol(board, arguments.guardian, arguments.mesh, arguments.channel)
     if is_new_mesh:
         output.say(
             f"A new mesh is in {arguments.mesh}. Keep it, and give a copy only to the holders."
@@ -67,25 +58,6 @@ def enroll(arguments: argparse.Namespace, output: Output) -> int:
         output.say("Write the fingerprint down: the charter must show the same one.")
     output.result(board_as_json(seen))
     return 0
-
-
-def _credentials(arguments: argparse.Namespace) -> "MeshCredentials":
-    from ballotmesh.boards import MeshCredentials
-    from ballotmesh.boards.credentials import DEFAULT_CHANNEL
-
-    path = arguments.mesh
-    if path.exists():
-        credentials = MeshCredentials.load(path)
-        if arguments.channel not in (None, credentials.channel):
-            raise InputError(f"this mesh is on channel {credentials.channel}", path, "channel")
-        return credentials
-    if not arguments.root:
-        raise InputError(
-            "is not there. Enrol the root first, or get this file from whoever did.", path
-        )
-    credentials = MeshCredentials.generate(arguments.channel or DEFAULT_CHANNEL)
-    credentials.save(path)
-    return credentials
 
 
 def wipe(arguments: argparse.Namespace, output: Output) -> int:

@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from ballotmesh.apps.cli import withdraw
 from ballotmesh.apps.cli.arguments import (
     Commands,
     add_command,
@@ -43,8 +42,6 @@ def register(commands: Commands) -> None:
     )
     add_ignore_extra_columns(parser)
 
-    withdraw.register(commands)
-
 
 def hand_out(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Election
@@ -55,8 +52,7 @@ def hand_out(arguments: argparse.Namespace, output: Output) -> int:
         paths = write_device_files(election, arguments.out or election.folder / "handout")
         key = fingerprint_text(election.certificate.key_fingerprint)
     output.say(f"For `ballotmesh booth` on another computer: {paths[0]}")
-    for path in paths[1:]:
-        output.say(f"For other ElectionGuard 1.x devices: {path}")
+    output.say_all(f"For other ElectionGuard 1.x devices: {path}" for path in paths[1:])
     output.say(f"None of this is secret. The election's key is {key}.")
     output.say("Bring every device's ballots back to `ballotmesh cast` before you close the poll.")
     output.result({"files": list(map(str, paths)), "key_fingerprint": key})
@@ -65,8 +61,8 @@ def hand_out(arguments: argparse.Namespace, output: Output) -> int:
 
 def cast(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.intake import take_files
     from ballotmesh.roles.officer.intake.casting import Answers
+    from ballotmesh.roles.officer.intake.files import take_files
     from ballotmesh.roles.officer.polling.box import BallotBox
 
     with Election(arguments.folder) as election:
@@ -79,10 +75,8 @@ def cast(arguments: argparse.Namespace, output: Output) -> int:
             answers=Answers(arguments.new_batch, arguments.ignore_extra_columns),
         )
         turnout = BallotBox(election).turnout()
-    for notice in report.notices:
-        output.say(notice)
-    for fault in report.refused:
-        output.say(f"Left out: {fault}")
+    output.say_all(report.notices)
+    output.say_all(f"Left out: {fault}" for fault in report.refused)
     for fault in report.breaks:
         output.say(f"Taken, after a break that the record will declare: {fault}")
     added = "This was a dry run. Ballots to add" if arguments.dry_run else "Ballots added"

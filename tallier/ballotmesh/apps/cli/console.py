@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         raise InputError("the console needs a terminal. For scripts, see `ballotmesh status`.")
 
     from ballotmesh.apps.console import run_console
-    from ballotmesh.apps.rehearsal.practice import Practice
+    from ballotmesh.apps.rehearsal.interactive import Rehearsal
 
-    practice = Practice(arguments.folder, arguments.guardians) if arguments.rehearse else None
-    return run_console(arguments.folder, arguments.port, practice)
+    rehearsal = Rehearsal(arguments.folder, arguments.guardians) if arguments.rehearse else None
+    return run_console(arguments.folder, arguments.port, rehearsal)

@@ -10,8 +10,8 @@ from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.registrar import (
     add_contact,
     add_registrar_folder,
+    choose_contact,
     hand_over_roll,
-    settle_contact,
 )
 
 if TYPE_CHECKING:
@@ -92,12 +92,11 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
                 f"{arguments.folder} has another election's roll, which stays as it is."
                 f" This election's folder is {registrar.folder}."
             )
-        settle_contact(registrar, arguments.contact, output)
+        choose_contact(registrar, arguments.contact, output)
         files = arguments.election, arguments.members
         members = registrar.issue(*files, arguments.url, output.progress, notices.append, options)
         letters = registrar.folder / LETTERS_NAME
-        for notice in notices:
-            output.say(notice)
+        output.say_all(notices)
         output.say(f"Letters for {members:,} members, and a table for a mail merge: {letters}")
         output.say(f"Send them only if the signed minutes show this key: {fingerprint_text(key)}")
         output.say("They hold the only copies of the codes. Delete them once they are sent.")
@@ -111,8 +110,7 @@ def _dry_run(path: Path, manifest: "Manifest", options: "ListOptions", output: O
     notices: list[str] = []
     members, doubles = review_list(path, manifest, options, output.progress, notices.append)
     notices += doubles
-    for notice in notices:
-        output.say(notice)
+    output.say_all(notices)
     output.say(f"Members who would get a code: {members:,}. Nothing was signed.")
     output.result({"members": members, "notices": notices})
     return 0

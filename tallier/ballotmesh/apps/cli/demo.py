@@ -10,6 +10,7 @@ from ballotmesh.apps.cli.arguments import (
     Commands,
     add_command,
     add_ignore_extra_columns,
+    add_suite,
     guardian_numbers,
     share,
     whole_number,
@@ -54,11 +55,7 @@ def register(commands: Commands) -> None:
     )
     add("--loss", type=share, default=0.0, help="the share of datagrams lost on each hop")
     add("--seed", type=int, default=1, metavar="S", help="decides the loss and the made-up ballots")
-    add(
-        "--suite",
-        default="standard",
-        help="standard (the default), or p256: compact, but not for ElectionGuard's verifiers",
-    )
+    add_suite(parser)
     add(
         "--out",
         type=Path,

@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "doctor", "check a board or, through a root, a mesh", doctor)
     _add_search(parser, "the board")
 
-    summary = "have the boards drop some of their datagrams, for a rehearsal"
+    summary = "have the boards drop some of their datagrams on purpose, to try a lossy mesh"
     parser = add_command(commands, "rehearse-loss", summary, rehearse_loss)
     parser.add_argument(
         "percent", type=whole_number(0, _MOST_LOSS_PERCENT), metavar="PERCENT", help="0 ends it"
@@ -57,8 +57,7 @@ def doctor(arguments: argparse.Namespace, output: Output) -> int:
         show_board(seen, output)
         _show_health(seen, names, output)
     output.say()
-    for problem in checkup.problems:
-        output.say(f"Problem: {problem}")
+    output.say_all(f"Problem: {problem}" for problem in checkup.problems)
     output.say(f"Boards heard: {len(checkup.boards)}. {'' if checkup.problems else 'All is well.'}")
     boards = [board_as_json(seen) | _health_as_json(seen) for seen in checkup.boards]
     output.result({"healthy": not checkup.problems, "problems": checkup.problems, "boards": boards})
@@ -66,12 +65,10 @@ def doctor(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def rehearse_loss(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.boards.checkup import set_rehearsal_loss
+    from ballotmesh.boards.checkup import inject_loss
 
     with root_mesh(arguments.port) as mesh:
-        names = set_rehearsal_loss(
-            mesh, arguments.percent, 60 * arguments.minutes, arguments.expect
-        )
+        names = inject_loss(mesh, arguments.percent, 60 * arguments.minutes, arguments.expect)
     until = f" for {arguments.minutes} minutes, or until they restart" if arguments.percent else ""
     output.say(f"Dropping {arguments.percent}% of what they receive{until}: {', '.join(names)}.")
     output.result({"loss_percent": arguments.percent, "boards": names})
@@ -98,8 +95,7 @@ def _show_health(seen: "LastStatus", names: dict[int, str], output: Output) -> N
         output.say(f"  In the tree: level {health.level}, below {parent}")
     else:
         output.say(f"  In the tree: {'the top' if health.level == 1 else 'not joined'}")
-    for caution in cautions(seen):
-        output.say(f"  It {caution}")
+    output.say_all(f"  It {caution}" for caution in cautions(seen))
 
 
 def _health_as_json(seen: "LastStatus") -> dict[str, object]:

@@ -9,7 +9,6 @@ from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.boards import show_board
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError
-from ballotmesh.support.text import printable
 
 if TYPE_CHECKING:
     from ballotmesh.boards import LastStatus
@@ -33,15 +32,15 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.boards import only_port
     from ballotmesh.boards.flashing import load_images, write_image
+    from ballotmesh.boards.health import danger_of_flashing, require_key_kept
 
     images = load_images(arguments.firmware)
     port = only_port(arguments.port)
 
     output.progress("Asking the board what it holds", 0, 0)
     before = _ask_board(port)
-    with_key = before if before is not None and before.holds_key else None
-    if with_key is not None:
-        _confirm(with_key, arguments, output)
+    if before and (danger := danger_of_flashing(before)):
+        require_typed(output, *danger, arguments.confirm)
 
     image = write_image(port, images, output.progress)
     output.say(f"Wrote Ballotmesh {image.version} to the {image.chip} on {port}, and verified it.")
@@ -52,8 +51,8 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         output.warn("The board has not answered yet. Press RESET, then run `ballotmesh doctor`.")
     else:
         show_board(after, output)
-        if with_key is not None:
-            _require_same_key(with_key, after)
+        if before:
+            require_key_kept(before, after)
     output.result(
         {"port": port, "chip": image.chip, "version": image.version, "started": after is not None}
     )
@@ -69,22 +68,3 @@ def _ask_board(port: str) -> "LastStatus | None":
             return board.status()
     except BallotmeshError:
         return None
-
-
-def _confirm(seen: "LastStatus", arguments: argparse.Namespace, output: Output) -> None:
-    from ballotmesh.boards.health import holding
-
-    warning = (
-        f"This board {holding(seen)}. Flashing does not erase the key, but the new firmware could "
-        "fail to read it, or misuse it. If you can, wait until after the count."
-    )
-    title = printable(seen.status.title).strip() or "flash"
-    require_typed(output, warning, title, arguments.confirm)
-
-
-def _require_same_key(before: "LastStatus", after: "LastStatus") -> None:
-    if not after.holds_key or after.status.key_fingerprint != before.status.key_fingerprint:
-        raise BallotmeshError(
-            "the new firmware does not report the board's key. Do not wipe or enrol the board: "
-            f"flash version {before.status.health.firmware} again."
-        )

@@ -25,27 +25,27 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.boards import Board, only_port
-    from ballotmesh.roles import holder
+    from ballotmesh.roles.holder import approving, audit_box, describe_audit, describe_charter
+    from ballotmesh.roles.holder.audit import is_ballot_box
     from ballotmesh.roles.officer.exports import read_charter_file
 
-    def ask(question: str, consent: holder.Consent) -> None:
+    def ask(question: str, consent: str) -> None:
         require_typed(output, question, consent, arguments.confirm)
 
     # On standard error, so that a holder sees what is asked even under --json.
     def show(lines: list[str]) -> None:
-        for line in (*lines, ""):
-            output.warn(line)
+        output.warn_all([*lines, ""])
 
     path = arguments.file
-    offered = None if path is None or holder.is_ballot_box(path) else read_charter_file(path)
+    offered = None if path is None or is_ballot_box(path) else read_charter_file(path)
     with Board(only_port(arguments.port)) as board:
         if offered:
-            show(holder.describe_charter(*offered))
-            seen = holder.approve_charter(board, offered[1], ask)
+            show(describe_charter(*offered))
+            seen = approving.approve_charter(board, offered[1], ask)
         elif path:
-            audit = holder.audit_box(path, holder.live_key_of(board), output.progress)
-            show(holder.describe_audit(audit))
-            seen = holder.approve_count(board, audit, ask)
+            audit = audit_box(path, approving.live_key_of(board), output.progress)
+            show(describe_audit(audit))
+            seen = approving.approve_count(board, audit, ask)
         else:
             seen = board.status()
     show_board(seen, output)

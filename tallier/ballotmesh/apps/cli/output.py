@@ -42,9 +42,16 @@ class Output:
         self._end_bar()
         self._write(sys.stderr, f"{printable(line)}\n")
 
+    def say_all(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.say(line)
+
+    def warn_all(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.warn(line)
+
     def caution(self, warnings: Iterable[str]) -> None:
-        for warning in warnings:
-            self.warn(f"Warning: {warning}")
+        self.warn_all(f"Warning: {warning}" for warning in warnings)
 
     def result(self, fields: Mapping[str, object]) -> None:
         """The command's answer for a program. Only the first is given."""
@@ -53,9 +60,7 @@ class Output:
             self._write(sys.stdout, f"{json.dumps(fields)}\n")
 
     def fail(self, message: str) -> None:
-        first, *rest = message.split("\n")
-        for line in (f"ballotmesh: {first}", *rest):
-            self.warn(line)
+        self.warn_all(f"ballotmesh: {message}".split("\n"))
         self.result({"error": message})
 
     def progress(self, task: str, done: int, total: int) -> None:
@@ -70,7 +75,8 @@ class Output:
                 self.warn(f"{task}...")
         if sys.stderr.isatty():
             filled = _BAR_WIDTH * min(done, total) // total if total else 0
-            amount = f"[{'#' * filled:.<{_BAR_WIDTH}}] {done:,}/{total:,}" if total else f"{done:,}"
+            gauge = f"[{'#' * filled:.<{_BAR_WIDTH}}] {done:,}/{total:,}"
+            amount = gauge if total else f"{done:,}" if done else ""
             bar = f"{printable(task):<34} {amount}"
             if bar != self._bar:
                 self._bar = bar

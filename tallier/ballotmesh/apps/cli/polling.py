@@ -7,7 +7,7 @@ from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.ballot import show_ballot
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_results
-from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.status import show_status
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
 
 
@@ -48,35 +48,28 @@ def open_poll(arguments: argparse.Namespace, output: Output) -> int:
         BallotBox(election).open()
         warnings = show_ballot(election.manifest, output)
         output.say("Voting is open.")
-        return conclude(election, output, {"warnings": warnings})
+        return show_status(election, output, {"warnings": warnings})
 
 
 def close_poll(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.protocol.roll.wording import roll_lines
     from ballotmesh.roles.officer.election import Election, Phase
-    from ballotmesh.roles.officer.intake import files_taken
-    from ballotmesh.roles.officer.polling.box import BallotBox
-    from ballotmesh.roles.officer.polling.closing import close_box, pack_box
-    from ballotmesh.roles.officer.polling.thin_contests import thin_contest_warnings
+    from ballotmesh.roles.officer.polling.handover import close_and_pack, review_box
 
     with Election(arguments.folder) as election:
-        warnings = []
+        warnings: list[str] = []
         if election.phase is Phase.VOTING:
-            warnings = thin_contest_warnings(election, output.progress)
+            cast, files, warnings, roll_lines = review_box(election, output.progress)
             question = (
-                f"The box has {BallotBox(election).turnout().cast:,} cast ballots. Once it is "
-                "closed it takes no more, so first cast the files of any booths and devices "
-                f"elsewhere. Files cast so far: {'; '.join(files_taken(election)) or 'none'}."
+                f"The box has {cast:,} cast ballots. Once it is closed it takes no more, so first "
+                "cast the files of any booths and devices elsewhere. Files cast so far: "
+                f"{'; '.join(files) or 'none'}."
             )
-            if roll := election.roll.facts():
-                for line in roll_lines(roll):
-                    output.warn(line)
+            output.warn_all(roll_lines)
             output.caution(warnings)
             require_typed(output, question, "close", arguments.confirm)
-        close_box(election, output.progress, despite_imports=arguments.despite_imports)
-        path = pack_box(election, output.progress)
+        path = close_and_pack(election, output.progress, arguments.despite_imports)
         output.say("Voting is closed. Announce the number of ballots and the box's fingerprint.")
-        return conclude(election, output, {"box": str(path), "warnings": warnings})
+        return show_status(election, output, {"box": str(path), "warnings": warnings})
 
 
 def count(arguments: argparse.Namespace, output: Output) -> int:
@@ -98,4 +91,4 @@ def count(arguments: argparse.Namespace, output: Output) -> int:
         record, results = write_record(election, output.progress), results_of(election)
         show_results(results, output)
         fields = results_as_json(results) | outcomes_as_json(results)
-        return conclude(election, output, {"record": str(record), **fields})
+        return show_status(election, output, {"record": str(record), **fields})

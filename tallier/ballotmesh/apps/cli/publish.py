@@ -28,8 +28,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         publication = publish(
             election, arguments.out, output.progress, totals_only=arguments.totals_only
         )
-    for notice in publication.notices:
-        output.say(notice)
+    output.say_all(publication.notices)
     output.say(f"The whole record is valid. To see the site, open {publication.index}")
     output.say(f"All of {publication.folder} is public: copy it to any web host, or hand it out.")
     output.result(

@@ -66,7 +66,7 @@ def add_contact(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def settle_contact(registrar: "Registrar", contact: str | None, output: Output) -> None:
+def choose_contact(registrar: "Registrar", contact: str | None, output: Output) -> None:
     if contact is None and not registrar.contact and not output.as_json and sys.stdin.isatty():
         output.warn("Whom should members ask for help? Type a name, and a phone number or email:")
         contact = sys.stdin.readline()
@@ -98,14 +98,13 @@ def add(arguments: argparse.Namespace, output: Output) -> int:
     details = arguments.member, arguments.name, arguments.style, arguments.email, address
     notices: list[str] = []
     with open_roll(arguments.folder, arguments.election) as registrar:
-        settle_contact(registrar, arguments.contact, output)
+        choose_contact(registrar, arguments.contact, output)
         try:
             letter = registrar.add(*details, notify=notices.append)
         except LookalikeError as doubt:
             _require_another_person(str(doubt), arguments, output)
             letter = registrar.add(*details, is_another_person=True)
-        for line in (*notices, f"Their letter: {letter}"):
-            output.say(line)
+        output.say_all((*notices, f"Their letter: {letter}"))
         return hand_over_roll(registrar, output, {"letters": str(letter), "notices": notices})
 
 
@@ -127,7 +126,7 @@ def reissue(arguments: argparse.Namespace, output: Output) -> int:
             "ballot cast with it will not count. They must vote again."
         )
         require_typed(output, question, "reissue", arguments.confirm)
-        settle_contact(registrar, arguments.contact, output)
+        choose_contact(registrar, arguments.contact, output)
         letter = registrar.reissue(arguments.member)
         output.say(f"Their new letter: {letter}")
         return hand_over_roll(registrar, output, {"letters": str(letter)})

@@ -71,14 +71,12 @@ def show_results(results: "Results", output: Output) -> None:
                 f"  {standing.status:<{status_width}}  {standing.selection.label}"
             )
         output.say(f"  {results.blanks(outcome)}")
-        for sentence in results.decision(outcome):
-            output.say(f"  {sentence}")
+        output.say_all(f"  {sentence}" for sentence in results.decision(outcome))
     output.say()
     output.say(
         f"Ballots: {results.turnout.cast:,} cast, {results.turnout.challenged:,} challenged."
     )
-    for note in results.notes:
-        output.say(note)
+    output.say_all(results.notes)
     for number in results.missing:
         deed = "signed a wrong share" if number in results.wrong else "was missing"
         output.say(f"Guardian {number} {deed}; the others made up for it from their backups.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.status import show_status
 
 
 def register(commands: Commands) -> None:
@@ -21,4 +21,4 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     with Election(arguments.folder) as election:
         amendments = take_roll_file(election, arguments.file)
         output.say(f"The roll is taken. New amendments: {amendments:,}.")
-        return conclude(election, output, {"new_amendments": amendments})
+        return show_status(election, output, {"new_amendments": amendments})

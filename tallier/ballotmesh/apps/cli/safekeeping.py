@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.status import show_status
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
 
 
@@ -49,7 +49,7 @@ def backup(arguments: argparse.Namespace, output: Output) -> int:
     with Election(arguments.folder) as election:
         back_up(election, arguments.file)
         output.say(f"Saved in {arguments.file}. Whoever has that file can act as this computer.")
-        return conclude(election, output, {"backup": str(arguments.file)})
+        return show_status(election, output, {"backup": str(arguments.file)})
 
 
 def restore(arguments: argparse.Namespace, output: Output) -> int:
@@ -62,4 +62,4 @@ def restore(arguments: argparse.Namespace, output: Output) -> int:
             f"Restored as of {made_at.astimezone():%Y-%m-%d %H:%M %Z}. Ballots cast after that are "
             "not in it. Stop using the old folder."
         )
-        return conclude(election, output, {"backed_up_at": made_at.isoformat()})
+        return show_status(election, output, {"backed_up_at": made_at.isoformat()})

@@ -1,4 +1,4 @@
-"""`ballotmesh serve`: the voting page, and the ballot box's door for it."""
+"""`ballotmesh serve`: serves the voting page, and accepts its ballots."""
 
 import argparse
 import time
@@ -13,7 +13,8 @@ from ballotmesh.support.errors import BallotmeshError, InputError
 if TYPE_CHECKING:
     from ballotmesh.apps.server import Server
 
-_LOOK_S = 1
+_POLL_S = 1
+_TOO_LATE = "The closing time has passed. To move it, serve with --closes and the new time."
 
 
 def register(commands: Commands) -> None:
@@ -38,26 +39,27 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.apps.server import Server, Settings
-    from ballotmesh.apps.server.hours import choose_hours, describe_hours, warn_of_hours
     from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.polling import schedule
 
     if arguments.private_key and not arguments.certificate:
         raise InputError("--private-key needs --certificate")
+    times = arguments.scheduled, arguments.opens, arguments.closes
     with Election(arguments.folder) as election:
         settings = Settings(
             arguments.host,
             arguments.port,
             arguments.certificate,
             arguments.private_key,
-            choose_hours(election.manifest, arguments.scheduled, arguments.opens, arguments.closes),
+            schedule.choose_hours(election.manifest, *times),
             arguments.requests_each_minute,
         )
         with Server(election, settings, output.warn) as server, suppress(KeyboardInterrupt):
             output.say(f"The voting page is at {server.url}")
-            for line in describe_hours(hours := server.box.hours):
-                output.say(line)
-            for line in warn_of_hours(server.box):
-                output.warn(line)
+            output.say_all(schedule.describe_hours(hours := server.box.hours))
+            output.warn_all(schedule.letter_warnings(server.box, hours.closes_at))
+            if schedule.has_passed(server.box, hours.closes_at):
+                output.warn(_TOO_LATE)
             if not (server.is_loopback or settings.certificate):
                 output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
             output.say("Ctrl-C stops the server. It does not close the poll.")
@@ -72,5 +74,5 @@ def _watch(server: "Server", output: Output) -> None:
         shut = server.box.why_shut(server.box.clock())
         if (news := str(shut or "Voting is open.")) != said:
             output.say(said := news)
-        time.sleep(_LOOK_S)
+        time.sleep(_POLL_S)
     raise BallotmeshError("the server stopped. Every receipt holds; start it again.")

@@ -4,18 +4,23 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_port, whole_number
+from ballotmesh.apps.cli.arguments import (
+    Commands,
+    add_command,
+    add_folder,
+    add_port,
+    add_suite,
+    whole_number,
+)
 from ballotmesh.apps.cli.ballot import show_ballot
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.status import show_status
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
 from ballotmesh.support import limits
 
 if TYPE_CHECKING:
     from ballotmesh.roles.officer.election import Election
 
-_SEARCH_S = 5
-_SEARCH_BY_NAME_S = 30
 _QUORUM = whole_number(1, limits.MAX_GUARDIANS)
 
 
@@ -44,11 +49,7 @@ def register(commands: Commands) -> None:
         default="audited",
         help="how holders approve: on their own computers (the default), or with a button",
     )
-    add(
-        "--suite",
-        default="standard",
-        help="standard (the default), or p256: compact, but not for ElectionGuard's verifiers",
-    )
+    add_suite(parser)
     add(
         "--fewest-ballots",
         type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
@@ -93,32 +94,23 @@ def init(arguments: argparse.Namespace, output: Output) -> int:
     with Election.create(arguments.folder, manifest) as election:
         warnings = show_ballot(manifest, output)
         output.say("Proofread this now: once there is a charter, it cannot change.")
-        return conclude(election, output, {"warnings": warnings})
+        return show_status(election, output, {"warnings": warnings})
 
 
 def charter(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.protocol import Policy, Terms
     from ballotmesh.protocol.charter import smallest_majority
     from ballotmesh.roles.officer.election import UNKEYED, Election
-    from ballotmesh.roles.officer.key.chartering import choose_roster, propose, require_unsurprising
+    from ballotmesh.roles.officer.key.chartering import propose
+    from ballotmesh.roles.officer.key.roster_search import search_roster
     from ballotmesh.roles.registrar import read_registrar_key
-    from ballotmesh.support.spelling import fold
 
     registrar_key = read_registrar_key(arguments.registrar) if arguments.registrar else b""
-    names = {fold(name) for name in arguments.guardian}
     with Election(arguments.folder) as election:
         election.require("draw up a charter", *UNKEYED)
         output.progress("Looking for guardians", 0, 0)
         with root_mesh(arguments.port) as mesh:
-
-            def has_all_named() -> bool:
-                return bool(names) and names <= {fold(g.status.name) for g in mesh.guardians()}
-
-            mesh.survey(_SEARCH_BY_NAME_S if names else _SEARCH_S, has_all_named)
-            found = mesh.guardians()
-        roster = choose_roster(found, arguments.guardian)
-        if not names:
-            require_unsurprising(election, roster)
+            roster = search_roster(election, mesh, arguments.guardian)
         terms = Terms(
             roster,
             arguments.quorum or smallest_majority(len(roster)),
@@ -128,17 +120,16 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
             arguments.most_challenged,
             registrar_key,
         )
-        return _show_charter(election, propose(election, terms, found), output)
+        return _show_charter(election, propose(election, terms, mesh.guardians()), output)
 
 
 def restart(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.exports import CHARTER_NAME
+    from ballotmesh.roles.officer.file_names import CHARTER_NAME
     from ballotmesh.roles.officer.key.restarting import restart_once
 
     with Election(arguments.folder) as election:
-        for notice in restart_once(election, arguments.without, arguments.quorum):
-            output.warn(notice)
+        output.warn_all(restart_once(election, arguments.without, arguments.quorum))
         return _show_charter(election, election.folder / CHARTER_NAME, output)
 
 
@@ -156,13 +147,12 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
             with root_mesh(arguments.port) as mesh:
                 try_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
         output.say("The key is made, and every board has stored its part.")
-        return conclude(election, output)
+        return show_status(election, output)
 
 
 def _show_charter(election: "Election", path: Path, output: Output) -> int:
-    from ballotmesh.roles.holder import describe_terms
+    from ballotmesh.protocol.wording import describe_terms
 
     warnings = show_ballot(election.manifest, output)
-    for line in describe_terms(election.charter):
-        output.say(line)
-    return conclude(election, output, {"charter": str(path), "warnings": warnings})
+    output.say_all(describe_terms(election.charter))
+    return show_status(election, output, {"charter": str(path), "warnings": warnings})

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, share, whole_number
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.rehearsal.controls import USAGE, obey
-from ballotmesh.apps.rehearsal.mesh import MAX_BOARDS, HostMesh
+from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError
+
+_SPARE_GUARDIANS = 3
 
 
 def register(commands: Commands) -> None:
@@ -19,7 +20,7 @@ def register(commands: Commands) -> None:
     add("folder", type=Path, metavar="FOLDER", help="where the boards keep what they store")
     add(
         "--guardians",
-        type=whole_number(1, MAX_BOARDS - 1),
+        type=whole_number(1, limits.MAX_GUARDIANS + _SPARE_GUARDIANS),
         required=True,
         metavar="N",
         help="how many boards besides the root",
@@ -28,6 +29,9 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.apps.rehearsal import HostMesh
+    from ballotmesh.apps.rehearsal.controls import USAGE, run_control
+
     with HostMesh(arguments.folder, arguments.guardians, loss=arguments.loss) as boards:
         ports = [boards.port(number) for number in range(boards.guardians + 1)]
         with suppress(KeyboardInterrupt):
@@ -36,14 +40,10 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
             output.say("Give these as --port in other terminals. Board 0 is meant for the root.")
             output.say("Their keys are in plain files, so they keep no real election secret.")
             output.say(f"Type {USAGE}. Ctrl-D switches them all off.")
-            _obey_input(boards, output)
+            for line in filter(str.strip, sys.stdin):
+                # A mistyped line must not cut the power to everyone else's boards.
+                try:
+                    output.say(run_control(boards, line))
+                except BallotmeshError as error:
+                    output.warn(f"ballotmesh: {error}")
     return 0
-
-
-def _obey_input(boards: HostMesh, output: Output) -> None:
-    """A mistyped line must not cut the power to everyone else's boards."""
-    for line in filter(str.strip, sys.stdin):
-        try:
-            output.say(obey(boards, line))
-        except BallotmeshError as error:
-            output.warn(f"ballotmesh: {error}")

@@ -5,7 +5,7 @@ import argparse
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.status import conclude
+from ballotmesh.apps.cli.status import show_status
 
 
 def register(commands: Commands) -> None:
@@ -30,4 +30,4 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
             require_typed(output, question, "withdraw", arguments.confirm)
             Batches(election).withdraw(batch)
         output.say(f"Batch {batch.number} is withdrawn. Cast the mended file, if there is one.")
-        return conclude(election, output, {"batch": batch.number})
+        return show_status(election, output, {"batch": batch.number})

@@ -4,17 +4,19 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 
 from ballotmesh.apps.console.app import ConsoleApp
-from ballotmesh.apps.console.desk import Desk
-from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.rehearsal.interactive import Rehearsal
 
-__all__ = ["ConsoleApp", "Desk", "run_console"]
+__all__ = ["Backend", "ConsoleApp", "Desk", "run_console"]
+
+Desk = Backend
 
 
-def run_console(folder: Path, port: str | None, practice: Practice | None) -> int:
+def run_console(folder: Path, port: str | None, rehearsal: Rehearsal | None) -> int:
     """Returns the exit status."""
     # Worker processes need it, and it cannot start once Textual has taken over standard error.
     resource_tracker.ensure_running()
-    with Desk(folder, port, practice) as desk:
-        app = ConsoleApp(desk)
+    with Backend(folder, port, rehearsal) as backend:
+        app = ConsoleApp(backend)
         app.run()
     return app.return_code or 0

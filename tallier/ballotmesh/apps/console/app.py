@@ -10,7 +10,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import ContentSwitcher, Footer
 
-from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.question import Notice, Question
 from ballotmesh.apps.console.help import help_lines
 from ballotmesh.apps.console.messages import ElectionChanged, Progressed, StepWanted
@@ -21,9 +21,9 @@ from ballotmesh.apps.console.steps.results import ResultsStep
 from ballotmesh.apps.console.steps.setup import SetUp
 from ballotmesh.apps.console.steps.voting import Voting
 from ballotmesh.apps.console.text import explanation
-from ballotmesh.apps.console.widgets.chores import Chores
 from ballotmesh.apps.console.widgets.header import Header
 from ballotmesh.apps.console.widgets.rehearsal_bar import REHEARSAL_KEYS, RehearsalBar
+from ballotmesh.apps.console.widgets.safekeeping import Safekeeping
 from ballotmesh.apps.console.widgets.work_line import WorkLine
 from ballotmesh.roles.officer.election import KEYED, Phase
 from ballotmesh.roles.officer.snapshot import Snapshot
@@ -54,34 +54,36 @@ class ConsoleApp(App[None]):
             Binding(f"f{n},{n}", f"step('{step.NAME}')", step.LABEL, show=False, id=step.NAME)
             for n, step in enumerate(STEPS, 1)
         ),
-        Binding("d", "chore('drill')", "Drill", tooltip="Check the boards' keys", id="drill"),
-        Binding("b", "chore('back_up')", "Back up", tooltip="Copy the election", id="back_up"),
+        Binding("d", "safekeeping('drill')", "Drill", tooltip="Check the keys", id="drill"),
+        Binding("b", "safekeeping('back_up')", "Back up", tooltip="Save a copy", id="back_up"),
         Binding("question_mark", "help", "Help", tooltip="List the keys", id="help"),
         Binding("ctrl+q", "quit", "Quit", priority=True, tooltip="Nothing is lost", id="quit"),
         *REHEARSAL_KEYS,
     ]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__()
         self.animation_level = "none"
-        self.desk = desk
-        self.snapshot = desk.first_snapshot
-        self._steps = {step.NAME: step(desk) for step in STEPS}
+        self.backend = backend
+        self.snapshot = backend.first_snapshot
+        self._steps = {step.NAME: step(backend) for step in STEPS}
         self.step = self._steps[_STEP_AT[self.snapshot.phase].NAME]
-        self._header = Header(desk, list(self._steps.values()))
+        self._header = Header(backend, list(self._steps.values()))
         self._switcher = ContentSwitcher(*self._steps.values(), initial=self.step.NAME)
         self._work_line = WorkLine()
-        self._chores = Chores(desk)
-        self._rehearsal = RehearsalBar(desk, desk.practice) if desk.practice else None
+        self._safekeeping = Safekeeping(backend)
+        self._rehearsal_bar = (
+            RehearsalBar(backend, backend.rehearsal) if backend.rehearsal else None
+        )
         self._changed = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         yield self._header
         yield self._switcher
         yield self._work_line
-        yield self._chores
-        if self._rehearsal:
-            yield self._rehearsal
+        yield self._safekeeping
+        if self._rehearsal_bar:
+            yield self._rehearsal_bar
         yield Footer()
 
     def on_mount(self) -> None:
@@ -91,7 +93,7 @@ class ConsoleApp(App[None]):
 
     def leave(self) -> None:
         """Work stops first, so that none of it draws on a screen that is being taken down."""
-        self.desk.closing.set()
+        self.backend.closing.set()
         self.workers.cancel_all()
         self.exit()
 
@@ -109,10 +111,10 @@ class ConsoleApp(App[None]):
         self._changed.set()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "chore":
+        if action == "safekeeping":
             needs_key = parameters == ("drill",)
             return self.snapshot.phase in KEYED if needs_key else bool(self.snapshot.manifest)
-        return action != "rehearse" or self._rehearsal is not None
+        return action != "rehearse" or self._rehearsal_bar is not None
 
     def action_step(self, name: str) -> None:
         self.step = self._steps[name]
@@ -120,14 +122,14 @@ class ConsoleApp(App[None]):
         self._header.show(self.snapshot, self.step)
         self.step.take_focus()
 
-    async def action_chore(self, name: str) -> None:
-        await self.run_action(name, self._chores)
+    async def action_safekeeping(self, name: str) -> None:
+        await self.run_action(name, self._safekeeping)
 
     async def action_rehearse(self, name: str) -> None:
-        await self.run_action(name, self._rehearsal)
+        await self.run_action(name, self._rehearsal_bar)
 
     def action_help(self) -> None:
-        self.push_screen(Notice("Keys", list(help_lines(self._rehearsal is not None))))
+        self.push_screen(Notice("Keys", list(help_lines(self._rehearsal_bar is not None))))
 
     async def action_quit(self) -> None:
         if not self._work_line.display:
@@ -146,7 +148,7 @@ class ConsoleApp(App[None]):
             was_asked = self._changed.is_set()
             self._changed.clear()
             try:
-                snapshot = await self.desk.run(self.desk.snapshot)
+                snapshot = await self.backend.run(self.backend.snapshot)
             except BallotmeshError as error:
                 self.clear_notifications()
                 self.notify(explanation(error)[0], severity="error", markup=False)

@@ -1,4 +1,4 @@
-"""A part of the console that does things: it asks first, works off screen, and explains failure."""
+"""The base of widgets that change the election: questions, progress and error messages."""
 
 import time
 from collections.abc import Awaitable, Callable
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from textual.containers import Vertical
 
-from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.question import Notice, Question
 from ballotmesh.apps.console.messages import ElectionChanged, Progressed
 from ballotmesh.apps.console.text import Paragraph, explanation
@@ -20,9 +20,9 @@ _PROGRESS_INTERVAL_S = 0.1
 
 
 class Panel(Vertical):
-    def __init__(self, desk: Desk, id: str | None = None) -> None:
+    def __init__(self, backend: Backend, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.desk = desk
+        self.backend = backend
         self.is_busy = False
         self._task_shown = ""
         self._shown_at_s = 0.0
@@ -41,7 +41,7 @@ class Panel(Vertical):
 
     def progress(self, task: str, done: int, total: int) -> None:
         """A Progress, for any thread. It is also where long work learns that it should stop."""
-        if self.desk.closing.is_set():
+        if self.backend.closing.is_set():
             raise CancelledError("the console is closing")
         now_s = time.monotonic()
         if task != self._task_shown or now_s - self._shown_at_s > _PROGRESS_INTERVAL_S:
@@ -66,8 +66,8 @@ class Panel(Vertical):
             self.post_message(ElectionChanged())
 
 
-def worker(method: Callable[[_Panel], Awaitable[None]]) -> Callable[[_Panel], None]:
-    """Makes a handler that runs `method` in a worker. A panel runs one at a time."""
+def one_at_a_time(method: Callable[[_Panel], Awaitable[None]]) -> Callable[[_Panel], None]:
+    """Makes a handler that runs `method` in a Textual worker, unless its panel is busy."""
 
     async def run(panel: _Panel) -> None:
         try:

@@ -47,7 +47,7 @@ class Kiosk(App[None], inherit_bindings=False):
         if isinstance(event, events.Key):
             page: object = self.screen
             if isinstance(page, Page):
-                page.stay_awake()
+                page.restart_idle_timer()
         await super().on_event(event)
 
     def _handle_exception(self, error: Exception) -> None:

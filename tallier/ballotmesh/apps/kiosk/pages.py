@@ -84,14 +84,14 @@ class Page(Screen[Answer]):
         yield Static(plain(self._keys), id="keys")
 
     def on_mount(self) -> None:
-        self.stay_awake()
+        self.restart_idle_timer()
 
     def on_key(self, event: events.Key) -> None:
         if (answer := self._answers.get(event.key.lower())) is not None:
             event.stop()
             self.answer(answer)
 
-    def stay_awake(self) -> None:
+    def restart_idle_timer(self) -> None:
         if self._idle_timer is not None:
             self._idle_timer.stop()
         if self._idle_s is not None:

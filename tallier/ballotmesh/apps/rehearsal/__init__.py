@@ -1,5 +1,6 @@
-"""Boards as processes on this computer, for demonstrations, rehearsals and tests."""
+"""Simulated boards, which are processes of this computer, for demonstrations and rehearsals."""
 
+from ballotmesh.apps.rehearsal import holders as people
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 
-__all__ = ["HostMesh"]
+__all__ = ["HostMesh", "people"]

@@ -1,4 +1,4 @@
-"""The lines that `ballotmesh simulate` obeys."""
+"""The lines that are typed to `ballotmesh simulate`."""
 
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 from ballotmesh.support.errors import InputError
@@ -7,7 +7,7 @@ from ballotmesh.support.spelling import quote
 USAGE = "`off 2`, `on 2`, `press 2` or `loss 0.2`"
 
 
-def obey(boards: HostMesh, line: str) -> str:
+def run_control(boards: HostMesh, line: str) -> str:
     """Returns a sentence on what was done. A line that raises InputError has changed nothing."""
     match line.lower().split():
         case ["off", board]:

@@ -1,4 +1,4 @@
-"""A whole election on rehearsal boards, from blank boards to the record and the site."""
+"""A whole election on simulated boards, from blank boards to the record and the site."""
 
 import dataclasses
 import hashlib
@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 from ballotmesh.apps.rehearsal.workspace import deliver, open_workspace
 from ballotmesh.apps.site.publication import Publication, publish
@@ -31,8 +31,8 @@ from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.progress import Progress
 
 BOARDS_NAME = "boards"
-_PATIENT = Watch(patience_s=120, absent_after_s=30)
-_HOPELESS = Watch(patience_s=3, absent_after_s=2)
+_WAIT = Watch(patience_s=120, absent_after_s=30)
+_WAIT_WITHOUT_QUORUM = Watch(patience_s=3, absent_after_s=2)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def run_demo(
 
 
 def _as_one_task(task: str, progress: Progress) -> Progress:
-    """For a step whose own tasks have the names of an earlier step's."""
+    """For a step whose own tasks have the same names as another step's."""
     return lambda _task, done, total: progress(task, done, total)
 
 
@@ -137,13 +137,13 @@ class _Run:
     def _make_key(self) -> None:
         demo = self.demo
         self.progress("Enrolling the boards", 0, 0)
-        roster = people.enrol_boards(self.boards)
+        roster = holders.enrol_boards(self.boards)
         terms = Terms(roster, demo.quorum, suite=demo.suite)
         most_challenged = max(demo.challenged, terms.most_challenged)
         propose(self.election, dataclasses.replace(terms, most_challenged=most_challenged))
-        with Mesh(self.boards.port(people.ROOT)) as mesh:
-            people.approve_charter(self.boards, self.election, self.election.charter.guardians)
-            run_ceremony(self.election, mesh, self._watch("Making the key", _PATIENT))
+        with Mesh(self.boards.port(holders.ROOT)) as mesh:
+            holders.approve_charter(self.boards, self.election, self.election.charter.guardians)
+            run_ceremony(self.election, mesh, self._watch("Making the key", _WAIT))
 
     def _vote(self) -> None:
         BallotBox(self.election).open()
@@ -165,7 +165,10 @@ class _Run:
         for number in demo.missing:
             self.boards.switch_off(number)
         present = [number for number in election.charter.guardians if number not in demo.missing]
-        people.approve_count(self.boards, election, present, self.progress)
-        watch = self._watch("Counting", _PATIENT if len(present) >= demo.quorum else _HOPELESS)
-        with Mesh(self.boards.port(people.ROOT)) as mesh:
+        audit = _as_one_task("Auditing the ballot box", self.progress)
+        holders.approve_count(self.boards, election, present, audit)
+        watch = self._watch(
+            "Counting", _WAIT if len(present) >= demo.quorum else _WAIT_WITHOUT_QUORUM
+        )
+        with Mesh(self.boards.port(holders.ROOT)) as mesh:
             run_count(election, mesh, watch, without=demo.missing)

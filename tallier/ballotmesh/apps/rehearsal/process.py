@@ -31,7 +31,7 @@ class NodeProcess:
         self._on_change = on_change
         self._ready = False
         self._ready_or_ended = threading.Event()
-        self._complaints: list[str] = []
+        self._error_lines: list[str] = []
         self._process = subprocess.Popen(
             [program, folder, str(radio.fileno()), str(mtu), str(seed)],
             stdin=subprocess.PIPE,
@@ -52,11 +52,11 @@ class NodeProcess:
     def await_ready(self) -> None:
         self._ready_or_ended.wait(_START_TIMEOUT_S)
         if not self._ready:
-            cause = " ".join(self._complaints) or f"{self._folder}: it gave no reason"
-            raise BallotmeshError(f"A rehearsal board did not start: {printable(cause)}")
+            cause = " ".join(self._error_lines) or f"{self._folder}: it gave no reason"
+            raise BallotmeshError(f"A simulated board did not start: {printable(cause)}")
 
     def tell(self, command: str) -> None:
-        """A board that is off hears nothing."""
+        """Does nothing if the board is off."""
         assert self._process.stdin is not None
         with suppress(BrokenPipeError, ValueError):
             self._process.stdin.write(f"{command}\n".encode())
@@ -87,7 +87,7 @@ class NodeProcess:
                     self.role = line.removeprefix("radio ")
                     self._on_change()
                 else:
-                    self._complaints.append(line)
+                    self._error_lines.append(line)
         self._unplug()
         self.role = "off"
         self._on_change()

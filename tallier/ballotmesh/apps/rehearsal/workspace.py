@@ -13,7 +13,7 @@ from ballotmesh.support.errors import InputError, writing
 from ballotmesh.support.files import discard, write_durably
 
 # The digest of what the demo counts. Only a folder that has this is ever reused or emptied.
-_CLAIM_NAME = "demo"
+_DIGEST_NAME = "demo"
 _DELIVERED_NAME = "delivered"
 _WORK_NAME = "work"
 _SITE_NAME = "site"
@@ -33,21 +33,21 @@ def open_workspace(record: Path, digest: bytes) -> Iterator[Workspace]:
     """
     is_taken = os.path.lexists(record) and (not record.is_dir() or any(record.iterdir()))
     workspace = Path(f"{record.resolve()}.election")
-    claim = workspace / _CLAIM_NAME
-    if is_taken and not claim.is_file():
+    digest_file = workspace / _DIGEST_NAME
+    if is_taken and not digest_file.is_file():
         raise InputError(_TAKEN, record)
     if record.exists() and not os.access(record, os.W_OK):
         raise InputError("may not be written by this user. Choose a new --out.", record)
-    if not claim.is_file() and any(workspace.glob("[!.]*")):
+    if not digest_file.is_file() and any(workspace.glob("[!.]*")):
         raise InputError("is not a demo's, and is in the way. Choose a new --out.", workspace)
     workspace.mkdir(parents=True, exist_ok=True)
     with exclusively(workspace):
-        if not claim.exists() or ((workspace / _DELIVERED_NAME).exists() and not is_taken):
+        if not digest_file.exists() or ((workspace / _DELIVERED_NAME).exists() and not is_taken):
             discard(workspace / _WORK_NAME)
             discard(workspace / _SITE_NAME)
-            write_durably(claim, digest)
+            write_durably(digest_file, digest)
             (workspace / _DELIVERED_NAME).unlink(missing_ok=True)
-        if claim.read_bytes() != digest:
+        if digest_file.read_bytes() != digest:
             place = record if is_taken else workspace
             raise InputError("holds another election. Remove it, or choose a new --out.", place)
         yield Workspace(workspace / _WORK_NAME, workspace / _SITE_NAME)

@@ -91,10 +91,8 @@ class Connections:
         if len(self._open) > count:
             self._forget_closed()
         if len(self._open) > max(count, 0):
-            [(greediest, held)] = Counter(one.subscriber for one in self._open).most_common(1)
-            among = (
-                one for one in self._open if one.subscriber == greediest or held <= _FAIR_SHARE
-            )
+            [(busiest, held)] = Counter(one.subscriber for one in self._open).most_common(1)
+            among = (one for one in self._open if one.subscriber == busiest or held <= _FAIR_SHARE)
             self._end(min(among, key=attrgetter("active_at")))
 
     def _forget_closed(self) -> None:

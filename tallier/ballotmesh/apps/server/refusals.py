@@ -1,4 +1,4 @@
-"""Every way of saying no, as JSON with a reason for programs and a message for the voter."""
+"""Every refusal, as JSON with a reason for programs and a message for the voter."""
 
 from collections.abc import Mapping
 from http import HTTPStatus

@@ -25,7 +25,7 @@ from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
 from ballotmesh.support.errors import BallotmeshError, InputError
 
 _BACKLOG = 2048
-_LAST_ANSWERS_S = 10
+_SHUTDOWN_S = 10
 _NO_NPM = (
     "because npm did not work when Ballotmesh was built. Install npm (sudo apt-get install npm), "
     "and then install Ballotmesh again or run `make setup`."
@@ -112,7 +112,7 @@ class Server:
             log_config=None,
             log_level="error",
             server_header=False,
-            timeout_graceful_shutdown=_LAST_ANSWERS_S,
+            timeout_graceful_shutdown=_SHUTDOWN_S,
             ssl_certfile=settings.certificate,
             ssl_keyfile=settings.private_key,
         )

@@ -1,4 +1,4 @@
-"""The link: a terminal and a line, kept moving by a background thread."""
+"""Moves frames between the transport and a serial port, on a background thread."""
 
 import socket
 import threading
@@ -37,9 +37,9 @@ class Link:
 
     def __enter__(self) -> Self:
         self._line = Line(self.port)
-        self._alarm, self._bell = socket.socketpair()
-        self._alarm.setblocking(False)
-        self._bell.setblocking(False)
+        self._wakeup_in, self._wakeup_out = socket.socketpair()
+        self._wakeup_in.setblocking(False)
+        self._wakeup_out.setblocking(False)
         self._running = True
         self._thread = threading.Thread(target=self._run, name=f"link {self.port}", daemon=True)
         self._thread.start()
@@ -58,8 +58,8 @@ class Link:
             self._changed.notify_all()
         self._thread.join()
         self._line.close()
-        self._alarm.close()
-        self._bell.close()
+        self._wakeup_in.close()
+        self._wakeup_out.close()
 
     @property
     def connected(self) -> bool:
@@ -114,12 +114,12 @@ class Link:
             return self._terminal.counters() | {"port_reopened": self._line.reopenings}
 
     def _await_board(self) -> None:
-        def speaks_otherwise() -> bool:
+        def has_other_version() -> bool:
             return self._terminal.counters()["frames_of_other_version"] > 0
 
         with self._changed:
-            self._changed.wait_for(lambda: self.connected or speaks_otherwise(), FIRST_ANSWER_S)
-            if speaks_otherwise():
+            self._changed.wait_for(lambda: self.connected or has_other_version(), FIRST_ANSWER_S)
+            if has_other_version():
                 raise BallotmeshError(
                     f"The board on {printable(self.port)} has another version of the firmware. "
                     "Use the version of Ballotmesh that it was flashed with."
@@ -131,22 +131,22 @@ class Link:
 
     def _wake(self) -> None:
         with suppress(BlockingIOError):
-            self._bell.send(b"!")
+            self._wakeup_out.send(b"!")
 
     def _run(self) -> None:
         try:
             while self._running:
-                self._listen(self._speak())
-            # The last acknowledgements, lest the board repeat itself to the port's next user.
-            self._speak()
+                self._take_input(self._transmit())
+            # The last acknowledgements, so that the board does not resend to the port's next user.
+            self._transmit()
         except Exception as error:
             with self._changed:
                 self._failure = error
                 self._running = False
                 self._changed.notify_all()
 
-    def _speak(self) -> float:
-        """Returns how long until there may be more to say."""
+    def _transmit(self) -> float:
+        """Returns how long until there may be more to send."""
         self._line.write()
         while self._line.has_room:
             with self._changed:
@@ -157,10 +157,10 @@ class Link:
             self._line.write(frame)
         return _FULL_LINE_WAIT_S
 
-    def _listen(self, timeout_s: float) -> None:
-        data = self._line.wait(timeout_s, self._alarm.fileno())
+    def _take_input(self, timeout_s: float) -> None:
+        data = self._line.wait(timeout_s, self._wakeup_in.fileno())
         with suppress(BlockingIOError):
-            self._alarm.recv(4096)
+            self._wakeup_in.recv(4096)
         heard = False
         if data:
             with self._changed:
@@ -168,4 +168,4 @@ class Link:
                 self._terminal.feed(now_ms, data)
                 heard = self._terminal.connected(now_ms)
                 self._changed.notify_all()
-        self._line.tend(heard=heard)
+        self._line.keep_open(heard=heard)

@@ -41,8 +41,8 @@ class Line:
         self._unwritten = b""
         self._changed_s = time.monotonic()
 
-    def tend(self, *, heard: bool) -> None:
-        """`heard` says that a board has just spoken. Noise does not count."""
+    def keep_open(self, *, heard: bool) -> None:
+        """`heard` says that a board has just sent a frame. Noise does not count."""
         now_s = time.monotonic()
         if heard:
             self._alive_s = now_s
@@ -70,10 +70,10 @@ class Line:
         except OSError:
             self.close()
 
-    def wait(self, timeout_s: float, alarm: int) -> bytes:
-        """Returns what arrives, or nothing once there is room again or `alarm` can be read."""
+    def wait(self, timeout_s: float, wakeup: int) -> bytes:
+        """Returns what arrives, or nothing once there is room again or `wakeup` can be read."""
         with selectors.PollSelector() as selector:
-            selector.register(alarm, selectors.EVENT_READ)
+            selector.register(wakeup, selectors.EVENT_READ)
             if self._port is None:
                 selector.select(min(timeout_s, REOPEN_DELAY_S))
                 return b""

@@ -2,7 +2,6 @@
 
 import errno
 import fcntl
-import grp
 import struct
 import termios
 from contextlib import suppress
@@ -44,8 +43,8 @@ def close_port(port: serial.Serial) -> None:
     with suppress(OSError, termios.error):
         port.reset_output_buffer()
     # A forked worker may share the descriptor, and would keep the lock for as long as it lives.
-    with suppress(OSError):
-        fcntl.flock(port.fileno(), fcntl.LOCK_UN)
+    with suppress(OSError, termios.error):
+        port.exclusive = False
     with suppress(OSError):
         port.close()
 
@@ -76,6 +75,6 @@ def _explain(path: str, error: Exception) -> str:
 def _group_of(path: str) -> str:
     """The group that grants access. Never root's, which nobody should be told to join."""
     with suppress(OSError, KeyError):
-        if group_id := Path(path).stat().st_gid:
-            return grp.getgrgid(group_id).gr_name
+        if Path(path).stat().st_gid:
+            return Path(path).group()
     return "dialout"

@@ -10,7 +10,7 @@ from helpers.elections import command
 from helpers.host_boards import wait_until
 
 from ballotmesh.apps.rehearsal import HostMesh
-from ballotmesh.apps.rehearsal.controls import obey
+from ballotmesh.apps.rehearsal.controls import run_control
 from ballotmesh.support.errors import InputError
 
 
@@ -61,4 +61,4 @@ def test_ports_outlast_bad_lines_a_power_cut_and_a_second_start(tmp_path):
 )
 def test_a_line_that_cannot_be_obeyed_says_why(tmp_path, line, cause):
     with pytest.raises(InputError, match=cause):
-        obey(HostMesh(tmp_path, 1), line)
+        run_control(HostMesh(tmp_path, 1), line)

@@ -9,7 +9,7 @@ from helpers.manifest_documents import town_document
 from helpers.time_zones import computer_in
 from textual.worker import WorkerFailed
 
-from ballotmesh.apps.console import Desk
+from ballotmesh.apps.console import Backend
 from ballotmesh.apps.console.setup.ballot_form import DRAFT_NAME
 from ballotmesh.model.manifest import Draft, DraftContest, load_draft, save_draft
 from ballotmesh.roles.officer.election import Election
@@ -19,8 +19,8 @@ pytestmark = pytest.mark.anyio
 
 @asynccontextmanager
 async def console(folder):
-    with Desk(folder, None, None) as desk:
-        async with seated_at(desk) as officer:
+    with Backend(folder, None, None) as backend:
+        async with seated_at(backend) as officer:
             yield officer
 
 

@@ -7,8 +7,8 @@ import pytest
 from helpers.console_officer import seated_at
 from helpers.elections import HASTY, PATIENT, Trial, command, referendum
 
-from ballotmesh.apps.console import Desk
-from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.console import Backend
+from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.protocol import Policy, Terms
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.roles.officer.election import Election, Phase
@@ -24,8 +24,8 @@ MARKUP, HEBREW, PLAIN = "[@click=app.quit]Ann[/]", "דנה לוי", "Cy"
 
 @asynccontextmanager
 async def rehearsal(folder, guardians=3):
-    with Desk(folder, None, Practice(folder, guardians), PATIENT) as desk:
-        async with seated_at(desk) as officer:
+    with Backend(folder, None, Rehearsal(folder, guardians), PATIENT) as backend:
+        async with seated_at(backend) as officer:
             yield officer
 
 
@@ -65,10 +65,10 @@ async def cast(officer, path, rows):
 async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
     folder = tmp_path / "club"
     async with rehearsal(folder) as officer:
-        desk = officer.app.desk
+        backend = officer.app.backend
         await write_ballot(officer)
         await make_key_through_a_lost_root(officer)
-        key = fingerprint_text(desk.election.certificate.key_fingerprint)
+        key = fingerprint_text(backend.election.certificate.key_fingerprint)
         assert officer.reads(key)
         assert key in (folder / "minutes.html").read_text()
 
@@ -82,7 +82,7 @@ async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
         await officer.sees("0 ballots cast", "1 refused", "row 3", "[red]bad.csv")
         await cast(officer, tmp_path / "good.csv", [MARKUP, HEBREW, MARKUP, HEBREW, PLAIN])
         await officer.sees("It has 5 new ballots, and 0 that the box has")
-        assert desk.snapshot().turnout.cast == 0
+        assert backend.snapshot().turnout.cast == 0
         await officer.answer("Cast it")
         await officer.sees("5 ballots cast")
 
@@ -92,14 +92,14 @@ async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
         await officer.until(lambda: officer.app.focused, "the question take the focus")
         await officer.press("enter")
         await officer.rest()
-        assert desk.election.phase is Phase.VOTING
+        assert backend.election.phase is Phase.VOTING
         await officer.choose("Close the poll")
         await officer.answer("Close it for good")
         await officer.rest()
 
         await officer.play("o")
         await officer.sees("Board 03 OFF")
-        desk.watch = HASTY
+        backend.watch = HASTY
         await officer.choose("Start the count")
         await officer.answer("Start it")
         await officer.sees("Board 03 does not answer")
@@ -117,7 +117,7 @@ async def test_an_election_from_an_empty_folder_with_a_guardian_lost(tmp_path):
 
 
 def chartered(folder, policy):
-    with Practice(folder, 3) as stage, Election.create(folder, referendum()) as election:
+    with Rehearsal(folder, 3) as stage, Election.create(folder, referendum()) as election:
         propose(election, Terms(stage.members, 2, policy))
 
 
@@ -132,7 +132,7 @@ async def test_buttons_a_drill_a_backup_and_a_count_that_is_left_and_resumed(tmp
         await officer.press("f2")
         await officer.sees("hears 3 guardians", "└ Board 01", "├ Board 02", "└ Board 03")
         await officer.press("down")
-        first = officer.app.desk.stage.members[0]
+        first = officer.app.backend.rehearsal.members[0]
         await officer.sees("Board 01 holds the key", fingerprint_text(first.fingerprint))
         await officer.press("d")
         await officer.sees("A count would work today, even with 1 more")
@@ -168,8 +168,8 @@ async def test_buttons_a_drill_a_backup_and_a_count_that_is_left_and_resumed(tmp
 
 
 async def test_the_question_before_the_close_warns_of_too_few_ballots(town):
-    with Desk(town.folder, str(town.folder / "unplugged"), None, PATIENT) as desk:
-        async with seated_at(desk) as officer:
+    with Backend(town.folder, str(town.folder / "unplugged"), None, PATIENT) as backend:
+        async with seated_at(backend) as officer:
             await officer.choose("Go on to the count")
             await officer.choose("Close the poll")
             await officer.sees("[ Not yet ]", "! No ballot has been cast in 'Mayor', 'Council'")
@@ -179,15 +179,15 @@ async def test_a_board_with_another_elections_key_gets_no_charter(tmp_path):
     Election.create(tmp_path / "hall", referendum()).close()
     with (
         Trial(tmp_path / "earlier", 1, 1) as trial,
-        Desk(tmp_path / "hall", trial.open().boards.port(0), None, PATIENT) as desk,
+        Backend(tmp_path / "hall", trial.open().boards.port(0), None, PATIENT) as backend,
     ):
-        async with seated_at(desk) as officer:
+        async with seated_at(backend) as officer:
             await officer.choose("It is correct")
             await officer.sees("1 board found")
             await officer.choose("Draw up the charter")
             await officer.answer("Draw it up")
             await officer.sees("No charter was drawn up", "Board 01 holds the key")
-            assert desk.election.phase is Phase.SETUP
+            assert backend.election.phase is Phase.SETUP
 
 
 async def test_after_a_complaint_the_ceremony_starts_again_without_the_cheat(tmp_path):
@@ -209,7 +209,7 @@ async def test_after_a_complaint_the_ceremony_starts_again_without_the_cheat(tmp
         await officer.play("a")
         await officer.sees("The key is made")
         roster = first.terms.roster[::2]
-        assert officer.app.desk.election.charter.terms == dataclasses.replace(
+        assert officer.app.backend.election.charter.terms == dataclasses.replace(
             first.terms, roster=roster
         )
 
@@ -234,7 +234,7 @@ async def test_a_stalled_ceremony_can_be_given_other_terms(tmp_path):
         await officer.choose("Draw up the charter")
         await officer.answer("Draw it up")
         await officer.sees("each waits for its holder to press its button")
-        charter = officer.app.desk.election.charter
+        charter = officer.app.backend.election.charter
         assert (charter.attempt, charter.terms.quorum) == (2, 3)
         assert charter.terms.registrar_key == bytes(range(32))
         assert officer.reads(fingerprint_text(charter.digest))
@@ -253,4 +253,4 @@ async def test_the_console_says_what_the_compact_suite_trades(tmp_path):
         await officer.sees("fixed for good", "verifiers cannot read its record")
         await officer.answer("Draw it up")
         await officer.sees("its holder")
-        assert officer.app.desk.election.charter.terms.suite == "p256"
+        assert officer.app.backend.election.charter.terms.suite == "p256"

@@ -4,7 +4,7 @@ from helpers.elections import command, referendum
 from ballotmesh.apps.console.dialogs.path_prompt import completion, typed_path
 from ballotmesh.apps.console.text import bar, cell, plain
 from ballotmesh.apps.console.widgets.results_chart import contest_lines
-from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.boards import LastStatus
 from ballotmesh.boards.link import USB_BOARD
 from ballotmesh.boards.topology import lay_out
@@ -74,14 +74,14 @@ def test_the_tree_shows_each_board_once_even_orphans_and_loops():
 @pytest.mark.parametrize("was_rehearsed_before", [False, True])
 def test_a_real_election_cannot_be_rehearsed(tmp_path, was_rehearsed_before):
     if was_rehearsed_before:
-        with Practice(tmp_path, 1):
+        with Rehearsal(tmp_path, 1):
             pass
     with Election.create(tmp_path, referendum()) as election:
         propose(election, Terms((Member("Ann", bytes(range(32))),), 1))
-    stage = Practice(tmp_path)
-    with pytest.raises(InputError, match="its charter names real boards"), stage:
+    rehearsal = Rehearsal(tmp_path)
+    with pytest.raises(InputError, match="its charter names real boards"), rehearsal:
         pass
-    assert not stage.boards.is_on(0)
+    assert not rehearsal.boards.is_on(0)
     assert (tmp_path / "boards").exists() == was_rehearsed_before
 
 

@@ -6,7 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from ballotmesh.apps.cli import main
-from ballotmesh.apps.drop_tests import Batch, list_scenarios, plan_batches, run_batch, simulator
+from ballotmesh.apps.drop_tests import simulator
+from ballotmesh.apps.drop_tests.campaign import plan_batches
+from ballotmesh.apps.drop_tests.simulator import Batch, list_scenarios, run_batch
 
 HOPELESS = ["--scenario", "election-three-lossy-hops", "--loss-percent", "100", "--runs", "1"]
 

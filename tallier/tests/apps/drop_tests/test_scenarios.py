@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 
-from ballotmesh.apps.drop_tests import Batch, list_scenarios, run_batch
+from ballotmesh.apps.drop_tests.simulator import Batch, list_scenarios, run_batch
 
 
 @pytest.fixture(scope="module")

@@ -102,7 +102,7 @@ def test_a_port_that_takes_no_more_bytes_blocks_nobody(cable, monkeypatch):
     cable.replace_port()
     while port.has_room:
         port.write(bytes(1000))
-    wait_until(lambda: port.tend(heard=False) or port.reopenings)
+    wait_until(lambda: port.keep_open(heard=False) or port.reopenings)
     assert port.has_room
     port.close()
 

@@ -7,8 +7,8 @@ from ballotmesh.apps.console.dialogs.question import Question
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.text import Paragraph, bullets, counted, plain
 from ballotmesh.model.imports.ballot_columns import ExtraColumnsError
-from ballotmesh.roles.officer.intake import IntakeReport, vet_file
 from ballotmesh.roles.officer.intake.casting import Answers
+from ballotmesh.roles.officer.intake.files import IntakeReport, vet_file
 from ballotmesh.roles.officer.intake.repeats import REMEDIES, DoubtError
 
 _DIFFERENT = "It is a different batch"
@@ -19,8 +19,8 @@ async def ask_about_file(panel: Panel, path: Path) -> Answers | None:
     answers, name = Answers(), plain(str(path), "bold")
     while True:
         try:
-            election = panel.desk.election
-            found = await panel.desk.run(vet_file, election, path, panel.progress, answers)
+            election = panel.backend.election
+            found = await panel.backend.run(vet_file, election, path, panel.progress, answers)
         except ExtraColumnsError as error:
             panel.end_progress()
             advice = "If any of them holds votes, go back and mend its heading."

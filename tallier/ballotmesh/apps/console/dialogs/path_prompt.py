@@ -5,14 +5,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from textual import on
-from textual.app import ComposeResult
 from textual.suggester import Suggester
-from textual.widgets import Button, Input, Static
+from textual.widgets import Input
 
-from ballotmesh.apps.console.dialogs.dialog import Dialog, Frame
-from ballotmesh.apps.console.text import lines
-from ballotmesh.apps.console.widgets.actions import Actions
+from ballotmesh.apps.console.dialogs.prompt import Prompt
 from ballotmesh.support.text import printable
 
 
@@ -40,26 +36,9 @@ class _PathSuggester(Suggester):
         return await asyncio.to_thread(completion, value)
 
 
-class PathPrompt(Dialog[Path]):
-    AUTO_FOCUS = "Input"
-
+class PathPrompt(Prompt[Path]):
     def __init__(self, heading: str, advice: str, yes: str, proposal: str = "") -> None:
-        super().__init__()
-        self._heading, self._advice, self._yes, self._proposal = heading, advice, yes, proposal
-
-    def compose(self) -> ComposeResult:
-        with Frame(self._heading):
-            yield Static(lines(self._advice, ""))
-            yield Input(
-                printable(self._proposal),
-                "Type the file's name; → completes it",
-                suggester=_PathSuggester(use_cache=False, case_sensitive=True),
-                compact=True,
-            )
-            yield Actions(yes=self._yes, cancel="Cancel")
-
-    @on(Input.Submitted)
-    @on(Button.Pressed, "#yes")
-    def _answer(self) -> None:
-        if (text := self.query_one(Input).value).strip():
-            self.dismiss(typed_path(text))
+        suggester = _PathSuggester(use_cache=False, case_sensitive=True)
+        hint = "Type the file's name; → completes it"
+        field = Input(printable(proposal), hint, suggester=suggester, compact=True)
+        super().__init__(heading, [advice], yes, field, typed_path)

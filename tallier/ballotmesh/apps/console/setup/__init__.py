@@ -1,1 +1,1 @@
-"""The pages of the first step: the ballot, its proof, and the guardians."""
+"""The pages of the first step: the ballot, its proofreading, and the guardians."""

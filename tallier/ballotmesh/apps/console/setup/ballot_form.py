@@ -11,9 +11,9 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widgets import Button, Input, OptionList, Static
 
-from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.setup.contest_dialog import ContestDialog
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import bullets, counted, explanation, plain
@@ -47,9 +47,9 @@ class BallotForm(Page):
     class Written(Message):
         manifest: Manifest
 
-    def __init__(self, desk: Desk, id: str) -> None:
-        super().__init__(desk, id)
-        self._path = desk.folder / DRAFT_NAME
+    def __init__(self, backend: Backend, id: str) -> None:
+        super().__init__(backend, id)
+        self._path = backend.folder / DRAFT_NAME
         self._draft = Draft()
         self._saving = asyncio.Lock()
 
@@ -71,15 +71,15 @@ class BallotForm(Page):
     def on_mount(self) -> None:
         self.announce("Write the ballot, or load it from a file.", "Tab moves on; Enter chooses.")
         self._list_contests()
-        if self._path.exists() and not self.desk.first_snapshot.charter:
+        if self._path.exists() and not self.backend.first_snapshot.charter:
             self._resume()
 
     def take_focus(self) -> None:
         self.query_one("#title").focus()
 
-    @worker
+    @one_at_a_time
     async def _resume(self) -> None:
-        self._fill(await self.desk.run(load_draft, self._path))
+        self._fill(await self.backend.run(load_draft, self._path))
 
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
@@ -93,14 +93,14 @@ class BallotForm(Page):
         self.screen.focus_next()
 
     @on(Button.Pressed, "#add")
-    @worker
+    @one_at_a_time
     async def _add(self) -> None:
         if contest := await self.app.push_screen_wait(ContestDialog(DraftContest())):
             self._draft.contests.append(contest)
             self._contests_changed(len(self._draft.contests) - 1)
 
     @on(OptionList.OptionSelected)
-    @worker
+    @one_at_a_time
     async def _change(self) -> None:
         contests, index = self._draft.contests, self.query_one(OptionList).highlighted or 0
         if contest := await self.app.push_screen_wait(ContestDialog(contests[index])):
@@ -108,7 +108,7 @@ class BallotForm(Page):
             self._contests_changed(index)
 
     @on(Button.Pressed, "#remove")
-    @worker
+    @one_at_a_time
     async def _remove(self) -> None:
         contests, index = self._draft.contests, self.query_one(OptionList).highlighted or 0
         summary = _summary(index + 1, contests[index])
@@ -118,34 +118,34 @@ class BallotForm(Page):
             self.query_one("#add").focus()
 
     @on(Button.Pressed, "#proofread")
-    @worker
+    @one_at_a_time
     async def _proofread(self) -> None:
-        if problems := await self.desk.run(self._draft.problems):
+        if problems := await self.backend.run(self._draft.problems):
             await self.tell("Mend these first", bullets(map(str, problems)))
         else:
             self.progress("Checking the ballot", 0, 0)
-            self.post_message(self.Written(await self.desk.run(self._draft.to_manifest)))
+            self.post_message(self.Written(await self.backend.run(self._draft.to_manifest)))
 
     @on(Button.Pressed, "#example")
-    @worker
+    @one_at_a_time
     async def _use_example(self) -> None:
-        self.post_message(self.Written(await self.desk.run(demo_manifest)))
+        self.post_message(self.Written(await self.backend.run(demo_manifest)))
 
     @on(Button.Pressed, "#load")
-    @worker
+    @one_at_a_time
     async def _load(self) -> None:
         advice = "A short TOML file, which can then be changed here, or an ElectionGuard manifest."
         path = await self.app.push_screen_wait(PathPrompt("Load the ballot", advice, "Load"))
         if path is None:
             return
         self.progress("Reading the ballot", 0, 0)
-        manifest = await self.desk.run(load_manifest, path)
+        manifest = await self.backend.run(load_manifest, path)
         self.end_progress()
         if path.suffix.lower() != ".toml" or await self._take_into_form(path):
             self.post_message(self.Written(manifest))
 
     async def _take_into_form(self, path: Path) -> bool:
-        draft = await self.desk.run(load_draft, path)
+        draft = await self.backend.run(load_draft, path)
         if self._draft.contests and draft != self._draft:
             loss = f"The form's {counted(len(self._draft.contests), 'contest')} will be lost."
             if not await self.agrees("Replace what is in the form?", loss, yes="Replace it"):
@@ -169,13 +169,13 @@ class BallotForm(Page):
         listing.set_options(_summary(*numbered) for numbered in enumerate(contests, 1))
         listing.highlighted = highlighted
         listing.can_focus = bool(contests)
-        example = ("example",) if self.desk.practice else ()
+        example = ("example",) if self.backend.rehearsal else ()
         self.offer("add", "load", *(("proofread", "remove") if contests else example))
 
     @work
     async def _save(self) -> None:
         async with self._saving:
             try:
-                await self.desk.run(save_draft, copy.deepcopy(self._draft), self._path)
+                await self.backend.run(save_draft, copy.deepcopy(self._draft), self._path)
             except InputError as error:
                 self.say(f"The form is not saved. {explanation(error)[0]}")

@@ -6,13 +6,13 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.setup.proof import ballot_lines
+from ballotmesh.apps.console.setup.proofreading import ballot_lines
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import lines
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Charter
-from ballotmesh.roles.holder import describe_terms
+from ballotmesh.protocol.wording import describe_terms
 
 
 class Summary(Page):

@@ -7,7 +7,7 @@ from textual.message import Message
 from textual.widgets import Button, Select, SelectionList, Static
 
 from ballotmesh.apps.console.dialogs.path_prompt import typed_path
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import bullets, counted, explanation
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -63,9 +63,9 @@ class TermsForm(Page):
         self.query_one(SelectionList).focus()
 
     def _look_for_guardians(self) -> None:
-        root = self.desk.root
+        root = self.backend.root
         heard = root.mesh.guardians() if root.mesh else []
-        found = [last_status for last_status in heard if not self.desk.is_silent(last_status)]
+        found = [last_status for last_status in heard if not self.backend.is_silent(last_status)]
         advice = "Switch them all on. They appear here as they answer."
         try:
             self._choice.offer(choose_roster(found) if found else ())
@@ -92,7 +92,7 @@ class TermsForm(Page):
             self.call_after_refresh(trade.scroll_visible, animate=False)
 
     @on(Button.Pressed, "#propose")
-    @worker
+    @one_at_a_time
     async def _propose(self) -> None:
         key_file = self._registrar.value.strip()
         terms = Terms(
@@ -102,7 +102,7 @@ class TermsForm(Page):
             self._suite.selection or Terms.suite,
             self._fewest.number or 0,
             self._most.number or 0,
-            await self.desk.run(read_registrar_key, typed_path(key_file)) if key_file else b"",
+            await self.backend.run(read_registrar_key, typed_path(key_file)) if key_file else b"",
         )
         if await self.agrees(
             "Draw up the charter?",
@@ -114,9 +114,9 @@ class TermsForm(Page):
             *(["", SUITES[terms.suite].trade] if terms.suite != Terms.suite else []),
             yes="Draw it up",
         ):
-            mesh = self.desk.root.mesh
+            mesh = self.backend.root.mesh
             seen = mesh.guardians() if mesh else []
-            await self.desk.run(propose, self.desk.election, terms, seen)
+            await self.backend.run(propose, self.backend.election, terms, seen)
             self.post_message(self.Proposed())
 
     @on(Button.Pressed, "#back")

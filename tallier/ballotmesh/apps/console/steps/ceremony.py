@@ -7,18 +7,18 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.restart import RestartDialog
-from ballotmesh.apps.console.messages import StepWanted
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import fingerprint_line
 from ballotmesh.apps.console.widgets.actions import Actions
-from ballotmesh.apps.console.widgets.roll_call import RollCall
+from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
 from ballotmesh.protocol import Charter, Policy
+from ballotmesh.protocol.wording import verdict_text
 from ballotmesh.roles.officer.election import KEYED, Phase
-from ballotmesh.roles.officer.exports import CHARTER_NAME
-from ballotmesh.roles.officer.key.ceremony import ROUNDS, ComplaintError, verdict_text
+from ballotmesh.roles.officer.file_names import CHARTER_NAME
+from ballotmesh.roles.officer.key.ceremony import ROUNDS, ComplaintError
 from ballotmesh.roles.officer.key.chartering import proven_cheats, restart
 from ballotmesh.roles.officer.key.minutes import MINUTES_NAME, write_minutes
 from ballotmesh.roles.officer.key.restarting import try_ceremony
@@ -29,9 +29,10 @@ class Ceremony(Step):
     NAME = "ceremony"
     LABEL = "Ceremony"
     DONE_IN = KEYED
+    NEXT = "voting"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
         self._followed_digest = b""
         self._has_failed = False
         self._stop_following = threading.Event()
@@ -39,7 +40,7 @@ class Ceremony(Step):
 
     def compose(self) -> ComposeResult:
         yield Static(classes="lead")
-        yield RollCall(self.desk.root, ROUNDS)
+        yield GuardianTable(self.backend.root, ROUNDS)
         yield Actions(
             resume="Watch again",
             onward="Go on to voting",
@@ -49,14 +50,14 @@ class Ceremony(Step):
 
     def draw(self) -> None:
         snapshot, charter = self.snapshot, self.snapshot.charter
-        self.query_one(RollCall).show_advice(snapshot.phase is Phase.CEREMONY)
+        self.query_one(GuardianTable).show_advice(snapshot.phase is Phase.CEREMONY)
         if charter is None:
             self.announce("There is no charter yet.", "Finish the first step: press F1.")
             self.offer()
         elif snapshot.phase in KEYED:
             self._draw_key()
         elif snapshot.verdict:
-            self.query_one(RollCall).report(())
+            self.query_one(GuardianTable).report(())
             self.announce(
                 "A complaint ended the ceremony. No key was made, and nothing is lost.",
                 f"The evidence: {verdict_text(charter, snapshot.verdict)}",
@@ -66,7 +67,7 @@ class Ceremony(Step):
             self._draw_rounds(charter)
 
     def _draw_key(self) -> None:
-        minutes = self.desk.folder / MINUTES_NAME
+        minutes = self.backend.folder / MINUTES_NAME
         self.announce(
             "The key is made. Its fingerprint is",
             fingerprint_line(self.snapshot.key_fingerprint),
@@ -97,20 +98,20 @@ class Ceremony(Step):
 
     @work
     async def _follow(self, stop: threading.Event) -> None:
-        """The boards need no telling to begin, so the console looks on for as long as they work."""
+        """The boards begin by themselves, so the console follows them without being asked."""
         async with self._following:
-            await self.carry_out(self._see_through(stop))
+            await self.carry_out(self._run_ceremony(stop))
 
-    async def _see_through(self, stop: threading.Event) -> None:
+    async def _run_ceremony(self, stop: threading.Event) -> None:
         try:
-            await self.desk.run_on_mesh(try_ceremony, self.query_one(RollCall).report, stop)
+            await self.backend.run_on_mesh(try_ceremony, self.query_one(GuardianTable).report, stop)
         except ComplaintError:
-            # The folder now says so, and `draw` tells of it.
+            # The folder now says so, and `draw` shows it.
             return
         except (BallotmeshError, OSError):
             self._has_failed = stop is self._stop_following
             raise
-        await self.desk.run(write_minutes, self.desk.election)
+        await self.backend.run(write_minutes, self.backend.election)
 
     @on(Button.Pressed, "#resume")
     def _resume(self) -> None:
@@ -118,20 +119,16 @@ class Ceremony(Step):
         self.draw()
 
     @on(Button.Pressed, "#minutes")
-    @worker
+    @one_at_a_time
     async def _write_minutes(self) -> None:
-        path = await self.desk.run(write_minutes, self.desk.election)
+        path = await self.backend.run(write_minutes, self.backend.election)
         await self.tell("The minutes are written", "Open them in a browser to print:", str(path))
 
     @on(Button.Pressed, "#restart")
-    @worker
+    @one_at_a_time
     async def _restart(self) -> None:
         charter = self.snapshot.charter
         assert charter is not None
         dialog = RestartDialog(charter, proven_cheats(self.snapshot.verdict))
         if attempt := await self.app.push_screen_wait(dialog):
-            await self.desk.run(restart, self.desk.election, attempt.without, attempt.quorum)
-
-    @on(Button.Pressed, "#onward")
-    def _go_on(self) -> None:
-        self.post_message(StepWanted("voting"))
+            await self.backend.run(restart, self.backend.election, attempt.without, attempt.quorum)

@@ -6,19 +6,16 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.messages import StepWanted
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import bullets, counted, fingerprint_line, plain
 from ballotmesh.apps.console.widgets.actions import Actions
-from ballotmesh.apps.console.widgets.roll_call import RollCall
+from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
 from ballotmesh.protocol import Policy, Terms
-from ballotmesh.protocol.roll.wording import roll_lines
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.intake import files_taken
-from ballotmesh.roles.officer.polling.closing import BOX_ZIP_NAME, close_box, pack_box
-from ballotmesh.roles.officer.polling.thin_contests import thin_contest_warnings
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
+from ballotmesh.roles.officer.polling.handover import close_and_pack, review_box
 from ballotmesh.support.errors import BallotmeshError
 
 
@@ -26,13 +23,14 @@ class Count(Step):
     NAME = "count"
     LABEL = "Count"
     DONE_IN = (Phase.COUNTED,)
+    NEXT = "results"
 
     # Set while the count runs.
     _pause: threading.Event | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(classes="lead")
-        yield RollCall(self.desk.root)
+        yield GuardianTable(self.backend.root)
         yield Actions(
             close="Close the poll",
             finish="Finish closing",
@@ -44,7 +42,7 @@ class Count(Step):
     def draw(self) -> None:
         snapshot, charter = self.snapshot, self.snapshot.charter
         ballots = counted(snapshot.turnout.cast, "cast ballot")
-        self.query_one(RollCall).show_advice(snapshot.phase is Phase.CLOSED)
+        self.query_one(GuardianTable).show_advice(snapshot.phase is Phase.CLOSED)
         if snapshot.phase is Phase.VOTING:
             self.announce(
                 f"The poll is still open, with {ballots}.",
@@ -70,7 +68,7 @@ class Count(Step):
             self.offer("finish")
 
     def _is_ready(self, terms: Terms) -> bool:
-        is_packed = (self.desk.folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
+        is_packed = (self.backend.folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
         return bool(self.snapshot.box_fingerprint) and is_packed
 
     def _draw_closed(self, ballots: str, terms: Terms) -> None:
@@ -86,35 +84,29 @@ class Count(Step):
         self.offer("pause" if self._pause else "start")
 
     @on(Button.Pressed, "#close")
-    @worker
+    @one_at_a_time
     async def _close(self) -> None:
-        files = await self.desk.run(files_taken, self.desk.election)
-        warnings = await self.desk.run(thin_contest_warnings, self.desk.election, self.progress)
+        review = await self.backend.run(review_box, self.backend.election, self.progress)
         self.end_progress()
         if await self.agrees(
             "Close the poll?",
-            f"The box holds {counted(self.snapshot.turnout.cast, 'cast ballot')}. "
-            "Once closed, it takes no more.",
-            *(plain(f"! {warning}", "bold") for warning in warnings),
-            *(roll_lines(roll) if (roll := self.snapshot.roll) else []),
+            f"The box holds {counted(review.cast, 'cast ballot')}. Once closed, it takes no more.",
+            *(plain(f"! {warning}", "bold") for warning in review.warnings),
+            *review.roll_lines,
             "",
             "Has every booth's and device's file come in? Cast so far:",
-            bullets(files or ["no file"]),
+            bullets(review.files or ["no file"]),
             yes="Close it for good",
         ):
-            await self._seal()
+            await self.backend.run(close_and_pack, self.backend.election, self.progress)
 
     @on(Button.Pressed, "#finish")
-    @worker
+    @one_at_a_time
     async def _finish_closing(self) -> None:
-        await self._seal()
-
-    async def _seal(self) -> None:
-        await self.desk.run(close_box, self.desk.election, self.progress)
-        await self.desk.run(pack_box, self.desk.election, self.progress)
+        await self.backend.run(close_and_pack, self.backend.election, self.progress)
 
     @on(Button.Pressed, "#start")
-    @worker
+    @one_at_a_time
     async def _count(self) -> None:
         if not await self.agrees(
             "Start the count?",
@@ -126,21 +118,19 @@ class Count(Step):
         self._pause = threading.Event()
         self.draw()
         try:
-            await self.desk.run_on_mesh(run_count, self.query_one(RollCall).report, self._pause)
+            await self.backend.run_on_mesh(
+                run_count, self.query_one(GuardianTable).report, self._pause
+            )
         except BallotmeshError:
             # What the boards last said would go stale on the screen.
-            self.query_one(RollCall).report(())
+            self.query_one(GuardianTable).report(())
             raise
         finally:
             self._pause = None
-        await self.desk.run(write_record, self.desk.election, self.progress)
-        self.post_message(StepWanted("results"))
+        await self.backend.run(write_record, self.backend.election, self.progress)
+        self.go_on()
 
     @on(Button.Pressed, "#pause")
     def _pause_count(self) -> None:
         if self._pause:
             self._pause.set()
-
-    @on(Button.Pressed, "#onward")
-    def _go_on(self) -> None:
-        self.post_message(StepWanted("results"))

@@ -10,7 +10,7 @@ from textual.widgets import OptionList, Static
 
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import cell, counted, lines, plain
-from ballotmesh.apps.rehearsal.practice import has_rehearsal_boards
+from ballotmesh.apps.rehearsal.interactive import has_rehearsal_boards
 from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.boards.health import cautions, fault_of, holding
 from ballotmesh.boards.topology import Branch, lay_out
@@ -24,7 +24,7 @@ _FINGERPRINT_COLUMNS = 49
 _GROUP_COLUMNS = 5
 
 
-def _twig(is_last: tuple[bool, ...]) -> str:
+def _tree_prefix(is_last: tuple[bool, ...]) -> str:
     above = "".join("  " if last else "│ " for last in is_last[:-1])
     return above + ("└ " if is_last[-1] else "├ ") if is_last else ""
 
@@ -64,7 +64,7 @@ class MeshStep(Step):
     def draw(self) -> None:
         if not self.display:
             return
-        mesh, listing = self.desk.root.mesh, self.query_one(OptionList)
+        mesh, listing = self.backend.root.mesh, self.query_one(OptionList)
         chosen = self._chosen()
         self._branches = tuple(lay_out(mesh.statuses)) if mesh else ()
         self._announce()
@@ -81,16 +81,16 @@ class MeshStep(Step):
         listing.highlighted = addresses.index(chosen.address) if chosen and is_there else 0
 
     def _announce(self) -> None:
-        if problem := self.desk.root.problem:
+        if problem := self.backend.root.problem:
             advice = [problem]
-            if not self.desk.practice and has_rehearsal_boards(self.desk.folder):
+            if not self.backend.rehearsal and has_rehearsal_boards(self.backend.folder):
                 advice.append("This folder has simulated boards: --rehearse switches them on.")
             self.announce("No board can be reached.", *advice)
             return
         guardians = [
             branch.last_status for branch in self._branches if branch.last_status.is_guardian
         ]
-        heard = {seen.status.identity_key for seen in guardians if not self.desk.is_silent(seen)}
+        heard = {seen.status.identity_key for seen in guardians if not self.backend.is_silent(seen)}
         roster = self.snapshot.charter.terms.roster if self.snapshot.charter else ()
         absent = [member.name for member in roster if member.identity_key not in heard]
         self.announce(
@@ -101,14 +101,14 @@ class MeshStep(Step):
         )
 
     def _findings(self, last_status: LastStatus) -> list[str]:
-        silence = ABSENT_ADVICE if self.desk.is_silent(last_status) else ""
+        silence = ABSENT_ADVICE if self.backend.is_silent(last_status) else ""
         return [text for text in (silence, fault_of(last_status), *cautions(last_status)) if text]
 
     def _row(self, mesh: Mesh, branch: Branch, fingerprint_columns: int) -> Text:
         last_status = branch.last_status
         mark = "!" if self._findings(last_status) else " "
         return Text.assemble(
-            cell(f"{mark} {_twig(branch.is_last)}{last_status.status.name}", _NAME_COLUMNS),
+            cell(f"{mark} {_tree_prefix(branch.is_last)}{last_status.status.name}", _NAME_COLUMNS),
             f" {last_status.fingerprint[:fingerprint_columns]:<{fingerprint_columns}}",
             _figures(mesh, branch),
         )

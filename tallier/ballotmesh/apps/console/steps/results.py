@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import counted, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -44,9 +44,9 @@ class ResultsStep(Step):
         self.offer("publish")
 
     @on(Button.Pressed, "#publish")
-    @worker
+    @one_at_a_time
     async def _publish(self) -> None:
-        publication = await self.desk.run(publish, self.desk.election, None, self.progress)
+        publication = await self.backend.run(publish, self.backend.election, None, self.progress)
         self.end_progress()
         await self.tell(
             "The record is valid, and ready to publish",

@@ -6,7 +6,7 @@ from textual.widgets import ContentSwitcher
 
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.setup.ballot_form import BallotForm
-from ballotmesh.apps.console.setup.proof import Proof
+from ballotmesh.apps.console.setup.proofreading import Proofreading
 from ballotmesh.apps.console.setup.summary import Summary
 from ballotmesh.apps.console.setup.terms_form import TermsForm
 from ballotmesh.apps.console.steps.step import Page, Step
@@ -23,10 +23,10 @@ class SetUp(Step):
 
     def compose(self) -> ComposeResult:
         with ContentSwitcher():
-            yield BallotForm(self.desk, "ballot")
-            yield Proof(self.desk, "proof")
-            yield TermsForm(self.desk, "terms")
-            yield Summary(self.desk, "summary")
+            yield BallotForm(self.backend, "ballot")
+            yield Proofreading(self.backend, "proofreading")
+            yield TermsForm(self.backend, "terms")
+            yield Summary(self.backend, "summary")
 
     def draw(self) -> None:
         manifest, charter = self.snapshot.manifest, self.snapshot.charter
@@ -50,11 +50,11 @@ class SetUp(Step):
     def _written(self, event: BallotForm.Written) -> None:
         self._proofread(event.manifest)
 
-    @on(Proof.Rejected)
+    @on(Proofreading.Rejected)
     def _rejected(self) -> None:
         self._turn_to("ballot")
 
-    @on(Proof.Accepted)
+    @on(Proofreading.Accepted)
     @on(Summary.OtherTermsWanted)
     def _choose_terms(self) -> None:
         self._is_choosing_again = self.snapshot.charter is not None
@@ -62,7 +62,7 @@ class SetUp(Step):
 
     @on(TermsForm.Left)
     def _terms_left(self) -> None:
-        self._turn_to("summary" if self.snapshot.charter else "proof")
+        self._turn_to("summary" if self.snapshot.charter else "proofreading")
 
     @on(TermsForm.Proposed)
     def _proposed(self) -> None:
@@ -70,8 +70,8 @@ class SetUp(Step):
         self.post_message(StepWanted("ceremony"))
 
     def _proofread(self, manifest: Manifest) -> None:
-        self.query_one(Proof).show(manifest)
-        self._turn_to("proof")
+        self.query_one(Proofreading).show(manifest)
+        self._turn_to("proofreading")
 
     def _turn_to(self, page: str) -> None:
         switcher = self.query_one(ContentSwitcher)

@@ -3,11 +3,13 @@
 from typing import ClassVar
 
 from rich.text import Text
+from textual import on
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.text import lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -60,23 +62,29 @@ class Step(Page):
     NAME: ClassVar[str]
     LABEL: ClassVar[str]
     DONE_IN: ClassVar[tuple[Phase, ...]] = ()
+    # The name of the step that its "onward" button leads to.
+    NEXT: ClassVar[str]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, self.NAME)
-        self.snapshot = desk.first_snapshot
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend, self.NAME)
+        self.snapshot = backend.first_snapshot
 
     def show(self, snapshot: Snapshot) -> None:
-        """Called at the start, and whenever the election has changed, by whoever's hand."""
+        """Called at the start, and whenever the election has changed, in any process."""
         self.snapshot = snapshot
         self.draw()
 
     def draw(self) -> None:
         raise NotImplementedError
 
+    @on(Button.Pressed, "#onward")
+    def go_on(self) -> None:
+        self.post_message(StepWanted(self.NEXT))
+
     @property
     def rehearsal_cue(self) -> str:
         """To follow a sentence about what the holders do."""
-        return " Press a to play them." if self.desk.practice else ""
+        return " Press a to play them." if self.backend.rehearsal else ""
 
     def path_of(self, name: str) -> str:
-        return str(self.desk.folder / name)
+        return str(self.backend.folder / name)

@@ -12,24 +12,24 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widgets import Button, Digits, Static
 
 from ballotmesh.apps.console.dialogs.batch_choice import BatchChoice
+from ballotmesh.apps.console.dialogs.closing_time import hours_lines, move_closing_time
 from ballotmesh.apps.console.dialogs.file_casting import ask_about_file
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
-from ballotmesh.apps.console.messages import StepWanted
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.server import Settings
-from ballotmesh.apps.server.hours import choose_hours, describe_hours
 from ballotmesh.model.manifest.describing import warnings
 from ballotmesh.protocol.roll.wording import roll_lines, turnout_line
 from ballotmesh.roles.officer.election import UNKEYED, Phase
-from ballotmesh.roles.officer.exports import PUBLIC_NAME
-from ballotmesh.roles.officer.intake import take_files
+from ballotmesh.roles.officer.file_names import PUBLIC_NAME
 from ballotmesh.roles.officer.intake.batches import WITHDRAWING, Batches
+from ballotmesh.roles.officer.intake.files import take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.roles.officer.polling.remote import Hours
+from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
 from ballotmesh.roles.officer.polling.roll_keeping import take_roll_file
+from ballotmesh.roles.officer.polling.schedule import choose_hours, describe_hours, has_passed
 
 _MADE_UP_CAST = 20
 _MADE_UP_CHALLENGED = 1
@@ -39,6 +39,7 @@ class Voting(Step):
     NAME = "voting"
     LABEL = "Voting"
     DONE_IN = (Phase.CLOSED, Phase.COUNTED)
+    NEXT = "count"
 
     def compose(self) -> ComposeResult:
         yield Static(classes="lead")
@@ -54,9 +55,13 @@ class Voting(Step):
             withdraw="Withdraw",
             onward="Go on to the count",
         )
+        # The first row is full at 80 columns.
+        yield Actions(move="Move the closing time").add_class("second-row")
 
     def draw(self) -> None:
         phase = self.snapshot.phase
+        may_serve = phase in (Phase.READY, Phase.VOTING) and self.snapshot.roll is not None
+        self.query_one(".second-row").display = may_serve
         if phase in UNKEYED:
             self.announce("Voting cannot open until the ceremony has made the key.")
             self.offer()
@@ -68,10 +73,12 @@ class Voting(Step):
         elif phase is Phase.VOTING:
             self.announce("The poll is open. The boards may be switched off.", self._advice())
             withdraw = ["withdraw"] if self.snapshot.batches else []
-            self.offer("cast", "onward", *withdraw, *(["made_up"] if self.desk.practice else []))
+            self.offer(
+                "cast", "onward", *withdraw, *(["made_up"] if self.backend.rehearsal else [])
+            )
         else:
             self.announce("The poll is closed.")
-            self.offer(*(["stop"] if self.desk.server else []))
+            self.offer(*(["stop"] if self.backend.server else []))
         for part in self.query("#turnout, .sheet"):
             part.display = phase in (Phase.VOTING, *self.DONE_IN)
         self._draw_turnout()
@@ -81,16 +88,17 @@ class Voting(Step):
         return bool(self.snapshot.charter and self.snapshot.charter.terms.registrar_key)
 
     def _draw_with_roll(self) -> None:
-        roll, server = self.snapshot.roll, self.desk.server
+        roll, server = self.snapshot.roll, self.backend.server
         if roll is None:
-            first = f"Give the registrar {self.desk.folder / PUBLIC_NAME}."
+            first = f"Give the registrar {self.backend.folder / PUBLIC_NAME}."
             self.announce("The poll can open once you have the registrar's roll.", first)
             self.offer("roll")
             return
         serving, advice = "serve", ["The voting page is not served from this console."]
         if server and server.is_running:
             serving = "stop"
-            advice = [f"The voting page is at {server.url}", *describe_hours(server.box.hours)]
+            hours = hours_lines(server.box, server.box.hours)
+            advice = [f"The voting page is at {server.url}", *hours]
         if self.snapshot.phase is Phase.READY:
             self.announce(
                 f"The poll is ready to open, for {counted(roll.members, 'member')}.", *advice
@@ -103,7 +111,7 @@ class Voting(Step):
     def _advice(self) -> str:
         if (name := self.snapshot.unfinished_import) and not self.is_busy:
             return f"! Only part of {name} is in the box. If it has stopped, cast it again."
-        folder = shlex.quote(str(self.desk.folder))
+        folder = shlex.quote(str(self.backend.folder))
         return f"For a booth, open another terminal and run `ballotmesh booth {folder}`."
 
     def _draw_turnout(self) -> None:
@@ -130,50 +138,56 @@ class Voting(Step):
         )
 
     @on(Button.Pressed, "#open")
-    @worker
+    @one_at_a_time
     async def _open(self) -> None:
         advice = "Ballots are taken from then on. Open it only if every holder has signed."
-        doubts = warnings(self.desk.election.manifest, datetime.now(UTC))
+        doubts = warnings(self.backend.election.manifest, datetime.now(UTC))
         if await self.agrees("Open the poll?", *doubts, advice, yes="Open it"):
-            await self.desk.run(BallotBox(self.desk.election).open)
+            await self.backend.run(BallotBox(self.backend.election).open)
 
     @on(Button.Pressed, "#roll")
-    @worker
+    @one_at_a_time
     async def _take_roll(self) -> None:
         advice = "The registrar's roll.jsonl. Take it again whenever the registrar amends it."
         path = await self.app.push_screen_wait(PathPrompt("Take the roll", advice, "Take it"))
         if path is None:
             return
-        await self.desk.run(take_roll_file, self.desk.election, path)
-        if roll := await self.desk.run(self.desk.election.roll.facts):
+        await self.backend.run(take_roll_file, self.backend.election, path)
+        if roll := await self.backend.run(self.backend.election.roll.facts):
             await self.tell("The roll is taken", *roll_lines(roll))
 
     @on(Button.Pressed, "#serve")
-    @worker
+    @one_at_a_time
     async def _serve(self) -> None:
-        manifest, hours = self.desk.election.manifest, Hours()
+        box = await self.backend.run(RemoteBox, self.backend.election)
+        if has_passed(box, box.hours.closes_at):
+            await move_closing_time(self, box)
+        manifest, hours = self.backend.election.manifest, Hours()
         if manifest.start and self.snapshot.phase is Phase.READY:
             stated = choose_hours(manifest, scheduled=True)
             advice = (*describe_hours(stated), "Otherwise you open the poll yourself.")
             if await self.agrees("Open at the ballot's start?", *advice, yes="Open it then"):
                 hours = stated
-        await self.desk.run(self.desk.serve, Settings(hours=hours), self._warn)
-        self.draw()
+        await self.backend.run(self.backend.serve, Settings(hours=hours), self._warn)
+
+    @on(Button.Pressed, "#move")
+    @one_at_a_time
+    async def _move_closing_time(self) -> None:
+        await move_closing_time(self, await self.backend.run(RemoteBox, self.backend.election))
 
     @on(Button.Pressed, "#stop")
-    @worker
+    @one_at_a_time
     async def _stop_serving(self) -> None:
         advice = "Nobody can vote on the page until it is served again. The poll does not close."
         if await self.agrees("Stop serving the voting page?", advice, yes="Stop"):
-            await self.desk.run(self.desk.stop_serving)
-            self.draw()
+            await self.backend.run(self.backend.stop_serving)
 
     def _warn(self, trouble: str) -> None:
         """For the server's thread."""
         self.notify(trouble, severity="error", markup=False)
 
     @on(Button.Pressed, "#cast")
-    @worker
+    @one_at_a_time
     async def _cast_file(self) -> None:
         advice = (
             "A scanner's or spreadsheet's ballots, a booth's file, or an ElectionGuard device's "
@@ -184,26 +198,22 @@ class Voting(Step):
             return
         if answers := await ask_about_file(self, path):
             take = partial(take_files, answers=answers)
-            report = await self.desk.run(take, self.desk.election, [path], self.progress)
+            report = await self.backend.run(take, self.backend.election, [path], self.progress)
             self.say(f"{counted(report.added, 'ballot')} added.")
 
     @on(Button.Pressed, "#withdraw")
-    @worker
+    @one_at_a_time
     async def _withdraw(self) -> None:
         batch = await self.app.push_screen_wait(BatchChoice(self.snapshot.batches))
         if batch and await self.agrees(
             "Withdraw this batch?", f"This withdraws {batch}.", "", WITHDRAWING, yes="Withdraw it"
         ):
-            await self.desk.run(Batches(self.desk.election).withdraw, batch)
+            await self.backend.run(Batches(self.backend.election).withdraw, batch)
             self.say(f"Batch {batch.number} is withdrawn.")
 
     @on(Button.Pressed, "#made_up")
-    @worker
+    @one_at_a_time
     async def _make_up_ballots(self) -> None:
-        assert self.desk.practice is not None
-        play, election = self.desk.practice.play_voters, self.desk.election
-        await self.desk.run(play, election, _MADE_UP_CAST, _MADE_UP_CHALLENGED, self.progress)
-
-    @on(Button.Pressed, "#onward")
-    def _go_on(self) -> None:
-        self.post_message(StepWanted("count"))
+        assert self.backend.rehearsal is not None
+        play, election = self.backend.rehearsal.play_voters, self.backend.election
+        await self.backend.run(play, election, _MADE_UP_CAST, _MADE_UP_CHALLENGED, self.progress)

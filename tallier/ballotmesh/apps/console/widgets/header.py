@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Label
 
-from ballotmesh.apps.console.desk import Desk
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import plain
@@ -27,16 +27,16 @@ class _StepTab(Label):
 
 
 class Header(VerticalGroup):
-    def __init__(self, desk: Desk, steps: Sequence[Step]) -> None:
+    def __init__(self, backend: Backend, steps: Sequence[Step]) -> None:
         super().__init__()
-        self._desk = desk
+        self._backend = backend
         self._tabs = [_StepTab(number, step) for number, step in enumerate(steps, 1)]
-        self._phase = desk.first_snapshot.phase
+        self._phase = backend.first_snapshot.phase
         self._root = Label(id="root")
 
     def compose(self) -> ComposeResult:
         with HorizontalGroup(id="masthead"):
-            if self._desk.practice:
+            if self._backend.rehearsal:
                 yield Label("REHEARSAL", id="badge")
             yield Label(id="election")
             yield self._root
@@ -56,7 +56,7 @@ class Header(VerticalGroup):
             tab.set_class(tab.step is current, "current")
 
     def _check_root(self) -> None:
-        is_away = bool(self._desk.root.problem)
+        is_away = bool(self._backend.root.problem)
         is_lost = is_away and self._phase not in _NEEDS_NO_ROOT
         words = "! NO ROOT" if is_lost else "no root" if is_away else "root connected"
         if words != self._root.content:

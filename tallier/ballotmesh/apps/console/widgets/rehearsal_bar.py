@@ -1,4 +1,4 @@
-"""In a rehearsal, the hands of everyone else in the room."""
+"""In a rehearsal, keys that act for the holders, and that switch boards and loss."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from ballotmesh.apps.console.desk import Desk
-from ballotmesh.apps.console.panel import Panel, worker
+from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.panel import Panel, one_at_a_time
 from ballotmesh.apps.console.text import counted, plain
-from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.rehearsal.interactive import Rehearsal
 
 _LOSS_STEP_PERCENT = 10
 _MOST_LOSS_PERCENT = 90
@@ -31,9 +31,9 @@ REHEARSAL_KEYS = [
 
 
 class RehearsalBar(Panel):
-    def __init__(self, desk: Desk, practice: Practice) -> None:
-        super().__init__(desk)
-        self._practice = practice
+    def __init__(self, backend: Backend, rehearsal: Rehearsal) -> None:
+        super().__init__(backend)
+        self._rehearsal = rehearsal
         self._chosen = 1
         self._loss_percent = 0
 
@@ -44,26 +44,26 @@ class RehearsalBar(Panel):
         self._draw()
 
     def action_next_board(self) -> None:
-        self._chosen = (self._chosen + 1) % (self._practice.boards.guardians + 1)
+        self._chosen = (self._chosen + 1) % (self._rehearsal.boards.guardians + 1)
         self._draw()
 
     def action_press(self) -> None:
-        self._practice.boards.press_button(self._chosen)
-        self.say(f"Pressed the button of {self._practice.name(self._chosen)}.")
+        self._rehearsal.boards.press_button(self._chosen)
+        self.say(f"Pressed the button of {self._rehearsal.name(self._chosen)}.")
 
-    @worker
+    @one_at_a_time
     async def action_holder(self) -> None:
         await self._play_holders([self._chosen])
 
-    @worker
+    @one_at_a_time
     async def action_all_holders(self) -> None:
-        await self._play_holders(range(1, self._practice.boards.guardians + 1))
+        await self._play_holders(range(1, self._rehearsal.boards.guardians + 1))
 
-    @worker
+    @one_at_a_time
     async def action_power(self) -> None:
-        boards = self._practice.boards
+        boards = self._rehearsal.boards
         switch = boards.switch_off if boards.is_on(self._chosen) else boards.switch_on
-        await self.desk.run(switch, self._chosen)
+        await self.backend.run(switch, self._chosen)
         self._draw()
 
     def action_more_loss(self) -> None:
@@ -73,8 +73,10 @@ class RehearsalBar(Panel):
         self._set_loss(max(self._loss_percent - _LOSS_STEP_PERCENT, 0))
 
     async def _play_holders(self, numbers: Sequence[int]) -> None:
-        election = self.desk.election
-        able = await self.desk.run(self._practice.play_holders, election, numbers, self.progress)
+        election = self.backend.election
+        able = await self.backend.run(
+            self._rehearsal.play_holders, election, numbers, self.progress
+        )
         if able:
             self.say(f"Played {counted(len(able), 'holder')}.")
         else:
@@ -82,12 +84,12 @@ class RehearsalBar(Panel):
 
     def _set_loss(self, percent: int) -> None:
         self._loss_percent = percent
-        self._practice.boards.set_loss(percent / 100)
+        self._rehearsal.boards.set_loss(percent / 100)
         self._draw()
 
     def _draw(self) -> None:
-        power = "on" if self._practice.boards.is_on(self._chosen) else "OFF"
-        line = plain(f"{self._practice.name(self._chosen)} {power}".ljust(12))
+        power = "on" if self._rehearsal.boards.is_on(self._chosen) else "OFF"
+        line = plain(f"{self._rehearsal.name(self._chosen)} {power}".ljust(12))
         line.stylize("bold")
         for binding in REHEARSAL_KEYS:
             if binding.description:

@@ -1,4 +1,4 @@
-"""Rehearsal boards that live in an election's folder, and the people who would stand by them."""
+"""The console's rehearsal: simulated boards in an election's folder, with holders and voters."""
 
 import dataclasses
 import secrets
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.apps.rehearsal.demo import BOARDS_NAME
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 from ballotmesh.model.imports import random_ballots
@@ -26,7 +26,7 @@ def has_rehearsal_boards(folder: Path) -> bool:
     return (folder / BOARDS_NAME).is_dir()
 
 
-class Practice:
+class Rehearsal:
     """Entering switches the boards on and enrols them. They keep their keys between runs."""
 
     def __init__(self, folder: Path, guardians: int | None = None) -> None:
@@ -47,7 +47,7 @@ class Practice:
         if roster and not has_rehearsal_boards(self._folder):
             raise self._real_election()
         with ExitStack() as exits:
-            self.members = people.enrol_boards(exits.enter_context(self.boards))
+            self.members = holders.enrol_boards(exits.enter_context(self.boards))
             if not set(roster) <= set(self.members):
                 raise self._real_election()
             self._exits = exits.pop_all()
@@ -58,10 +58,10 @@ class Practice:
 
     @property
     def root_port(self) -> str:
-        return self.boards.port(people.ROOT)
+        return self.boards.port(holders.ROOT)
 
     def name(self, number: int) -> str:
-        return "Root" if number == people.ROOT else self.members[number - 1].name
+        return "Root" if number == holders.ROOT else self.members[number - 1].name
 
     def play_holders(
         self, election: Election, numbers: Iterable[int], progress: Progress = unwatched
@@ -73,7 +73,7 @@ class Practice:
         able = [
             number
             for number in numbers
-            if number != people.ROOT
+            if number != holders.ROOT
             and self.boards.is_on(number)
             and self.members[number - 1] in terms.roster
         ]
@@ -81,9 +81,9 @@ class Practice:
             for number in able:
                 self.boards.press_button(number)
         elif election.phase is Phase.CEREMONY:
-            people.approve_charter(self.boards, election, able)
+            holders.approve_charter(self.boards, election, able)
         else:
-            people.approve_count(self.boards, election, able, progress)
+            holders.approve_count(self.boards, election, able, progress)
         return able
 
     def play_voters(

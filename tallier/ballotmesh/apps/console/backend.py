@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import ParamSpec, Self, TypeVar
 
-from ballotmesh.apps.rehearsal.practice import Practice
+from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.apps.server import Server, Settings
 from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.model.manifest import Manifest
@@ -29,16 +29,16 @@ _THREADS = 12
 _WATCH = Watch()
 
 
-class Desk:
-    """With a `practice` it is a rehearsal, and `port` is not used."""
+class Backend:
+    """With a `rehearsal`, `port` is not used."""
 
     def __init__(
-        self, folder: Path, port: str | None, practice: Practice | None, watch: Watch = _WATCH
+        self, folder: Path, port: str | None, rehearsal: Rehearsal | None, watch: Watch = _WATCH
     ) -> None:
         self.folder = folder
-        self.practice = practice
+        self.rehearsal = rehearsal
         self.watch = watch
-        self.root = RootKeeper(practice.root_port if practice else port)
+        self.root = RootKeeper(rehearsal.root_port if rehearsal else port)
         # Every step stores its work as it goes, so any of them may stop once this is set.
         self.closing = threading.Event()
         # The voting page's, while it is served.
@@ -55,8 +55,8 @@ class Desk:
         with ExitStack() as exits:
             exits.callback(self._close_election)
             self.first_snapshot = self.snapshot()
-            if self.practice:
-                exits.enter_context(self.practice)
+            if self.rehearsal:
+                exits.enter_context(self.rehearsal)
             self.folder.mkdir(parents=True, exist_ok=True)
             exits.enter_context(self.root)
             self._exits = exits.pop_all()
@@ -102,7 +102,7 @@ class Desk:
         *arguments: _Arguments.args,
         **keywords: _Arguments.kwargs,
     ) -> _Outcome:
-        """Off the screen's thread."""
+        """Runs `job` on another thread than the screen's."""
         call = partial(job, *arguments, **keywords)
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 

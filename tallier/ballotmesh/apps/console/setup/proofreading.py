@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.panel import worker
+from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -37,7 +37,7 @@ def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
     yield from describe_styles(manifest)
 
 
-class Proof(Page):
+class Proofreading(Page):
     class Accepted(Message):
         """The folder now holds an election with this ballot."""
 
@@ -59,9 +59,9 @@ class Proof(Page):
         self.query_one("#sheet", Static).update(lines(*doubts, *ballot_lines(manifest)))
 
     @on(Button.Pressed, "#accept")
-    @worker
+    @one_at_a_time
     async def _accept(self) -> None:
-        await self.desk.run(self.desk.create_election, self._manifest)
+        await self.backend.run(self.backend.create_election, self._manifest)
         self.post_message(self.Accepted())
 
     @on(Button.Pressed, "#reject")

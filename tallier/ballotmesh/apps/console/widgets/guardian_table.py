@@ -22,19 +22,19 @@ _SPARE_ROWS = 2
 
 def troubles(views: Sequence[GuardianView]) -> list[Text]:
     """One line for each kind, naming the boards that have it."""
-    sufferers = defaultdict(list)
+    affected = defaultdict(list)
     for view in views:
         if view.trouble:
-            sufferers[view.trouble].append(plain(view.name, "bold"))
+            affected[view.trouble].append(plain(view.name, "bold"))
     return [
         Text.assemble(
             "! ", Text(", ").join(names), " " if len(names) == 1 else ": each ", plain(trouble)
         )
-        for trouble, names in sorted(sufferers.items(), key=lambda item: len(item[1]))
+        for trouble, names in sorted(affected.items(), key=lambda item: len(item[1]))
     ]
 
 
-class RollCall(Vertical):
+class GuardianTable(Vertical):
     """With `rounds` it has a column for each of them, and otherwise a bar."""
 
     @dataclass
@@ -65,7 +65,7 @@ class RollCall(Vertical):
         """Before and after its step, nobody need do anything about a board."""
         self.query_one("#advice").display = is_wanted
 
-    def on_roll_call_reported(self, event: Reported) -> None:
+    def on_guardian_table_reported(self, event: Reported) -> None:
         # On a tall screen this keeps the advice next to the table.
         self.query_one(".sheet").styles.max_height = len(event.views) + _SPARE_ROWS
         self.query_one("#guardians", Static).update(self._table(event.views) if event.views else "")
@@ -77,7 +77,7 @@ class RollCall(Vertical):
             self._advise()
 
     def _advise(self) -> None:
-        """Without the root every board is silent, through no fault of its own."""
+        """Without the root every board is silent, so only the root is reported."""
         problem = self._root_problem
         advice = [plain(f"! {problem}", "bold")] if problem else troubles(self._reported)
         self.query_one("#troubles", Static).update(lines(*advice))

@@ -16,8 +16,13 @@ def choose_hours(manifest: Manifest, scheduled: bool, opens: str = "", closes: s
         raise InputError("the ballot states no times; give --opens and --closes")
     stated_start = manifest.start if scheduled else None
     start = read_date(opens, "--opens") if opens else stated_start
-    end = read_date(closes, "--closes", END_OF_DAY) if closes else None
-    return Hours(start.timestamp() if start else None, end.timestamp() if end else None)
+    closes_at = read_closing_time(closes, "--closes") if closes else None
+    return Hours(start.timestamp() if start else None, closes_at)
+
+
+def read_closing_time(text: str, place: str = "") -> float:
+    """A date without a time means the end of that day."""
+    return read_date(text, place, END_OF_DAY).timestamp()
 
 
 def describe_hours(hours: Hours) -> Iterator[str]:
@@ -27,14 +32,16 @@ def describe_hours(hours: Hours) -> Iterator[str]:
         yield f"The page takes ballots until {_moment(hours.closes_at)}."
 
 
-def warn_of_hours(box: RemoteBox) -> Iterator[str]:
-    closes_at, stated = box.hours.closes_at, box.election.manifest.end
-    if closes_at is None or box.election.phase is Phase.CLOSED:
-        return
-    if stated and stated.timestamp() != closes_at:
+def letter_warnings(box: RemoteBox, closes_at: float | None) -> Iterator[str]:
+    stated = box.election.manifest.end
+    if stated and stated.timestamp() != closes_at and box.election.phase is not Phase.CLOSED:
         yield f"The letters say that voting closes at {show_moment(stated)}. Tell the members."
-    if closes_at <= box.clock():
-        yield "The closing time has passed. To move it, serve with --closes and the new time."
+
+
+def has_passed(box: RemoteBox, closes_at: float | None) -> bool:
+    """Whether that closing time turns voters away though the poll has not been closed."""
+    is_past = closes_at is not None and closes_at <= box.clock()
+    return is_past and box.election.phase is not Phase.CLOSED
 
 
 def _moment(seconds: float) -> str:

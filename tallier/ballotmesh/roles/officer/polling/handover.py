@@ -1,0 +1,32 @@
+"""From an open poll to the file that the holders audit."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ballotmesh.protocol.roll.wording import roll_lines
+from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.intake.files import files_taken
+from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.polling.closing import close_box, pack_box
+from ballotmesh.roles.officer.polling.thin_contests import thin_contest_warnings
+from ballotmesh.support.progress import Progress
+
+
+class BoxReview(NamedTuple):
+    """What the officer reads before she closes the poll."""
+
+    cast: int
+    files: list[str]
+    warnings: list[str]
+    roll_lines: list[str]
+
+
+def review_box(election: Election, progress: Progress) -> BoxReview:
+    warnings, roll = thin_contest_warnings(election, progress), election.roll.facts()
+    cast = BallotBox(election).turnout().cast
+    return BoxReview(cast, files_taken(election), warnings, roll_lines(roll) if roll else [])
+
+
+def close_and_pack(election: Election, progress: Progress, despite_imports: bool = False) -> Path:
+    close_box(election, progress, despite_imports=despite_imports)
+    return pack_box(election, progress)

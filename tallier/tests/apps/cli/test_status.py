@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+from helpers.elections import Trial
+
+HEAVY = (
+    "ballotmesh.boards",
+    "ballotmesh.model.imports",
+    "ballotmesh.record.verifier",
+    "ballotmesh.record.writer",
+    "electionguard",
+    "jinja2",
+    "multiprocessing",
+    "openpyxl",
+    "serial",
+    "starlette",
+    "textual",
+)
+
+
+def heavy_modules_of_status(folder):
+    script = "import sys; from ballotmesh.apps.cli import main; main(); print(*sys.modules)"
+    command = sys.executable, "-c", script, "status", folder
+    *shown, loaded = subprocess.check_output(command, text=True).splitlines()
+    assert shown[-1].startswith("Next: ")
+    return set(HEAVY) & set(loaded.split())
+
+
+def test_status_loads_no_heavy_module(tmp_path):
+    with Trial(tmp_path, 1, 1) as trial:
+        assert heavy_modules_of_status(trial.election.folder) == set()
+        trial.open().cast(0)
+        assert heavy_modules_of_status(trial.election.folder) == set()
