@@ -1,6 +1,7 @@
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
 BIN := .venv/bin
+QUIETLY := tools/setup/quietly
 
 .PHONY: help setup native demo test lint lint-python lint-c format test-c test-python \
 	proto proto-check clean
@@ -16,23 +17,29 @@ include $(wildcard tools/make/*.mk)
 setup: native
 
 $(BIN)/.installed: pyproject.toml tools/setup/run.packages
-	tools/setup/system-packages tools/setup/run.packages
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --editable '.[dev]' --config-settings=wheel.cmake=false
-	touch $@
+	@tools/setup/system-packages tools/setup/run.packages
+	@echo "Installing the Python packages into .venv..."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(QUIETLY) $(BIN)/pip install --no-compile --editable '.[dev]' --config-settings=wheel.cmake=false
+	@touch $@
 
 build/test-packages: tools/setup/test.packages | $(BIN)/.installed
 	tools/setup/system-packages $<
 	mkdir -p build && touch $@
 
 native: $(BIN)/.installed
-	@cmake -S . -B build/host -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING >/dev/null
-	@cmake --build build/host
-	@cmake --install build/host --prefix tallier >/dev/null
+	@echo "Building..."
+	@$(QUIETLY) cmake -S . -B build/host -G Ninja -DCMAKE_BUILD_TYPE=Release
+	@$(QUIETLY) cmake --build build/host
+	@$(QUIETLY) cmake --install build/host --prefix tallier
+	@test -f $(PAGE)/libraries/qr.js || echo "npm did not work, so the voting page lacks its QR code" \
+		"and the p256 suite. Install npm, and run make setup again." >&2
 
 demo: setup
+	@rm -rf build/demo
 	$(BIN)/ballotmesh demo --guardians 5 --quorum 3 --missing 5 --loss 0.1 --voters 100 \
-		--challenged 2
+		--challenged 2 --out build/demo/record
+	$(BIN)/ballotmesh verify build/demo/record
 
 test: lint test-c test-python
 
