@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from itertools import count
 
 import pytest
-from helpers.manifest_documents import contest, load_document, town_document
+from helpers.manifest_documents import load_document, town_document
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -170,13 +170,11 @@ def test_the_enumerations_are_the_librarys():
 
 
 def test_reading_a_normalised_manifest_imports_no_slow_library(tmp_path):
-    document = town_document()
-    document["contests"].append(contest("clerk", 3, ["ada"]))
     script = (
         "import sys; from ballotmesh.model.manifest import parse_manifest;"
         "print(len(parse_manifest(sys.stdin.buffer.read(), '').contests), *sys.modules)"
     )
-    data = load_document(tmp_path, document).file_bytes
+    data = load_document(tmp_path, town_document()).file_bytes
     printed = subprocess.check_output([sys.executable, "-c", script], input=data).decode().split()
-    assert printed[0] == "4"
+    assert printed[0] == "3"
     assert {"electionguard", "dacite", "dateutil", "tomli_w"}.isdisjoint(printed)

@@ -1,3 +1,4 @@
+import hashlib
 import json
 from datetime import UTC, datetime
 
@@ -26,6 +27,13 @@ def test_a_manifest_gives_its_contests_styles_and_dates(tmp_path):
 def test_normalising_twice_changes_nothing(tmp_path):
     once = load_document(tmp_path, town_document())
     assert load_document(tmp_path, json.loads(once.file_bytes)) == once
+
+
+def test_the_normalised_bytes_that_a_charter_binds_never_change(tmp_path):
+    document = town_document() | {"contact_information": {"email": [{"value": "a"}]}}
+    document["contests"][1].update(votes_allowed=3, ballotmesh_threshold="1/3")
+    digest = hashlib.sha256(load_document(tmp_path, document).file_bytes).hexdigest()
+    assert digest == "452e48c188dfe7b1416752a78606276d7e4f1b361decc9d7d3695f6b7f3ee2c3"
 
 
 def test_an_error_names_the_file_the_place_and_the_nearest_match(tmp_path):
