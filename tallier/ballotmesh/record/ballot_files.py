@@ -77,8 +77,6 @@ class BallotFileChecker:
         data = file.content
         if isinstance(data, Path):
             data = read_bytes(data, self.record_format.max_ballot_file_bytes(self.scheme))
-        digest, ballots = (
-            hashlib.sha256(data).digest(),
-            self.record_format.ballots_in(file.name, data),
-        )
+        digest = hashlib.sha256(data).digest()
+        ballots = self.record_format.ballots_in(file.name, data)
         return _OpenedFile(file.name, digest, digest == file.proven_digest, ballots)

@@ -174,7 +174,7 @@ class _Verification:
     def _check_extensions(
         self, scheme: BallotScheme, facts: BoxFacts, closed_box: bool, expect: str | None
     ) -> None:
-        """The one place for Ballotmesh's own files. All that the format defines has passed."""
+        """Checks Ballotmesh's own files, once all that the format defines has passed."""
         report, source, ledger = self.report, self.source, self.ledger
         withdrawals = check_withdrawals(source, ledger.state_of)
         report.extensions = check_extensions(
@@ -186,10 +186,8 @@ class _Verification:
             report.notes += roll_lines(report.extensions.roll)
 
     def _check_ballots(self, scheme: BallotScheme) -> Box:
-        folders, max_bytes = (
-            self.record_format.ballot_folders,
-            self.record_format.max_ballot_file_bytes(scheme),
-        )
+        folders = self.record_format.ballot_folders
+        max_bytes = self.record_format.max_ballot_file_bytes(scheme)
         listings = [self.ledger.list_folder(self.source, folder) for folder in folders]
         count, size_bytes = map(sum, zip(*listings, strict=True))
         batch_bytes = even_batch_bytes(size_bytes, self.runner.width)

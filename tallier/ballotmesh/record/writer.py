@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import groupby
@@ -119,13 +119,22 @@ def finish_record(
     """
     record_format = format_for(scheme.context.suite)
     (folder / record_format.tally_name).unlink(missing_ok=True)
-    groups = groupby(decryptions, key=lambda pair: pair[0].ballot_id)
+    groups = groupby(_consistent(decryptions), key=lambda pair: pair[0].ballot_id)
     owner, pairs = next(groups)
     if owner is not None:
         raise ValueError("the tally's decryptions come first")
     challenged = (list(own) for _, own in groups)
     for name, data in record_format.decryption_files(scheme.context, list(pairs), challenged):
         _replace(folder / name, data)
+
+
+def _consistent(pairs: Iterable[tuple[Target, Decryption]]) -> Iterator[tuple[Target, Decryption]]:
+    present: tuple[int, ...] = ()
+    for target, decryption in pairs:
+        present = present or decryption.present
+        if decryption.ciphertext != target.ciphertext or decryption.present != present:
+            raise ValueError("a decryption is of another ciphertext, or by other guardians")
+        yield target, decryption
 
 
 def _replace(path: Path, data: bytes) -> None:

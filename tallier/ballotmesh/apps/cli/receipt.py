@@ -1,4 +1,4 @@
-"""`ballotmesh receipt`: holds a voter's receipt against a record."""
+"""`ballotmesh receipt`: checks a voter's receipt against a record."""
 
 import argparse
 from pathlib import Path

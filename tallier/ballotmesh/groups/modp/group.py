@@ -1,8 +1,9 @@
-"""Arithmetic modulo p, one operation at a time, on 512-byte elements."""
+"""Arithmetic modulo p, one operation at a time, on 512-byte elements.
+
+gmpy2 is imported where it is used, because every command imports this module and few compute.
+"""
 
 from collections.abc import Iterable
-
-from gmpy2 import jacobi, mpz, powmod
 
 from ballotmesh.groups.elements import Element
 from ballotmesh.groups.modp.constants import G, P, Q
@@ -13,7 +14,6 @@ GENERATOR: Element = G.to_bytes(ELEMENT_BYTES)
 MODULUS = P.to_bytes(ELEMENT_BYTES)
 
 _ZERO = bytes(ELEMENT_BYTES)
-_P = mpz(P)
 
 
 def is_residue(data: bytes) -> bool:
@@ -22,7 +22,9 @@ def is_residue(data: bytes) -> bool:
 
 
 def is_square(residue: bytes) -> bool:
-    return jacobi(mpz.from_bytes(residue), _P) == 1
+    from gmpy2 import jacobi, mpz
+
+    return jacobi(mpz.from_bytes(residue), mpz(P)) == 1
 
 
 def is_member(data: bytes) -> bool:
@@ -31,12 +33,16 @@ def is_member(data: bytes) -> bool:
 
 def power(base: bytes, exponent: int) -> bytes:
     """The exponent is not reduced, so this is right for a residue outside the group too."""
-    return powmod(mpz.from_bytes(base), exponent, _P).to_bytes(ELEMENT_BYTES)
+    from gmpy2 import mpz, powmod
+
+    return powmod(mpz.from_bytes(base), exponent, mpz(P)).to_bytes(ELEMENT_BYTES)
 
 
 def product(factors: Iterable[bytes]) -> bytes:
-    numbers = map(mpz.from_bytes, factors)
+    from gmpy2 import mpz
+
+    numbers, modulus = map(mpz.from_bytes, factors), mpz(P)
     result = next(numbers, mpz(1))
     for number in numbers:
-        result = result * number % _P
+        result = result * number % modulus
     return result.to_bytes(ELEMENT_BYTES)

@@ -11,8 +11,8 @@ from ballotmesh.support.native import native_path
 ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 POINT_BYTES = 33
 INFINITY = bytes(POINT_BYTES)
-# A ciphertext, and a challenge and a response for each of its two possible counts.
-SELECTION_BYTES = 2 * POINT_BYTES + 4 * SCALAR_BYTES
+# A ciphertext and its proof of holding 0 or 1: a challenge and a response for each of the two.
+PROVEN_BIT_BYTES = 2 * POINT_BYTES + 4 * SCALAR_BYTES
 _COMMITMENTS_BYTES = 4 * POINT_BYTES
 _NOT_A_POINT = 1
 
@@ -120,11 +120,11 @@ def encrypt(key: Element, counts: Sequence[int], nonces: Sequence[int]) -> list[
     return list(map(Ciphertext, generator_multiples(nonces), split(data.raw, POINT_BYTES)))
 
 
-def recommit(key: Element, selections: Sequence[bytes]) -> tuple[list[bytes], Ciphertext]:
-    """The four commitments that each selection's proof implies, and the ciphertexts' sum."""
-    packed, count = b"".join(selections), len(selections)
-    if len(packed) != SELECTION_BYTES * count:
-        raise ValueError(f"a selection is {SELECTION_BYTES} bytes")
+def recommit(key: Element, bits: Sequence[bytes]) -> tuple[list[bytes], Ciphertext]:
+    """The four commitments that each proven bit implies, and the ciphertexts' sum."""
+    packed, count = b"".join(bits), len(bits)
+    if len(packed) != PROVEN_BIT_BYTES * count:
+        raise ValueError(f"a proven bit is {PROVEN_BIT_BYTES} bytes")
     commitments = ctypes.create_string_buffer(_COMMITMENTS_BYTES * count)
     sums = ctypes.create_string_buffer(2 * POINT_BYTES)
     _require(_library().curve_recommit(_generator(), _key(key), commitments, sums, packed, count))

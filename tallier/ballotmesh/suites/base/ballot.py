@@ -49,6 +49,10 @@ class EncryptedBallot:
     # What `data` says of itself, which only a published ballot does.
     state: BallotState | None = None
 
+    def __post_init__(self) -> None:
+        if len(set(self.copy_keys)) != len(self.copy_keys):
+            raise BallotError("copied-ballot", "two of its selections have one nonce", "", self.id)
+
 
 class BallotError(BallotmeshError):
     """Why a ballot is refused. `check` is for programs; docs/record.md lists its values."""

@@ -1,4 +1,4 @@
-"""Everything public that a key ceremony settles."""
+"""Everything public that a key ceremony produces."""
 
 from dataclasses import dataclass
 from functools import cached_property

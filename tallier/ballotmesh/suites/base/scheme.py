@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from ballotmesh.groups.elements import SCALAR_BYTES
-from ballotmesh.model.manifest import Manifest, PlainBallot, Style
+from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext
+from ballotmesh.model.manifest import Contest, Manifest, PlainBallot, Style
 from ballotmesh.suites.base.ballot import (
     BallotError,
     BallotState,
@@ -60,8 +60,8 @@ class BallotScheme(ABC):
         """
 
     @abstractmethod
-    def open(self, ballot: EncryptedBallot, nonce: bytes) -> PlainBallot:
-        """The marks that count, or a BallotError if this is not the ballot's master nonce."""
+    def encrypt_zeros(self, nonces: Sequence[int]) -> list[Ciphertext]:
+        """(g^nonce, key^nonce) for each nonce."""
 
     @abstractmethod
     def selection_nonces(self, ballot: EncryptedBallot, nonce: bytes) -> list[int]:
@@ -84,6 +84,25 @@ class BallotScheme(ABC):
         """An over-voted contest counts for no one. The timestamp is in Unix seconds."""
         return self.draft(plain, nonce)(code_seed, timestamp)
 
+    def open(self, ballot: EncryptedBallot, nonce: bytes) -> PlainBallot:
+        """The marks that count, or a BallotError if this is not the ballot's master nonce."""
+        self._require_nonce(nonce, ballot.id)
+        suite, generator = self.context.suite, self.context.suite.generator_power(1)
+        zeros, marks = iter(self.encrypt_zeros(self.selection_nonces(ballot, nonce))), {}
+        for contest in self.manifest.styles[ballot.style_id].contests:
+            marked = set()
+            for selection, given in zip(
+                contest.selections, ballot.selections[contest.id], strict=True
+            ):
+                if given == (zero := next(zeros)):
+                    continue
+                if given != (zero.pad, suite.product((zero.data, generator))):
+                    cause = "the nonce does not open it"
+                    raise BallotError("ballot-nonce", cause, place_of(contest.id), ballot.id)
+                marked.add(selection.id)
+            marks[contest.id] = frozenset(marked)
+        return PlainBallot(ballot.id, ballot.style_id, marks)
+
     def _require_nonce(self, nonce: bytes, ballot_id: str) -> None:
         if len(nonce) != SCALAR_BYTES or not 0 < int.from_bytes(nonce) < self.context.suite.order:
             raise BallotError("ballot-nonce", "its nonce is zero or out of range", "", ballot_id)
@@ -100,6 +119,14 @@ class BallotScheme(ABC):
                 place = place_of(contest_id, min(unknown))
                 raise BallotError("ballot-selections", "there is no such choice", place, plain.id)
         return style
+
+
+def votes_for(contest: Contest, marks: frozenset[str]) -> list[int]:
+    """The placeholders take up the votes that are not used, which is all of an over-vote."""
+    counted = marks if len(marks) <= contest.limit else frozenset()
+    unused = contest.limit - len(counted)
+    real = [int(selection.id in counted) for selection in contest.selections]
+    return real + [int(index < unused) for index in range(contest.limit)]
 
 
 def style_for(manifest: Manifest, ballot_id: str, style_id: str) -> Style:

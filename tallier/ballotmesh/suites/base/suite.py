@@ -87,10 +87,26 @@ class Suite(ABC):
         """What every later proof is bound to. `commitments` has a row for each guardian."""
 
     @abstractmethod
-    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
-        """Includes the commitment's membership. The identity is refused."""
+    def coefficient_challenge(self, key: Element, commitment: Element, binding: Binding) -> int: ...
 
     @abstractmethod
+    def share_challenge(
+        self,
+        extended_hash: bytes,
+        ciphertext: Ciphertext,
+        commitments: Ciphertext,
+        share: Element,
+        binding: Binding,
+    ) -> int: ...
+
+    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
+        """Includes the commitment's membership. The identity is refused."""
+        key, proof = coefficient
+        if not (self.is_well_formed(proof) and key != self.identity and self.is_element(key)):
+            return False
+        commitment = self.proof_commitment(proof, key)
+        return proof.challenge == self.coefficient_challenge(key, commitment, binding)
+
     def share_is_proven(
         self,
         ciphertext: Ciphertext,
@@ -101,6 +117,19 @@ class Suite(ABC):
         binding: Binding,
     ) -> bool:
         """Whether share = pad^s where key = g^s. Includes the share's membership."""
+        if not (self.is_well_formed(proof) and self.is_element(share)):
+            return False
+        commitments = self.share_commitments(ciphertext, share, proof, key)
+        challenge = self.share_challenge(extended_hash, ciphertext, commitments, share, binding)
+        return proof.challenge == challenge
+
+    def share_commitments(
+        self, ciphertext: Ciphertext, share: Element, proof: Proof, key: Element
+    ) -> Ciphertext:
+        """The (g^nonce, pad^nonce) of a share's proof."""
+        return Ciphertext(
+            self.proof_commitment(proof, key), self.proof_commitment(proof, share, ciphertext.pad)
+        )
 
     def is_well_formed(self, proof: Proof) -> bool:
         return 0 <= proof.challenge < self.order and 0 <= proof.response < self.order

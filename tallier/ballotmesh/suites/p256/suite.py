@@ -6,7 +6,7 @@ from itertools import chain
 from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.groups.p256 import curve
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.suites.base.suite import Binding, Coefficient, Proof, Suite
+from ballotmesh.suites.base.suite import Binding, Suite
 from ballotmesh.support.hashing import tagged_hash
 
 
@@ -49,33 +49,18 @@ class P256Suite(Suite):
         shape = len(commitments), len(commitments[0])
         return tagged_hash("p256 election", manifest_hash, *shape, *chain(*commitments))
 
-    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
-        key, proof = coefficient
-        if not (self.is_well_formed(proof) and key != self.identity and self.is_element(key)):
-            return False
-        commitment = self.proof_commitment(proof, key)
-        return proof.challenge == challenge_of("p256 coefficient", *binding, key, commitment)
+    def coefficient_challenge(self, key: Element, commitment: Element, binding: Binding) -> int:
+        return challenge_of("p256 coefficient", *binding, key, commitment)
 
-    def share_is_proven(
+    def share_challenge(
         self,
-        ciphertext: Ciphertext,
-        share: Element,
-        proof: Proof,
-        key: Element,
         extended_hash: bytes,
+        ciphertext: Ciphertext,
+        commitments: Ciphertext,
+        share: Element,
         binding: Binding,
-    ) -> bool:
-        if not (self.is_well_formed(proof) and self.is_element(share)):
-            return False
-        return proof.challenge == challenge_of(
-            "p256 share",
-            *binding,
-            extended_hash,
-            *ciphertext,
-            share,
-            self.proof_commitment(proof, key),
-            self.proof_commitment(proof, share, ciphertext.pad),
-        )
+    ) -> int:
+        return challenge_of("p256 share", *binding, extended_hash, *ciphertext, share, *commitments)
 
 
 P256 = P256Suite()

@@ -10,7 +10,7 @@ from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import Q
 from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.suites.base.suite import Binding, Coefficient, Proof, Suite
+from ballotmesh.suites.base.suite import Binding, Suite
 from ballotmesh.suites.standard.hashing import hash_of, scalar_bytes, scalar_of
 
 
@@ -21,12 +21,6 @@ def base_hash(manifest_hash: bytes, guardians: int, quorum: int) -> bytes:
 
 def commitment_hash(commitments: Sequence[Sequence[Element]]) -> bytes:
     return hash_of(hash_of(*(commitment for row in commitments for commitment in row)))
-
-
-def share_challenge(
-    extended_hash: bytes, ciphertext: Ciphertext, commitments: Ciphertext, share: Element
-) -> int:
-    return scalar_of(extended_hash, *ciphertext, *commitments, share)
 
 
 class StandardSuite(Suite):
@@ -66,38 +60,18 @@ class StandardSuite(Suite):
         base = base_hash(manifest_hash, len(commitments), len(commitments[0]))
         return hash_of(base, commitment_hash(commitments))
 
-    def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
-        key, proof = coefficient
-        return (
-            self.is_well_formed(proof)
-            and key != self.identity
-            and self.is_element(key)
-            and proof.challenge == scalar_of(key, self.proof_commitment(proof, key))
-        )
+    def coefficient_challenge(self, key: Element, commitment: Element, binding: Binding) -> int:
+        return scalar_of(key, commitment)
 
-    def share_is_proven(
+    def share_challenge(
         self,
-        ciphertext: Ciphertext,
-        share: Element,
-        proof: Proof,
-        key: Element,
         extended_hash: bytes,
-        binding: Binding,
-    ) -> bool:
-        if not (self.is_well_formed(proof) and self.is_element(share)):
-            return False
-        commitments = share_commitments(ciphertext, share, proof, key)
-        return proof.challenge == share_challenge(extended_hash, ciphertext, commitments, share)
+        ciphertext: Ciphertext,
+        commitments: Ciphertext,
+        share: Element,
+        binding: Binding | None = None,
+    ) -> int:
+        return scalar_of(extended_hash, *ciphertext, *commitments, share)
 
 
 STANDARD = StandardSuite()
-
-
-def share_commitments(
-    ciphertext: Ciphertext, share: Element, proof: Proof, key: Element
-) -> Ciphertext:
-    """(g^nonce, pad^nonce), which a record holds and the wire does not."""
-    return Ciphertext(
-        STANDARD.proof_commitment(proof, key),
-        STANDARD.proof_commitment(proof, share, ciphertext.pad),
-    )

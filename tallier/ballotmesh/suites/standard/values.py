@@ -1,5 +1,6 @@
 """The numbers, ciphertexts and proofs in ElectionGuard's JSON, as types for `validate`."""
 
+from binascii import unhexlify
 from typing import ClassVar, Self
 
 from msgspec import Struct
@@ -26,17 +27,14 @@ class Hex(bytes):
                 raise ValueError("is not a whole number of bytes in hexadecimal")
             text = text.lstrip("0").zfill(2 * cls.width_bytes)
         try:
-            number = cls.fromhex(text)
+            number = unhexlify(text)
         except ValueError:
             raise ValueError("is not hexadecimal") from None
-        # fromhex skips white space.
-        if 2 * len(number) != len(text):
-            raise ValueError("is not hexadecimal")
         if len(number) != cls.width_bytes:
             raise ValueError(f"is longer than {cls.width_bytes} bytes")
         if cls.bounds and not cls.bounds[0] <= number <= cls.bounds[1]:
             raise ValueError(cls.bounds[2])
-        return number
+        return cls(number)
 
     def __int__(self) -> int:
         return int.from_bytes(self)
@@ -87,4 +85,4 @@ class PairProof(Pair):
 
     @property
     def proof(self) -> Proof:
-        return Proof(int(self.challenge), int(self.response))
+        return Proof(int.from_bytes(self.challenge), int.from_bytes(self.response))

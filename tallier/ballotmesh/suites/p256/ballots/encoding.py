@@ -1,7 +1,7 @@
 """A ballot's bytes. It has only one spelling, and its style fixes its shape."""
 
 from ballotmesh.groups.elements import SCALAR_BYTES
-from ballotmesh.groups.p256.curve import SELECTION_BYTES, split
+from ballotmesh.groups.p256.curve import PROVEN_BIT_BYTES, split
 from ballotmesh.model.manifest import Contest, Manifest
 from ballotmesh.suites import Context
 from ballotmesh.suites.base.ballot import BallotError, BallotState
@@ -78,6 +78,6 @@ def _text(reader: Reader) -> str:
 
 
 def _contest(reader: Reader, contest: Contest) -> EncryptedContest:
-    selections = reader.take((len(contest.selections) + contest.limit) * SELECTION_BYTES)
+    selections = reader.take((len(contest.selections) + contest.limit) * PROVEN_BIT_BYTES)
     nonce_sum = int.from_bytes(reader.take(SCALAR_BYTES))
-    return EncryptedContest(contest, split(selections, SELECTION_BYTES), nonce_sum)
+    return EncryptedContest(contest, split(selections, PROVEN_BIT_BYTES), nonce_sum)

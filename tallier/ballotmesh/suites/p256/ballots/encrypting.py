@@ -1,6 +1,5 @@
-"""Encrypts a ballot's contests, and opens them, with only multiples of G and of the key."""
+"""Encrypts a ballot's contests, with only multiples of G and of the key."""
 
-from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.groups.p256 import curve
 from ballotmesh.model.manifest import Contest, PlainBallot, Style
 from ballotmesh.suites import Context
+from ballotmesh.suites.base.scheme import votes_for
 from ballotmesh.suites.p256.ballots.model import EncryptedContest, ballot_hash, selection_challenge
 from ballotmesh.suites.p256.reader import sized
 from ballotmesh.support.hashing import tagged_hash
@@ -41,21 +41,13 @@ def encrypt_contests(
     """The contests, and the ballot's hash."""
     key, unproven = context.joint_key, []
     for number, contest in enumerate(style.contests):
-        votes = _votes(contest, plain.marks.get(contest.id, frozenset()))
+        votes = votes_for(contest, plain.marks.get(contest.id, frozenset()))
         nonces = nonces_for(seed, number, len(votes))
         unproven.append(_Unproven(contest, votes, nonces, curve.encrypt(key, votes, nonces)))
     ciphertexts = chain.from_iterable(contest.ciphertexts for contest in unproven)
     own_hash = ballot_hash(context, plain.id, style.id, ciphertexts)
     contests = [_prove(key, seed, own_hash, *numbered) for numbered in enumerate(unproven)]
     return contests, own_hash
-
-
-def _votes(contest: Contest, marks: frozenset[str]) -> list[int]:
-    """The placeholders take up the votes that are not used, which is all of an over-vote."""
-    counted = marks if len(marks) <= contest.limit else frozenset()
-    unused = contest.limit - len(counted)
-    real = [int(selection.id in counted) for selection in contest.selections]
-    return real + [int(index < unused) for index in range(contest.limit)]
 
 
 def _prove(
@@ -87,19 +79,3 @@ def _prove(
         proof = zero, zero_nonce + zero * nonce, one, one_nonce + one * nonce
         selections.append(b"".join(contest.ciphertexts[number]) + curve.pack_scalars(proof))
     return EncryptedContest(contest.description, selections, sum(contest.nonces) % curve.ORDER)
-
-
-def open_contest(
-    key: Element, contest: Contest, ciphertexts: Sequence[Ciphertext], nonces: Sequence[int]
-) -> frozenset[str] | None:
-    """The marks in the real selections, or None if the nonces do not open every one of them."""
-    zeros, ones = (curve.encrypt(key, [vote] * len(nonces), nonces) for vote in (0, 1))
-    marks = set()
-    for selection, given, zero, one in zip(
-        contest.selections, ciphertexts, zeros, ones, strict=True
-    ):
-        if given == one:
-            marks.add(selection.id)
-        elif given != zero:
-            return None
-    return frozenset(marks)

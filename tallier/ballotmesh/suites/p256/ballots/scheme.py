@@ -1,26 +1,15 @@
-"""Puts the compact ballots behind the seam."""
+"""The compact ballots, as a `BallotScheme`."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
-from ballotmesh.groups.elements import SCALAR_BYTES
-from ballotmesh.groups.p256.curve import SELECTION_BYTES
+from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext
+from ballotmesh.groups.p256 import curve
 from ballotmesh.model.manifest import PlainBallot
-from ballotmesh.suites.base.ballot import (
-    BallotError,
-    BallotState,
-    Device,
-    EncryptedBallot,
-    place_of,
-)
+from ballotmesh.suites.base.ballot import BallotError, BallotState, Device, EncryptedBallot
 from ballotmesh.suites.base.scheme import BallotScheme, UnchainedBallot
 from ballotmesh.suites.p256.ballots.encoding import read_ballot, write_ballot
-from ballotmesh.suites.p256.ballots.encrypting import (
-    encrypt_contests,
-    nonce_seed,
-    nonces_for,
-    open_contest,
-)
+from ballotmesh.suites.p256.ballots.encrypting import encrypt_contests, nonce_seed, nonces_for
 from ballotmesh.suites.p256.ballots.model import Ballot
 from ballotmesh.suites.p256.ballots.proofs import require_proofs
 from ballotmesh.suites.p256.reader import sized
@@ -36,7 +25,7 @@ class P256Scheme(BallotScheme):
     def max_ballot_bytes(self) -> int:
         return _MAX_HEADER_BYTES + max(
             sum(
-                (len(contest.selections) + contest.limit) * SELECTION_BYTES + SCALAR_BYTES
+                (len(contest.selections) + contest.limit) * curve.PROVEN_BIT_BYTES + SCALAR_BYTES
                 for contest in style.contests
             )
             for style in self.manifest.styles.values()
@@ -68,17 +57,8 @@ class P256Scheme(BallotScheme):
     def check(self, ballots: Sequence[bytes]) -> list[EncryptedBallot | BallotError]:
         return list(map(self._verdict, ballots))
 
-    def open(self, ballot: EncryptedBallot, nonce: bytes) -> PlainBallot:
-        seed, marks = self._seed(ballot.id, nonce), {}
-        for number, contest in enumerate(self.manifest.styles[ballot.style_id].contests):
-            nonces = nonces_for(seed, number, len(contest.selections))
-            ciphertexts = ballot.selections[contest.id]
-            opened = open_contest(self.context.joint_key, contest, ciphertexts, nonces)
-            if opened is None:
-                cause = "the nonce does not open it"
-                raise BallotError("ballot-nonce", cause, place_of(contest.id), ballot.id)
-            marks[contest.id] = opened
-        return PlainBallot(ballot.id, ballot.style_id, marks)
+    def encrypt_zeros(self, nonces: Sequence[int]) -> list[Ciphertext]:
+        return curve.encrypt(self.context.joint_key, [0] * len(nonces), nonces)
 
     def selection_nonces(self, ballot: EncryptedBallot, nonce: bytes) -> list[int]:
         seed = self._seed(ballot.id, nonce)
@@ -117,8 +97,6 @@ def _summary(ballot: Ballot, data: bytes) -> EncryptedBallot:
         for contest in ballot.contests
         for selection in contest.selections
     )
-    if len(set(copy_keys)) != len(copy_keys):
-        raise BallotError("copied-ballot", "two of its selections have one nonce", "", ballot.id)
     return EncryptedBallot(
         id=ballot.id,
         style_id=ballot.style_id,

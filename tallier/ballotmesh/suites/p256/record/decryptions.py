@@ -6,16 +6,10 @@ from typing import NamedTuple
 
 from ballotmesh.groups.elements import SCALAR_BYTES
 from ballotmesh.groups.p256.curve import POINT_BYTES
-from ballotmesh.suites import (
-    Context,
-    DecryptionError,
-    Share,
-    Target,
-    combine_shares,
-    share_is_right,
-)
+from ballotmesh.suites import Context, Share, Target, share_is_right
 from ballotmesh.suites.base.ballot import place_of
 from ballotmesh.suites.base.problems import CheckError, ballot_named, noting, parsing
+from ballotmesh.suites.base.record_checks import check_count
 from ballotmesh.suites.base.record_format import Decryptions, Findings, NonceUse
 from ballotmesh.suites.p256.reader import NUMBER_BYTES, Reader, header, number_bytes
 
@@ -32,9 +26,7 @@ class DecryptedFile(NamedTuple):
 def decryptions_bytes(decryptions: Decryptions) -> bytes:
     present = decryptions[0][1].present
     parts = [header(_KIND), number_bytes(sum(1 << guardian - 1 for guardian in present))]
-    for target, decryption in decryptions:
-        if decryption.ciphertext != target.ciphertext or decryption.present != present:
-            raise ValueError("a decryption is of another ciphertext, or by other guardians")
+    for _, decryption in decryptions:
         parts.append(number_bytes(decryption.count))
         for share in decryption.shares:
             parts += share.value, *share.proof.to_wire()
@@ -69,7 +61,7 @@ class DecryptionChecker:
             where = f"{owner}, {place_of(target.contest_id, target.selection_id)}"
             with noting(findings.problems):
                 findings.nonce_uses.extend(self._proven(target, share, where) for share in shares)
-                self._check_count(target, count, shares, present, where)
+                check_count(self.context, target, count, shares, present, where)
                 if target.ballot_id is None:
                     findings.counts.append((target, count))
 
@@ -94,14 +86,3 @@ class DecryptionChecker:
             raise CheckError("share-proof", where, "its proof of correct decryption is false")
         key = self.context.share_key(guardian, dealer)
         return NonceUse(self.context.suite.proof_commitment(proof, key), proof.to_wire()[0], where)
-
-    def _check_count(
-        self, target: Target, count: int, shares: list[Share], present: list[int], where: str
-    ) -> None:
-        try:
-            found = combine_shares(self.context, target.ciphertext, shares, present, target.most)
-        except DecryptionError as error:
-            raise CheckError("count", where, str(error)) from None
-        if count != found.count:
-            detail = f"it says {count:,}, but the shares decrypt to {found.count:,}"
-            raise CheckError("count", where, detail)

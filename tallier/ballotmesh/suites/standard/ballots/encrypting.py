@@ -1,4 +1,4 @@
-"""Encrypts a contest, and opens one, with nothing but fixed-base powers of g and of the key."""
+"""Encrypts a contest, with nothing but fixed-base powers of g and of the key."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from ballotmesh.groups.modp.constants import Q
 from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import Contest, Selection
 from ballotmesh.suites import Context, Proof
+from ballotmesh.suites.base.scheme import votes_for
 from ballotmesh.suites.standard.ballots.contest_data import seal_contest_data
 from ballotmesh.suites.standard.ballots.model import (
     CountProof,
@@ -19,7 +20,7 @@ from ballotmesh.suites.standard.ballots.model import (
     selection_hash,
     total_of,
 )
-from ballotmesh.suites.standard.ballots.nonces import nonces_for, real_nonces, sequence
+from ballotmesh.suites.standard.ballots.nonces import nonces_for, sequence
 
 
 class _Secrets(NamedTuple):
@@ -39,10 +40,7 @@ def expect_selections(context: Context, count: int) -> None:
 def encrypt_contest(
     context: Context, contest: Contest, marks: frozenset[str], ballot_nonce: bytes
 ) -> EncryptedContest:
-    counted = marks if len(marks) <= contest.limit else frozenset()
-    votes = [int(selection.id in counted) for selection in contest.selections]
-    votes += (int(index < contest.limit - len(counted)) for index in range(contest.limit))
-
+    votes = votes_for(contest, marks)
     contest_nonces = nonces_for(contest, ballot_nonce)
     descriptions = contest.selections + contest.placeholders
     secrets = [_secrets_for(description, contest_nonces.own) for description in descriptions]
@@ -51,7 +49,7 @@ def encrypt_contest(
 
     # The whole contest's powers at once, since each call to C gives up the interpreter's lock.
     nonces = [nonce for own in secrets for nonce in (own.nonce, own.false_nonce, own.true_nonce)]
-    commitments, blinding, *zeros = _zeros(context, [proof_nonce, data_nonce, *nonces])
+    commitments, blinding, *zeros = encrypt_zeros(context, [proof_nonce, data_nonce, *nonces])
     offsets = fixed_base(group.GENERATOR).powers([own.offset for own in secrets])
 
     selections = tuple(
@@ -104,24 +102,7 @@ def _encrypt_selection(
     )
 
 
-def open_contest(
-    context: Context, contest: Contest, ciphertexts: Sequence[Ciphertext], ballot_nonce: bytes
-) -> frozenset[str] | None:
-    """The marks in the real selections, or None if the nonce does not open every one of them."""
-    nonces = real_nonces(contest, ballot_nonce)
-    marks = set()
-    for selection, ciphertext, zero in zip(
-        contest.selections, ciphertexts, _zeros(context, nonces), strict=True
-    ):
-        if ciphertext == _times(zero, group.GENERATOR):
-            marks.add(selection.id)
-        elif ciphertext != zero:
-            return None
-    return frozenset(marks)
-
-
-def _zeros(context: Context, nonces: Sequence[int]) -> list[Ciphertext]:
-    """(g^nonce, key^nonce), the encryption of zero, for each nonce."""
+def encrypt_zeros(context: Context, nonces: Sequence[int]) -> list[Ciphertext]:
     pads = fixed_base(group.GENERATOR).powers(nonces)
     return list(map(Ciphertext, pads, fixed_base(context.joint_key).powers(nonces)))
 

@@ -216,4 +216,5 @@ def _selection(
 
 
 def _branch(pad: Residue, data: Residue, challenge: Scalar, response: Scalar) -> CountProof:
-    return CountProof(Ciphertext(pad, data), Proof(int(challenge), int(response)))
+    commitments = Ciphertext(bytes(pad), bytes(data))
+    return CountProof(commitments, Proof(int.from_bytes(challenge), int.from_bytes(response)))

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 
+from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.modp.batch import suspects
 from ballotmesh.model.manifest import PlainBallot
 from ballotmesh.suites.base.ballot import (
@@ -12,13 +13,12 @@ from ballotmesh.suites.base.ballot import (
     BallotState,
     Device,
     EncryptedBallot,
-    place_of,
 )
 from ballotmesh.suites.base.scheme import BallotScheme, UnchainedBallot
 from ballotmesh.suites.standard.ballots.encrypting import (
     encrypt_contest,
+    encrypt_zeros,
     expect_selections,
-    open_contest,
 )
 from ballotmesh.suites.standard.ballots.model import Ballot, ballot_hash
 from ballotmesh.suites.standard.ballots.nonces import ballot_nonce, real_nonces
@@ -90,17 +90,8 @@ class StandardScheme(BallotScheme):
             verdicts[index] = fault
         return verdicts
 
-    def open(self, ballot: EncryptedBallot, nonce: bytes) -> PlainBallot:
-        self._require_nonce(nonce, ballot.id)
-        root = ballot_nonce(self.context.manifest_hash, ballot.id, nonce)
-        marks = {}
-        for contest in self.manifest.styles[ballot.style_id].contests:
-            opened = open_contest(self.context, contest, ballot.selections[contest.id], root)
-            if opened is None:
-                cause = "the nonce does not open it"
-                raise BallotError("ballot-nonce", cause, place_of(contest.id), ballot.id)
-            marks[contest.id] = opened
-        return PlainBallot(ballot.id, ballot.style_id, marks)
+    def encrypt_zeros(self, nonces: Sequence[int]) -> list[Ciphertext]:
+        return encrypt_zeros(self.context, nonces)
 
     def selection_nonces(self, ballot: EncryptedBallot, nonce: bytes) -> list[int]:
         root = ballot_nonce(self.context.manifest_hash, ballot.id, nonce)
@@ -126,8 +117,6 @@ def _summary(ballot: Ballot, data: bytes) -> EncryptedBallot:
         for contest in ballot.contests
         for selection in contest.selections
     )
-    if len(set(copy_keys)) != len(copy_keys):
-        raise BallotError("copied-ballot", "two of its selections have one nonce", "", ballot.id)
     selections = {
         contest.description.id: tuple(
             entry.ciphertext for entry in contest.selections if not entry.description.is_placeholder

@@ -10,16 +10,17 @@ from msgspec import Struct
 from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.batch import Batch, suspects
-from ballotmesh.suites import DecryptionError, Share, Target, combine_shares
+from ballotmesh.suites import Share, Target
 from ballotmesh.suites.base.ballot import place_of
 from ballotmesh.suites.base.problems import CheckError, Problem, ballot_named, noting
+from ballotmesh.suites.base.record_checks import check_count
 from ballotmesh.suites.base.record_format import Findings, Keys, NonceUse
 from ballotmesh.suites.base.record_json import Unsigned, parse_file
 from ballotmesh.suites.standard.ballots.reading import read_ballot
 from ballotmesh.suites.standard.hashing import scalar_bytes
 from ballotmesh.suites.standard.record.keys import guardian_named
 from ballotmesh.suites.standard.record.tallies import require_ids
-from ballotmesh.suites.standard.suite import share_challenge
+from ballotmesh.suites.standard.suite import STANDARD
 from ballotmesh.suites.standard.values import (
     Named,
     Pair,
@@ -187,7 +188,7 @@ class DecryptionChecker:
             raise CheckError("share-set", where, "the share names another selection")
         share = Share(self._numbers[stated.guardian_id], dealer, stated.share, proof.proof)
         commitments, extended_hash = proof.pair, self.keys.scheme.context.extended_hash
-        if share.proof.challenge != share_challenge(
+        if share.proof.challenge != STANDARD.share_challenge(
             extended_hash, target.ciphertext, commitments, share.value
         ):
             raise CheckError("share-proof", where, "its challenge is not the hash it must be")
@@ -204,21 +205,13 @@ class DecryptionChecker:
         batch.add_member(pad, share_weight * response)
 
     def _check_count(self, stated: _StatedCount) -> None:
-        context, target = self.keys.scheme.context, stated.target
+        context, count = self.keys.scheme.context, stated.selection.tally
         shares = (entry.share for entry in stated.shares)
-        try:
-            found = combine_shares(context, target.ciphertext, shares, self.present, target.most)
-        except DecryptionError as error:
-            raise CheckError("count", stated.where, str(error)) from None
+        found = check_count(context, stated.target, count, shares, self.present, stated.where)
         for factor in stated.selection.shares:
             if factor.share != found.factors[self._numbers[factor.guardian_id] - 1]:
                 where = f"{stated.where}, {guardian_named(factor.guardian_id)}"
                 raise CheckError("recovered-share", where, "it is not what its parts give")
-        if stated.selection.tally != found.count:
-            detail = (
-                f"it says {stated.selection.tally:,}, but the shares decrypt to {found.count:,}"
-            )
-            raise CheckError("count", stated.where, detail)
         if stated.selection.value != context.suite.generator_power(found.count):
             raise CheckError("count", stated.where, "its value is not g to the power of its count")
 

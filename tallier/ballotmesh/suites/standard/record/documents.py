@@ -14,7 +14,7 @@ from ballotmesh.suites.standard.ballots.writing import (
 )
 from ballotmesh.suites.standard.hashing import hex_of
 from ballotmesh.suites.standard.record import names
-from ballotmesh.suites.standard.suite import base_hash, commitment_hash, share_commitments
+from ballotmesh.suites.standard.suite import base_hash, commitment_hash
 
 Document: TypeAlias = dict[str, Any]
 
@@ -32,7 +32,7 @@ _SECRET_USAGE = "Prove knowledge of secret value"
 
 
 def keys(context: Context) -> Iterator[tuple[str, Document]]:
-    """The name and contents of each file that the key ceremony settles."""
+    """The name and contents of each file that follows from the key ceremony."""
     yield names.CONSTANTS, {key: hex_of(number) for key, number in CONSTANTS.items()}
     yield names.CONTEXT, _context(context)
     for number in context.guardians:
@@ -93,16 +93,11 @@ def coefficients(context: Context, present: tuple[int, ...]) -> Document:
 
 
 def decrypted(
-    context: Context,
-    object_id: str,
-    decryptions: Iterable[tuple[Target, Decryption]],
-    present: tuple[int, ...],
+    context: Context, object_id: str, decryptions: Iterable[tuple[Target, Decryption]]
 ) -> Document:
     """The tally, or one challenged ballot."""
     contests: dict[str, Document] = {}
     for target, decryption in decryptions:
-        if decryption.ciphertext != target.ciphertext or decryption.present != present:
-            raise ValueError("a decryption is of another ciphertext, or by other guardians")
         empty = {"object_id": target.contest_id, "selections": {}}
         contests.setdefault(target.contest_id, empty)["selections"][target.selection_id] = {
             "object_id": target.selection_id,
@@ -119,7 +114,9 @@ def decrypted(
 def _factor(context: Context, target: Target, decryption: Decryption, dealer: int) -> Document:
     def proof(share: Share) -> Document:
         key = context.share_key(share.guardian, dealer)
-        commitments = share_commitments(target.ciphertext, share.value, share.proof, key)
+        commitments = context.suite.share_commitments(
+            target.ciphertext, share.value, share.proof, key
+        )
         return {**pair_json(commitments), **proof_json(share.proof), "usage": _SECRET_USAGE}
 
     def recovered_part(share: Share) -> Document:

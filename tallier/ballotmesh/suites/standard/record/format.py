@@ -68,13 +68,12 @@ class StandardFormat(RecordFormat):
     def decryption_files(
         self, context: Context, tally: Decryptions, challenged: Iterable[Decryptions]
     ) -> Iterator[File]:
-        present = tally[0][1].present
         for pairs in challenged:
             ballot_id = str(pairs[0][0].ballot_id)
             name = names.file_for(names.DECRYPTED_BALLOTS, ballot_id)
-            yield _file(name, documents.decrypted(context, ballot_id, pairs, present))
-        yield _file(names.COEFFICIENTS, documents.coefficients(context, present))
-        yield _file(names.TALLY, documents.decrypted(context, documents.TALLY_ID, tally, present))
+            yield _file(name, documents.decrypted(context, ballot_id, pairs))
+        yield _file(names.COEFFICIENTS, documents.coefficients(context, tally[0][1].present))
+        yield _file(names.TALLY, documents.decrypted(context, documents.TALLY_ID, tally))
 
     def require_verifiable(self, manifest: Manifest, guardians: int, quorum: int) -> None:
         size_bytes, present = max(

@@ -1,18 +1,17 @@
 """Checks the group, the guardians' keys and the election's hashes."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct, defstruct
 
-from ballotmesh.groups.modp import group
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites import Binding, Coefficient, Context, Proof
 from ballotmesh.suites.base.problems import CheckError, Problem, noting
+from ballotmesh.suites.base.record_checks import check_manifest_hash, refuse_weak_keys
 from ballotmesh.suites.base.record_format import Keys, RecordIndex
 from ballotmesh.suites.base.record_json import Unsigned, parse_file
-from ballotmesh.suites.base.record_names import MANIFEST
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.base.record_versions import other_version, version_of_prime
 from ballotmesh.suites.standard.ballots.scheme import StandardScheme
@@ -104,6 +103,7 @@ def check_keys(
 
     coefficients = tuple(guardian.coefficients for guardian in guardians)
     context = Context(STANDARD, b"", STANDARD.manifest_hash(manifest), coefficients)
+    refuse_weak_keys(context, [guardian_named(entry.id) for entry in guardians], names.CONTEXT)
     _check_context(stated, context)
     return Keys(StandardScheme(manifest, context), {entry.id: entry.number for entry in guardians})
 
@@ -127,15 +127,11 @@ def _guardian(file: _GuardianFile, quorum: int) -> _Guardian:
         ):
             raise CheckError("guardian-proof", where, f"the proof of commitment {index} is false")
         coefficients.append(coefficient)
-    if any(group.product((one, group.GENERATOR)) == after for one, after in pairwise(commitments)):
-        detail = "its coefficients are consecutive, as the library's test mode makes them"
-        raise CheckError("guardian-key", where, detail)
     return _Guardian(number, file.guardian_id, tuple(coefficients))
 
 
 def _check_roster(guardians: Sequence[_Guardian]) -> None:
     ids: set[str] = set()
-    owners: dict[bytes, str] = {}
     for number, guardian in enumerate(guardians, 1):
         where = guardian_named(guardian.id)
         if guardian.number != number:
@@ -144,23 +140,13 @@ def _check_roster(guardians: Sequence[_Guardian]) -> None:
         if guardian.id in ids:
             raise CheckError("guardian-roster", where, "two guardians have this id")
         ids.add(guardian.id)
-        # A proof names nobody, so it can be copied along with its commitment.
-        for commitment, _ in guardian.coefficients:
-            if commitment in owners:
-                detail = f"it repeats a commitment of {owners[commitment]}"
-                raise CheckError("guardian-key", where, detail)
-            owners[commitment] = where
 
 
 def _check_context(stated: _Context, context: Context) -> None:
-    if stated.manifest_hash != context.manifest_hash:
-        detail = "it is not the manifest that the election's key was made for"
-        raise CheckError("manifest-hash", MANIFEST, detail)
+    check_manifest_hash(stated.manifest_hash, context.manifest_hash)
     if stated.elgamal_public_key != context.joint_key:
         detail = "the election's key is not the product of the guardians' keys"
         raise CheckError("joint-key", names.CONTEXT, detail)
-    if context.joint_key == group.ONE:
-        raise CheckError("joint-key", names.CONTEXT, "the election's key is 1, and hides nothing")
     for key, digest in (
         ("commitment_hash", commitment_hash(context.commitments)),
         (
