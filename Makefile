@@ -39,7 +39,7 @@ demo: setup
 	@rm -rf build/demo
 	$(BIN)/ballotmesh demo --guardians 5 --quorum 3 --missing 5 --loss 0.1 --voters 100 \
 		--challenged 2 --out build/demo/record
-	$(BIN)/ballotmesh verify build/demo/record
+	$(BIN)/ballotmesh verify build/demo/record --with-electionguard
 
 test: lint test-c test-python
 
