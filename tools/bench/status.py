@@ -43,10 +43,10 @@ def status_cpu_s(folder: Path) -> float:
     return min(run() for _ in range(_RUNS))
 
 
-def measure(manifest: Manifest) -> dict[str, float]:
+def measure(manifest: Manifest, suite: str) -> dict[str, float]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        Trial(Path(folder), 5, 3, manifest=manifest) as trial,  # type: ignore[no-untyped-call]
+        Trial(Path(folder), 5, 3, manifest=manifest, suite=suite) as trial,  # type: ignore[no-untyped-call]
     ):
         before_charter = status_cpu_s(trial.election.folder)
         trial.open()
@@ -54,7 +54,8 @@ def measure(manifest: Manifest) -> dict[str, float]:
 
 
 def main(out: Path) -> None:
-    club, large = measure(demo_manifest()), measure(large_manifest())
+    # The standard suite cannot count so many candidates.
+    club, large = measure(demo_manifest(), "standard"), measure(large_manifest(), "p256")
     ratios = {}
     for phase, club_s in club.items():
         ratios[f"club_{phase}"] = round(CLUB_BUDGET_S / club_s, 2)

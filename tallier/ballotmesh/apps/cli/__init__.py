@@ -46,7 +46,8 @@ COMMAND_MODULES: tuple[str, ...] = (
 _AGAIN = "Run the same command again."
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(command: str = "") -> argparse.ArgumentParser:
+    """For a `command` that has a module of its own name, no other is loaded."""
     parser: argparse.ArgumentParser = Parser(
         prog="ballotmesh",
         description="Verifiable elections whose keys live on a mesh of ESP32 boards.",
@@ -54,9 +55,9 @@ def build_parser() -> argparse.ArgumentParser:
         "2 unusable input.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in COMMAND_MODULES:
+    for name in [command] if command in COMMAND_MODULES else COMMAND_MODULES:
         importlib.import_module(f"{__name__}.{name}").register(commands)
-    return parser
+    return parser if not command or command in commands.choices else build_parser()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -80,7 +81,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: Sequence[str], output: Output) -> int:
     """Every failure that is not a fault of ours leaves as a BallotmeshError."""
     try:
-        arguments = build_parser().parse_args(words)
+        arguments = build_parser(*words[:1]).parse_args(words)
         status: int = arguments.run(arguments, output)
     except OutOfTurnError as error:
         raise BallotmeshError(with_next_step(error)) from None
