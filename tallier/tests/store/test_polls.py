@@ -1,5 +1,6 @@
 """Two polls in one database, given the very same ids, codes and sources."""
 
+import re
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -129,14 +130,17 @@ def test_the_roll_and_the_officers_key_are_the_panels(polls):
     assert second.roll.ballots_of(MEMBER) == [(CODE, False, False)]
 
 
-def test_every_write_names_its_poll(polls):
-    """A change to all polls' rows would not show where they hold the same values."""
+def test_every_statement_and_subquery_names_its_poll(polls):
+    """One that did not would go unnoticed above wherever both polls hold the same values."""
     store, statements = polls[1], []
+    query = "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE c.name = 'poll'"
+    tables = "|".join(name for (name,) in store.database.rows(query))
+    use = re.compile(rf"(?:FROM|UPDATE) (?:{tables})\b|JOIN claims")
     store.database.run("SELECT 1").connection.set_trace_callback(statements.append)
     fill(store)
-    changes = [one for one in statements if one.split()[0] in ("UPDATE", "DELETE")]
-    assert len(changes) > 15
-    assert [one for one in changes if "WHERE poll = 2" not in one] == []
+    readings(store)
+    assert len(list(filter(use.search, statements))) > 70
+    assert [one for one in statements if len(use.findall(one)) > one.count("poll = 2")] == []
 
 
 def test_a_ballot_costs_no_more_in_a_full_box(polls):
