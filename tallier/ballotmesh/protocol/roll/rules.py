@@ -36,7 +36,7 @@ class RollFacts:
     digest: bytes
     # Those who may vote.
     members: int
-    extensions: int
+    additions: int
     revocations: int
     reissues: int
     check_ins: int

@@ -21,7 +21,7 @@ def turnout_line(roll: RollFacts) -> str:
 def roll_lines(roll: RollFacts) -> list[str]:
     lines = [
         turnout_line(roll),
-        f"The registrar signed extensions: {roll.extensions:,}; revocations: {roll.revocations:,}; "
+        f"The registrar signed additions: {roll.additions:,}; revocations: {roll.revocations:,}; "
         f"reissues: {roll.reissues:,}; check-ins: {roll.check_ins:,}.",
         f"Roll fingerprint, which must be the registrar's own: {fingerprint_text(roll.digest)}",
     ]

@@ -113,6 +113,7 @@ def test_a_record_verifies_and_is_written_again_byte_for_byte(unpack, release):
     for record in ("election/record", "election/published/record.zip"):
         report = command("verify", record, "--expect", KEYS[release], "--json").json
         assert (report["valid"], report["totals"]["mayor"]) == (True, MAYOR)
+        assert (report["roll"]["additions"], report["roll"]["reissues"]) == (0, 1)
     # All but the free bytes that a remote voter could publish.
     released = {
         name: re.sub(rb'(?<="extended_data": )\{.*?}', b"null", data) if "remote-" in name else data
