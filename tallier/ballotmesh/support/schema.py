@@ -35,6 +35,7 @@ _WORDINGS = {
     r"Expected `int` <= (\d+)": "must be at most {:,}",
     r"Invalid base64 encoded string()": "is not base64",
 }
+_WHOLE_NUMBER = re.compile(r" *([0-9]{1,15})(?:\.0+)? *")
 # Looking for likenesses is slow, and no real object has more unknown keys than this.
 _MAX_UNKNOWN_KEYS = 8
 # msgspec's paths do not name the keys of a dictionary.
@@ -63,7 +64,9 @@ def validate(value: Any, kind: type[_T], place: str = "", *, typed_by_hand: bool
     and 2.0 and "2" are both the number 2.
     """
     if typed_by_hand:
-        _refuse_misspelt_keys(_Part("", place, value, _type_info(kind)))
+        whole = _Part("", place, value, _type_info(kind))
+        _refuse_misspelt_keys(whole)
+        value = _with_numbers(whole)
     try:
         return msgspec.convert(value, kind, strict=not typed_by_hand, dec_hook=_parse)
     except msgspec.ValidationError as error:
@@ -128,6 +131,18 @@ def _refuse_misspelt_keys(part: _Part) -> None:
                 raise InputError(cause, place=part.place)
     for child in _children(part):
         _refuse_misspelt_keys(child)
+
+
+def _with_numbers(part: _Part) -> Any:
+    """msgspec would refuse " 2" and "02"."""
+    value = part.value
+    if isinstance(part.expected, inspect.IntType) and isinstance(value, str):
+        return int(number[1]) if (number := _WHOLE_NUMBER.fullmatch(value)) else value
+    if isinstance(part.expected, _Object) and isinstance(value, dict):
+        return value | {child.step[1:]: _with_numbers(child) for child in _children(part)}
+    if isinstance(part.expected, inspect.CollectionType) and isinstance(value, list):
+        return list(map(_with_numbers, _children(part)))
+    return value
 
 
 def _cause(message: str, found: Any, expected: Any) -> str:

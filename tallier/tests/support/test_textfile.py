@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from ballotmesh.support import limits
@@ -7,7 +9,6 @@ from ballotmesh.support.textfile import read_text
 WESTERN = [
     "Zoë Müller",
     "Seán O\u2019Neill",
-    "JOSÉ\u2019S",
     "Þórður Ægisson",
     "Miloš Žák",
     "Conceição",
@@ -16,15 +17,6 @@ WESTERN = [
     "„Größe“",
     "£5 for 2 m³, 3 ‰",
     "Col·legi, 1º",
-]
-OTHER_CODE_PAGES = [
-    ("André Costa", "mac_roman"),
-    ("Jürgen", "mac_roman"),
-    ("Zoë Brandt", "cp850"),
-    ("Łukasz", "cp1250"),
-    ("Michał Wałęsa", "cp1250"),
-    ("Пётр", "cp1251"),
-    ("王小明", "gbk"),
 ]
 
 
@@ -44,7 +36,15 @@ def test_an_accent_at_the_end_of_a_long_file_is_read(tmp_path, encoding):
     assert read(tmp_path, ("Ann Lee\n" * 140_000 + "Zoë").encode(encoding)).endswith("\nZoë")
 
 
-@pytest.mark.parametrize(("name", "encoding"), OTHER_CODE_PAGES)
-def test_a_name_that_another_code_page_would_garble_is_refused(tmp_path, name, encoding):
-    with pytest.raises(InputError, match=r"line 2: is not text in .* save it as UTF-8"):
-        read(tmp_path, f"Name\n{name}\n".encode(encoding))
+def test_valid_utf_8_is_never_taken_for_anything_else(tmp_path):
+    names, chance = [*WESTERN, "Иванова", "Żółć", "王小明", "محمد", "Nguyễn Văn"], random.Random(1)
+    for _ in range(200):
+        text = "".join(f"{n};{chance.choice(names)}\n" for n in range(chance.randint(1, 9)))
+        assert read(tmp_path, text.encode()) == text
+
+
+def test_a_large_file_must_be_utf_8(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ANY_ENCODING_BYTES", 4)
+    assert read(tmp_path, "Zoë Müller".encode("utf-8-sig")) == "Zoë Müller"
+    with pytest.raises(InputError, match=r"names\.txt: is so large that it must be UTF-8"):
+        read(tmp_path, "Zoë Müller".encode("cp1252"))

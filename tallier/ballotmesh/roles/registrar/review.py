@@ -9,6 +9,10 @@ from ballotmesh.roles.registrar.doubles import screen
 from ballotmesh.roles.registrar.eligibility import ListOptions
 from ballotmesh.roles.registrar.members import Member, open_members
 from ballotmesh.support.progress import Progress
+from ballotmesh.support.spelling import quote
+
+# A list in an older code page can pass for Windows-1252, and only a reader can tell.
+_NAMES_SHOWN = 5
 
 
 class Review(NamedTuple):
@@ -25,14 +29,18 @@ def review_list(
     notify: Callable[[str], None],
 ) -> Review:
     """Reads the whole list and changes nothing. Raises InputError if it cannot be used."""
-    count = 0
+    count, accented = 0, list[str]()
 
     def counted(members: Iterator[Member]) -> Iterator[Member]:
         nonlocal count
         for count, member in enumerate(members, 1):
             progress("Reading the members", count, 0)
+            if len(accented) < _NAMES_SHOWN and not member.name.isascii():
+                accented.append(quote(member.name))
             yield member
 
     with open_members(path, manifest, notify, options) as listed:
         possible_doubles = screen(counted(listed.members))
+    if accented:
+        notify(f"If these names look wrong, save the list as UTF-8: {', '.join(accented)}.")
     return Review(count, possible_doubles)

@@ -41,6 +41,7 @@ SAVED_AS = {
     "no-break spaces": TOML.replace(" ", "\xa0"),
     "capitals": TOML.replace("seats", "Seats"),
     "number as text": TOML.replace("= 2", '= "2"'),
+    "padded number": TOML.replace("= 2", '= " 02"'),
     "TOML date": TOML.replace('"24 May 2031"', "2031-05-24"),
     "one contest": TOML.replace("[[contests]]", "[contest]"),
 }

@@ -15,7 +15,9 @@ from ballotmesh.roles.registrar.columns import Role
 from ballotmesh.roles.registrar.doubles import screen
 from ballotmesh.roles.registrar.eligibility import ListOptions
 from ballotmesh.roles.registrar.members import open_members
+from ballotmesh.roles.registrar.review import review_list
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.progress import unwatched
 
 LISTS = Path(__file__).with_name("lists")
 MANIFEST = referendum()
@@ -150,6 +152,13 @@ def test_everyone_is_read_under_their_whole_name(read, source, expected):
 def test_the_whole_address(read, text, lines):
     [member], _ = read(text)
     assert member.address.splitlines() == lines
+
+
+def test_names_that_a_code_page_may_have_garbled_are_shown_for_proofreading(tmp_path):
+    (tmp_path / "list.csv").write_bytes("Name\nAnn Lee\nErdoğan\n".encode("cp1254"))
+    notices = []
+    review_list(tmp_path / "list.csv", MANIFEST, None, unwatched, notices.append)
+    assert notices[-1] == "If these names look wrong, save the list as UTF-8: 'Erdoðan'."
 
 
 def test_named_columns(read):
