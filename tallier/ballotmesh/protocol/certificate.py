@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from ballotmesh.protocol.charter import Charter
@@ -11,6 +12,7 @@ from ballotmesh.protocol.wire.entries import CONFIRM, LIVE, coefficient_position
 from ballotmesh.suites import Binding, Coefficient, Context, Proof
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,12 @@ class Certificate:
             if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
                 raise InputError(f"{charter.name(guardian)} signed another key")
         return cls(charter, tuple(given[key] for key in needed), context, fingerprint)
+
+    def require_fingerprint(self, expected: str | None, source: Path) -> None:
+        """`expected` is what a person copied from the signed minutes, if they gave it."""
+        if expected is not None and not fingerprint_matches(expected, self.key_fingerprint):
+            key = fingerprint_text(self.key_fingerprint)
+            raise InputError(f"is another election, whose key is {key}", source)
 
     def to_file(self) -> CeremonyFile:
         return CeremonyFile(self.charter.offer.envelope, [entry.envelope for entry in self.entries])

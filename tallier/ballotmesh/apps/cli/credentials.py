@@ -74,14 +74,11 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.exports import read_public_file
     from ballotmesh.roles.registrar.elections import open_for_election
     from ballotmesh.roles.registrar.office import LETTERS_NAME
-    from ballotmesh.support.errors import InputError
-    from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
+    from ballotmesh.support.fingerprints import fingerprint_text
 
     manifest, certificate = read_public_file(arguments.election)
     key, options = certificate.key_fingerprint, _list_options(arguments)
-    if arguments.expect is not None and not fingerprint_matches(arguments.expect, key):
-        cause = f"is another election, whose key is {fingerprint_text(key)}"
-        raise InputError(cause, arguments.election)
+    certificate.require_fingerprint(arguments.expect, arguments.election)
     if arguments.dry_run:
         return _dry_run(arguments.members, manifest, options, output)
     notices: list[str] = []

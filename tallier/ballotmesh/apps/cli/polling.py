@@ -4,10 +4,9 @@ import argparse
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, guardian_numbers
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
-from ballotmesh.apps.cli.ballot import show_ballot
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_results
-from ballotmesh.apps.cli.status import show_status
+from ballotmesh.apps.cli.status import show_ballot, show_status
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
 
 

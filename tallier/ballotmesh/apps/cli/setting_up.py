@@ -12,9 +12,8 @@ from ballotmesh.apps.cli.arguments import (
     add_suite,
     whole_number,
 )
-from ballotmesh.apps.cli.ballot import show_ballot
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.status import show_status
+from ballotmesh.apps.cli.status import show_ballot, show_status
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
 from ballotmesh.support import limits
 

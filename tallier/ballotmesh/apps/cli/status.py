@@ -1,8 +1,9 @@
-"""`ballotmesh status`, with which every step of an election also ends."""
+"""`ballotmesh status`, and how the officer's other commands show an election."""
 
 import argparse
 from collections.abc import Mapping
 from dataclasses import asdict
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
@@ -11,6 +12,7 @@ from ballotmesh.support.errors import OutOfTurnError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
+    from ballotmesh.model.manifest import Manifest
     from ballotmesh.protocol import Charter
     from ballotmesh.roles.officer.election import Election
 
@@ -78,6 +80,16 @@ def show_status(
     output.say(f"Next: {advice}")
     output.result({**fields, "next": advice, **(more or {})})
     return 0
+
+
+def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
+    """Returns its warnings, which are shown under --json too."""
+    from ballotmesh.model.manifest import describing
+
+    output.say_all((manifest.title, "", *describing.describe_ballot(manifest), ""))
+    warnings = describing.warnings(manifest, datetime.now(UTC))
+    output.caution(warnings)
+    return warnings
 
 
 def with_next_step(error: OutOfTurnError) -> str:

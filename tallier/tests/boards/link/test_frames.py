@@ -5,8 +5,8 @@ from helpers.serial_cable import DATA, HELLO, frame, welcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ballotmesh.boards.link import EVERYONE, MAX_MESSAGE_BYTES, TALLIER, USB_BOARD
-from ballotmesh.boards.link.terminal import Terminal
+from ballotmesh.boards.link import EVERYONE, TALLIER, USB_BOARD
+from ballotmesh.boards.link.terminal import MAX_MESSAGE_BYTES, Terminal
 
 examples = settings(deadline=None, database=None, derandomize=True)
 runs = st.one_of(st.binary(max_size=20), st.integers(240, 270).map(lambda size: b"\xff" * size))

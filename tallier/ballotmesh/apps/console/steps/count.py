@@ -15,7 +15,7 @@ from ballotmesh.protocol import Policy, Terms
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
-from ballotmesh.roles.officer.polling.handover import close_and_pack, review_box
+from ballotmesh.roles.officer.polling.handover import close_and_pack, is_ready_to_count, review_box
 from ballotmesh.support.errors import BallotmeshError
 
 
@@ -58,7 +58,7 @@ class Count(Step):
                 fingerprint_line(snapshot.box_fingerprint),
             )
             self.offer("onward")
-        elif self._is_ready(charter.terms):
+        elif is_ready_to_count(self.backend.folder, charter.terms, snapshot.box_fingerprint):
             self._draw_closed(ballots, charter.terms)
         elif self.is_busy:
             self.announce("The poll is closed. The box is being added up and packed.")
@@ -66,10 +66,6 @@ class Count(Step):
         else:
             self.announce("The poll is closed. The box is not yet added up and packed.")
             self.offer("finish")
-
-    def _is_ready(self, terms: Terms) -> bool:
-        is_packed = (self.backend.folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
-        return bool(self.snapshot.box_fingerprint) and is_packed
 
     def _draw_closed(self, ballots: str, terms: Terms) -> None:
         self.announce(

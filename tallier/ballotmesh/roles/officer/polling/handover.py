@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ballotmesh.protocol import Policy, Terms
 from ballotmesh.protocol.roll.wording import roll_lines
 from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
 from ballotmesh.roles.officer.intake.files import files_taken
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box, pack_box
@@ -30,3 +32,9 @@ def review_box(election: Election, progress: Progress) -> BoxReview:
 def close_and_pack(election: Election, progress: Progress, despite_imports: bool = False) -> Path:
     close_box(election, progress, despite_imports=despite_imports)
     return pack_box(election, progress)
+
+
+def is_ready_to_count(folder: Path, terms: Terms, box_fingerprint: bytes) -> bool:
+    """Whether closing has finished. Holders who approve by button need no file."""
+    is_packed = (folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
+    return bool(box_fingerprint) and is_packed
