@@ -10,7 +10,8 @@ from helpers.elections import command
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.holder import audit_box, describe_audit
 from ballotmesh.roles.officer.intake import files as intake_files
-from ballotmesh.roles.officer.intake import staging, take_files
+from ballotmesh.roles.officer.intake import staging
+from ballotmesh.roles.officer.intake.files import take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites.standard.ballots.model import ballot_hash

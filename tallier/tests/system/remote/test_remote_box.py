@@ -13,7 +13,7 @@ from ballotmesh.apps.kiosk import Kiosk
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.booth import Admission, FolderStore
 from ballotmesh.roles.booth.check_in import checking_in
-from ballotmesh.roles.officer.intake import take_files
+from ballotmesh.roles.officer.intake.files import take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.remote import (

@@ -21,7 +21,7 @@ from ballotmesh.protocol.roll.claims import Receipt
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.booth import Admission
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.intake import take_files
+from ballotmesh.roles.officer.intake.files import take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.remote import Hours

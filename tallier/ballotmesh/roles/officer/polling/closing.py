@@ -46,10 +46,6 @@ def pack_box(election: Election, progress: Progress = unwatched) -> Path:
     return election.folder / BOX_ZIP_NAME
 
 
-def box_fingerprint_of(election: Election) -> bytes | None:
-    return election.box_fingerprint
-
-
 def request_of(election: Election) -> Request:
     election.require("count", Phase.CLOSED, Phase.COUNTED)
     if (fingerprint := election.box_fingerprint) is None:
