@@ -52,6 +52,7 @@ lint-python: $(BIN)/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 lint-c: build/sanitized/build.ninja
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
