@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 
 from ballotmesh.counting.outcome import Outcome, Status
 from ballotmesh.model.manifest.model import Contest, Method, Role
@@ -47,31 +48,32 @@ def _decide_motion(count: Outcome) -> Outcome:
 def _decide_seats(count: Outcome) -> Outcome:
     """A candidate wins only if no division of the write-ins among names could prevent it."""
     contest, written = count.contest, count.votes_for(Role.WRITE_IN)
-    # With several marks, the totals do not show how many ballots were blank.
-    base = count.votes_for(Role.CANDIDATE) + written if contest.limit == 1 else count.ballots
-    needs_share = contest.threshold is not None or contest.method is not Method.PLURALITY
-    is_rule_known = not needs_share or not (contest.lacks_threshold or base is None)
-    needed = _votes_needed(contest, base or 0) if needs_share else 1
-
     named = {s.id: count.votes[s.id] for s in contest.with_role(Role.CANDIDATE)}
+    is_rule_known = not contest.lacks_threshold
+    # Fewer than `least` cannot win, and `needed` is enough however many ballots were valid.
+    least, needed = (
+        _votes_needed(contest, valid) if contest.needs_share else 1
+        for valid in _valid_ballots(count, max(named.values(), default=0))
+    )
     level = Counter(named.values())
     statuses = {}
     for candidate, own in named.items():
         ahead = sum(number for votes, number in level.items() if votes > own)
-        if own < needed or ahead >= contest.seats:
+        if own < least or ahead >= contest.seats:
             continue
         written_rivals = written // own
-        if is_rule_known and ahead + level[own] + written_rivals <= contest.seats:
+        is_enough = is_rule_known and own >= needed
+        if is_enough and ahead + level[own] + written_rivals <= contest.seats:
             statuses[candidate] = Status.WINS
-        elif is_rule_known and not written_rivals:
+        elif is_enough and not written_rivals:
             statuses[candidate] = Status.TIED
         else:
             statuses[candidate] = Status.UNRESOLVED
 
     having = Counter(statuses.values())
     left = 0 if having[Status.TIED] else contest.seats - having[Status.WINS]
-    unresolved = min(left, having[Status.UNRESOLVED] + written // needed)
-    if unresolved and written >= needed:
+    unresolved = min(left, having[Status.UNRESOLVED] + written // least)
+    if unresolved and written >= least:
         lines = contest.with_role(Role.WRITE_IN)
         statuses |= {line.id: Status.UNRESOLVED for line in lines if count.votes[line.id]}
     return replace(
@@ -79,5 +81,13 @@ def _decide_seats(count: Outcome) -> Outcome:
         statuses=statuses,
         vacant=left - unresolved,
         unresolved=unresolved,
-        needed=needed if needs_share and is_rule_known else None,
+        needed=needed if contest.needs_share and is_rule_known else None,
+        least_needed=least,
     )
+
+
+def _valid_ballots(count: Outcome, most_votes: int) -> tuple[int, int]:
+    """The fewest and the most that can have had a valid vote. With one mark, they are equal."""
+    votes = count.votes_for(Role.CANDIDATE) + count.votes_for(Role.WRITE_IN)
+    fewest = max(math.ceil(Fraction(votes, count.contest.limit or 1)), most_votes)
+    return fewest, max(fewest, min(votes, count.ballots or votes))

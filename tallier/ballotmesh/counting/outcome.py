@@ -37,8 +37,10 @@ class Outcome:
     # Seats that nobody can take, and seats that the totals cannot assign.
     vacant: int = 0
     unresolved: int = 0
-    # The fewest votes that can win, where the rules set a share.
+    # The votes that are enough, where the rules set a share.
     needed: int | None = None
+    # For a seat. It is less where the totals leave the number of valid ballots open.
+    least_needed: int = 1
     # None unless it is a motion whose rule is known.
     carried: bool | None = None
 

@@ -53,14 +53,15 @@ def _seats(outcome: Outcome) -> Iterator[str]:
         yield f"Vacant: {_counted(outcome.vacant, 'seat')}."
     if outcome.needed is not None:
         share = f"at least {contest.threshold.text}" if contest.threshold else "more than half"
-        yield f"A winner needed {_counted(outcome.needed, 'vote')}, to have {share}."
+        least = f"from {outcome.least_needed:,} to " * (outcome.least_needed < outcome.needed)
+        yield f"A winner needed {least}{_counted(outcome.needed, 'vote')}, to have {share}."
 
 
 def _why_unresolved(outcome: Outcome) -> str:
     if outcome.contest.lacks_threshold:
         return "The ballot states no threshold for its super-majority."
     if not any(s.role is Role.WRITE_IN for s in outcome.with_status(Status.UNRESOLVED)):
-        return "A winner needs a share of the ballots, and their number is not known."
+        return "A winner needs a share of the valid ballots, and their number is not known."
     written = outcome.votes_for(Role.WRITE_IN)
     leads = all(written > outcome.votes[s.id] for s in outcome.contest.with_role(Role.CANDIDATE))
     return (

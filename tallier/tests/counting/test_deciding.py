@@ -42,7 +42,7 @@ def summary(outcome):
         (1, {"a": 2, "I abstain": 2}, (["a"], [], 0, 0)),
         (2, {"a": 2, "ABSTENTION": 5}, (["a"], [], 1, 0)),
         (1, {"Buy": 1, "Abstain from buying": 2}, (["Abstain from buying"], [], 0, 0)),
-        (1, {"Blank": 2, "No": 1}, (["Blank"], [], 0, 0)),
+        (1, {"J. Blank": 2, "No": 1}, (["J. Blank"], [], 0, 0)),
         (1, {"a": 2, "b": 2, "Write-in": 3}, ([], [], 0, 1)),
         (1, {"a": 3, "Write-in": 3}, ([], [], 0, 1)),
         (1, {"a": 3, "Write-in": 2}, (["a"], [], 0, 0)),
@@ -66,7 +66,8 @@ def test_seats_by_plurality(seats, votes, expected):
         ({"variation": "majority"}, {"a": 4, "b": 3, "Abstain": 9}, (["a"], [], 0, 0)),
         ({"variation": "majority"}, {"a": 4, "b": 2, "Write-in": 2}, ([], [], 1, 0)),
         ({"variation": "majority"}, {"a": 2, "Write-in": 3}, ([], [], 0, 1)),
-        ({"variation": "majority", "seats": 2}, {"a": 11, "b": 10}, (["a"], [], 1, 0)),
+        ({"variation": "majority", "seats": 2}, {"a": 20, "b": 10}, (["a"], [], 1, 0)),
+        ({"variation": "majority", "seats": 2}, {"a": 11, "b": 10}, (["a"], [], 0, 1)),
         ({"threshold": "60%"}, {"a": 6, "b": 4}, (["a"], [], 0, 0)),
         ({"threshold": "60%"}, {"a": 7, "b": 5}, ([], [], 1, 0)),
         ({"threshold": "40%"}, {"a": 4, "b": 4, "c": 2}, ([], ["a", "b"], 0, 0)),
@@ -79,10 +80,27 @@ def test_seats_that_need_more_than_a_plurality(rules, votes, expected):
     assert summary(decided(votes, **rules)) == expected
 
 
-def test_a_share_of_an_unknown_number_of_ballots_elects_nobody():
-    outcome = decided({"a": 11, "b": 10}, None, variation="majority", seats=2)
+def test_blanks_and_abstentions_never_raise_the_share_that_a_seat_needs():
+    outcome = decided({"a": 3, "b": 2, "c": 1, "Abstain": 3}, 6, threshold="51%", seats=2)
     assert summary(outcome) == ([], [], 0, 2)
     assert "their number is not known" in describe_outcome(outcome)[0]
+    assert (
+        describe_outcome(outcome)[1] == "A winner needed from 2 to 4 votes, to have at least 51%."
+    )
+    for ballots in (90, None):
+        assert summary(decided({"a": 3, "b": 1}, ballots, threshold="51%", seats=2))[0] == ["a"]
+
+
+def test_a_share_of_several_marks_is_never_declared_against_the_ballots():
+    chance, described = random.Random(7), contest_of(["a", "b", "c", "Abstain"], 2, "majority")
+    for _ in range(500):
+        ballots = [chance.sample([*"abc", "Abstain"], chance.randrange(3)) for _ in range(7)]
+        votes = Counter(itertools.chain(*ballots))
+        valid = sum(bool(set(marks) - {"Abstain"}) for marks in ballots)
+        passing = {name for name in "abc" if 2 * votes[name] > valid}
+        elected, _, vacant, _ = summary(decide(described, votes, len(ballots)))
+        assert set(elected) <= passing
+        assert vacant <= max(2 - len(passing), 0)
 
 
 @pytest.mark.parametrize(

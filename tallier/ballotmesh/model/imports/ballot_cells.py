@@ -3,12 +3,17 @@
 import re
 from enum import Enum, auto
 
+from ballotmesh.model.imports.rows import has_address
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import Names, fold, nearest, quote
 
 _JOINER = re.compile(r"([|;,\n])")
 _BLANK = ("", "-", "blank", "(blank)")
 _SPOILED = re.compile(r"\(?(spoiled|spoilt|void|invalid)\)?")
+_SPOILING = re.compile(
+    r"\b(spoil(ed|t)?|void(ed)?|invalid|not valid|rejected|cancell?ed|disqualified|duplicate"
+    r"|(not|don't) (be )?count(ed)?|ungültig|ongeldig|nul[ao]?)\b"
+)
 _DITTO = re.compile(r"""-? ?("|''|,,|\u3003) ?-?|ditto|do\.""")
 
 
@@ -30,10 +35,18 @@ def says_spoiled(cell: str) -> bool:
     return _SPOILED.fullmatch(fold(cell)) is not None
 
 
+def mentions_spoiling(text: str) -> bool:
+    return not has_address(text) and _SPOILING.search(fold(text)) is not None
+
+
 def tick_of(cell: str) -> Tick | None:
     """None if it is neither a tick nor the lack of one."""
     # An emoji keyboard adds a variation selector.
     return _TICKS.get(fold(cell).removesuffix("\ufe0f").removesuffix(".0"))
+
+
+def is_ticked(cell: str) -> bool:
+    return tick_of(cell) in (Tick.CROSS, Tick.CHECK)
 
 
 class Choices:

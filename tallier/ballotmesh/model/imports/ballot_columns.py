@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from ballotmesh.model.imports.ballot_cells import mentions_spoiling
 from ballotmesh.model.imports.marking import BallotNames
 from ballotmesh.model.imports.rows import Row
 from ballotmesh.model.manifest import Contest, Manifest
@@ -17,7 +18,11 @@ _NOTE = re.compile(
     r"(note|remark|comment)s?|time ?stamp|date|((start|completion|last modified) )?time"
     r"|batch|scanner|(user)?name|e ?mail( address)?"
 )
-_QUANTITY = re.compile(r"count|weight|quantity|shares|(number of )?(votes|ballots|papers)")
+_QUANTITY = re.compile(
+    r"count|weight|quantity|qty\.?|shares|totals?|tally|sum|copies|freq(uency)?"
+    r"|((number|no\.?|#) of |total )?(votes|ballots|papers)|(vote|ballot) (count|weight)"
+)
+_WRITTEN = re.compile(r"\bwrite ?ins?\b|\bother(\W*$| \(| name| candidate)")
 _SEAT = re.compile(
     r"(?P<contest>.+?)[ .:,#(\[]+((seat|choice|vote) )?\d{1,4}"
     r"((st|nd|rd|th) (seat|choice|vote))?[)\]]?"
@@ -142,21 +147,19 @@ class Columns:
         self.unread = sorted(self.notes + self.extra)
         self.contest_ids = frozenset(vote.contest.id for vote in self.votes.values())
 
-    def require_usable(self, *, ignore_extra: bool) -> None:
-        doubts = {column: self._doubt(column) for column in self.extra[:_HEADINGS_COMPARED]}
-        if self.extra and not ignore_extra:
-            named = "; ".join(
-                " ".join(filter(None, (quote(self.header.cell(column)), doubts.get(column))))
-                for column in self.extra
-            )
-            raise ExtraColumnsError(named, self.header.place())
-        for column, doubt in doubts.items():
-            if doubt:
+    def require_usable(self) -> None:
+        for column in self.extra:
+            if doubt := self._doubt(column):
                 raise self.cannot_ignore(column, doubt, self.header.place(column))
         if not self.votes:
             first_name = quote(self._manifest.contests[0].name)
             cause = f"no column is headed by a contest, such as {first_name}"
             raise InputError(cause, place=self.header.place())
+
+    def require_no_extra(self) -> None:
+        if self.extra:
+            named = "; ".join(quote(self.header.cell(column)) for column in self.extra)
+            raise ExtraColumnsError(named, self.header.place())
 
     def candidates_without_column(self) -> list[str]:
         """In the contests that are marked by ticks alone."""
@@ -181,6 +184,12 @@ class Columns:
         heading = self.header.cell(column)
         if _QUANTITY.fullmatch(fold_heading(heading)):
             return "(a row is always one ballot, so write a row for each)"
+        if _WRITTEN.search(fold_heading(heading)):
+            return "(a written name counts only as Write-in)"
+        if mentions_spoiling(heading) or fold_heading(heading).rstrip("?") == "valid":
+            return "(to spoil ballots, tick them in a column headed 'spoiled')"
+        if column not in self.extra[:_HEADINGS_COMPARED]:
+            return ""
         missing = [c for c in self._manifest.contests if c.id not in self.contest_ids]
         likely = [text for contest in missing for text in (contest.name, contest.id)]
         if any(vote.selection_id for vote in self.votes.values()):

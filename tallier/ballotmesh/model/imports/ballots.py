@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ballotmesh.model.imports.json_ballots import json_ballots
 from ballotmesh.model.imports.marking import BallotRow
+from ballotmesh.model.imports.rows import has_address
 from ballotmesh.model.imports.table import is_workbook
 from ballotmesh.model.imports.table_ballots import table_ballots
 from ballotmesh.model.manifest import Manifest, PlainBallot
@@ -22,6 +23,8 @@ _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([{\[\]"]|\Z))')
 _SNIFFED_CHARACTERS = 4096
 _ID_HEX_DIGITS = 24
 _WHOLE_NUMBER = re.compile(r"'?([0-9]+|[0-9]{1,3}(?:,[0-9]{3})+)(?:\.0+)?")
+# Words with no digit, such as "Ann Smith", "Smith, A." or "ann.smith".
+_FULL_NAME = re.compile(r"[^\W\d_]+(['\u2019-][^\W\d_]+)*[ ,.]+[^\W\d_]\D*")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DAMAGED_ID = re.compile(
     rf"\d([.,]\d+)?e\+\d+|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?/\d\d?/\d{{4}}|\d{{4}}-\d\d-\d\d",
@@ -55,6 +58,12 @@ def read_rows(
         if len(first_at) == limits.MAX_BALLOTS_IN_FILE:
             cause = f"has more than the limit of {limits.MAX_BALLOTS_IN_FILE:,} ballots"
             raise InputError(cause, path)
+        if has_address(row.ballot.id) or _FULL_NAME.fullmatch(row.ballot.id):
+            cause = (
+                "the id is an email address or reads as a name, and ids are published. Number the"
+                " ballots instead, or in a table head that column 'Email' or 'Name'"
+            )
+            raise InputError(cause, path, row.place)
         if (first := first_at.setdefault(fold_id(row.ballot.id), row.place)) != row.place:
             cause = f"the id {quote(row.ballot.id)} is already used by {first}"
             raise InputError(cause, path, row.place)

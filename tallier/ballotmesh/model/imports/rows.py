@@ -1,5 +1,6 @@
 """A row of a table, wherever it came from."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from ballotmesh.support.errors import InputError
 
 # str.strip() knows the visible spaces. Pasting and joining files leave these too.
 _INVISIBLE = "\u200b\u2060\ufeff"
+_ADDRESS = re.compile(r"\w@[\w-]+\.[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ def filled_rows(records: Iterable[Sequence[str]]) -> Iterator[Row]:
             raise InputError(cause, place=f"row {number}")
         if cells:
             yield Row(number, tuple(cells))
+
+
+def has_address(text: str) -> bool:
+    return "@" in text and _ADDRESS.search(text) is not None
 
 
 def _trim(cell: str) -> str:

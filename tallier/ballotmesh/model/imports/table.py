@@ -1,6 +1,6 @@
 """Finds the table in a CSV file or a workbook, however it was saved."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, Protocol, TextIO
 
 from ballotmesh.model.imports import delimited
-from ballotmesh.model.imports.rows import Block, Row, filled_rows
+from ballotmesh.model.imports.rows import Block, Row, filled_rows, has_address
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import open_binary
@@ -19,6 +19,8 @@ _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # Looking for likenesses is slow.
 _CELLS_COMPARED = 30
+# How the name of a sheet begins that the officer has declared to hold no rows of the table.
+_IGNORE = "ignore"
 
 
 class KnownHeadings(Protocol):
@@ -40,14 +42,22 @@ class Table:
     rows: Iterator[Row]
     # In a workbook. Only the first cell of each has its text.
     merged: Sequence[Block] = ()
+    # The names of its other sheets, but for the empty ones.
+    unread_sheets: Sequence[str] = ()
 
 
 @contextmanager
-def open_table(path: Path, headings: KnownHeadings) -> Iterator[Table]:
-    """The table under the row that has the most of `headings`. Errors inside name the file."""
+def open_table(
+    path: Path, headings: KnownHeadings, may_belong: Callable[[Row], bool] | None = None
+) -> Iterator[Table]:
+    """The table under the row that has the most of `headings`. Errors inside name the file.
+
+    Its rows are refused if another sheet has a heading, or a row that `may_belong` to the table.
+    By default that is one with an email address, two cells, or as many as the header.
+    """
     with open_binary(path, limits.MAX_TEXT_FILE_BYTES) as file:
         if is_workbook(file):
-            yield _table_in_workbook(file, headings)
+            yield _table_in_workbook(file, headings, may_belong)
         else:
             with as_text(file) as text:
                 delimiter = max(delimited.DELIMITERS, key=lambda d: _fitness(text, d, headings))
@@ -63,25 +73,61 @@ def is_workbook(file: BinaryIO) -> bool:
     return signature == _ZIP_SIGNATURE
 
 
-def _table_in_workbook(file: BinaryIO, headings: KnownHeadings) -> Table:
+def _table_in_workbook(
+    file: BinaryIO, headings: KnownHeadings, may_belong: Callable[[Row], bool] | None
+) -> Table:
     from ballotmesh.model.imports.workbook import sheets
 
-    tables: dict[str, Table] = {}
-    first_top: list[Row] = []
-    for name, (records, merged) in sheets(file).items():
-        rows = filled_rows(records)
-        top = list(_top(rows))
-        first_top = first_top or top
-        if any(_known_headings(row, headings) for row in top):
-            tables[name] = replace(_table(top, rows, headings), merged=merged)
-        if len(tables) > 1:
+    book = sheets(file)
+    ignored = [name for name in book if name.lower().startswith(_IGNORE)]
+    rest = {
+        name: _naming(name, filled_rows(sheet.records))
+        if len(book) > 1
+        else filled_rows(sheet.records)
+        for name, sheet in book.items()
+        if name not in ignored
+    }
+    tops = {name: top for name, rows in rest.items() if (top := list(_top(rows)))}
+    scores = {
+        name: max(_known_headings(row, headings) for row in top)
+        for name, top in tops.items()
+        if book[name].is_visible
+    }
+    if not scores:
+        raise InputError("has only hidden or ignored sheets" if tops or ignored else "is empty")
+    chosen = max(scores, key=scores.__getitem__)
+    table = _table(tops.pop(chosen), rest[chosen], headings)
+
+    def is_doubtful(row: Row) -> bool:
+        if may_belong:
+            return may_belong(row)
+        is_wide = sum(map(bool, row.cells)) >= min(2, len(table.header.cells))
+        return is_wide or any(map(has_address, row.cells))
+
+    def rows() -> Iterator[Row]:
+        # Refused only now, so that no caller takes it for a lack of a header and tries another.
+        if doubtful := [
+            quote(name) + ("" if book[name].is_visible else " (hidden)")
+            for name, top in tops.items()
+            if any(_known_headings(row, headings) for row in top)
+            or any(map(is_doubtful, chain(top, rest[name])))
+        ]:
             raise InputError(
-                f"the sheets {' and '.join(map(quote, tables))} both hold such a table;"
-                " put all rows on one sheet, or save each sheet as its own file"
+                f"only the sheet {quote(chosen)} would be read, and more of its table may be on"
+                f" {', '.join(doubtful)}. Put all rows on one sheet. If a sheet has none, begin its"
+                f" name with '{_IGNORE}', or save {quote(chosen)} alone as CSV"
             )
-    if not tables:
-        raise _no_header(first_top, headings)
-    return tables.popitem()[1]
+        yield from table.rows
+
+    return replace(table, rows=rows(), merged=book[chosen].merged, unread_sheets=[*tops, *ignored])
+
+
+def _naming(sheet: str, rows: Iterator[Row]) -> Iterator[Row]:
+    try:
+        yield from rows
+    except InputError as error:
+        place = f"sheet {quote(sheet)}, {error.place}".removesuffix(", ")
+        raise InputError(error.cause, place=place) from None
 
 
 def _top(rows: Iterator[Row]) -> Iterator[Row]:

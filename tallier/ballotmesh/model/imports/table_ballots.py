@@ -7,18 +7,21 @@ from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from ballotmesh.model.imports.ballot_cells import Choices, Tick, says_spoiled, tick_of
+from ballotmesh.model.imports.ballot_cells import Choices, Tick, is_ticked, says_spoiled, tick_of
 from ballotmesh.model.imports.ballot_columns import Columns, Headings, Special
 from ballotmesh.model.imports.marking import BallotNames, BallotRow
 from ballotmesh.model.imports.rows import Row
+from ballotmesh.model.imports.stray_rows import Copies, WordAmongNumbers
 from ballotmesh.model.imports.table import NoHeaderError, Table, open_table
+from ballotmesh.model.imports.unread_cells import UnreadCells
 from ballotmesh.model.manifest import Contest, Manifest, PlainBallot, Style
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.schema import check_id
 from ballotmesh.support.spelling import quote
 
 _REMEMBERED_STYLES = 1024
-_TOTAL = re.compile(r"(sub|grand )?totals?\W*|sum", re.IGNORECASE)
+_REMEMBERED_CELLS = 1024
+_TOTAL = re.compile(r"((sub|grand )?totals?|sum|winners?|results?|elected)\W*", re.IGNORECASE)
 _FOOTER = re.compile(r"\W*|#\s.*|end", re.IGNORECASE)
 
 
@@ -31,20 +34,21 @@ def table_ballots(
 ) -> Iterator[BallotRow]:
     names = BallotNames(manifest)
     headings = Headings(manifest, names)
-    with _open(path, headings) as (table, doubt):
+    choices = {key: Choices(selections) for key, selections in names.selections.items()}
+
+    @lru_cache(_REMEMBERED_CELLS)
+    def may_be_vote(cell: str) -> bool:
+        return is_ticked(cell) or any(each.any_in(cell) for each in choices.values())
+
+    with _open(path, headings, lambda row: any(map(may_be_vote, row.cells))) as (table, doubt):
         columns = Columns(table.header, headings, manifest)
         if doubt and len(columns.votes) < 2:
             raise doubt
-        columns.require_usable(ignore_extra=ignore_extra_columns)
-        reader = _RowReader(manifest, names, columns, id_for_row, doubt)
+        columns.require_usable()
+        reader = _RowReader(manifest, names, choices, columns, id_for_row, doubt)
         reader.refuse_hidden_votes(table)
-        if unread := [quote(table.header.cell(at)) for at in columns.unread]:
-            notify(f"Columns that were not read: {', '.join(unread)}.")
-        for contest in manifest.contests:
-            if contest.id not in columns.contest_ids:
-                notify(f"No column is headed {quote(contest.name)}: it is blank on every ballot.")
-        if absent := columns.candidates_without_column():
-            notify(f"Choices with no column, and so no votes: {', '.join(map(quote, absent))}.")
+        for notice in _passed_over(table, columns, manifest):
+            notify(notice)
         previous, skipped = table.header, 0
         for row in table.rows:
             skipped += row.number - previous.number - 1
@@ -53,6 +57,10 @@ def table_ballots(
                 yield reader.ballot(row)
         if doubt and previous is table.header:
             raise doubt
+        reader.finish()
+        # Last, so that ignoring columns is advised only once their cells have been seen.
+        if not ignore_extra_columns:
+            columns.require_no_extra()
         for name, count in reader.spoiled.items():
             notify(f"Spoiled in {quote(name)}, and cast as blank there: {count:,}")
         if skipped and Special.ID not in columns.special:
@@ -62,8 +70,22 @@ def table_ballots(
             )
 
 
+def _passed_over(table: Table, columns: Columns, manifest: Manifest) -> Iterator[str]:
+    if table.unread_sheets:
+        yield f"Sheets that were not read: {', '.join(map(quote, table.unread_sheets))}."
+    if unread := [quote(table.header.cell(at)) for at in columns.unread]:
+        yield f"Columns that were not read: {', '.join(unread)}."
+    for contest in manifest.contests:
+        if contest.id not in columns.contest_ids:
+            yield f"No column is headed {quote(contest.name)}: it is blank on every ballot."
+    if absent := columns.candidates_without_column():
+        yield f"Choices with no column, and so no votes: {', '.join(map(quote, absent))}."
+
+
 @contextmanager
-def _open(path: Path, headings: Headings) -> Iterator[tuple[Table, NoHeaderError | None]]:
+def _open(
+    path: Path, headings: Headings, may_belong: Callable[[Row], bool]
+) -> Iterator[tuple[Table, NoHeaderError | None]]:
     """A header of nothing but candidates' names may be a ballot in a file that has no header.
 
     Such a table comes with the error to raise if it turns out so.
@@ -71,11 +93,11 @@ def _open(path: Path, headings: Headings) -> Iterator[tuple[Table, NoHeaderError
     with ExitStack() as stack:
         doubt = None
         try:
-            table = stack.enter_context(open_table(path, headings))
+            table = stack.enter_context(open_table(path, headings, may_belong))
         except NoHeaderError as error:
             doubt = error
             try:
-                table = stack.enter_context(open_table(path, headings.candidates))
+                table = stack.enter_context(open_table(path, headings.candidates, may_belong))
             except NoHeaderError:
                 raise error from None
         yield table, doubt
@@ -86,6 +108,7 @@ class _RowReader:
         self,
         manifest: Manifest,
         names: BallotNames,
+        choices: dict[str, Choices],
         columns: Columns,
         id_for_row: Callable[[int], str],
         doubt: NoHeaderError | None,
@@ -98,17 +121,12 @@ class _RowReader:
         self._previous_id = ""
         # By the contest's name.
         self.spoiled: Counter[str] = Counter()
-        self._choices = {key: Choices(choices) for key, choices in names.selections.items()}
+        self._choices = choices
         self._columns_of: dict[str, list[int]] = {}
         for column, vote in columns.votes.items():
             self._columns_of.setdefault(vote.contest.id, []).append(column)
-        self._has_ticks = any(vote.selection_id for vote in columns.votes.values())
-        # The contests for which an extra column could hold a vote that is not in their own.
-        self._open_contests = [
-            contest
-            for contest in manifest.contests
-            if contest.limit > 1 or contest.id not in columns.contest_ids
-        ]
+        self._unread = UnreadCells(manifest, columns, choices)
+        self._copies, self._words = Copies(), WordAmongNumbers()
         self._implied_style = lru_cache(_REMEMBERED_STYLES)(self._style_implied_by)
 
     def refuse_hidden_votes(self, table: Table) -> None:
@@ -116,11 +134,7 @@ class _RowReader:
         for row in table.preamble:
             for column, (contest, selection_id) in self._columns.votes.items():
                 cell = row.cell(column)
-                if (
-                    tick_of(cell) in (Tick.CROSS, Tick.CHECK)
-                    if selection_id
-                    else (self._choices[contest.id].any_in(cell))
-                ):
+                if is_ticked(cell) if selection_id else (self._choices[contest.id].any_in(cell)):
                     header = table.header.place()
                     cause = f"looks like a ballot, but is above the header in {header}"
                     raise InputError(cause, place=row.place(column))
@@ -155,13 +169,23 @@ class _RowReader:
             column = self._columns_of[contest_id][0]
             contest = self._columns.votes[column].contest
             self._names.require_on_ballot(contest, style, row.place(column))
-        if self._is_spoiled(row):
+        self._unread.check(row, marks, is_spoiled := self._is_spoiled(row))
+        if is_spoiled:
             self.spoiled.update(contest.name for contest in style.contests)
             marks = {}
         ballot = PlainBallot(given_id or self._id_for_row(row.number), style.id, marks)
         notes = tuple(filter(None, map(row.cell, self._columns.unread)))
         place = row.place(self._columns.special.get(Special.ID))
+        if given_id:
+            self._words.check(given_id, place)
+        else:
+            self._copies.check(row, notes)
         return BallotRow(place, ballot, bool(given_id), notes)
+
+    def finish(self) -> None:
+        """Refuses what shows only once every row has been read."""
+        for check in (self._unread, self._words, self._copies):
+            check.finish()
 
     def _refuse_unread_votes(self, row: Row) -> None:
         columns = self._columns
@@ -169,12 +193,6 @@ class _RowReader:
             if cell and not columns.header.cell(column):
                 cause = f"{quote(cell)} is in a column without a heading"
                 raise InputError(cause, place=row.place(column))
-        for column in columns.extra:
-            if (cell := row.cell(column)) and (
-                any(self._choices[contest.id].any_in(cell) for contest in self._open_contests)
-                or (self._has_ticks and tick_of(cell) in (Tick.CROSS, Tick.CHECK))
-            ):
-                raise columns.cannot_ignore(column, f"(such as {quote(cell)})", row.place(column))
         for column in columns.unread:
             # A comma between two names, outside quotation marks, pushes one into the next column.
             vote, cell = columns.votes.get(column - 1), row.cell(column)
@@ -202,7 +220,7 @@ class _RowReader:
         if is_odd and sum(map(bool, row.cells)) == 1:
             raise InputError(
                 f"{quote(text)} could be a note or a blank ballot;"
-                " delete the row, or write (blank) under a contest",
+                " write its vote or (blank) under a contest, or delete the row if it is no ballot",
                 place=row.place(column),
             )
         if _TOTAL.fullmatch(text):

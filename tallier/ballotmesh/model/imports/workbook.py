@@ -26,24 +26,27 @@ class Sheet(NamedTuple):
     # Read when asked for.
     records: Iterator[list[str]]
     merged: list[Block]
+    is_visible: bool
 
 
 def sheets(file: BinaryIO) -> dict[str, Sheet]:
-    """The visible ones, by name."""
+    """By name."""
     file.seek(0)
     data = file.read(limits.MAX_WORKBOOK_BYTES + 1)
     require_size(len(data), limits.MAX_WORKBOOK_BYTES, "")
     with _library_errors():
         scan = Scan(data)
-        results = _visible_sheets(data, formula_results=True)
+        results = _worksheets(data, formula_results=True)
         # A formula's result and the formula itself come only from separate readings.
-        plain = _visible_sheets(data, formula_results=False) if scan.has_formulas else []
+        plain = _worksheets(data, formula_results=False) if scan.has_formulas else []
         formulas = {sheet.title: sheet.iter_rows(values_only=True) for sheet in plain}
+        cells: list[int] = [0]
         return {
             sheet.title: Sheet(
-                _records(sheet.iter_rows(), formulas.get(sheet.title)),
+                _records(sheet.iter_rows(), formulas.get(sheet.title), cells),
                 # When it streams a sheet, openpyxl does not tell its merged cells.
                 list(map(_block, scan.merged.get(sheet._worksheet_path, ()))),
+                sheet.sheet_state == "visible",
             )
             for sheet in results
         }
@@ -55,15 +58,15 @@ def _block(reference: str) -> Block:
     return Block(range(top, bottom + 1), range(left - 1, right))
 
 
-def _visible_sheets(data: bytes, *, formula_results: bool) -> list[Any]:
+def _worksheets(data: bytes, *, formula_results: bool) -> list[Any]:
     workbook = openpyxl.load_workbook(
         io.BytesIO(data), read_only=True, data_only=formula_results, keep_links=False
     )
-    visible: list[Any] = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    for sheet in visible:
+    worksheets: list[Any] = workbook.worksheets
+    for sheet in worksheets:
         # Some programs declare a smaller sheet than they write, and the rest would be dropped.
         sheet.reset_dimensions()
-    return visible
+    return worksheets
 
 
 @contextmanager
@@ -78,16 +81,18 @@ def _library_errors() -> Iterator[None]:
         raise InputError("is damaged, or is not an .xlsx workbook") from error
 
 
-def _records(rows: Iterator[Any], formula_rows: Iterator[Any] | None) -> Iterator[list[str]]:
-    cell_count = 0
+def _records(
+    rows: Iterator[Any], formula_rows: Iterator[Any] | None, cells: list[int]
+) -> Iterator[list[str]]:
+    """`cells` holds the count for the whole workbook."""
     while True:
         with _library_errors():
             if (row := next(rows, None)) is None:
                 return
             formulas = repeat(None) if formula_rows is None else next(formula_rows)
             record = list(map(_cell_text, row, formulas))
-        cell_count += len(record)
-        if cell_count > limits.MAX_WORKBOOK_CELLS:
+        cells[0] += len(record)
+        if cells[0] > limits.MAX_WORKBOOK_CELLS:
             raise InputError(f"has more than the limit of {limits.MAX_WORKBOOK_CELLS:,} cells")
         yield record
 

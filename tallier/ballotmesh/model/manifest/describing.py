@@ -48,6 +48,8 @@ def describe_contest(contest: Contest) -> list[str]:
 
 
 def describe_selection(selection: Selection) -> str:
+    if selection.role is Role.WRITE_IN and "write" not in selection.name.lower():
+        return f"{selection.label} (write-ins: pooled, and never a winner)"
     return selection.label + _ROLE_NOTES.get(selection.role, "")
 
 
@@ -63,7 +65,7 @@ def describe_rule(contest: Contest) -> str:
         if threshold:
             return f"To be carried, “{yes}” needs at least {threshold.text} of “{yes}” plus “{no}”."
         return f"To be carried, “{yes}” needs more votes than “{no}”."
-    base = "the valid votes" if contest.limit == 1 else "the contest's ballots, blank ones included"
+    base = "the valid votes" if contest.limit == 1 else "the ballots with a valid vote"
     if threshold:
         return f"A winner needs at least {threshold.text} of {base}."
     return f"A winner needs more than half of {base}." if contest.method is Method.MAJORITY else ""
@@ -79,6 +81,11 @@ def warnings(manifest: Manifest, now: datetime) -> list[str]:
             found.append(
                 f"{contest.name} needs a super-majority and states no threshold, so no winner "
                 "will be declared."
+            )
+        if contest.needs_share and contest.limit > 1:
+            found.append(
+                f"{contest.name}: with several marks, totals do not show exactly how many ballots "
+                "were valid. A seat that depends on it will be declared unresolved."
             )
         if not (threshold := contest.threshold):
             continue

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from ballotmesh.model.manifest.dates import END_OF_DAY, NO_END, NO_START, read_date, write_date
-from ballotmesh.model.manifest.model import HALF, Manifest
+from ballotmesh.model.manifest.model import HALF, Manifest, Role
 from ballotmesh.model.manifest.normalising import normalise
-from ballotmesh.model.manifest.schema import THRESHOLD_KEY
+from ballotmesh.model.manifest.schema import ROLE_KEY, THRESHOLD_KEY
+from ballotmesh.model.manifest.selection_roles import Choice, role_doubts
 from ballotmesh.model.manifest.thresholds import read_threshold
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.schema import check_id
-from ballotmesh.support.spelling import fold, quote, tidy
+from ballotmesh.support.spelling import fold, quote, suggestion, tidy
 
 STYLE_ID = "everyone"
 _ID_CHARACTERS = 48
@@ -39,6 +40,8 @@ class DraftContest:
     threshold: str = ""
     # The motion or question in full.
     text: str = ""
+    # By a candidate's name, where its wording does not tell.
+    roles: dict[str, Role] = field(default_factory=dict)
 
     def problems(self) -> list[InputError]:
         """Those that it has by itself, whatever else is on the ballot."""
@@ -161,6 +164,7 @@ def _motion_problems(contest: DraftContest, place: str) -> list[InputError]:
         "seats": contest.seats != 1,
         "marks": contest.marks not in (None, 1),
         "write_in": contest.write_in,
+        "roles": bool(contest.roles),
     }
     cause = "a motion takes one mark, for For, Against or Abstain; leave this out"
     return [InputError(cause, place=f"{place}, {key}") for key in is_given if is_given[key]]
@@ -181,7 +185,28 @@ def _candidate_problems(contest: DraftContest, place: str) -> list[InputError]:
         if number_given is not None and not 1 <= number_given <= len(choices):
             cause = f"must be from 1 to {len(choices)}, the number of candidates"
             found.append(InputError(cause, place=f"{place}, {key}"))
-    return found
+    return found or _role_problems(contest, place)
+
+
+def _role_problems(contest: DraftContest, place: str) -> list[InputError]:
+    names, where = set(map(fold, contest.candidates)), f"{place}, roles"
+    for name in contest.roles:
+        if fold(name) not in names:
+            hint = suggestion(name, contest.candidates)
+            return [InputError(f"{quote(name)} is not a candidate{hint}", place=where)]
+        names.remove(fold(name))
+    example = 'roles = { "ITS NAME" = "abstain" } or "candidate" in the election file'
+    needs_share = bool(contest.threshold.strip())
+    doubts = role_doubts(_with_roles(contest), contest.seats, _marks(contest), needs_share, example)
+    return [InputError(cause, place=f"{place}, candidate {at + 1}") for at, cause in doubts]
+
+
+def _with_roles(contest: DraftContest) -> list[Choice]:
+    stated = {fold(name): role for name, role in contest.roles.items()}
+    return [
+        Choice(name, contest.write_in and index >= len(contest.candidates), stated.get(fold(name)))
+        for index, name in enumerate(_choices(contest))
+    ]
 
 
 def _repeats(texts: Sequence[str]) -> list[tuple[int, int]]:
@@ -198,15 +223,15 @@ def _contest_entry(
     contest: DraftContest, contest_id: str, order: int, candidates: list[dict[str, Any]]
 ) -> dict[str, Any]:
     """The contest as ElectionGuard describes it. Its candidates are added to `candidates`."""
-    names = _choices(contest)
+    made_ids = _ids(_choices(contest), "choice")
     selections = []
-    for index, (name, made_id) in enumerate(zip(names, _ids(names, "choice"), strict=True)):
+    for index, (name, is_write_in, role, _) in enumerate(_with_roles(contest)):
         # The library cannot decrypt a tally in which two contests share a selection id.
-        selection_id = f"{order + 1}-{made_id}"
+        selection_id = f"{order + 1}-{made_ids[index]}"
         selections.append(
             {"object_id": selection_id, "sequence_order": index, "candidate_id": selection_id}
+            | ({ROLE_KEY: role.value} if role else {})
         )
-        is_write_in = contest.write_in and index >= len(contest.candidates)
         candidates.append(
             {"object_id": selection_id, "name": _text(name), "is_write_in": is_write_in}
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ballotmesh.model.manifest.draft import Draft, DraftContest
+from ballotmesh.model.manifest.model import Role
 from ballotmesh.model.manifest.thresholds import THRESHOLD_ADVICE
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
@@ -35,6 +36,7 @@ _CONTEST = {
     "marks": int,
     "write_in": bool,
     "candidates": list[Text],
+    "roles": dict[str, Role],
 }
 _SYNONYMS = {"contest": "contests", "start_date": "start", "end_date": "end"}
 _SYNTAX_ERROR = re.compile(r"(?P<cause>.*) \(at (?P<place>[^()]*)\)", re.DOTALL)
@@ -76,12 +78,13 @@ def _as_toml(draft: Draft) -> str:
     head |= {key: text for key, text in (("start", draft.start), ("end", draft.end)) if text}
     parts = [tomli_w.dumps(head)]
     for contest in draft.contests:
-        members = {key: getattr(contest, key) for key in _CONTEST}
+        members = {key: getattr(contest, key) for key in _CONTEST if key != "roles"}
         unused = ("seats", "candidates") if contest.motion else ()
         for key in ("id", "text", "motion", "threshold", "marks", "write_in", *unused):
             if members[key] == getattr(DraftContest(), key):
                 del members[key]
-        parts.append("[[contests]]\n" + tomli_w.dumps(members))
+        roles = ("roles." + tomli_w.dumps({name: role}) for name, role in contest.roles.items())
+        parts.append("[[contests]]\n" + tomli_w.dumps(members) + "".join(roles))
     return "\n".join(parts)
 
 

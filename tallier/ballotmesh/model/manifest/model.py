@@ -83,6 +83,10 @@ class Contest:
         return bool(self.with_role(Role.FOR))
 
     @property
+    def needs_share(self) -> bool:
+        return self.threshold is not None or self.method is not Method.PLURALITY
+
+    @property
     def lacks_threshold(self) -> bool:
         return self.method is Method.SUPER_MAJORITY and self.threshold is None
 

@@ -10,9 +10,16 @@ from typing import Any
 import msgspec
 
 from ballotmesh.model.manifest.dates import END_OF_DAY, read_date, write_date
-from ballotmesh.model.manifest.model import HALF, Manifest
+from ballotmesh.model.manifest.model import HALF, Contest, Manifest
 from ballotmesh.model.manifest.parsing import parse_manifest
-from ballotmesh.model.manifest.schema import SEATS_KEY, THRESHOLD_KEY, ContestEntry, Document
+from ballotmesh.model.manifest.schema import (
+    ROLE_KEY,
+    SEATS_KEY,
+    THRESHOLD_KEY,
+    ContestEntry,
+    Document,
+)
+from ballotmesh.model.manifest.selection_roles import Choice, role_doubts
 from ballotmesh.model.manifest.structure import (
     check_structure,
     require_distinct,
@@ -42,7 +49,22 @@ def normalise(value: Any, source: Path | str) -> Manifest:
             _normalise_threshold(contest, f"contests[{index}]")
     document.spec_version = "1.0"
     document.contests.sort(key=attrgetter("sequence_order"))
-    return parse_manifest(_file_bytes(document), source)
+    manifest = parse_manifest(_file_bytes(document), source)
+    for entry, parsed in zip(document.contests, manifest.contests, strict=True):
+        _check_roles(entry, parsed, source)
+    return manifest
+
+
+def _check_roles(entry: ContestEntry, contest: Contest, source: Path | str) -> None:
+    choices = [
+        Choice(selection.name, selection.is_write_in, each.role, each.candidate_id)
+        for each, selection in zip(entry.ballot_selections, contest.selections, strict=True)
+    ]
+    example = f'"{ROLE_KEY}": "abstain" or "candidate" in its selection'
+    for _, cause in role_doubts(
+        choices, contest.seats, contest.limit, contest.needs_share, example
+    ):
+        raise InputError(cause, source, f"contest {quote(contest.id)}")
 
 
 def _file_bytes(document: Document) -> bytes:

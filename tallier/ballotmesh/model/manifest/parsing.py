@@ -17,7 +17,7 @@ from ballotmesh.model.manifest.schema import (
     SelectionEntry,
     StyleEntry,
 )
-from ballotmesh.model.manifest.selection_roles import roles_of
+from ballotmesh.model.manifest.selection_roles import Choice, roles_of
 from ballotmesh.model.manifest.structure import check_structure, threshold_of
 from ballotmesh.support import limits
 from ballotmesh.support.errors import reading
@@ -87,7 +87,7 @@ def _contest(
         for each in entry.ballot_selections
     ]
     choices = [
-        (each.candidate_id, selection.name, selection.is_write_in)
+        Choice(selection.name, selection.is_write_in, each.role, each.candidate_id)
         for each, selection in zip(entry.ballot_selections, selections, strict=True)
     ]
     hashes = [selection.description_hash.to_bytes(32) for selection in selections]

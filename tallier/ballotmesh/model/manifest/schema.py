@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from ballotmesh.model.manifest.model import Role
 from ballotmesh.support.electionguard_hash import hash_of
 from ballotmesh.support.schema import Text
 
@@ -18,6 +19,8 @@ from ballotmesh.support.schema import Text
 SEATS_KEY = "ballotmesh_seats"
 # ElectionGuard names a super-majority, and has no member for its size.
 THRESHOLD_KEY = "ballotmesh_threshold"
+# Nor has it one for what a mark for a selection means.
+ROLE_KEY = "ballotmesh_role"
 
 ElectionType = StrEnum(
     "ElectionType",
@@ -129,10 +132,11 @@ class Candidate(Struct, gc=False):
         self.name = self.name or InternationalText()
 
 
-class SelectionEntry(Struct, gc=False):
+class SelectionEntry(Struct, gc=False, omit_defaults=True):
     object_id: Text
     sequence_order: int
     candidate_id: Text
+    role: Role | None = field(default=None, name=ROLE_KEY)
 
     def hash(self) -> bytes:
         return hash_of(self.object_id, self.sequence_order, self.candidate_id)

@@ -58,11 +58,10 @@ REFUSED = [
     ),
     (
         CLEAN.replace("council", "counsel"),
-        "row 1: columns that are not a contest, a candidate, ballot_id or style: 'counsel' (did you"
-        " mean 'council'?)",
+        "row 1, column D: the column 'counsel' may hold votes (did you mean 'council'?)",
     ),
     ("Title\nMayr\nzoe\n", "row 2, column A: found no header row: 'Mayr' is not a heading; did"),
-    ("mayor,count\nzoe,12\n", "row 1: columns that are not a contest"),
+    ("mayor,count\nzoe,12\n", "row 1, column B: the column 'count' may hold votes"),
     ("mayor,MAYOR\n", "row 1, column B: 'MAYOR' repeats the heading in row 1, column A"),
     ("ballot_id,style\n", "row 1: no column is headed by a contest"),
     (CLEAN.replace("b3", "b1"), "row 4, column A: the id 'b1' is already used by row 2, column A"),

@@ -95,7 +95,7 @@ def test_a_candidate_without_a_column_is_reported(names):
 
 
 def test_extra_columns_are_named_at_once_and_can_be_ignored(names, refused):
-    sheet = "BallotBatcher,Captain,Room,Score\nJo,Ann Lee,4,0\n"
+    sheet = "BallotBatcher,Captain,Room,Score\nJo,Ann Lee,4a,0\n"
     assert "'BallotBatcher'; 'Room'; 'Score'. Mend" in refused(sheet)
     assert "--ignore-extra-columns" in refused(sheet)
     assert names(sheet, ignore_extra_columns=True) == [["Ann Lee"]]
@@ -106,7 +106,7 @@ def test_extra_columns_are_named_at_once_and_can_be_ignored(names, refused):
     [
         "Captain,Comittee\nAnn Lee,\n",
         "Skipper,Committee\nAnn Lee,Cy Roy\n",
-        "Committee,Second choice\nCy Roy,Di Wu\n",
+        "Committee,Captain,Second choice\nCy Roy,Ann Lee,Di Wu\n",
         "Ballot,Ann Lee,B. Diaz-Ortega\n1,,x\n",
         "Captain,Number of ballots\nAnn Lee,12\n",
     ],

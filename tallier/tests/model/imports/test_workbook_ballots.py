@@ -22,7 +22,7 @@ def test_the_table_is_found_under_a_title_and_behind_other_sheets(read):
         book["Old"].sheet_state = "hidden"
 
     titled = [["Box 1"], [], *([None, *row] for row in ROWS)]
-    assert read(workbook(hide_old, About=[["Read me"]], Old=ROWS[:2], Votes=titled)) == BALLOTS
+    assert read(workbook(hide_old, About=[["Read me"]], Old=[["Form 7"]], Votes=titled)) == BALLOTS
 
 
 def test_a_number_keeps_the_leading_zeros_that_the_sheet_shows(read):
@@ -45,7 +45,7 @@ def test_a_formula_gives_its_saved_result(read, result, marks):
 
 REFUSED = {
     "row 3, column C: its formula has no saved result": WITH_FORMULA,
-    "the sheets 'A' and 'B' both hold such a table": workbook(A=ROWS, B=ROWS),
+    "only the sheet 'A' would be read": workbook(A=ROWS, B=ROWS),
     "row 4, column C: 'Sian' is not a choice": workbook(Votes=[*ROWS, [3, "coast", "Sian"]]),
     "row 4, column C: '#REF!' is not a choice": workbook(Votes=[*ROWS, [3, "coast", "#REF!"]]),
     "is empty": workbook(Votes=[]),
