@@ -2,7 +2,8 @@
 
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.booth import Admission, Booth, ClerkLock
-from ballotmesh.roles.officer.polling.closing import BOX_NAME, close_box
+from ballotmesh.roles.officer.file_names import BOX_NAME
+from ballotmesh.roles.officer.polling.closing import close_box
 
 CLERK_CODE = "731904"
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from ballotmesh.apps.cli import main
-from ballotmesh.apps.rehearsal import HostMesh, people
+from ballotmesh.apps.rehearsal import HostMesh, holders
 from ballotmesh.boards import Board, Mesh
 from ballotmesh.model.manifest import Draft, DraftContest, PlainBallot
 from ballotmesh.protocol import Terms
@@ -58,14 +58,14 @@ class Trial(ExitStack):
         guardians, quorum, mesh, terms = self._shape
         with ExitStack() as stack:
             self.boards = stack.enter_context(HostMesh(self.folder / "boards", guardians, **mesh))
-            self.terms = Terms(people.enrol_boards(self.boards), quorum, **terms)
+            self.terms = Terms(holders.enrol_boards(self.boards), quorum, **terms)
             election = Election.create(self.folder / "election", self.manifest)
             self.election = stack.enter_context(election)
             self.push(stack.pop_all())
         return self
 
     def mesh(self):
-        return Mesh(self.boards.port(people.ROOT))
+        return Mesh(self.boards.port(holders.ROOT))
 
     def board(self, number):
         return Board(self.boards.port(number))
@@ -79,7 +79,7 @@ class Trial(ExitStack):
 
     def approve_charter(self, numbers=None):
         propose(self.election, self.terms)
-        people.approve_charter(self.boards, self.election, numbers or self.switched_on())
+        holders.approve_charter(self.boards, self.election, numbers or self.switched_on())
 
     def ceremony(self, watch=PATIENT):
         with self.mesh() as mesh:
@@ -97,7 +97,7 @@ class Trial(ExitStack):
 
     def close_and_approve(self, numbers=None):
         request = close_box(self.election)
-        people.approve_count(self.boards, self.election, numbers or self.switched_on())
+        holders.approve_count(self.boards, self.election, numbers or self.switched_on())
         return request
 
     def count(self, watch=PATIENT, **options):

@@ -12,7 +12,7 @@ from pathlib import Path
 from tools.bench.serve.electorate import Voter, open_election
 from tools.bench.serve.load import Outcome, cast_all, require_honoured
 
-from ballotmesh.roles.officer.polling.closing import BOX_NAME
+from ballotmesh.roles.officer.file_names import BOX_NAME
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.standard.reference import electionguard as eg
 

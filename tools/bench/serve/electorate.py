@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers.phones import Phone, read_mailing
 
-from ballotmesh.apps.rehearsal import HostMesh, people
+from ballotmesh.apps.rehearsal import HostMesh, holders
 from ballotmesh.boards import Mesh
 from ballotmesh.model.manifest.draft import STYLE_ID, Draft, DraftContest
 from ballotmesh.protocol import Terms
@@ -49,9 +49,9 @@ def open_election(folder: Path, members: int) -> list[Voter]:
 
 def _make_key(folder: Path, election: Election, registrar_key: bytes) -> None:
     with HostMesh(folder, 1) as boards:
-        propose(election, Terms(people.enrol_boards(boards), 1, registrar_key=registrar_key))
-        people.approve_charter(boards, election, [1])
-        with Mesh(boards.port(people.ROOT)) as mesh:
+        propose(election, Terms(holders.enrol_boards(boards), 1, registrar_key=registrar_key))
+        holders.approve_charter(boards, election, [1])
+        with Mesh(boards.port(holders.ROOT)) as mesh:
             run_ceremony(election, mesh, Watch())
 
 

@@ -21,7 +21,8 @@ from ballotmesh.apps.server.api import CLAIM_HEADER
 from ballotmesh.protocol.roll.claims import Receipt
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.polling.closing import BOX_NAME, close_box
+from ballotmesh.roles.officer.file_names import BOX_NAME
+from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.remote import Submission
 from ballotmesh.suites import BallotState
 

@@ -5,7 +5,7 @@ from unittest import mock
 
 from helpers.elections import PATIENT, command, counts
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.protocol.judge import Judge
 from ballotmesh.protocol.wire import pb, seal
 from ballotmesh.protocol.wire.entries import position_of, want
@@ -219,7 +219,7 @@ def assert_restart_finishes(trial, honest, *options):
     guardians = command("restart", trial.election.folder, *options, "--json").json["guardians"]
     assert [g["name"] for g in guardians] == [trial.terms.roster[n - 1].name for n in honest]
     old_seeds = [stored(trial, number).election.seed for number in honest]
-    people.approve_charter(trial.boards, trial.election, honest)
+    holders.approve_charter(trial.boards, trial.election, honest)
     trial.ceremony()
     assert not set(old_seeds) & {stored(trial, number).election.seed for number in honest}
     open_and_vote(trial)

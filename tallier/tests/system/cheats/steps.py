@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from helpers.elections import command
 
-from ballotmesh.apps.rehearsal import HostMesh, people
+from ballotmesh.apps.rehearsal import HostMesh, holders
 from ballotmesh.roles.officer.election import Election
 
 BALLOT = 'title = "Village Hall"\n[[contests]]\nname = "Roof"\ncandidates = ["Yes", "No"]\n'
@@ -30,8 +30,8 @@ class Script:
         for name, rows in FILES.items():
             (inputs / name).write_text("\n".join(["Roof", *rows, ""]))
         first, moved = self.folders
-        backup, root = disk / "backup", ("--port", boards.port(people.ROOT))
-        names = [word for m in people.enrol_boards(boards) for word in ("--guardian", m.name)]
+        backup, root = disk / "backup", ("--port", boards.port(holders.ROOT))
+        names = [word for m in holders.enrol_boards(boards) for word in ("--guardian", m.name)]
 
         def holders(path):
             ports = map(boards.port, (1, 2, 3))

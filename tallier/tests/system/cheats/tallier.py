@@ -5,7 +5,7 @@ from ballotmesh.protocol.wire import pb, seal
 from ballotmesh.protocol.wire.digests import charter_digest
 from ballotmesh.roles.officer.backup import back_up, restore
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.polling.closing import BOX_NAME
+from ballotmesh.roles.officer.file_names import BOX_NAME
 from ballotmesh.suites import Target
 
 

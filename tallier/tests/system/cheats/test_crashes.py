@@ -18,7 +18,7 @@ from system.cheats.scenes import Caller, stages
 from system.cheats.steps import script
 from system.cheats.tallier import fork
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.protocol.wire import pb
 from ballotmesh.roles.officer.backup import back_up, restore
 from ballotmesh.roles.officer.count.approvals import OtherRequestError
@@ -162,7 +162,7 @@ def test_a_stale_restore_cannot_lock_the_boards_on_different_requests(voted, sta
     with Caller(voted) as caller:
         caller.answer(1, pb.Message(lock=caller.lock_for(request, (1, 2))))
     close_box(stale)
-    people.approve_count(voted.boards, stale, [2, 3])
+    holders.approve_count(voted.boards, stale, [2, 3])
 
     with voted.mesh() as mesh, pytest.raises(OtherRequestError, match="an old backup"):
         run_count(stale, mesh, PATIENT)

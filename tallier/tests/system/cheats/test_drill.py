@@ -14,7 +14,7 @@ from system.cheats.scenes import (
     stored,
 )
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.protocol.wire import pb
 from ballotmesh.roles.officer.key.drill import drill_proof_holds, run_drill
 
@@ -25,7 +25,7 @@ def drill(trial, watch=PATIENT):
 
 
 def drill_command(trial, status):
-    port = trial.boards.port(people.ROOT)
+    port = trial.boards.port(holders.ROOT)
     return command("drill", trial.election.folder, "--port", port, "--json", status=status).json
 
 

@@ -19,7 +19,7 @@ from system.cheats.scenes import (
 )
 from system.cheats.tap import untouched
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.boards.link import TALLIER, USB_BOARD
 from ballotmesh.protocol import Policy
 from ballotmesh.protocol.wire import Signer, pb, seal
@@ -34,7 +34,7 @@ STRANGER = Signer(bytes(32))
 
 @pytest.fixture
 def trial(start):
-    return start(tapped=[people.ROOT])
+    return start(tapped=[holders.ROOT])
 
 
 def under_old_signature(signed, message):
@@ -60,7 +60,7 @@ def alter_first(count, kind, alter):
 
 def tell_the_tallier_too(trial, envelopes):
     """Ahead of each status, so that no ceremony can end before the tallier has had them."""
-    root = trial.taps[people.ROOT]
+    root = trial.taps[holders.ROOT]
 
     def rule(passing):
         if passing.signed.kind == "status" and passing.destination == TALLIER:
@@ -90,19 +90,19 @@ def test_altered_backups_frame_nobody(trial):
     def spoil(backup):
         backup.sealed = flipped(backup.sealed)
 
-    trial.taps[people.ROOT].rule, altered = alter_first(2, "backup", spoil)
+    trial.taps[holders.ROOT].rule, altered = alter_first(2, "backup", spoil)
     trial.approve_charter()
     assert_finishes_with_nobody_blamed(trial)
     assert set(altered) == set(ALL)
 
 
 def test_altered_shares_frame_nobody(start):
-    trial = start(tapped=[people.ROOT], voted=True)
+    trial = start(tapped=[holders.ROOT], voted=True)
 
     def spoil(shares):
         shares.shares[0].share = SUITE.generator_power(5)
 
-    trial.taps[people.ROOT].rule, altered = alter_first(1, "shares", spoil)
+    trial.taps[holders.ROOT].rule, altered = alter_first(1, "shares", spoil)
     results = assert_counts_right(trial, ALL, watch=NO_ACCUSATIONS)
     assert (results.wrong, results.missing, set(altered)) == ((), (), set(ALL))
 
@@ -121,12 +121,12 @@ def test_a_forged_complaint_ends_nothing(trial):
 
 
 def test_a_forged_approval_does_not_count(start):
-    trial = start(tapped=[people.ROOT], voted=True)
+    trial = start(tapped=[holders.ROOT], voted=True)
     request = trial.close_and_approve([1])
     approval = pb.Approval(request_digest=request.digest, signature=STRANGER.sign(request.digest))
     message = pb.Message(charter=request.charter.digest, sender=2, approval=approval)
     tell_the_tallier_too(trial, [seal(message)])
-    root = trial.taps[people.ROOT]
+    root = trial.taps[holders.ROOT]
 
     def has_asked_often(views):
         assert not root.messages("lock")
@@ -153,13 +153,13 @@ def test_forged_orders_in_the_tallier_s_name(voted):
 
 
 def test_a_wipe_that_claims_to_come_from_the_board_s_own_usb_port(start):
-    trial = start(tapped=[people.ROOT], voted=True)
+    trial = start(tapped=[holders.ROOT], voted=True)
     wipe = pb.Wipe(everything=True, address=address(trial, 1))
     envelope = seal(pb.Message(charter=trial.election.charter.digest, wipe=wipe))
     with Caller(trial) as caller:
 
         def was_turned_away():
-            trial.taps[people.ROOT].forge(USB_BOARD - 1, address(trial, 1), envelope)
+            trial.taps[holders.ROOT].forge(USB_BOARD - 1, address(trial, 1), envelope)
             assert stages(trial, [1]) == [pb.STAGE_LIVE]
             counters = trial.status(1).health.counters
             return any(counter.name == "forbidden" for counter in counters)
@@ -178,14 +178,14 @@ def test_entries_that_are_withheld_come_from_another_board(trial):
         is_spared = passing.destination in (address(trial, 3), TALLIER)
         return None if is_direct and is_public and not is_spared else passing.signed.envelope
 
-    trial.taps[people.ROOT].rule = cut_off
+    trial.taps[holders.ROOT].rule = cut_off
     trial.approve_charter()
     trial.ceremony(Watch(PATIENT.patience_s / 4, PATIENT.absent_after_s))
     assert stages(trial) == [pb.STAGE_LIVE] * 3
 
 
 def test_a_root_that_withholds_the_last_round_only_delays_it(trial):
-    root = trial.taps[people.ROOT]
+    root = trial.taps[holders.ROOT]
     root.rule = lambda passing: None if passing.signed.kind == "confirm" else untouched(passing)
     trial.approve_charter()
     with pytest.raises(StalledError):
@@ -196,8 +196,8 @@ def test_a_root_that_withholds_the_last_round_only_delays_it(trial):
 
 
 def test_replays_from_this_election(start):
-    trial = start(tapped=[people.ROOT], voted=True)
-    root = trial.taps[people.ROOT]
+    trial = start(tapped=[holders.ROOT], voted=True)
+    root = trial.taps[holders.ROOT]
 
     def echo_all_so_far(passing):
         if passing.signed.kind == "shares":

@@ -7,7 +7,7 @@ from helpers.elections import PATIENT, counts
 from system.cheats.scenes import Caller, PatientUntil, reboot, stages
 from system.cheats.tallier import fork
 
-from ballotmesh.apps.rehearsal import people
+from ballotmesh.apps.rehearsal import holders
 from ballotmesh.protocol.wire import pb
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.session import StalledError
@@ -33,7 +33,7 @@ def test_a_board_does_not_lock_on_a_request_that_its_holder_withdrew(voted, othe
     request = voted.close_and_approve()
     with Caller(voted) as caller:
         locks = [caller.lock_for(request, approvers) for approvers in ((1, 2), (2, 3))]
-    people.approve_count(voted.boards, other, [1])
+    holders.approve_count(voted.boards, other, [1])
     reboot(voted, 1)
     with Caller(voted) as caller:
         for lock in locks:
@@ -49,7 +49,7 @@ def test_a_board_does_not_lock_on_a_request_that_its_holder_withdrew(voted, othe
 
 def test_a_withdrawn_approval_is_no_part_of_a_quorum_or_of_the_record(voted, other):
     gather_one_approval(voted, 1)
-    people.approve_count(voted.boards, other, [1])
+    holders.approve_count(voted.boards, other, [1])
     voted.close_and_approve([2])
     watch = PatientUntil(
         lambda views: len(voted.election.store.count.approvals()) == 2 and views[0].trouble

@@ -11,7 +11,8 @@ from ballotmesh.protocol.roll.entries import Amendment, Change
 from ballotmesh.record import roll_audit
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles import holder
-from ballotmesh.roles.officer.polling.closing import BOX_NAME, close_box
+from ballotmesh.roles.officer.file_names import BOX_NAME
+from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites import BallotState
 
 CAST, CHALLENGED, WITHHELD = BallotState

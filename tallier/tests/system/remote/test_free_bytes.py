@@ -6,7 +6,8 @@ from dataclasses import replace
 from helpers.known_records import files_in, motion_election, motion_votes
 
 from ballotmesh.record.verifier import verify_record
-from ballotmesh.roles.officer.polling.closing import BOX_NAME, close_box
+from ballotmesh.roles.officer.file_names import BOX_NAME
+from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites import BallotState
 
 MESSAGE = b"Vote for Zoe. "

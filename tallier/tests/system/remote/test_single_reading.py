@@ -17,8 +17,9 @@ from ballotmesh.record.single_reading import SingleReading
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles import holder
 from ballotmesh.roles.officer.count.decrypting import write_record
+from ballotmesh.roles.officer.file_names import BOX_NAME
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.roles.officer.polling.closing import BOX_NAME, close_box
+from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.registrar import Registrar
 from ballotmesh.store.ledger import temporary_ledger
 from ballotmesh.suites.base.record_source import open_record

@@ -11,7 +11,8 @@ from ballotmesh.roles.officer.count.approvals import ApprovalCollector
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.count.shares import ShareCollector
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.polling.closing import BOX_NAME, request_of, write_box
+from ballotmesh.roles.officer.file_names import BOX_NAME
+from ballotmesh.roles.officer.polling.closing import request_of, write_box
 from ballotmesh.roles.officer.session import Session, Watch
 from ballotmesh.roles.officer.states import PollEvent
 from ballotmesh.suites import Decryption, Target, combine_shares

@@ -10,8 +10,7 @@ from ballotmesh.record.roll_audit import roll_files
 from ballotmesh.record.withdrawals import Withdrawals, withdrawals_file
 from ballotmesh.record.writer import RecordWriter
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.file_names import BOX_NAME as BOX_NAME
-from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME as BOX_ZIP_NAME
+from ballotmesh.roles.officer.file_names import BOX_NAME, BOX_ZIP_NAME
 from ballotmesh.roles.officer.intake.batch_key import destroy_keys
 from ballotmesh.roles.officer.states import PollEvent
 from ballotmesh.suites import BallotState, BoxFacts
