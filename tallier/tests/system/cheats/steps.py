@@ -33,7 +33,7 @@ class Script:
         backup, root = disk / "backup", ("--port", boards.port(holders.ROOT))
         names = [word for m in holders.enrol_boards(boards) for word in ("--guardian", m.name)]
 
-        def holders(path):
+        def approvers(path):
             ports = map(boards.port, (1, 2, 3))
             return [Step(("guardian", path, "--port", p, "--confirm", "approve")) for p in ports]
 
@@ -43,7 +43,7 @@ class Script:
         self.steps = [
             Step(("init", first, inputs / "election.toml")),
             Step(("charter", first, *root, *names)),
-            *holders(first / "charter.json"),
+            *approvers(first / "charter.json"),
             Step(("ceremony", first, *root)),
             Step(("open", first)),
             cast(first, "first.csv"),
@@ -51,7 +51,7 @@ class Script:
             Step(("restore", backup, moved), lambda: Election.exists(moved)),
             cast(moved, "second.csv"),
             Step(("close", moved, "--confirm", "close")),
-            *holders(moved / "ballot-box.zip"),
+            *approvers(moved / "ballot-box.zip"),
             Step(("count", moved, *root)),
             Step(("publish", moved)),
         ]
