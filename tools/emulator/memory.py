@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tools.emulator.images import built
 
-from ballotmesh.apps.rehearsal import HostMesh, people
+from ballotmesh.apps.rehearsal import HostMesh, holders
 from ballotmesh.boards import Board, Mesh
 from ballotmesh.model.imports import demo_manifest, plain_totals, random_ballots
 from ballotmesh.protocol import Terms
@@ -23,7 +23,7 @@ from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
-from ballotmesh.roles.officer.session import Watch
+from ballotmesh.roles.officer.session import WaitOptions
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.progress import unwatched
 
@@ -31,7 +31,7 @@ from ballotmesh.support.progress import unwatched
 EMULATED = 1
 VOTERS = 5
 LOSS = 0.05
-_PATIENT = Watch(patience_s=600, absent_after_s=300)
+_PATIENT = WaitOptions(patience_s=600, absent_after_s=300)
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ def hold_election(
         Election.create(folder / "election", manifest) as election,
         HostMesh(folder / "boards", guardians, loss=LOSS, programs=programs) as boards,
     ):
-        propose(election, Terms(people.enrol_boards(boards), quorum, suite=suite))
-        with Mesh(boards.port(people.ROOT)) as mesh:
-            people.approve_charter(boards, election, election.charter.guardians)
+        propose(election, Terms(holders.enrol_boards(boards), quorum, suite=suite))
+        with Mesh(boards.port(holders.ROOT)) as mesh:
+            holders.approve_charter(boards, election, election.charter.guardians)
             run_ceremony(election, mesh, _PATIENT)
 
         BallotBox(election).open()
@@ -74,8 +74,8 @@ def hold_election(
         close_box(election, unwatched)
         for number in missing:
             boards.switch_off(number)
-        people.approve_count(boards, election, present)
-        with Mesh(boards.port(people.ROOT)) as mesh:
+        holders.approve_count(boards, election, present)
+        with Mesh(boards.port(holders.ROOT)) as mesh:
             run_count(election, mesh, _PATIENT, without=missing)
 
         report = verify_record(write_record(election, unwatched))

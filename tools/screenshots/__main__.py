@@ -12,7 +12,7 @@ from helpers.console_officer import SMALLEST, Officer, seated_at
 
 from ballotmesh.apps.console import Backend
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
-from ballotmesh.roles.officer.session import Watch
+from ballotmesh.roles.officer.session import WaitOptions
 
 LARGE = (132, 40)
 _SETTLE_S = 0.3
@@ -112,7 +112,7 @@ class Tour:
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:
     folder = Path("club")
-    with Backend(folder, None, Rehearsal(folder), Watch(absent_after_s=6)) as backend:
+    with Backend(folder, None, Rehearsal(folder), WaitOptions(absent_after_s=6)) as backend:
         async with seated_at(backend, size) as officer:
             tour = Tour(officer, out)
             for part in (tour.set_up, tour.ceremony, tour.vote, tour.count):

@@ -5,8 +5,9 @@ from itertools import count, islice
 
 from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.roll.claims import Claim
+from ballotmesh.protocol.roll.rules import RollFacts
 from ballotmesh.store.ledger import BallotSummary, Ledger
-from ballotmesh.store.roll import RollBook, RollFacts
+from ballotmesh.store.roll import RollBook
 from ballotmesh.suites import BallotScheme, BallotState
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.problems import CheckError, ballot_named, parsing

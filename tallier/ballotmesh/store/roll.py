@@ -10,8 +10,6 @@ from ballotmesh.protocol.roll.entries import Change, credential_line
 from ballotmesh.protocol.roll.rules import Credential, MemberBallot, Roll, RollFacts
 from ballotmesh.suites import BallotState
 
-__all__ = ["CREDENTIAL_TABLES", "ROLL_TABLES", "RollBook", "RollFacts"]
-
 # Released databases hold all of these, so a change needs a migration of each.
 CREDENTIAL_TABLES = (
     """CREATE TABLE roll_entries (

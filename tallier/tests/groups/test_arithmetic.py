@@ -9,8 +9,8 @@ from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
 from ballotmesh.groups.modp.powers import FixedBase, power_product
 from ballotmesh.suites.base.decryption import discrete_log
-from ballotmesh.suites.standard.hashing import hash_of
 from ballotmesh.suites.standard.reference import electionguard as eg
+from ballotmesh.support.electionguard_hash import hash_of
 
 
 def test_the_group_is_the_library_s():

@@ -18,13 +18,13 @@ from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
-from ballotmesh.roles.officer.session import Watch
+from ballotmesh.roles.officer.session import WaitOptions
 from ballotmesh.suites import BallotState
 
 # Long enough that a loaded machine never passes for a stall.
-PATIENT = Watch(patience_s=240, absent_after_s=120)
+PATIENT = WaitOptions(patience_s=240, absent_after_s=120)
 # For waits that can end only by giving up.
-HASTY = Watch(patience_s=3, absent_after_s=2)
+HASTY = WaitOptions(patience_s=3, absent_after_s=2)
 
 
 def referendum():

@@ -15,7 +15,7 @@ from ballotmesh.apps.server import Server, Settings
 from ballotmesh.roles.booth import open_store
 from ballotmesh.roles.booth.check_in import checking_in
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.exports import PUBLIC_NAME
+from ballotmesh.roles.officer.file_names import PUBLIC_NAME
 from ballotmesh.roles.officer.polling.remote import Hours, RefusedError, RemoteBox
 from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 from ballotmesh.roles.registrar import Registrar

@@ -13,7 +13,8 @@ from tools.bench.serve.electorate import Voter, open_election
 from tools.bench.serve.load import Outcome, cast_all, require_honoured
 
 from ballotmesh.roles.officer.file_names import BOX_NAME
-from ballotmesh.suites.base import record_names as names
+from ballotmesh.suites.base.record_names import MANIFEST
+from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.reference import electionguard as eg
 
 _CONNECTIONS = 50
@@ -23,7 +24,7 @@ _LIBRARY_BALLOTS = 100
 
 def library_checks_each_s(box: Path) -> float:
     """By CPU time, on the ballots that the server stored. Reading them is not counted."""
-    described = eg.serialize.from_file(eg.manifest.Manifest, box / names.MANIFEST)
+    described = eg.serialize.from_file(eg.manifest.Manifest, box / MANIFEST)
     manifest = eg.manifest.InternalManifest(described)
     context = eg.serialize.from_file(eg.election.CiphertextElectionContext, box / names.CONTEXT)
     paths = sorted((box / names.SUBMITTED_BALLOTS).iterdir())[:_LIBRARY_BALLOTS]

@@ -16,7 +16,7 @@ from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.remote import Submission
 from ballotmesh.roles.officer.polling.roll_import import take_roll_file
-from ballotmesh.roles.officer.session import Watch
+from ballotmesh.roles.officer.session import WaitOptions
 from ballotmesh.roles.registrar import Registrar
 from ballotmesh.roles.registrar.office import LETTERS_NAME
 
@@ -52,7 +52,7 @@ def _make_key(folder: Path, election: Election, registrar_key: bytes) -> None:
         propose(election, Terms(holders.enrol_boards(boards), 1, registrar_key=registrar_key))
         holders.approve_charter(boards, election, [1])
         with Mesh(boards.port(holders.ROOT)) as mesh:
-            run_ceremony(election, mesh, Watch())
+            run_ceremony(election, mesh, WaitOptions())
 
 
 def _voter(election: Election, number: int, code: str) -> Voter:

@@ -7,7 +7,7 @@ from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_results
 from ballotmesh.apps.cli.status import show_ballot, show_status
-from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
+from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
 
 
 def register(commands: Commands) -> None:
@@ -83,7 +83,7 @@ def count(arguments: argparse.Namespace, output: Output) -> int:
                 run_count(
                     election,
                     mesh,
-                    watch_for(arguments, output, "Counting"),
+                    wait_options(arguments, output, "Counting"),
                     without=arguments.without,
                     despite_other_request=arguments.despite_other_request,
                 )

@@ -16,7 +16,7 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.polling.roll_keeping import take_roll_file
+    from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 
     with Election(arguments.folder) as election:
         amendments = take_roll_file(election, arguments.file)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.status import show_status
-from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
+from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
 
 
 def register(commands: Commands) -> None:
@@ -32,7 +32,7 @@ def drill(arguments: argparse.Namespace, output: Output) -> int:
     with Election(arguments.folder) as election:
         election.require("hold a drill", *KEYED)
         with root_mesh(arguments.port) as mesh:
-            report = run_drill(election, mesh, watch_for(arguments, output, "Proving the keys"))
+            report = run_drill(election, mesh, wait_options(arguments, output, "Proving the keys"))
     for view in report.guardians:
         if not view.trouble:
             output.say(f"Guardian {view.number} ({view.name}) {view.activity}.")

@@ -14,7 +14,7 @@ from ballotmesh.apps.cli.arguments import (
 )
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.status import show_ballot, show_status
-from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, watch_for
+from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
 from ballotmesh.support import limits
 
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
         else:
             write_charter_file(election)
             with root_mesh(arguments.port) as mesh:
-                try_ceremony(election, mesh, watch_for(arguments, output, "Making the key"))
+                try_ceremony(election, mesh, wait_options(arguments, output, "Making the key"))
         output.say("The key is made, and every board has stored its part.")
         return show_status(election, output)
 

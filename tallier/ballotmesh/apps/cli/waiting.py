@@ -10,7 +10,7 @@ from ballotmesh.apps.cli.output import Output
 
 if TYPE_CHECKING:
     from ballotmesh.boards import Mesh
-    from ballotmesh.roles.officer.session import GuardianView, Watch
+    from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 
 _DAY_S = 86_400
 _ABSENT_AFTER_S = 15
@@ -37,9 +37,9 @@ def root_mesh(port: str | None) -> Iterator["Mesh"]:
         yield board.mesh
 
 
-def watch_for(arguments: argparse.Namespace, output: Output, task: str) -> "Watch":
+def wait_options(arguments: argparse.Namespace, output: Output, task: str) -> "WaitOptions":
     """Shows a bar, and says so whenever somebody has to act."""
-    from ballotmesh.roles.officer.session import Watch
+    from ballotmesh.roles.officer.session import WaitOptions
 
     troubles: dict[int, str] = {}
 
@@ -50,4 +50,4 @@ def watch_for(arguments: argparse.Namespace, output: Output, task: str) -> "Watc
             troubles[view.number] = view.trouble
         output.progress(task, sum(view.done for view in views), sum(view.total for view in views))
 
-    return Watch(arguments.patience, min(_ABSENT_AFTER_S, arguments.patience / 2), show)
+    return WaitOptions(arguments.patience, min(_ABSENT_AFTER_S, arguments.patience / 2), show)

@@ -7,9 +7,7 @@ from ballotmesh.apps.console.app import ConsoleApp
 from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 
-__all__ = ["Backend", "ConsoleApp", "Desk", "run_console"]
-
-Desk = Backend
+__all__ = ["Backend", "ConsoleApp", "run_console"]
 
 
 def run_console(folder: Path, port: str | None, rehearsal: Rehearsal | None) -> int:

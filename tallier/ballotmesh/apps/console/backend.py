@@ -16,8 +16,8 @@ from ballotmesh.apps.server import Server, Settings
 from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.root_keeper import RootKeeper
-from ballotmesh.roles.officer.session import GuardianView, Watch
+from ballotmesh.roles.officer.root_connection import RootConnection
+from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.roles.officer.snapshot import Snapshot, snapshot_of
 from ballotmesh.support.errors import BallotmeshError, InputError
 
@@ -26,19 +26,23 @@ _Outcome = TypeVar("_Outcome")
 
 # More than the console ever has jobs at once, so that none waits for a thread.
 _THREADS = 12
-_WATCH = Watch()
+_WATCH = WaitOptions()
 
 
 class Backend:
     """With a `rehearsal`, `port` is not used."""
 
     def __init__(
-        self, folder: Path, port: str | None, rehearsal: Rehearsal | None, watch: Watch = _WATCH
+        self,
+        folder: Path,
+        port: str | None,
+        rehearsal: Rehearsal | None,
+        watch: WaitOptions = _WATCH,
     ) -> None:
         self.folder = folder
         self.rehearsal = rehearsal
         self.watch = watch
-        self.root = RootKeeper(rehearsal.root_port if rehearsal else port)
+        self.root = RootConnection(rehearsal.root_port if rehearsal else port)
         # Every step stores its work as it goes, so any of them may stop once this is set.
         self.closing = threading.Event()
         # The voting page's, while it is served.
@@ -108,7 +112,7 @@ class Backend:
 
     async def run_on_mesh(
         self,
-        step: Callable[[Election, Mesh, Watch], _Outcome],
+        step: Callable[[Election, Mesh, WaitOptions], _Outcome],
         show: Callable[[Sequence[GuardianView]], None],
         cancel: threading.Event,
         patience_s: float = math.inf,

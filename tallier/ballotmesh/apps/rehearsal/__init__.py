@@ -1,6 +1,5 @@
 """Simulated boards, which are processes of this computer, for demonstrations and rehearsals."""
 
-from ballotmesh.apps.rehearsal import holders as people
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 
-__all__ = ["HostMesh", "people"]
+__all__ = ["HostMesh"]

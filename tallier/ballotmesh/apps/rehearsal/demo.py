@@ -24,15 +24,15 @@ from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
-from ballotmesh.roles.officer.session import GuardianView, Watch
+from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.suites import BallotState
 from ballotmesh.suites.registry import suite_named
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.progress import Progress
 
 BOARDS_NAME = "boards"
-_WAIT = Watch(patience_s=120, absent_after_s=30)
-_WAIT_WITHOUT_QUORUM = Watch(patience_s=3, absent_after_s=2)
+_WAIT = WaitOptions(patience_s=120, absent_after_s=30)
+_WAIT_WITHOUT_QUORUM = WaitOptions(patience_s=3, absent_after_s=2)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class _Run:
             self._vote()
         self._count()
 
-    def _watch(self, task: str, watch: Watch) -> Watch:
+    def _watch(self, task: str, watch: WaitOptions) -> WaitOptions:
         def show(views: Sequence[GuardianView]) -> None:
             working = [view for view in views if not view.trouble]
             self.progress(task, sum(v.done for v in working), sum(v.total for v in working))

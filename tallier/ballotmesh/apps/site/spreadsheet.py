@@ -2,11 +2,9 @@
 
 import csv
 import io
-import re
 
 from ballotmesh.roles.officer.count.results import Results
-from ballotmesh.support.spelling import fold
-from ballotmesh.support.text import printable
+from ballotmesh.support.spreadsheet import inert
 
 _HEADER = (
     "contest_id",
@@ -26,15 +24,6 @@ _HEADER = (
     "over_votes",
 )
 _CARRIED = {True: "yes", False: "no", None: ""}
-_FORMULA_STARTS = ("=", "+", "-", "@")
-# A spreadsheet that expects semicolons begins a new cell here, whatever the quotes say.
-_AFTER_SEMICOLON = re.compile(r'(?<=;)(?=[\s"]*[=+\-@])')
-
-
-def inert(text: str) -> str:
-    """With an apostrophe wherever a spreadsheet could see the start of a formula."""
-    text = _AFTER_SEMICOLON.sub("'", printable(text))
-    return f"'{text}" if fold(text).startswith(_FORMULA_STARTS) else text
 
 
 def results_csv(results: Results) -> bytes:

@@ -16,7 +16,6 @@ from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.suites import BallotError, BallotScheme, BallotState, Device, EncryptedBallot
 from ballotmesh.suites.registry import scheme_for
 from ballotmesh.support.errors import InputError
-from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
 
 
 @dataclass(frozen=True)
@@ -156,21 +155,15 @@ def open_store(
             raise InputError("a booth on the election's folder puts ballots straight into its box")
         with Election(source) as election:
             election.require("take ballots", Phase.VOTING)
-            _require_key(election.certificate, expect, source)
+            election.certificate.require_fingerprint(expect, source)
             yield FolderStore(election, booth_name)
         return
     manifest, certificate = read_public_file(source)
-    _require_key(certificate, expect, source)
+    certificate.require_fingerprint(expect, source)
     path = ballots or _usual_file(source.parent, certificate)
     scheme = scheme_for(manifest, certificate.context)
     with closing(FileStore(path, scheme, certificate, booth_name)) as store:
         yield store
-
-
-def _require_key(certificate: Certificate, expect: str | None, source: Path) -> None:
-    if expect is not None and not fingerprint_matches(expect, certificate.key_fingerprint):
-        key = fingerprint_text(certificate.key_fingerprint)
-        raise InputError(f"is another election, whose key is {key}", source)
 
 
 def _usual_file(folder: Path, certificate: Certificate) -> Path:

@@ -7,6 +7,7 @@ from ballotmesh.model.manifest import Manifest, parse_manifest
 from ballotmesh.protocol import Certificate, Charter
 from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.file_names import CHARTER_NAME, PUBLIC_NAME
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.registry import format_for
 from ballotmesh.support import limits
@@ -14,8 +15,6 @@ from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.files import read_bytes, write_durably
 
-CHARTER_NAME = "charter.json"
-PUBLIC_NAME = "public-election.json"
 _MAX_BYTES = 2 * limits.MAX_MANIFEST_BYTES
 
 

@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from ballotmesh.boards import Mesh, only_port
 from ballotmesh.boards.link import EVERYONE, USB_BOARD
 from ballotmesh.protocol.wire import pb
-from ballotmesh.roles.officer.session import LISTEN_S, CancelledError, GuardianView, Watch
+from ballotmesh.roles.officer.session import LISTEN_S, CancelledError, GuardianView, WaitOptions
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.text import printable
 
@@ -63,7 +63,7 @@ class RootConnection:
             return "" if own and own.status.role == pb.ROLE_ROOT else self._why_closed
         return "The root does not answer. Plug it in again, or plug in a spare: nothing is lost."
 
-    def run(self, step: Callable[[Mesh, Watch], _Outcome], watch: Watch) -> _Outcome:
+    def run(self, step: Callable[[Mesh, WaitOptions], _Outcome], watch: WaitOptions) -> _Outcome:
         """Waits for a root if there is none, and resumes the step if another takes its place."""
         if not self._lent.acquire(blocking=False):
             raise BallotmeshError("the boards are busy with another step. Let that one finish.")
@@ -73,7 +73,9 @@ class RootConnection:
         finally:
             self._lent.release()
 
-    def _run_on_any_root(self, step: Callable[[Mesh, Watch], _Outcome], watch: Watch) -> _Outcome:
+    def _run_on_any_root(
+        self, step: Callable[[Mesh, WaitOptions], _Outcome], watch: WaitOptions
+    ) -> _Outcome:
         def show(views: Sequence[GuardianView]) -> None:
             self._poll_boards()
             watch.show(views)

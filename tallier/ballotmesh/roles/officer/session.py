@@ -48,7 +48,7 @@ class CancelledError(BallotmeshError):
 
 
 @dataclass(frozen=True)
-class Watch:
+class WaitOptions:
     # A step that gets nowhere for this long raises StalledError.
     patience_s: float = 300.0
     # A board that is silent for this long is taken to be absent, until it speaks.
@@ -61,7 +61,7 @@ class Watch:
 class Session:
     """One step's wait on the guardians of a charter."""
 
-    def __init__(self, charter: Charter, mesh: Mesh, watch: Watch) -> None:
+    def __init__(self, charter: Charter, mesh: Mesh, watch: WaitOptions) -> None:
         self.charter = charter
         self.mesh = mesh
         self.watch = watch

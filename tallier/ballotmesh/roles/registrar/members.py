@@ -117,6 +117,8 @@ def open_members(
         notify(f"Members are told apart by their {_label_role(columns)}.")
         for line in columns.describe(eligibility.filtered_columns):
             notify(line)
+        for name in table.unread_sheets:
+            notify(f"The sheet {quote(name)} was not read.")
         for row in table.preamble:
             notify(f"Row {row.number}, above the header, was not taken: {_quoted(row)}")
         styles, rows = Styles(manifest), _member_rows(table, columns, eligibility, notify)

@@ -13,7 +13,8 @@ from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.roll.codes import new_code, signer_for
 from ballotmesh.protocol.roll.entries import Amendment, Change, Heading, credentials_digest
 from ballotmesh.protocol.wire import Signer
-from ballotmesh.roles.officer.exports import PUBLIC_NAME, read_public_file
+from ballotmesh.roles.officer.exports import read_public_file
+from ballotmesh.roles.officer.file_names import PUBLIC_NAME
 from ballotmesh.roles.registrar.directory import Directory, Enrolled
 from ballotmesh.roles.registrar.doubles import MOST_SHOWN, search
 from ballotmesh.roles.registrar.eligibility import ListOptions

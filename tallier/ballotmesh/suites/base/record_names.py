@@ -6,8 +6,6 @@ MANIFEST = "manifest.json"
 DEVICES = "encryption_devices"
 # Other verifiers ignore this folder.
 EXTRAS = "ballotmesh"
-CONTEXT = "context.json"
-SUBMITTED_BALLOTS = "submitted_ballots"
 
 # No capitals, because some file systems do not tell them apart.
 SAFE_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,99}")

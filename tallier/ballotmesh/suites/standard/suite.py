@@ -11,7 +11,8 @@ from ballotmesh.groups.modp.constants import Q
 from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.suite import Binding, Suite
-from ballotmesh.suites.standard.hashing import hash_of, scalar_bytes, scalar_of
+from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
+from ballotmesh.support.electionguard_hash import hash_of
 
 
 def base_hash(manifest_hash: bytes, guardians: int, quorum: int) -> bytes:

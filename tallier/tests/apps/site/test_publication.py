@@ -9,8 +9,8 @@ from helpers.known_records import editing, files_in, problems_in
 from helpers.published_election import FORMULA, HEBREW, MARKUP
 
 from ballotmesh.apps.site.publication import publish
-from ballotmesh.apps.site.spreadsheet import inert
 from ballotmesh.roles.officer.election import Election
+from ballotmesh.support.spreadsheet import inert
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from helpers.clubs import PAPER
 from helpers.console_officer import seated_at
 
-from ballotmesh.apps.console import Desk
+from ballotmesh.apps.console import Backend
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ async def test_the_console_asks_before_a_second_sheet_and_withdraws_a_batch(club
         await officer.choose("Cast a file")
         await officer.name_file(name)
 
-    with Desk(club.folder, str(tmp_path / "no-root"), None) as desk:
+    with Backend(club.folder, str(tmp_path / "no-root"), None) as desk:
         async with seated_at(desk) as officer:
             await offer("north.csv", PAPER)
             await officer.answer("Cast it")

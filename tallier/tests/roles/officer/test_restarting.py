@@ -10,7 +10,7 @@ from ballotmesh.protocol.judge import Verdict
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.key.restarting import restart_once, try_ceremony
-from ballotmesh.roles.officer.session import GuardianView, StalledError, Watch
+from ballotmesh.roles.officer.session import GuardianView, StalledError, WaitOptions
 from ballotmesh.support.errors import InputError
 
 NAMES = ("Ann", "Bo", "Cy", "Lund, Di", "Ed")
@@ -106,7 +106,7 @@ def stall_on(election, *guardians):
         mock.patch("ballotmesh.roles.officer.key.restarting.run_ceremony", side_effect=stalled),
         pytest.raises(StalledError),
     ):
-        try_ceremony(election, None, Watch())
+        try_ceremony(election, None, WaitOptions())
 
 
 def test_a_number_is_meant_once_the_ceremony_has_stalled_on_that_guardian_alone(election):

@@ -9,7 +9,7 @@ from helpers.elections import PATIENT, Trial
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.root_connection import RootConnection
-from ballotmesh.roles.officer.session import CancelledError, Watch
+from ballotmesh.roles.officer.session import CancelledError, WaitOptions
 from ballotmesh.support.errors import BallotmeshError
 
 
@@ -35,7 +35,7 @@ def test_a_step_follows_the_root_to_another_port(tmp_path, plugged_in):
         first.symlink_to(trial.boards.port(0))
         trial.approve_charter([1])
         shown = threading.Event()
-        watch = Watch(PATIENT.patience_s, PATIENT.absent_after_s, lambda _views: shown.set())
+        watch = WaitOptions(PATIENT.patience_s, PATIENT.absent_after_s, lambda _views: shown.set())
         ceremony = threads.submit(root.run, partial(run_ceremony, trial.election), watch)
         wait_until(lambda: "no board is plugged in" in root.problem)
         plugged_in[:] = [str(first)]
@@ -59,7 +59,7 @@ def test_a_guardian_is_not_taken_for_the_root(tmp_path):
 
 
 def test_the_wait_for_a_root_can_be_cancelled(plugged_in):
-    watch = Watch()
+    watch = WaitOptions()
     threading.Timer(0.1, watch.cancel.set).start()
     with RootConnection(None) as root, pytest.raises(CancelledError):
         root.run(lambda _mesh, _watch: pytest.fail("there is no mesh to run on"), watch)

@@ -15,7 +15,7 @@ from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.key.drill import run_drill
 from ballotmesh.roles.officer.polling.closing import close_box
-from ballotmesh.roles.officer.session import StalledError, Watch
+from ballotmesh.roles.officer.session import StalledError, WaitOptions
 
 TIMED_MODULES = (
     "boards.mesh",
@@ -87,7 +87,7 @@ def test_answers_to_repeats_do_not_bring_more_repeats(tmp_path, slow_down):
         request = trial.close_and_approve()
         with trial.mesh() as mesh:
             link = slow_down(trial, mesh, shares=7)
-            assert counts(run_count(trial.election, mesh, Watch()))[0] == 1
+            assert counts(run_count(trial.election, mesh, WaitOptions()))[0] == 1
     # Two windows of three are repeated, while the tallier learns how long the board takes.
     assert link.asked["decrypt"] <= len(request.targets) + 6
 
@@ -95,7 +95,7 @@ def test_answers_to_repeats_do_not_bring_more_repeats(tmp_path, slow_down):
 def test_a_drill_is_not_repeated_while_its_proofs_come(tmp_path, slow_down):
     with Trial(tmp_path) as trial, trial.open().mesh() as mesh:
         link = slow_down(trial, mesh, drill_proof=4)
-        assert run_drill(trial.election, mesh, Watch()).sound == (1, 2, 3)
+        assert run_drill(trial.election, mesh, WaitOptions()).sound == (1, 2, 3)
     assert link.asked["drill"] == 3
 
 
@@ -104,7 +104,7 @@ def test_a_board_that_waits_for_its_button_is_seldom_offered_the_charter(tmp_pat
         propose(trial.election, trial.terms)
         link = slow_down(trial, mesh)
         with pytest.raises(StalledError, match="press its button"):
-            run_ceremony(trial.election, mesh, Watch(patience_s=12))
+            run_ceremony(trial.election, mesh, WaitOptions(patience_s=12))
     assert link.asked["offer"] == 3
 
 
@@ -115,5 +115,5 @@ def test_a_board_that_waits_for_an_audit_is_seldom_sent_the_request(tmp_path, sl
         with trial.mesh() as mesh:
             link = slow_down(trial, mesh)
             with pytest.raises(StalledError, match="ballotmesh guardian"):
-                run_count(trial.election, mesh, Watch(patience_s=12))
+                run_count(trial.election, mesh, WaitOptions(patience_s=12))
     assert link.asked["request"] == 3

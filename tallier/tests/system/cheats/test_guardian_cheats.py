@@ -34,7 +34,7 @@ from ballotmesh.protocol.wire.entries import (
     coefficient_positions,
     want,
 )
-from ballotmesh.roles.officer.session import Watch
+from ballotmesh.roles.officer.session import WaitOptions
 from ballotmesh.suites import Coefficient, Proof
 from ballotmesh.suites.standard.hashing import scalar_of
 from ballotmesh.support.hashing import tagged_hash
@@ -77,7 +77,7 @@ def assert_blamed_for_the_stall(trial, last_round):
             raise BlamedError
 
     with pytest.raises(BlamedError):
-        trial.ceremony(Watch(HUNG_S, 1, show))
+        trial.ceremony(WaitOptions(HUNG_S, 1, show))
 
 
 def negated(element):
@@ -384,5 +384,5 @@ def test_a_wrong_decryption_share(start):
 def test_no_decryption_share(start):
     trial = start(tapped=[3], parents=BEHIND_THE_CHEAT, voted=True)
     Cheat(trial).withhold("shares")
-    results = assert_counts_right(trial, (1, 2, 3), watch=Watch(HUNG_S, 0.5))
+    results = assert_counts_right(trial, (1, 2, 3), watch=WaitOptions(HUNG_S, 0.5))
     assert (results.wrong, results.missing) == ((), (3,))

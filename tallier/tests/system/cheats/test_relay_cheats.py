@@ -26,7 +26,7 @@ from ballotmesh.protocol.wire import Signer, pb, seal
 from ballotmesh.protocol.wire.entries import COMMIT
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.key.chartering import restart
-from ballotmesh.roles.officer.session import StalledError, Watch
+from ballotmesh.roles.officer.session import StalledError, WaitOptions
 
 ALL = (1, 2, 3)
 STRANGER = Signer(bytes(32))
@@ -180,7 +180,7 @@ def test_entries_that_are_withheld_come_from_another_board(trial):
 
     trial.taps[holders.ROOT].rule = cut_off
     trial.approve_charter()
-    trial.ceremony(Watch(PATIENT.patience_s / 4, PATIENT.absent_after_s))
+    trial.ceremony(WaitOptions(PATIENT.patience_s / 4, PATIENT.absent_after_s))
     assert stages(trial) == [pb.STAGE_LIVE] * 3
 
 

@@ -10,7 +10,7 @@ from ballotmesh.apps.console.text import plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.field import Field, NumberInput, choice, text_input
 from ballotmesh.model.manifest import DraftContest
-from ballotmesh.support.spelling import tidy
+from ballotmesh.support.spelling import fold, tidy
 from ballotmesh.support.text import printable
 
 _KINDS = {False: "candidates or answers", True: "a motion: For, Against, Abstain"}
@@ -70,6 +70,8 @@ class ContestDialog(Dialog[DraftContest]):
         if not contest.motion:
             names = self.query_one(TextArea).text.splitlines()
             contest.candidates = [name.strip() for name in names if name.strip()]
+            kept = set(map(fold, contest.candidates))
+            contest.roles = {n: role for n, role in self._contest.roles.items() if fold(n) in kept}
             contest.seats = self.query_one("#seats", NumberInput).number or 0
             contest.marks = self.query_one("#marks", NumberInput).number
             contest.write_in = bool(self._write_in.selection)

@@ -42,7 +42,7 @@ class Ceremony(Step):
         yield Static(classes="lead")
         yield GuardianTable(self.backend.root, ROUNDS)
         yield Actions(
-            resume="Watch again",
+            resume="WaitOptions again",
             onward="Go on to voting",
             minutes="Write the minutes",
             restart="Start a new attempt",

@@ -28,7 +28,7 @@ from ballotmesh.roles.officer.intake.batches import WITHDRAWING, Batches
 from ballotmesh.roles.officer.intake.files import take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
-from ballotmesh.roles.officer.polling.roll_keeping import take_roll_file
+from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 from ballotmesh.roles.officer.polling.schedule import choose_hours, describe_hours, has_passed
 
 _MADE_UP_CAST = 20

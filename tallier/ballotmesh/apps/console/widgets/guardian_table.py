@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.widgets import Static
 
 from ballotmesh.apps.console.text import bar, lines, plain
-from ballotmesh.roles.officer.root_keeper import RootKeeper
+from ballotmesh.roles.officer.root_connection import RootConnection
 from ballotmesh.roles.officer.session import GuardianView
 
 _BAR_COLUMNS = 12
@@ -41,7 +41,7 @@ class GuardianTable(Vertical):
     class Reported(Message, bubble=False):
         views: tuple[GuardianView, ...]
 
-    def __init__(self, root: RootKeeper, rounds: Sequence[str] = ()) -> None:
+    def __init__(self, root: RootConnection, rounds: Sequence[str] = ()) -> None:
         super().__init__()
         self._root = root
         self._rounds = rounds
@@ -56,7 +56,7 @@ class GuardianTable(Vertical):
         self.set_interval(_ROOT_CHECK_S, self._check_root)
 
     def report(self, views: Sequence[GuardianView]) -> None:
-        """A Watch's `show`, for any thread."""
+        """A WaitOptions's `show`, for any thread."""
         if tuple(views) != self._reported:
             self._reported = tuple(views)
             self.post_message(self.Reported(self._reported))

@@ -13,7 +13,7 @@ from ballotmesh.roles.officer.count.shares import ShareCollector
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.file_names import BOX_NAME
 from ballotmesh.roles.officer.polling.closing import request_of, write_box
-from ballotmesh.roles.officer.session import Session, Watch
+from ballotmesh.roles.officer.session import Session, WaitOptions
 from ballotmesh.roles.officer.states import PollEvent
 from ballotmesh.suites import Decryption, Target, combine_shares
 from ballotmesh.support.files import discard
@@ -25,7 +25,7 @@ RECORD_NAME = "record"
 def run_count(
     election: Election,
     mesh: Mesh,
-    watch: Watch,
+    watch: WaitOptions,
     *,
     without: Collection[int] = (),
     despite_other_request: bool = False,

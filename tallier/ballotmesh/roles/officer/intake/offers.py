@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from ballotmesh.protocol import booth_file
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.exports import PUBLIC_NAME
+from ballotmesh.roles.officer.file_names import PUBLIC_NAME
 from ballotmesh.suites import BallotState, Device
 from ballotmesh.suites.base.problems import CheckError
 from ballotmesh.suites.base.record_json import parse_device

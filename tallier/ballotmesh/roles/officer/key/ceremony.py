@@ -9,10 +9,11 @@ from ballotmesh.protocol.certificate import certified_positions, entry_position
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.wire import SignedMessage, pb
 from ballotmesh.protocol.wire.entries import COMPLAINT, LIVE, want
+from ballotmesh.protocol.wording import verdict_text
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.officer.key.complaints import resolve_complaint
-from ballotmesh.roles.officer.session import REMIND_S, GuardianView, Session, Watch
+from ballotmesh.roles.officer.session import REMIND_S, GuardianView, Session, WaitOptions
 from ballotmesh.support.errors import BallotmeshError, InputError
 
 ROUNDS = ("Approve", "Commit", "Announce", "Echo", "Deal", "Confirm")
@@ -38,12 +39,7 @@ class ComplaintError(BallotmeshError):
         self.verdict = verdict
 
 
-def verdict_text(charter: Charter, verdict: Verdict) -> str:
-    weight = "Its own signatures prove it." if verdict.proven else "That proves nothing by itself."
-    return f"{charter.names(verdict.culprits)} {verdict.deed}. {weight}"
-
-
-def run_ceremony(election: Election, mesh: Mesh, watch: Watch) -> Certificate:
+def run_ceremony(election: Election, mesh: Mesh, watch: WaitOptions) -> Certificate:
     """Returns once the key is live on every board. It may be left and run again at any time."""
     if election.phase not in KEYED:
         election.require("hold the ceremony", Phase.CEREMONY, Phase.VOID)

@@ -9,7 +9,7 @@ from functools import partial
 from ballotmesh.boards import Mesh
 from ballotmesh.protocol.wire import pb
 from ballotmesh.roles.officer.election import KEYED, Election
-from ballotmesh.roles.officer.session import GuardianView, Session, Watch
+from ballotmesh.roles.officer.session import GuardianView, Session, WaitOptions
 from ballotmesh.suites import Context, Proof
 from ballotmesh.support.hashing import DIGEST_BYTES, tagged_hash
 
@@ -44,7 +44,7 @@ def drill_proof_holds(context: Context, guardian: int, nonce: bytes, answer: pb.
     return int.from_bytes(digest) % suite.order == proof.challenge
 
 
-def run_drill(election: Election, mesh: Mesh, watch: Watch) -> DrillReport:
+def run_drill(election: Election, mesh: Mesh, watch: WaitOptions) -> DrillReport:
     election.require("hold a drill", *KEYED)
     return _Drill(election, Session(election.charter, mesh, watch)).run()
 

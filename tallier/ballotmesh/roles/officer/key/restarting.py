@@ -15,7 +15,7 @@ from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.exports import write_charter_file
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import proven_cheats, restart
-from ballotmesh.roles.officer.session import StalledError, Watch
+from ballotmesh.roles.officer.session import StalledError, WaitOptions
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import fold, quote, suggestion
 
@@ -60,7 +60,7 @@ def restart_once(
     return [f"Attempt {charter.attempt + 1} has begun{left_out}."]
 
 
-def try_ceremony(election: Election, mesh: Mesh, watch: Watch) -> Certificate:
+def try_ceremony(election: Election, mesh: Mesh, watch: WaitOptions) -> Certificate:
     """`run_ceremony`, with a note for `restart_once` of how it went."""
     _note_tried(election, ())
     try:

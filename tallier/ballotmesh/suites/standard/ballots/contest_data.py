@@ -6,7 +6,7 @@ import json
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.model.manifest import Contest
 from ballotmesh.suites.standard.ballots.model import CONTEST_DATA_BYTES, ContestData
-from ballotmesh.suites.standard.hashing import hash_of, shortest
+from ballotmesh.support.electionguard_hash import hash_of, shortest
 
 _TEXT_BYTES = CONTEST_DATA_BYTES - 2
 _KEY_BLOCKS = CONTEST_DATA_BYTES // 32

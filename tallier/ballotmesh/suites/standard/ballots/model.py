@@ -8,7 +8,8 @@ from ballotmesh.groups.modp import group
 from ballotmesh.model.manifest import Contest, Selection
 from ballotmesh.suites import Proof
 from ballotmesh.suites.base.ballot import BallotState
-from ballotmesh.suites.standard.hashing import hash_of, scalar_bytes, scalar_of
+from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
+from ballotmesh.support.electionguard_hash import hash_of
 
 CONTEST_DATA_BYTES = 512
 

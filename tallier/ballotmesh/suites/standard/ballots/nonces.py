@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from ballotmesh.model.manifest import Contest, Selection
-from ballotmesh.suites.standard.hashing import hash_of, scalar_bytes, scalar_of
+from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
+from ballotmesh.support.electionguard_hash import hash_of
 
 
 class Nonces(NamedTuple):

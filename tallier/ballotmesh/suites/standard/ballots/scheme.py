@@ -25,7 +25,7 @@ from ballotmesh.suites.standard.ballots.nonces import ballot_nonce, real_nonces
 from ballotmesh.suites.standard.ballots.proofs import add_to_batch, first_fault
 from ballotmesh.suites.standard.ballots.reading import read_ballot
 from ballotmesh.suites.standard.ballots.writing import write_ballot
-from ballotmesh.suites.standard.hashing import hash_of
+from ballotmesh.support.electionguard_hash import hash_of
 from ballotmesh.support.limits import KIB
 
 _COPY_KEY_BYTES = 16

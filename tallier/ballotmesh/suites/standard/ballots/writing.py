@@ -8,7 +8,8 @@ from ballotmesh.groups.modp.constants import Q
 from ballotmesh.model.manifest import Contest, Selection
 from ballotmesh.suites import Proof
 from ballotmesh.suites.standard.ballots.model import Ballot, EncryptedContest, EncryptedSelection
-from ballotmesh.suites.standard.hashing import hex_of, scalar_bytes
+from ballotmesh.suites.standard.hashing import scalar_bytes
+from ballotmesh.support.electionguard_hash import hex_of
 
 SELECTION_USAGE = "Prove selection's value (0 or 1)"
 LIMIT_USAGE = "Prove value within selection's limit"

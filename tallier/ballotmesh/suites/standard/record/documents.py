@@ -12,9 +12,9 @@ from ballotmesh.suites.standard.ballots.writing import (
     proof_json,
     scalar_json,
 )
-from ballotmesh.suites.standard.hashing import hex_of
 from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.suite import base_hash, commitment_hash
+from ballotmesh.support.electionguard_hash import hex_of
 
 Document: TypeAlias = dict[str, Any]
 
