@@ -20,8 +20,8 @@ async def test_the_console_asks_before_a_second_sheet_and_withdraws_a_batch(club
         await officer.choose("Cast a file")
         await officer.name_file(name)
 
-    with Backend(club.folder, str(tmp_path / "no-root"), None) as desk:
-        async with seated_at(desk) as officer:
+    with Backend(club.folder, str(tmp_path / "no-root"), None) as backend:
+        async with seated_at(backend) as officer:
             await offer("north.csv", PAPER)
             await officer.answer("Cast it")
             await officer.sees("7 ballots cast")

@@ -157,7 +157,7 @@ class Caller:
 
 
 class PatientUntil:
-    """A WaitOptions whose patience runs out when something has happened, and not after some time."""
+    """Options whose patience runs out when something has happened, and not after some time."""
 
     absent_after_s = HUNG_S
 

@@ -140,7 +140,7 @@ def test_a_corrupt_copy_beside_an_absent_one_is_kept_until_the_holder_wipes_it(v
 
 
 def pressing(trial):
-    """A WaitOptions under which each holder presses when the tallier says that it waits for that."""
+    """Options under which each holder presses when the tallier says that it waits for that."""
 
     def show(views):
         for view in views:

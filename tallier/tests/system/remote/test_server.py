@@ -209,8 +209,8 @@ def test_the_console_takes_the_roll_serves_and_shows_turnout(keyed, tmp_path, mo
     (tmp_path / "members.csv").write_text(MEMBERS)
     keyed.registrar.issue(keyed.public_file, tmp_path / "members.csv", URL)
 
-    async def officiate(desk):
-        async with seated_at(desk) as officer:
+    async def officiate(backend):
+        async with seated_at(backend) as officer:
             await officer.sees("once you have the registrar's roll", pressing="4")
             await officer.choose("Take the roll")
             await officer.name_file(keyed.registrar.write_roll())
@@ -225,9 +225,9 @@ def test_the_console_takes_the_roll_serves_and_shows_turnout(keyed, tmp_path, mo
             await officer.choose("Open the poll")
             await officer.answer("Open it")
             await officer.sees("The poll is open")
-            assert post(desk.server, keyed.seal(1))[0] == 200
+            assert post(backend.server, keyed.seal(1))[0] == 200
             await officer.sees("1 of 4 members voted: 1 remotely", "[ Go on to the count ]")
 
-    with Backend(keyed.election.folder, str(tmp_path / "no-root"), None) as desk:
-        asyncio.run(officiate(desk))
-    assert desk.server is None
+    with Backend(keyed.election.folder, str(tmp_path / "no-root"), None) as backend:
+        asyncio.run(officiate(backend))
+    assert backend.server is None
