@@ -77,8 +77,7 @@ class BatchTables(PollScope):
             "DELETE FROM over_votes",
         ):
             self._run(f"{change} WHERE poll = ?1 AND source = ?2", batch.source)
-        for table in ("batch_rows", "batch_files"):
-            self._run(f"DELETE FROM {table} WHERE poll = ?1 AND batch = ?2", batch.number)
+        self._run("DELETE FROM batch_rows WHERE poll = ?1 AND batch = ?2", batch.number)
 
     def withdrawn_codes(self) -> list[list[bytes]]:
         """For each withdrawn batch that has ballots."""

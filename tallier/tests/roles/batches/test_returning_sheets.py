@@ -145,3 +145,57 @@ def test_an_interrupted_sheet_is_finished_by_the_same_command(club, cast, monkey
     assert cast("paper.csv", None, *["--new-batch"] * new_batch) == 7
     assert club.store.batches.over_votes() == {"committee": 1}
     assert close_box(club).fields.cast == 7
+
+
+def test_a_sheet_that_is_pasted_under_itself_does_not_count_again(cast, refusal):
+    cast("paper.csv", PAPER)
+    assert "may be those of batch 1" in refusal("paper.csv", PAPER + GROWN)
+
+
+def test_a_batch_that_is_sorted_and_pasted_under_another_does_not_count_again(cast, refusal):
+    cast("paper.csv", PAPER)
+    cast("late.csv", LATE, "--new-batch")
+    both = PAPER + "".join(sorted(LATE.splitlines(keepends=True)[1:]))
+    assert "may be those of batch 2" in refusal("all.csv", both)
+
+
+def test_two_forms_that_both_count_from_one_are_no_repeat(cast, refusal):
+    cast("north.csv", "ID,Start time,Captain\n1,19:00,Ann Lee\n2,19:01,Ann Lee\n")
+    south = "ID,Start time,Captain\n1,20:10,Ann Lee\n2,20:11,Ann Lee\n3,20:15,Bo Diaz\n"
+    assert "--new-batch" in refusal("south.csv", south)
+    assert cast("south.csv", south, "--new-batch") == 5
+
+
+@pytest.mark.parametrize("name", ["hall.csv", "table10.csv"])
+def test_a_few_rows_that_match_by_chance_are_not_dropped(cast, refusal, name):
+    cast("table1.csv", "Captain\nAnn Lee\n")
+    sheet = "Captain\nAnn Lee\nBo Diaz\nBo Diaz\nAnn Lee\n"
+    assert "may be chance" in refusal(name, sheet)
+    assert cast("table1 (1).csv", sheet, "--dry-run") == 1
+    assert cast(name, sheet, "--new-batch") == 5
+
+
+def test_the_flag_does_not_double_the_other_files_of_its_command(cast, refusal):
+    cast("paper.csv", PAPER)
+    assert cast("late.csv", LATE, "paper.csv", "--new-batch") == 9
+    assert "by itself" in refusal("paper (1).csv", PAPER, "late.csv", "--new-batch")
+
+
+def test_a_renumbered_sheet_needs_her_word(cast, refusal):
+    cast("first.csv", NUMBERED)
+    assert "under other ids" in refusal("second.csv", NUMBERED.replace("00", "P-"))
+
+
+def test_the_new_rows_of_a_merged_sheet_outlast_a_batch_that_it_repeats(cast):
+    cast("first.csv", NUMBERED)
+    cast("second.csv", "ballot_id,Captain\n004,Bo Diaz\n")
+    assert cast("all.csv", NUMBERED + "004,Bo Diaz\n005,Ann Lee\n") == 5
+    command("withdraw", "club", "first.csv", "--confirm", "withdraw")
+    assert cast("mended.csv", NUMBERED.replace("002,Ann Lee", "002,Bo Diaz")) == 5
+
+
+def test_a_withdrawn_sheet_comes_back_only_on_her_word(cast, refusal):
+    cast("paper.csv", PAPER)
+    command("withdraw", "club", "paper.csv", "--confirm", "withdraw")
+    assert "withdrawn" in refusal("paper.csv", PAPER)
+    assert cast("paper.csv", PAPER, "--new-batch") == 7

@@ -155,7 +155,7 @@ class PlaintextFiles:
         self._election.store.batches.fold_labels(fold_id)
         return [
             Placer(self._election, file.survey, file.path, file.modified_ns).place(
-                new_batch=self._answers.new_batch
+                new_batch=self._answers.new_batch, is_alone=len(self._files) == 1
             )
             for file in self._files
         ]

@@ -1,5 +1,6 @@
 """Decides which rows of a plaintext file are new, and enters them in a batch."""
 
+import re
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ REMEDIES = (
     "One with some new rows: cast just those, from a file of their own.",
 )
 _BATCHES_NAMED = 5
+# A match that is likelier than this may be between two different sheets.
+_MOST_CHANCE = 1e-3
+# Fewer rows than this are too often alike to be taken for a renumbered sheet.
+_FEWEST_RENUMBERED = 3
 
 
 class DoubtError(InputError):
@@ -65,12 +70,14 @@ class Placer:
         self._standing, self._files = self._batches.standing(), self._batches.files()
         self._shared = self._batches.rows_with(self._survey.rows)
 
-    def place(self, *, new_batch: bool) -> Placement:
+    def place(self, *, new_batch: bool, is_alone: bool) -> Placement:
         """Raises DoubtError. With `new_batch`, the officer has said that every row is new."""
         self._recognise_unchanged_file()
         repeats = list(filter(self._is_repeated, self._standing))
         if new_batch:
-            repeats = list(filter(self._is_from_same_command, repeats))
+            repeats = self._despite_flag(repeats, is_alone)
+        else:
+            self._require_no_coincidence(repeats)
         # The batch that a file extends is the one that it has most of.
         repeats.sort(key=lambda b: (len(self._shared[b.number]), self._has_path(b)), reverse=True)
         destinations = {
@@ -84,7 +91,10 @@ class Placer:
         if not new_batch:
             self._require_new_ids(fresh, repeats, destinations)
             self._require_new_marks(fresh, repeats)
-        batch = next(filter(self._is_all_here, repeats), None)
+            self._require_not_renumbered_or_withdrawn(fresh, repeats)
+        # The new rows of a file that merges several batches belong to none of them.
+        extended = (b for b in repeats if len(self._shared[b.number]) == len(destinations))
+        batch = next(filter(self._is_all_here, extended), None)
         batch = batch or self._batches.create(self._survey.name, declared_new=new_batch)
         ids = {label: self._free_id(label) for label in fresh}
         self._imports.reopen(batch.source, self._survey.name)
@@ -124,18 +134,39 @@ class Placer:
     def _is_all_here(self, batch: Batch) -> bool:
         return len(self._shared[batch.number]) == self._batches.row_count(batch)
 
-    def _is_from_same_command(self, batch: Batch) -> bool:
-        """A command that is run again does not declare a further batch."""
-        if not self._has_path(batch) or (batch.finished and not batch.declared_new):
-            return False
-        if not any(map(self._is_this, self._files[batch.number])):
-            cause = (
-                f"has been saved again since it was cast as {batch}, whose rows it still has. To "
-                f"add only its new rows, leave out {NEW_BATCH_FLAG}. If it is yet another batch, "
-                "give the file another name."
-            )
-            raise InputError(cause, self._survey.name)
-        return True
+    def _despite_flag(self, repeats: Sequence[Batch], is_alone: bool) -> list[Batch]:
+        """Those that were cast from this very file, which is never a further batch."""
+        same = [b for b in repeats if any(map(self._is_this, self._files[b.number]))]
+        for batch in () if same else repeats:
+            if self._has_path(batch) and (batch.declared_new or not batch.finished):
+                cause = (
+                    f"has been saved again since it was cast as {batch}, whose rows it still has. "
+                    f"To add only its new rows, leave out {NEW_BATCH_FLAG}. If it is yet another "
+                    "batch, give the file another name."
+                )
+                raise InputError(cause, self._survey.name)
+            if not is_alone:
+                cause = (
+                    f"has the rows of {batch}, so nothing was cast. Leave it out or, if it is a "
+                    f"different batch all the same, cast it by itself with {NEW_BATCH_FLAG}."
+                )
+                raise InputError(cause, self._survey.name)
+        return same
+
+    def _require_no_coincidence(self, repeats: Sequence[Batch]) -> None:
+        """A few bare rows under an unrelated name do not show that it is the same sheet."""
+        survey = self._survey
+        if any(map(self._has_related_name, repeats)):
+            return
+        for batch in sorted(repeats, key=lambda batch: -len(self._shared[batch.number]))[:1]:
+            shared = self._shared[batch.number]
+            if all(map(survey.is_bare, shared)) and survey.chance_of(shared) > _MOST_CHANCE:
+                raise self._doubt(f"it begins with the rows of {batch}, which may be chance.", [])
+
+    def _has_related_name(self, batch: Batch) -> bool:
+        """As "paper (1).csv" is to "paper.csv", and "table10.csv" is not to "table1.csv"."""
+        stems = (re.escape(Path(file.path).stem) for file in self._files[batch.number])
+        return any(re.match(rf"{stem}(?!\d)", Path(self._path).stem) for stem in stems)
 
     def _require_new_ids(
         self, fresh: Sequence[Label], repeats: Sequence[Batch], known: Collection[Label]
@@ -166,7 +197,8 @@ class Placer:
             doubt = f"its ballots may be those of {named}{more}, and no ids tell them apart."
             raise self._doubt(doubt, alike)
         for batch in alike:
-            if batch != repeats[0] and self._may_be_among(batch, fresh):
+            may_be_copy = self._is_pasted_again if batch == repeats[0] else self._may_be_among
+            if may_be_copy(batch, fresh):
                 cause = (
                     f"repeats {repeats[0]}, and its further rows may be those of {batch}. Nothing "
                     "was cast. Put only the new ballots in a file of their own, and cast that "
@@ -174,13 +206,35 @@ class Placer:
                 )
                 raise InputError(cause, self._survey.name)
 
+    def _is_pasted_again(self, batch: Batch, fresh: Sequence[Label]) -> bool:
+        rows, shared = self._survey.rows, self._shared[batch.number]
+        first = [seen.marks for label, seen in rows.items() if label in shared]
+        second = [rows[label].marks for label in fresh[: len(first)] if self._survey.is_bare(label)]
+        return len(first) > 1 and first == second
+
     def _may_be_among(self, batch: Batch, fresh: Sequence[Label]) -> bool:
         if not (files := self._comparable_files(batch)):
             return batch.ballots <= len(fresh)
+        return any(self._has_marks(batch, file, fresh) for file in files)
+
+    def _has_marks(self, batch: Batch, file: BatchFile, labels: Sequence[Label]) -> bool:
         return any(
-            file.marks_digest in self._survey.run_digests(batch.source, fresh, file.rows)
-            for file in files
+            file.marks_digest
+            in self._survey.run_digests(batch.source, labels, file.rows, ordered=ordered)
+            for ordered in (True, False)
         )
+
+    def _require_not_renumbered_or_withdrawn(
+        self, fresh: Sequence[Label], repeats: Sequence[Batch]
+    ) -> None:
+        for batch in self._batches.all():
+            for file in () if batch in repeats else self._comparable_files(batch):
+                if not self._has_marks(batch, file, fresh[: file.rows]):
+                    continue
+                if batch.withdrawn and file.rows == len(fresh):
+                    raise self._doubt(f"it has the same votes as {batch}.", [])
+                if not batch.withdrawn and file.rows >= _FEWEST_RENUMBERED:
+                    raise self._doubt(f"it has the votes of {batch}, under other ids.", [])
 
     def _comparable_files(self, batch: Batch) -> list[BatchFile]:
         return [file for file in self._files[batch.number] if file.key_id == self._survey.key_id]
@@ -209,7 +263,10 @@ class Placer:
     def _file(self, batch: Batch, labels: Collection[Label]) -> BatchFile:
         survey, count = self._survey, len(self._survey.rows)
         rows_digest = survey.rows_digest(batch.source, labels)
-        [marks_digest] = survey.run_digests(batch.source, list(survey.rows), count)
+        # Rows without ids must be recognised even when they have been sorted.
+        [marks_digest] = survey.run_digests(
+            batch.source, list(survey.rows), count, ordered=not survey.lacks_ids
+        )
         return BatchFile(
             self._path, self._modified_ns, count, survey.key_id, rows_digest, marks_digest
         )

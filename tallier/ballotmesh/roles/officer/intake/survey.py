@@ -3,6 +3,8 @@
 import hashlib
 import hmac
 import json
+import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
@@ -16,7 +18,7 @@ from ballotmesh.support.errors import InputError
 from ballotmesh.support.progress import Progress
 
 _DIGEST_BYTES = 16
-# A polynomial hash, which gives that of any run of rows at once.
+# A polynomial hash gives that of any run of rows at once. With a base of 1, it ignores their order.
 _MODULUS = 2**127 - 1
 _BASE = 0x5851F42D4C957F2D14057B7EF767814F
 
@@ -27,7 +29,7 @@ class Seen(NamedTuple):
     marks: int
     # Contest ids.
     over_voted: tuple[str, ...]
-    # A hash of its unread cells if it has no id, since a timestamp may tell it from its like.
+    # A hash of its unread cells, or 0 without any. A timestamp may tell it from its like.
     notes: int
 
 
@@ -53,7 +55,7 @@ class Survey:
             over_voted = tuple(contest.id for contest in over_voted_contests(manifest, plain))
             label = fold_id(plain.id) if has_id else unnamed
             self.rows[label] = Seen(
-                plain.id, _hash(_content(plain)), over_voted, 0 if has_id else _hash(notes)
+                plain.id, _hash(_content(plain)), over_voted, _hash(notes) if notes else 0
             )
             self.lacks_ids |= not has_id or is_damaged_id(plain.id)
             content = json.dumps([plain.id, *_content(plain)]).encode()
@@ -71,13 +73,24 @@ class Survey:
         rows = ((repr(label), self.rows[label]) for label in labels)
         return self._digest(salt, sorted((label, seen.marks, seen.notes) for label, seen in rows))
 
-    def run_digests(self, salt: str, labels: Sequence[Label], length: int) -> Iterator[bytes]:
-        """Of the marks alone, in order, for each run of so many of these rows."""
-        marks = (self.rows[label].marks for label in labels)
-        sums = list(accumulate(marks, lambda so_far, x: (so_far * _BASE + x) % _MODULUS, initial=0))
-        shift = pow(_BASE, length, _MODULUS)
+    def run_digests(
+        self, salt: str, labels: Sequence[Label], length: int, *, ordered: bool
+    ) -> Iterator[bytes]:
+        """Of the marks alone, for each run of so many of these rows."""
+        marks, base = (self.rows[label].marks for label in labels), _BASE if ordered else 1
+        sums = list(accumulate(marks, lambda so_far, x: (so_far * base + x) % _MODULUS, initial=0))
+        shift = pow(base, length, _MODULUS)
         for before, after in zip(sums, sums[length:], strict=False):
             yield self._digest(salt, (after - before * shift) % _MODULUS)
+
+    def is_bare(self, label: Label) -> bool:
+        """Whether the row has nothing but its marks to be known by."""
+        return isinstance(label, int) and not self.rows[label].notes
+
+    def chance_of(self, labels: Iterable[Label]) -> float:
+        """That so many voters who vote like this file's would mark just these rows, in order."""
+        counts = Counter(seen.marks for seen in self.rows.values())
+        return math.prod(counts[self.rows[label].marks] / len(self.rows) for label in labels)
 
     def again(self, ballots: Iterable[PlainBallot]) -> Iterator[tuple[Label, PlainBallot]]:
         """The second reading, compared ballot by ballot with the first."""
