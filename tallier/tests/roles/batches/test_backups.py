@@ -96,7 +96,9 @@ def test_the_releases_key_leaves_the_database_and_still_knows_its_sheets(release
 @pytest.mark.parametrize("name", ["sheet.csv", "numbered.csv"])
 def test_a_sheet_that_the_release_cast_does_not_double_when_it_changes(released, name):
     sheet = Path(name).read_text()
-    Path("sheet (2).csv").write_text(sheet.replace("00", "") + {"s": "", "n": "9,"}[name[0]] + "No\n")
+    Path("sheet (2).csv").write_text(
+        sheet.replace("00", "") + {"s": "", "n": "9,"}[name[0]] + "No\n"
+    )
     assert "could count twice" in command("cast", "election", "sheet (2).csv", status=2).err
     command("cast", "election", "sheet.csv", "numbered.csv")
     assert command("cast", "election", "sheet (2).csv", "--json").json["cast"] == 6
