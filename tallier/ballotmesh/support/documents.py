@@ -36,6 +36,8 @@ class Document:
             cause = "was written by a later Ballotmesh; upgrade to read it"
             raise InputError(cause, source, "version")
         with reading(source):
+            # To Python, true and 1.0 are both equal to 1.
+            validate(value["version"], int, "version")
             return validate(value, cls)
 
 

@@ -1,0 +1,22 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from ballotmesh.support.documents import Document
+from ballotmesh.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class Note(Document):
+    KIND = "note"
+    body: bytes
+
+
+@pytest.mark.parametrize(("version", "found"), [(True, "true or false"), (1.0, "1.0")])
+def test_a_version_that_only_equals_a_whole_number_is_refused(version, found):
+    members = json.loads(Note(b"text").to_bytes())
+    assert Note.from_bytes(json.dumps(members).encode()) == Note(b"text")
+    with pytest.raises(InputError) as caught:
+        Note.from_bytes(json.dumps(members | {"version": version}).encode(), "note.json")
+    assert str(caught.value) == f"note.json: version: expected a whole number, but found {found}"
