@@ -1,15 +1,9 @@
 """From totals to outcomes. Pure functions, so that the verifier decides as the tallier does."""
 
-from ballotmesh.counting.deciding import decide
-from ballotmesh.counting.outcome import Outcome, Standing, Status, outcomes_as_json
-from ballotmesh.counting.wording import describe_blanks, describe_outcome
-
-__all__ = [
-    "Outcome",
-    "Standing",
-    "Status",
-    "decide",
-    "describe_blanks",
-    "describe_outcome",
-    "outcomes_as_json",
-]
+from ballotmesh.counting.deciding import decide as decide
+from ballotmesh.counting.outcome import Outcome as Outcome
+from ballotmesh.counting.outcome import Standing as Standing
+from ballotmesh.counting.outcome import Status as Status
+from ballotmesh.counting.outcome import outcomes_as_json as outcomes_as_json
+from ballotmesh.counting.wording import describe_blanks as describe_blanks
+from ballotmesh.counting.wording import describe_outcome as describe_outcome

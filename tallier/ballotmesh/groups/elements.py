@@ -13,3 +13,7 @@ class Ciphertext(NamedTuple):
 
     pad: Element
     data: Element
+
+
+def split(data: bytes, width: int) -> list[bytes]:
+    return [data[start : start + width] for start in range(0, len(data), width)]

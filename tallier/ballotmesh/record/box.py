@@ -1,6 +1,6 @@
 """Adds up a ballot box as its ballots go by, for the writer and the verifier alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
@@ -50,18 +50,17 @@ class Box:
     def add(self, more: Bundle) -> list[Problem]:
         """Returns the repeats and copies. After any of those, the sums mean nothing."""
         self.tally.merge(more.tally)
-        self._keep_challenged(b for b in more.ballots if b.state is BallotState.CHALLENGED)
+        for ballot in more.ballots:
+            if ballot.state is BallotState.CHALLENGED:
+                self._keep_challenged(ballot)
         return [problem for problem in map(self._ledger.add_ballot, more.ballots) if problem]
 
-    def _keep_challenged(self, ballots: Iterable[EncryptedBallot]) -> None:
-        for ballot in ballots:
-            self._challenged.append(replace(ballot, data=b""))
-            self._challenged_selections += sum(map(len, ballot.selections.values()))
-            if self._challenged_selections > limits.MAX_CHALLENGED_SELECTIONS:
-                raise InputError(
-                    "the challenged ballots have more than the limit of"
-                    f" {limits.MAX_CHALLENGED_SELECTIONS:,} selections"
-                )
+    def _keep_challenged(self, ballot: EncryptedBallot) -> None:
+        self._challenged.append(replace(ballot, data=b""))
+        self._challenged_selections += sum(map(len, ballot.selections.values()))
+        if self._challenged_selections > (most := limits.MAX_CHALLENGED_SELECTIONS):
+            cause = f"the challenged ballots have more than the limit of {most:,} selections"
+            raise InputError(cause)
 
     def facts(self) -> BoxFacts:
         return BoxFacts(

@@ -112,7 +112,7 @@ def check_extensions(
     if facts.challenged > charter.terms.most_challenged:
         detail = f"the charter allows only {charter.terms.most_challenged:,} challenged ballots"
         raise CheckError("charter", format_for(charter.suite).ballot_folders[0], detail)
-    nonces = _read_nonces(source)
+    nonces = {row.ballot_id: row.nonce for row in _read(source, _Nonces).nonces}
     _check_nonces(nonces, scheme, facts)
     withheld_challenged = _count_opened(nonces, scheme, ledger)
     roll = audit_roll(source, scheme, certificate, ledger, progress)
@@ -176,10 +176,6 @@ def _check_certificate(source: RecordSource, scheme: BallotScheme) -> Certificat
     if scheme.context.charter_digest not in (b"", certificate.charter.digest):
         raise CheckError("charter", CEREMONY_NAME, "the keys were proved under another charter")
     return certificate
-
-
-def _read_nonces(source: RecordSource) -> dict[str, bytes]:
-    return {row.ballot_id: row.nonce for row in _read(source, _Nonces).nonces}
 
 
 def _check_nonces(nonces: Mapping[str, bytes], scheme: BallotScheme, facts: BoxFacts) -> None:

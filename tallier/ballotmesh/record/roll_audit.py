@@ -1,6 +1,6 @@
 """The roll and the voters' claims in a record, and the check that each ballot has its voter."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import count, islice
 
 from ballotmesh.protocol import Certificate
@@ -44,74 +44,62 @@ def audit_roll(
     """None if the charter names no registrar. Raises CheckError."""
     if not certificate.charter.terms.registrar_key:
         return None
-    audit = _Audit(ledger, certificate)
-    audit.take_roll(_lines(source, _ROLL), scheme)
-    audit.take_claims(_lines(source, _CLAIMS))
-    audit.check_ballots(progress)
-    audit.check_members()
-    return audit.book.facts()
+    try:
+        for _ in ledger.roll.take(_lines(source, _ROLL), certificate, scheme.manifest):
+            pass
+    except InputError as error:
+        raise CheckError("roll", f"{names.extra(_ROLL)}, {error.place}", error.cause) from None
+    for number, line in enumerate(_lines(source, _CLAIMS), 1):
+        _take_claim(ledger.roll, certificate, line, f"{names.extra(_CLAIMS)}, line {number}")
+    total = sum(map(ledger.count, BallotState))
+    for done, ballot in enumerate(ledger.summaries(), 1):
+        _check_ballot(ledger.roll, certificate, ballot)
+        progress("Checking the voters", done, total)
+    if ledger.lacks_claimed_ballot():
+        detail = "a voter signed a ballot that is not in the record"
+        raise CheckError("revoting", names.extra(_CLAIMS), detail)
+    for member in ledger.members_with_claims():
+        _check_member(ledger, member)
+    return ledger.roll.facts()
 
 
-class _Audit:
-    def __init__(self, ledger: Ledger, certificate: Certificate) -> None:
-        self._ledger, self._certificate, self.book = ledger, certificate, ledger.roll
+def _take_claim(book: RollBook, certificate: Certificate, line: bytes, where: str) -> None:
+    with parsing(where):
+        claim = Claim.from_line(line)
+        if book.credential(claim.credential) is None:
+            raise CheckError("credential", where, "its credential is not on the roll")
+        if not claim.is_signed(certificate):
+            raise CheckError("credential", where, "its credential did not sign it")
+        if claim.counter != book.last_counter(claim.credential) + 1:
+            detail = "this credential's ballots are not numbered 1, 2, 3..."
+            raise CheckError("revoting", where, detail)
+        book.add_claim(claim)
 
-    def take_roll(self, lines: Iterable[bytes], scheme: BallotScheme) -> None:
-        try:
-            for _ in self.book.take(lines, self._certificate, scheme.manifest):
-                pass
-        except InputError as error:
-            raise CheckError("roll", f"{names.extra(_ROLL)}, {error.place}", error.cause) from None
 
-    def take_claims(self, lines: Iterable[bytes]) -> None:
-        for number, line in enumerate(lines, 1):
-            where = f"{names.extra(_CLAIMS)}, line {number}"
-            with parsing(where):
-                claim = Claim.from_line(line)
-            if self.book.credential(claim.credential) is None:
-                raise CheckError("credential", where, "its credential is not on the roll")
-            if not claim.is_signed(self._certificate):
-                raise CheckError("credential", where, "its credential did not sign it")
-            if claim.counter != self.book.last_counter(claim.credential) + 1:
-                detail = "this credential's ballots are not numbered 1, 2, 3..."
-                raise CheckError("revoting", where, detail)
-            with parsing(where):
-                self.book.add_claim(claim)
+def _check_ballot(book: RollBook, certificate: Certificate, ballot: BallotSummary) -> None:
+    where, claimant = ballot_named(ballot.id), book.claimant(ballot.code)
+    if claimant is None:
+        if ballot.state is BallotState.CAST:
+            detail = "no credential signed it, and the registrar checked nobody in with it"
+            raise CheckError("credential", where, detail)
+        return
+    if ballot.style_id != claimant.style_id:
+        raise CheckError("credential", where, "its voter has another style of ballot")
+    claim = book.claim(ballot.code)
+    if claim and not claim.proves_nonces(certificate, ballot.folded_pad):
+        detail = "its voter has not proved to know its nonces, so it may be a copy"
+        raise CheckError("nonce-proof", where, detail)
 
-    def check_ballots(self, progress: Progress) -> None:
-        total = sum(map(self._ledger.count, BallotState))
-        for done, ballot in enumerate(self._ledger.summaries(), 1):
-            self._check_ballot(ballot)
-            progress("Checking the voters", done, total)
-        if self._ledger.lacks_claimed_ballot():
-            detail = "a voter signed a ballot that is not in the record"
-            raise CheckError("revoting", names.extra(_CLAIMS), detail)
 
-    def check_members(self) -> None:
-        for member in self._ledger.members_with_claims():
-            for code, _, counts in self.book.ballots_of(member):
-                due = BallotState.CAST if counts else BallotState.WITHHELD
-                if self._ledger.state_of(code) is not due:
-                    detail = (
-                        "it is the one that counts for its voter, but it is not counted"
-                        if counts
-                        else "it was replaced or cancelled, so it must be withheld"
-                    )
-                    raise CheckError("revoting", ballot_named(self._ledger.id_of(code)), detail)
-
-    def _check_ballot(self, ballot: BallotSummary) -> None:
-        where, claimant = ballot_named(ballot.id), self.book.claimant(ballot.code)
-        if claimant is None:
-            if ballot.state is BallotState.CAST:
-                detail = "no credential signed it, and the registrar checked nobody in with it"
-                raise CheckError("credential", where, detail)
-            return
-        if ballot.style_id != claimant.style_id:
-            raise CheckError("credential", where, "its voter has another style of ballot")
-        claim = self.book.claim(ballot.code)
-        if claim and not claim.proves_nonces(self._certificate, ballot.folded_pad):
-            detail = "its voter has not proved to know its nonces, so it may be a copy"
-            raise CheckError("nonce-proof", where, detail)
+def _check_member(ledger: Ledger, member: bytes) -> None:
+    for code, _, counts in ledger.roll.ballots_of(member):
+        if ledger.state_of(code) is not (BallotState.CAST if counts else BallotState.WITHHELD):
+            detail = (
+                "it is the one that counts for its voter, but it is not counted"
+                if counts
+                else "it was replaced or cancelled, so it must be withheld"
+            )
+            raise CheckError("revoting", ballot_named(ledger.id_of(code)), detail)
 
 
 def _file_name(kind: str, number: int) -> str:

@@ -190,6 +190,16 @@ class Database:
             raise BallotmeshError(f"{self.path}: {_REMEDIES[code]}") from None
 
 
+@contextmanager
+def temporary_database() -> Iterator[sqlite3.Connection]:
+    # With no name, SQLite spills to a file that it has already deleted.
+    with closing(sqlite3.connect("")) as database:
+        try:
+            yield database
+        except sqlite3.OperationalError as error:
+            raise BallotmeshError(f"a working file cannot be written: {error}") from error
+
+
 def _storable(value: object) -> object:
     """SQLite takes only Unicode, which the name of a file from another system may not be."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

@@ -4,17 +4,18 @@ import os
 import pickle
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ballotmesh.groups.elements import Element
+from ballotmesh.store.database import temporary_database
 from ballotmesh.store.roll import ROLL_TABLES, RollBook
 from ballotmesh.suites import BallotState, EncryptedBallot, box_fingerprint
 from ballotmesh.suites.base.problems import Problem, ballot_named
 from ballotmesh.suites.base.record_source import RecordSource
 from ballotmesh.support import limits
-from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.errors import InputError
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -61,7 +62,7 @@ class Ledger:
 
     def was_read_as(self, name: str, digest: bytes) -> bool:
         query = "SELECT 1 FROM readings WHERE name = ? AND digest = ?"
-        return bool(self._database.execute(query, (os.fsencode(name), digest)).fetchone())
+        return bool(self._value(query, os.fsencode(name), digest))
 
     def list_folder(self, source: RecordSource, folder: str) -> tuple[int, int]:
         """Returns how many files the folder has, and their size in all."""
@@ -78,9 +79,8 @@ class Ledger:
     def files(self, folder: str) -> Iterator[tuple[str, int]]:
         """By name, so that every run reports the same problems in the same order."""
         query = "SELECT name, size_bytes FROM files WHERE folder = ? ORDER BY name"
-        return (
-            (os.fsdecode(name), size) for name, size in self._database.execute(query, (folder,))
-        )
+        rows = self._database.execute(query, (folder,))
+        return ((os.fsdecode(name), size) for name, size in rows)
 
     def add_device(self, device_hash: bytes) -> None:
         self._database.execute("INSERT OR IGNORE INTO devices VALUES (?)", (device_hash,))
@@ -123,15 +123,14 @@ class Ledger:
 
     def lacks_claimed_ballot(self) -> bool:
         query = "SELECT 1 FROM claims WHERE NOT in_booth AND code NOT IN (SELECT code FROM ballots)"
-        return bool(self._database.execute(query).fetchone())
+        return bool(self._value(query))
 
     def members_with_claims(self) -> Iterator[bytes]:
         query = "SELECT DISTINCT member FROM credentials JOIN claims ON credential = key"
         return (member for (member,) in self._database.execute(query))
 
     def id_of(self, code: bytes) -> str:
-        query = "SELECT id FROM ballots WHERE code = ?"
-        return str(self._database.execute(query, (code,)).fetchone()[0])
+        return str(self._value("SELECT id FROM ballots WHERE code = ?", code))
 
     def chain_problems(self) -> Iterator[Problem]:
         """Each ballot follows a device, or a ballot that no other follows."""
@@ -149,42 +148,38 @@ class Ledger:
             yield Problem("ballot-chain", ballot_named(last), detail)
 
     def count(self, state: BallotState) -> int:
-        query = "SELECT count(*) FROM ballots WHERE state = ?"
-        return int(self._database.execute(query, (state,)).fetchone()[0])
+        return int(self._value("SELECT count(*) FROM ballots WHERE state = ?", state))
 
     def state_of(self, code: bytes) -> BallotState | None:
-        row = self._database.execute("SELECT state FROM ballots WHERE code = ?", (code,)).fetchone()
-        return BallotState(row[0]) if row else None
+        state = self._value("SELECT state FROM ballots WHERE code = ?", code)
+        return BallotState(state) if state else None
 
     def fingerprint(self) -> bytes:
-        return box_fingerprint(
-            self._database.execute("SELECT code, state FROM ballots ORDER BY code")
-        )
+        query = "SELECT code, state FROM ballots ORDER BY code"
+        return box_fingerprint(self._database.execute(query))
 
     def challenged_data(self, ballot_id: str) -> bytes:
-        query = "SELECT data FROM challenged WHERE id = ?"
-        return bytes(self._database.execute(query, (ballot_id,)).fetchone()[0])
+        return bytes(self._value("SELECT data FROM challenged WHERE id = ?", ballot_id))
 
     def withheld_ballot(self, ballot_id: str) -> EncryptedBallot | None:
         """Without its `data`."""
-        query = "SELECT pickled FROM withheld WHERE id = ?"
-        row = self._database.execute(query, (ballot_id,)).fetchone()
-        return pickle.loads(row[0]) if row else None
+        pickled = self._value("SELECT pickled FROM withheld WHERE id = ?", ballot_id)
+        return pickle.loads(pickled) if pickled else None
 
     def is_fresh_nonce(self, commitment: bytes, challenge: bytes) -> bool:
         """False if a proof with this commitment has answered another challenge."""
-        self._database.execute(
-            "INSERT OR IGNORE INTO proof_nonces VALUES (?, ?)", (commitment, challenge)
-        )
-        query = "SELECT challenge = ? FROM proof_nonces WHERE commitment = ?"
-        return bool(self._database.execute(query, (challenge, commitment)).fetchone()[0])
+        statement = "INSERT OR IGNORE INTO proof_nonces VALUES (?, ?)"
+        self._database.execute(statement, (commitment, challenge))
+        query = "SELECT challenge FROM proof_nonces WHERE commitment = ?"
+        return bool(self._value(query, commitment) == challenge)
+
+    def _value(self, query: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self._database.execute(query, values).fetchone()
+        return row[0] if row else None
 
 
 @contextmanager
 def temporary_ledger() -> Iterator[Ledger]:
-    # With no name, SQLite spills to a file that it has already deleted.
-    with closing(sqlite3.connect("")) as database:
-        try:
-            yield Ledger(database)
-        except sqlite3.OperationalError as error:
-            raise BallotmeshError(f"a working file cannot be written: {error}") from error
+    with temporary_database() as database:
+        yield Ledger(database)

@@ -46,10 +46,10 @@ class RegistrarStore:
         self.transaction, self.close = self._database.transaction, self._database.close
 
     def setting(self, name: _Setting) -> Any:
-        return self._database.value("SELECT value FROM facts WHERE name = ?", name)
+        return self._database.fact(name)
 
     def set(self, name: _Setting, value: bytes | str) -> None:
-        self._database.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+        self._database.set_fact(name, value)
 
     def entry_count(self) -> int:
         """The roll's heading and its amendments."""

@@ -2,9 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
-from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.store.database import temporary_database
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -46,9 +46,5 @@ class StagingTables:
 
 @contextmanager
 def temporary_staging() -> Iterator[StagingTables]:
-    # With no name, SQLite spills to a file that it has already deleted.
-    with closing(sqlite3.connect("")) as database:
-        try:
-            yield StagingTables(database)
-        except sqlite3.OperationalError as error:
-            raise BallotmeshError(f"a working file cannot be written: {error}") from error
+    with temporary_database() as database:
+        yield StagingTables(database)

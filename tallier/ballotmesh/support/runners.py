@@ -20,18 +20,15 @@ _Result = TypeVar("_Result")
 
 
 class Runner(Protocol):
-    @property
-    def width(self) -> int:
-        """How many batches it works on at once."""
-
-    @property
-    def sees_our_files(self) -> bool: ...
+    # How many batches it works on at once.
+    width: int
+    sees_our_files: bool
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
         """The results in order."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Local:
     width: int
     sees_our_files = True

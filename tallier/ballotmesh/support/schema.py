@@ -75,9 +75,8 @@ def validate(value: Any, kind: type[_T], place: str = "", *, typed_by_hand: bool
         for step in _STEP.findall(path.removesuffix("`")):
             unknown = _Part(step, (failed.place + step).removeprefix("."), None, None)
             failed = next((part for part in _children(failed) if _is_at(part, step)), unknown)
-        raise InputError(
-            _cause(message, failed.value, failed.expected), place=failed.place
-        ) from None
+        cause = _cause(message, failed.value, failed.expected)
+        raise InputError(cause, place=failed.place) from None
 
 
 def check_id(text: str, place: str) -> None:

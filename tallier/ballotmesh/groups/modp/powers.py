@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ballotmesh.groups.elements import SCALAR_BYTES
+from ballotmesh.groups.elements import SCALAR_BYTES, split
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import P
 from ballotmesh.support.native import native_path
@@ -31,11 +31,6 @@ def _library() -> ctypes.CDLL:
     library.power_product.argtypes = [data, data, data, data, data, size, size]
     library.power_product.restype = ctypes.c_bool
     return library
-
-
-def _split(buffer: "ctypes.Array[ctypes.c_char]") -> list[bytes]:
-    whole = buffer.raw
-    return [whole[start : start + _WIDTH] for start in range(0, len(whole), _WIDTH)]
 
 
 class _Table:
@@ -78,7 +73,7 @@ class FixedBase:
         packed = b"".join([exponent.to_bytes(SCALAR_BYTES) for exponent in exponents])
         if not _library().power_table_raise(table.handle, results, packed, len(exponents)):
             raise MemoryError("no room to compute powers")
-        return _split(results)
+        return split(results.raw, _WIDTH)
 
 
 @lru_cache(maxsize=4)
@@ -108,4 +103,4 @@ def power_product(
     ):
         raise MemoryError("no room to multiply powers")
     correction = group.power(_MONTGOMERY_RADIX, sum(exponents))
-    return PowerProduct(group.product((scaled.raw, correction)), _split(slices))
+    return PowerProduct(group.product((scaled.raw, correction)), split(slices.raw, _WIDTH))

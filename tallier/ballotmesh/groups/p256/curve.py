@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext, Element
+from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext, Element, split
 from ballotmesh.support.native import native_path
 
 ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
@@ -74,10 +74,6 @@ def _pack_points(points: Sequence[Element]) -> bytes:
 
 def pack_scalars(scalars: Iterable[int]) -> bytes:
     return b"".join([(scalar % ORDER).to_bytes(SCALAR_BYTES) for scalar in scalars])
-
-
-def split(data: bytes, width: int) -> list[bytes]:
-    return [data[start : start + width] for start in range(0, len(data), width)]
 
 
 def is_point(data: bytes) -> bool:

@@ -84,9 +84,8 @@ class Choices:
                 text = "".join(pieces[start:end]).strip()
                 if start in readings and (not text or text in self._names):
                     longer = ((*before, text) if text else before for before in readings[start])
-                    readings[end + 1] = list(dict.fromkeys([*readings.get(end + 1, []), *longer]))[
-                        :2
-                    ]
+                    distinct = dict.fromkeys([*readings.get(end + 1, []), *longer])
+                    readings[end + 1] = list(distinct)[:2]
         whole = readings.get(len(pieces) + 1)
         if whole is None:
             raise self._unknown(pieces[max(readings)].strip(), place)

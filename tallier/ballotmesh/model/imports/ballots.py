@@ -91,9 +91,8 @@ def _rows(
     with open_binary(path, limits.MAX_TEXT_FILE_BYTES) as file:
         if not is_workbook(file):
             with as_text(file) as text:
-                if path.suffix.lower() == ".json" or _JSON_START.match(
-                    text.read(_SNIFFED_CHARACTERS)
-                ):
+                is_named_json = path.suffix.lower() == ".json"
+                if is_named_json or _JSON_START.match(text.read(_SNIFFED_CHARACTERS)):
                     text.seek(0)
                     yield from json_ballots(text, manifest)
                     return

@@ -1,21 +1,13 @@
 """What is on the ballot."""
 
-from ballotmesh.model.manifest.draft import Draft, DraftContest
-from ballotmesh.model.manifest.draft_file import load_draft, save_draft
-from ballotmesh.model.manifest.loading import load_manifest
-from ballotmesh.model.manifest.model import Contest, Manifest, PlainBallot, Selection, Style
-from ballotmesh.model.manifest.parsing import parse_manifest
-
-__all__ = [
-    "Contest",
-    "Draft",
-    "DraftContest",
-    "Manifest",
-    "PlainBallot",
-    "Selection",
-    "Style",
-    "load_draft",
-    "load_manifest",
-    "parse_manifest",
-    "save_draft",
-]
+from ballotmesh.model.manifest.draft import Draft as Draft
+from ballotmesh.model.manifest.draft import DraftContest as DraftContest
+from ballotmesh.model.manifest.draft_file import load_draft as load_draft
+from ballotmesh.model.manifest.draft_file import save_draft as save_draft
+from ballotmesh.model.manifest.loading import load_manifest as load_manifest
+from ballotmesh.model.manifest.model import Contest as Contest
+from ballotmesh.model.manifest.model import Manifest as Manifest
+from ballotmesh.model.manifest.model import PlainBallot as PlainBallot
+from ballotmesh.model.manifest.model import Selection as Selection
+from ballotmesh.model.manifest.model import Style as Style
+from ballotmesh.model.manifest.parsing import parse_manifest as parse_manifest

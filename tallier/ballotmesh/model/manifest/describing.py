@@ -98,8 +98,5 @@ def warnings(manifest: Manifest, now: datetime) -> list[str]:
 
 
 def _distinct_name(contest: Contest, manifest: Manifest) -> str:
-    return (
-        f"{contest.name} [{contest.id}]"
-        if contest.name in manifest.repeated_names
-        else contest.name
-    )
+    is_repeated = contest.name in manifest.repeated_names
+    return f"{contest.name} [{contest.id}]" if is_repeated else contest.name

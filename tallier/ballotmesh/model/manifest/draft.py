@@ -60,7 +60,11 @@ class Draft:
 
     def problems(self) -> list[InputError]:
         """Each has a place such as "title", "end" or "contest 2, seats"."""
-        found = _name_problems(self.title, "title") + self._date_problems()
+        found = _name_problems(self.title, "title")
+        try:
+            self._dates()
+        except InputError as problem:
+            found.append(problem)
         if not 1 <= len(self.contests) <= limits.MAX_CONTESTS:
             cause = f"there must be from 1 to {limits.MAX_CONTESTS:,} contests"
             return [*found, InputError(cause, place="contests")]
@@ -88,13 +92,6 @@ class Draft:
         if end < start:
             raise InputError("the election ends before it starts", place="end")
         return write_date(start), write_date(end)
-
-    def _date_problems(self) -> list[InputError]:
-        try:
-            self._dates()
-        except InputError as problem:
-            return [problem]
-        return []
 
     def _document(self) -> dict[str, Any]:
         start, end = self._dates()

@@ -106,7 +106,6 @@ class Manifest:
     # The bytes of manifest.json. The charter binds these, since `hash` omits the candidates.
     file_bytes: bytes
     hash: int
-    scope_id: str
     title: str
     # In sequence order.
     contests: tuple[Contest, ...]

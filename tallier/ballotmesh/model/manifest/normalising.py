@@ -61,9 +61,8 @@ def _check_roles(entry: ContestEntry, contest: Contest, source: Path | str) -> N
         for each, selection in zip(entry.ballot_selections, contest.selections, strict=True)
     ]
     example = f'"{ROLE_KEY}": "abstain" or "candidate" in its selection'
-    for _, cause in role_doubts(
-        choices, contest.seats, contest.limit, contest.needs_share, example
-    ):
+    doubts = role_doubts(choices, contest.seats, contest.limit, contest.needs_share, example)
+    for _, cause in doubts:
         raise InputError(cause, source, f"contest {quote(contest.id)}")
 
 

@@ -54,7 +54,6 @@ def parse_manifest(data: bytes, source: Path | str) -> Manifest:
     return Manifest(
         file_bytes=data,
         hash=int.from_bytes(document.hash(start, end, hashes)),
-        scope_id=document.election_scope_id,
         title=_wording(document.name) or document.election_scope_id,
         contests=tuple(contest for _, contest in contests),
         styles={style.object_id: _style(style, contests) for style in document.ballot_styles},

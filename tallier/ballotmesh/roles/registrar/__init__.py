@@ -1,6 +1,4 @@
 """The registrar's side: the members' names, their letters, and the key that signs the roll."""
 
-from ballotmesh.roles.registrar.key_file import read_registrar_key
-from ballotmesh.roles.registrar.office import Registrar
-
-__all__ = ["Registrar", "read_registrar_key"]
+from ballotmesh.roles.registrar.key_file import read_registrar_key as read_registrar_key
+from ballotmesh.roles.registrar.office import Registrar as Registrar

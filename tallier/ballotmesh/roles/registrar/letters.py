@@ -50,17 +50,14 @@ def page_url(text: str) -> str:
         parts = urlsplit(url)
     except ValueError:
         parts = urlsplit("")
-    if not parts.hostname or parts.query or parts.fragment or not _is_plain(url):
+    is_plain = url.isascii() and url.isprintable() and " " not in url
+    if not parts.hostname or parts.query or parts.fragment or not is_plain:
         raise InputError(f"{quote(text)} is not an address such as https://vote.example.org/")
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in _LOOPBACK):
         raise InputError("the voting page needs an https:// address, or phones will not encrypt")
     if len(url) > _MOST_URL_CHARACTERS:
         raise InputError(f"the address may have at most {_MOST_URL_CHARACTERS} characters")
     return url
-
-
-def _is_plain(url: str) -> bool:
-    return url.isascii() and url.isprintable() and " " not in url
 
 
 def contact_line(text: str) -> str:

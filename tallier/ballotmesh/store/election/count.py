@@ -70,10 +70,9 @@ class CountTables(PollScope):
 
     def set_counts(self, counts: Iterable[int], present: Sequence[int]) -> None:
         """Each target's, and the guardians whose shares gave them."""
+        statement = "UPDATE targets SET count = ?3 WHERE poll = ?1 AND number = ?2"
         for number, count in enumerate(counts):
-            self._run(
-                "UPDATE targets SET count = ?3 WHERE poll = ?1 AND number = ?2", number, count
-            )
+            self._run(statement, number, count)
         self._run("UPDATE polls SET present = ?2 WHERE poll = ?1", json.dumps(present))
 
     def present(self) -> list[int]:

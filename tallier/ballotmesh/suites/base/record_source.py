@@ -59,7 +59,7 @@ class RecordSource(ABC):
 
 @contextmanager
 def open_record(path: Path) -> Iterator[RecordSource]:
-    with _open(path, _Zip) as source:
+    with _open(path, find_top=True) as source:
         if not source.has(MANIFEST):
             refuse_other_versions(source.has, path)
             # An election's folder and a published site each have the record inside them.
@@ -78,11 +78,11 @@ def read_file(
 
 def open_files(path: Path) -> AbstractContextManager[RecordSource]:
     """Any folder or zip, read with the same care as a record."""
-    return _open(path, _WholeZip)
+    return _open(path, find_top=False)
 
 
 @contextmanager
-def _open(path: Path, zip_kind: type["_Zip"]) -> Iterator[RecordSource]:
+def _open(path: Path, *, find_top: bool) -> Iterator[RecordSource]:
     try:
         mode = path.stat().st_mode
     except OSError as error:
@@ -91,7 +91,7 @@ def _open(path: Path, zip_kind: type["_Zip"]) -> Iterator[RecordSource]:
         yield _Folder(path)
     elif stat.S_ISREG(mode):
         with _ZipReader(path) as file:
-            yield zip_kind(path, file)
+            yield _Zip(path, file, find_top)
     else:
         raise InputError("is neither a folder nor a zip file", path)
 
@@ -174,7 +174,7 @@ class _ZipReader(io.BufferedReader):
 
 
 class _Zip(RecordSource):
-    def __init__(self, path: Path, file: _ZipReader) -> None:
+    def __init__(self, path: Path, file: _ZipReader, find_top: bool) -> None:
         super().__init__(path)
         try:
             self._archive = zipfile.ZipFile(file)
@@ -187,7 +187,7 @@ class _Zip(RecordSource):
                 name = self._plain_name(member)
                 if members.setdefault(name, member) is not member:
                     raise InputError(f"holds {quote(name)} twice", path)
-        top = self._top_of(members)
+        top = self._top_of(members) if find_top else ""
         self._members = {
             name.removeprefix(top): member
             for name, member in members.items()
@@ -249,8 +249,3 @@ class _Zip(RecordSource):
                 return b"".join(iter(lambda: file.read(limits.MIB), b""))
         except _ZIP_ERRORS:
             raise InputError("is damaged or encrypted", self.path, name) from None
-
-
-class _WholeZip(_Zip):
-    def _top_of(self, members: dict[str, zipfile.ZipInfo]) -> str:
-        return ""

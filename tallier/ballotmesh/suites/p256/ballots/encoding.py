@@ -1,10 +1,9 @@
 """A ballot's bytes. It has only one spelling, and its style fixes its shape."""
 
-from ballotmesh.groups.elements import SCALAR_BYTES
-from ballotmesh.groups.p256.curve import PROVEN_BIT_BYTES, split
+from ballotmesh.groups.elements import SCALAR_BYTES, split
+from ballotmesh.groups.p256.curve import PROVEN_BIT_BYTES
 from ballotmesh.model.manifest import Contest, Manifest
-from ballotmesh.suites import Context
-from ballotmesh.suites.base.ballot import BallotError, BallotState
+from ballotmesh.suites import BallotError, BallotState, Context
 from ballotmesh.suites.base.scheme import style_for
 from ballotmesh.suites.p256.ballots.model import (
     TIMESTAMP_BYTES,

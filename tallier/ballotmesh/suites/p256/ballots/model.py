@@ -6,8 +6,7 @@ from typing import NamedTuple
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.p256.curve import POINT_BYTES
 from ballotmesh.model.manifest import Contest
-from ballotmesh.suites import Context
-from ballotmesh.suites.base.ballot import BallotState
+from ballotmesh.suites import BallotState, Context
 from ballotmesh.suites.p256.reader import sized
 from ballotmesh.suites.p256.suite import challenge_of
 from ballotmesh.support.hashing import tagged_hash

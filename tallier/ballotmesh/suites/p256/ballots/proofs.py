@@ -1,6 +1,6 @@
 """Checks that each selection holds 0 or 1, and that each contest adds up to its limit."""
 
-from ballotmesh.groups.elements import SCALAR_BYTES, Element
+from ballotmesh.groups.elements import SCALAR_BYTES, Element, split
 from ballotmesh.groups.p256 import curve
 from ballotmesh.suites.base.ballot import BallotError, place_of
 from ballotmesh.suites.p256.ballots.model import Ballot, EncryptedContest, selection_challenge
@@ -34,7 +34,7 @@ def _require_contest(
         raise fault("group-membership", _BAD_POINT, valid.index(False)) from None
 
     for number, selection in enumerate(contest.selections):
-        scalars = curve.split(selection[2 * curve.POINT_BYTES :], SCALAR_BYTES)
+        scalars = split(selection[2 * curve.POINT_BYTES :], SCALAR_BYTES)
         stated = (int.from_bytes(scalars[0]) + int.from_bytes(scalars[2])) % curve.ORDER
         challenge = selection_challenge(ballot.hash, contest_number, number, commitments[number])
         if max(scalars) >= _ORDER_BYTES or stated != challenge:

@@ -41,9 +41,8 @@ class P256Scheme(BallotScheme):
 
     def draft(self, plain: PlainBallot, nonce: bytes) -> UnchainedBallot:
         style = self._style_of(plain)
-        contests, own_hash = encrypt_contests(
-            self.context, style, plain, self._seed(plain.id, nonce)
-        )
+        seed = self._seed(plain.id, nonce)
+        contests, own_hash = encrypt_contests(self.context, style, plain, seed)
 
         def seal(code_seed: bytes, timestamp: int) -> EncryptedBallot:
             ballot = Ballot(plain.id, style.id, contests, own_hash, code_seed, timestamp)

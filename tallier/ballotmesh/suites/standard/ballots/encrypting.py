@@ -32,11 +32,6 @@ class _Secrets(NamedTuple):
     true_nonce: int
 
 
-def expect_selections(context: Context, count: int) -> None:
-    fixed_base(group.GENERATOR).expect(4 * count)
-    fixed_base(context.joint_key).expect(3 * count)
-
-
 def encrypt_contest(
     context: Context, contest: Contest, marks: frozenset[str], ballot_nonce: bytes
 ) -> EncryptedContest:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.modp import group
 from ballotmesh.model.manifest import Contest, Selection
-from ballotmesh.suites import Proof
-from ballotmesh.suites.base.ballot import BallotState
+from ballotmesh.suites import BallotState, Proof
 from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
 from ballotmesh.support.electionguard_hash import hash_of
 

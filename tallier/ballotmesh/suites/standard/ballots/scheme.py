@@ -6,6 +6,8 @@ from functools import cached_property
 
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.modp.batch import suspects
+from ballotmesh.groups.modp.group import GENERATOR
+from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import PlainBallot
 from ballotmesh.suites.base.ballot import (
     VOTING_PAGE,
@@ -15,11 +17,7 @@ from ballotmesh.suites.base.ballot import (
     EncryptedBallot,
 )
 from ballotmesh.suites.base.scheme import BallotScheme, UnchainedBallot
-from ballotmesh.suites.standard.ballots.encrypting import (
-    encrypt_contest,
-    encrypt_zeros,
-    expect_selections,
-)
+from ballotmesh.suites.standard.ballots.encrypting import encrypt_contest, encrypt_zeros
 from ballotmesh.suites.standard.ballots.model import Ballot, ballot_hash
 from ballotmesh.suites.standard.ballots.nonces import ballot_nonce, real_nonces
 from ballotmesh.suites.standard.ballots.proofs import add_to_batch, first_fault
@@ -49,7 +47,9 @@ class StandardScheme(BallotScheme):
         return hash_of(device.device_id, device.session_id, device.launch_code, device.location)
 
     def expect(self, ballots: int) -> None:
-        expect_selections(self.context, ballots * self._most_parts)
+        selections = ballots * self._most_parts
+        fixed_base(GENERATOR).expect(4 * selections)
+        fixed_base(self.context.joint_key).expect(3 * selections)
 
     def draft(self, plain: PlainBallot, nonce: bytes) -> UnchainedBallot:
         style, manifest_hash = self._style_of(plain), self.context.manifest_hash

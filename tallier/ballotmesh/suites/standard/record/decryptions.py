@@ -21,12 +21,7 @@ from ballotmesh.suites.standard.hashing import scalar_bytes
 from ballotmesh.suites.standard.record.keys import guardian_named
 from ballotmesh.suites.standard.record.tallies import require_ids
 from ballotmesh.suites.standard.suite import STANDARD
-from ballotmesh.suites.standard.values import (
-    Named,
-    Pair,
-    PairProof,
-    Residue,
-)
+from ballotmesh.suites.standard.values import Named, Pair, PairProof, Residue
 from ballotmesh.support.spelling import quote
 
 
@@ -102,23 +97,16 @@ class DecryptionChecker:
             for count in counts:
                 with noting(problems):
                     self._check_count(count)
-        return Findings(
-            len(files),
-            problems,
-            [
-                (stated.target, int(stated.selection.tally))
-                for stated in counts
-                if stated.target.ballot_id is None
-            ],
-            [
-                NonceUse(
-                    hashlib.sha256(stated.commitments.pad).digest(),
-                    scalar_bytes(stated.share.proof.challenge),
-                    stated.where,
-                )
-                for stated in shares
-            ],
-        )
+        totals = [
+            (count.target, int(count.selection.tally))
+            for count in counts
+            if count.target.ballot_id is None
+        ]
+        nonce_uses = [
+            NonceUse(hashlib.sha256(pad).digest(), scalar_bytes(share.proof.challenge), where)
+            for share, _, (pad, _), where in shares
+        ]
+        return Findings(len(files), problems, totals, nonce_uses)
 
     def _read_file(self, file: DecryptedFile) -> Iterator[_StatedCount]:
         stated = parse_file(file.name, file.data, _Decrypted)
@@ -135,9 +123,8 @@ class DecryptionChecker:
                 # Earlier versions of the library also published a ballot's placeholders.
                 real, known = [entry.id for entry in contest.selections], by_contest[contest.id]
                 selections = stated.contests[contest.id].selections
-                require_ids(
-                    selections, f"{file.name}, contests.{contest.id}.selections", real, known
-                )
+                place = f"{file.name}, contests.{contest.id}.selections"
+                require_ids(selections, place, real, known)
                 for selection_id, selection in selections.items():
                     where = f"{owner}, {place_of(contest.id, selection_id)}"
                     yield self._read_count(selection, known[selection_id], where)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
+from ballotmesh.groups.modp.group import ELEMENT_BYTES
 from ballotmesh.suites import Context, Decryption, EncryptedTally, Share, Target, lagrange_weights
 from ballotmesh.suites.standard.ballots.writing import (
     description_json,
@@ -19,21 +19,14 @@ from ballotmesh.support.electionguard_hash import hex_of
 Document: TypeAlias = dict[str, Any]
 
 TALLY_ID = "election-results"
-CONSTANTS = {
-    key: number.to_bytes(group.ELEMENT_BYTES)
-    for key, number in (
-        ("large_prime", P),
-        ("small_prime", Q),
-        ("cofactor", COFACTOR),
-        ("generator", G),
-    )
-}
+CONSTANTS = {"large_prime": P, "small_prime": Q, "cofactor": COFACTOR, "generator": G}
 _SECRET_USAGE = "Prove knowledge of secret value"
 
 
 def keys(context: Context) -> Iterator[tuple[str, Document]]:
     """The name and contents of each file that follows from the key ceremony."""
-    yield names.CONSTANTS, {key: hex_of(number) for key, number in CONSTANTS.items()}
+    constants = {key: hex_of(number.to_bytes(ELEMENT_BYTES)) for key, number in CONSTANTS.items()}
+    yield names.CONSTANTS, constants
     yield names.CONTEXT, _context(context)
     for number in context.guardians:
         yield names.file_for(names.GUARDIANS, str(number)), _guardian(context, number)

@@ -35,9 +35,7 @@ from ballotmesh.suites.standard.record.tallies import (
     encrypted_tally_problems,
     max_tally_bytes,
 )
-from ballotmesh.suites.standard.values import (
-    Named,
-)
+from ballotmesh.suites.standard.values import Named
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.limits import MAX_JSON_BYTES, MIB
 from ballotmesh.support.runners import Runner

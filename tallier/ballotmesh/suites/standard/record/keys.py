@@ -19,11 +19,7 @@ from ballotmesh.suites.standard.hashing import scalar_of
 from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.record.documents import CONSTANTS
 from ballotmesh.suites.standard.suite import STANDARD, base_hash, commitment_hash
-from ballotmesh.suites.standard.values import (
-    Residue,
-    Scalar,
-    WideHex,
-)
+from ballotmesh.suites.standard.values import Residue, Scalar, WideHex
 from ballotmesh.support import limits
 from ballotmesh.support.spelling import quote
 
@@ -73,7 +69,7 @@ def check_constants(source: RecordSource) -> None:
         raise other_version(version, source.path)
     stated = parse_file(names.CONSTANTS, data, _Constants)
     for key, number in CONSTANTS.items():
-        if getattr(stated, key) != number:
+        if int(getattr(stated, key)) != number:
             raise CheckError("parameters", names.CONSTANTS, f"{key} is not the standard one")
 
 
@@ -147,12 +143,10 @@ def _check_context(stated: _Context, context: Context) -> None:
     if stated.elgamal_public_key != context.joint_key:
         detail = "the election's key is not the product of the guardians' keys"
         raise CheckError("joint-key", names.CONTEXT, detail)
+    base = base_hash(context.manifest_hash, len(context.guardians), context.quorum)
     for key, digest in (
         ("commitment_hash", commitment_hash(context.commitments)),
-        (
-            "crypto_base_hash",
-            base_hash(context.manifest_hash, len(context.guardians), context.quorum),
-        ),
+        ("crypto_base_hash", base),
         ("crypto_extended_base_hash", context.extended_hash),
     ):
         if getattr(stated, key) != digest:

@@ -63,16 +63,14 @@ class LibraryChecks(SecondOpinion):
         """The sums, the name of each spoiled ballot's file by its id, and the number of ballots."""
         folders = names.SUBMITTED_BALLOTS, names.WITHHELD_BALLOTS
         count = sum(1 for _ in self._names(*folders))
+        nothing = eg.ElGamalCiphertext(eg.group.ONE_MOD_P, eg.group.ONE_MOD_P)
         sums = {
-            (contest.object_id, selection.object_id): eg.ElGamalCiphertext(
-                eg.group.ONE_MOD_P, eg.group.ONE_MOD_P
-            )
+            (contest.object_id, selection.object_id): nothing
             for contest in election.manifest.contests
             for selection in contest.ballot_selections
         }
-        work = batches(
-            map(self._file, self._names(*folders)), lambda file: len(file[1]), _BATCH_BYTES
-        )
+        listed = map(self._file, self._names(*folders))
+        work = batches(listed, lambda file: len(file[1]), _BATCH_BYTES)
         spoiled: dict[str, str] = {}
         done = 0
         for more_sums, more_spoiled, files in self.runner.map(election.check_ballots, work):
@@ -111,9 +109,8 @@ class _Election:
         for name, data in files:
             # The library has no state for a withheld ballot, so that is read without one.
             withheld = name.startswith(names.WITHHELD_BALLOTS)
-            with _parsed(
-                eg.CiphertextBallot if withheld else eg.SubmittedBallot, (name, data)
-            ) as ballot:
+            kind = eg.CiphertextBallot if withheld else eg.SubmittedBallot
+            with _parsed(kind, (name, data)) as ballot:
                 is_valid = eg.ballot_is_valid_for_election(
                     ballot, self.manifest, self.context, True
                 )
@@ -142,9 +139,8 @@ class _Election:
                 shares = {share.guardian_id: share for share in selection.shares}
                 for guardian_id, key in self.keys.items():
                     is_valid = self._share_is_valid(shares[guardian_id], key, ciphertext)
-                    _require(
-                        is_valid, where, f"it finds guardian {key.sequence_order}'s share false"
-                    )
+                    finding = f"it finds guardian {key.sequence_order}'s share false"
+                    _require(is_valid, where, finding)
                 factors = (shares[guardian_id].share for guardian_id in self.keys)
                 value = eg.div_p(ciphertext.data, eg.mult_p(*factors))
                 _require(value == eg.g_pow_p(selection.tally), where, "it finds another count")

@@ -13,12 +13,7 @@ from ballotmesh.suites.base.record_json import parse_file
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.standard.record import names
 from ballotmesh.suites.standard.record.keys import guardian_named
-from ballotmesh.suites.standard.values import (
-    Described,
-    Named,
-    Pair,
-    Scalar,
-)
+from ballotmesh.suites.standard.values import Described, Named, Pair, Scalar
 from ballotmesh.support.limits import KIB
 from ballotmesh.support.spelling import quote
 
