@@ -30,14 +30,9 @@ def check_up(board: Board, expected_guardians: int | None = None) -> Checkup:
     is_root = own.status.role == pb.ROLE_ROOT
     if is_root:
         _search(board.mesh, expected_guardians)
-    others = sorted(
-        (
-            s
-            for address, s in board.mesh.statuses.items()
-            if address not in (USB_BOARD, own.status.address)
-        ),
-        key=lambda seen: (seen.status.health.level, seen.status.name),
-    )
+    own_addresses = USB_BOARD, own.status.address
+    others = [seen for address, seen in board.mesh.statuses.items() if address not in own_addresses]
+    others.sort(key=lambda seen: (seen.status.health.level, seen.status.name))
     boards = [own, *others]
     problems = [
         f"{printable(seen.status.name) or 'The board'} {fault}"

@@ -1,7 +1,9 @@
 """Voters in a booth, without a screen."""
 
 from ballotmesh.record.verifier import verify_record
-from ballotmesh.roles.booth import Admission, Booth, ClerkLock
+from ballotmesh.roles.booth import Admission
+from ballotmesh.roles.booth.booth import Booth
+from ballotmesh.roles.booth.lock import ClerkLock
 from ballotmesh.roles.officer.file_names import BOX_NAME
 from ballotmesh.roles.officer.polling.closing import close_box
 

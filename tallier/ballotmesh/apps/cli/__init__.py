@@ -4,7 +4,6 @@ Each module in COMMAND_MODULES has `register(commands)`, and imports its heavy l
 its command runs, so that `--help` answers at once.
 """
 
-import argparse
 import importlib
 import signal
 import sys
@@ -46,9 +45,9 @@ COMMAND_MODULES: tuple[str, ...] = (
 _AGAIN = "Run the same command again."
 
 
-def build_parser(command: str = "") -> argparse.ArgumentParser:
+def build_parser(command: str = "") -> Parser:
     """For a `command` that has a module of its own name, no other is loaded."""
-    parser: argparse.ArgumentParser = Parser(
+    parser = Parser(
         prog="ballotmesh",
         description="Verifiable elections whose keys live on a mesh of ESP32 boards.",
         epilog="Exit status: 0 done, 1 a check failed or the election could not finish, "
@@ -82,7 +81,7 @@ def _run(words: Sequence[str], output: Output) -> int:
     """Every failure that is not a fault of ours leaves as a BallotmeshError."""
     try:
         arguments = build_parser(*words[:1]).parse_args(words)
-        status: int = arguments.run(arguments, output)
+        return arguments.run(arguments, output) or 0
     except OutOfTurnError as error:
         raise BallotmeshError(with_next_step(error)) from None
     except OSError as error:
@@ -91,7 +90,6 @@ def _run(words: Sequence[str], output: Output) -> int:
         raise BallotmeshError(f"this computer has run out of memory. {_AGAIN}") from None
     except KeyboardInterrupt:
         raise BallotmeshError(f"interrupted. {_AGAIN}") from None
-    return status
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from ballotmesh.apps.cli.output import Output
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-Run = Callable[[argparse.Namespace, Output], int]
+Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
+# It returns the exit status, or None for 0.
+Run = Callable[[argparse.Namespace, Output], int | None]
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,6 +25,27 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\nSee `{self.prog} --help`.")
 
+    def add_switch(self, flag: str, meaning: str) -> None:
+        self.add_argument(flag, action="store_true", help=meaning)
+
+    def add_path(self, name: str, metavar: str, meaning: str, **options: Any) -> None:
+        self.add_argument(name, type=Path, metavar=metavar, help=meaning, **options)
+
+    def add_number(
+        self, name: str, metavar: str, least: int, most: int, meaning: str, **options: Any
+    ) -> None:
+        self.add_argument(
+            name, type=whole_number(least, most), metavar=metavar, help=meaning, **options
+        )
+
+    def add_guardians(self, flag: str, meaning: str) -> None:
+        self.add_argument(flag, type=_guardian_numbers, default=(), metavar="2,5", help=meaning)
+
+    def add_repeated(self, flag: str, metavar: str, meaning: str, **options: Any) -> None:
+        self.add_argument(
+            flag, action="append", default=[], metavar=metavar, help=meaning, **options
+        )
+
 
 def _path(text: str) -> Path:
     """An unset variable in a script must not come to mean the current folder."""
@@ -32,9 +54,9 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-def add_command(commands: Commands, name: str, summary: str, run: Run) -> argparse.ArgumentParser:
+def add_command(commands: Commands, name: str, summary: str, run: Run) -> Parser:
     parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-    parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
+    parser.add_switch("--json", "print one JSON object and no more")
     parser.set_defaults(run=run)
     return parser
 
@@ -52,12 +74,12 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return parse
 
 
-def guardian_numbers(text: str) -> tuple[int, ...]:
+def _guardian_numbers(text: str) -> tuple[int, ...]:
     parse = whole_number(1, limits.MAX_GUARDIANS)
     return tuple(sorted({parse(part) for part in text.split(",") if part.strip()}))
 
 
-def share(text: str) -> float:
+def _share(text: str) -> float:
     try:
         value = float(text)
     except ValueError:
@@ -67,22 +89,30 @@ def share(text: str) -> float:
     return value
 
 
-def add_folder(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the election's folder")
+def add_folder(parser: Parser) -> None:
+    parser.add_path("folder", "FOLDER", "the election's folder")
 
 
-def add_ignore_extra_columns(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--ignore-extra-columns",
-        action="store_true",
-        help="a table's columns with unknown headings hold no votes",
+def add_ignore_extra_columns(parser: Parser) -> None:
+    parser.add_switch(
+        "--ignore-extra-columns", "a table's columns with unknown headings hold no votes"
     )
 
 
-def add_suite(parser: argparse.ArgumentParser) -> None:
+def add_suite(parser: Parser) -> None:
     meaning = "standard (the default), or p256: compact, but not for ElectionGuard's verifiers"
     parser.add_argument("--suite", default="standard", help=meaning)
 
 
-def add_port(parser: argparse.ArgumentParser, board: str) -> None:
+def add_port(parser: Parser, board: str) -> None:
     parser.add_argument("--port", help=f"{board}'s serial port (default: the only one plugged in)")
+
+
+def add_loss(parser: Parser) -> None:
+    meaning = "the share of datagrams lost on each hop"
+    parser.add_argument("--loss", type=_share, default=0.0, help=meaning)
+
+
+def add_expect(parser: Parser, outcome: str) -> None:
+    meaning = f"{outcome} unless the election's key is this one"
+    parser.add_argument("--expect", metavar="FINGERPRINT", help=meaning)

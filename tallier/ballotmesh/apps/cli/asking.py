@@ -1,22 +1,16 @@
 """Asks before a step that cannot be undone."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 
+from ballotmesh.apps.cli.arguments import Parser
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.spelling import fold
 
 
-def add_confirm(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--confirm",
-        action="append",
-        default=[],
-        metavar="WORDS",
-        help="what you would type when asked; may be repeated",
-    )
+def add_confirm(parser: Parser) -> None:
+    parser.add_repeated("--confirm", "WORDS", "what you would type when asked; may be repeated")
 
 
 def require_typed(output: Output, question: str, words: str, confirmed: Sequence[str]) -> None:

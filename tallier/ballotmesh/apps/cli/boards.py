@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_port, whole_number
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_port
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.fingerprints import fingerprint_text
@@ -18,27 +18,22 @@ def register(commands: Commands) -> None:
     role = parser.add_mutually_exclusive_group(required=True)
     role.add_argument("--guardian", metavar="NAME", help="a guardian, with its holder's name")
     role.add_argument("--root", action="store_true", help="the board on the officer's computer")
-    parser.add_argument(
+    parser.add_path(
         "--mesh",
-        type=Path,
+        "FILE",
+        "the mesh's credentials, which the first root makes (default: mesh.json)",
         default=Path("mesh.json"),
-        metavar="FILE",
-        help="the mesh's credentials, which the first root makes (default: mesh.json)",
     )
-    parser.add_argument(
-        "--channel", type=whole_number(1, 11), help="a new mesh's Wi-Fi channel (default: 6)"
-    )
+    parser.add_number("--channel", "CHANNEL", 1, 11, "a new mesh's Wi-Fi channel (default: 6)")
     add_port(parser, "the board")
 
     parser = add_command(commands, "wipe", "end the election on a board, destroying its key", wipe)
-    parser.add_argument(
-        "--everything", action="store_true", help="also forget its name, its identity and its mesh"
-    )
+    parser.add_switch("--everything", "also forget its name, its identity and its mesh")
     add_port(parser, "the board")
     add_confirm(parser)
 
 
-def enroll(arguments: argparse.Namespace, output: Output) -> int:
+def enroll(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards import Board, only_port
     from ballotmesh.boards.enrolment import enrol
     from ballotmesh.boards.usb import check_name
@@ -57,10 +52,9 @@ def enroll(arguments: argparse.Namespace, output: Output) -> int:
     if not arguments.root:
         output.say("Write the fingerprint down: the charter must show the same one.")
     output.result(board_as_json(seen))
-    return 0
 
 
-def wipe(arguments: argparse.Namespace, output: Output) -> int:
+def wipe(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards import Board, only_port
     from ballotmesh.boards.health import danger_of_wiping
 
@@ -71,7 +65,6 @@ def wipe(arguments: argparse.Namespace, output: Output) -> int:
         seen = board.wipe(seen, everything=arguments.everything)
     show_board(seen, output)
     output.result(board_as_json(seen))
-    return 0
 
 
 def show_board(seen: "LastStatus", output: Output) -> None:

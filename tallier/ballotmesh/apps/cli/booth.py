@@ -4,46 +4,40 @@ import argparse
 import os
 import resource
 import sys
-from pathlib import Path
 
-from ballotmesh.apps.cli.arguments import Commands, add_command
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.fingerprints import fingerprint_text
 
 _COLUMNS, _ROWS = 80, 24
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "booth", "run a voting booth on this terminal", run)
-    parser.add_argument(
+    parser.add_path(
         "source",
-        type=Path,
-        metavar="ELECTION",
-        help="the election's folder or, on another computer, its public-election.json",
+        "ELECTION",
+        "the election's folder or, on another computer, its public-election.json",
     )
     parser.add_argument("--name", default="booth", help="what the public record calls this booth")
-    parser.add_argument(
+    parser.add_path(
         "--ballots",
-        type=Path,
-        metavar="FILE",
-        help="on another computer, where to keep the ballots (default: beside the public file)",
+        "FILE",
+        "on another computer, where to keep the ballots (default: beside the public file)",
     )
-    parser.add_argument(
-        "--expect", metavar="FINGERPRINT", help="refuse unless the election's key is this one"
-    )
-    parser.add_argument(
+    add_expect(parser, "refuse")
+    parser.add_path(
         "--registrar",
-        type=Path,
-        metavar="FOLDER",
-        help="where there is a roll: the registrar's folder, to check members in",
+        "FOLDER",
+        "where there is a roll: the registrar's folder, to check members in",
     )
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.apps.kiosk import Kiosk
+def run(arguments: argparse.Namespace, output: Output) -> None:
+    from ballotmesh.apps.kiosk.app import Kiosk
     from ballotmesh.roles.booth import FileStore, open_store
     from ballotmesh.roles.booth.check_in import checking_in
-    from ballotmesh.support.fingerprints import fingerprint_text
     from ballotmesh.support.schema import check_id
 
     check_id(arguments.name, "--name")
@@ -76,4 +70,3 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     if arguments.registrar:
         output.say(f"The officer must first take the roll in {arguments.registrar}, as it is now.")
     output.result(fields)
-    return 0

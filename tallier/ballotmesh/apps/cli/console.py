@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_port, whole_number
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_port
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
@@ -13,14 +13,9 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "console", "run an election step by step, on one screen", run)
     add_folder(parser)
     add_port(parser, "the root")
-    parser.add_argument(
-        "--rehearse", action="store_true", help="use simulated boards, kept in FOLDER/boards"
-    )
-    parser.add_argument(
-        "--guardians",
-        type=whole_number(1, limits.MAX_GUARDIANS),
-        metavar="N",
-        help="how many guardians to simulate (default: 5)",
+    parser.add_switch("--rehearse", "use simulated boards, kept in FOLDER/boards")
+    parser.add_number(
+        "--guardians", "N", 1, limits.MAX_GUARDIANS, "how many guardians to simulate (default: 5)"
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.registrar import (
     add_contact,
@@ -23,25 +23,21 @@ def register(commands: Commands) -> None:
     summary = "as the registrar: give each member a code and a letter, and sign the roll"
     parser = add_command(commands, "credentials", summary, run)
     add_registrar_folder(parser)
-    add = parser.add_argument
-    add("election", type=Path, metavar="ELECTION", help="the officer's public-election.json")
-    add("members", type=Path, metavar="MEMBERS", help="CSV, .xlsx, or a Helios or Belenios list")
-    add("--url", required=True, help="where members will find the voting page")
-    add("--expect", metavar="FINGERPRINT", help="refuse unless the election's key is this one")
+    parser.add_path("election", "ELECTION", "the officer's public-election.json")
+    parser.add_path("members", "MEMBERS", "CSV, .xlsx, or a Helios or Belenios list")
+    parser.add_argument("--url", required=True, help="where members will find the voting page")
+    add_expect(parser, "refuse")
     add_contact(parser)
-    for flag, metavar, meaning in (
-        (
-            "--column",
-            "ROLE=HEADING",
-            "the column that holds the number, name, email, address, style or weight;"
-            " repeat it for a name or address in several",
-        ),
-        ("--only", "HEADING=VALUE", "take only such rows; repeat it for each value that may vote"),
-    ):
-        add(flag, action="append", default=[], type=_pair, metavar=metavar, help=meaning)
-    add("--any-status", action="store_true", help="members marked as lapsed or inactive vote too")
-    add("--ignore-weights", action="store_true", help="one vote each, though their weights differ")
-    add("--dry-run", action="store_true", help="say how the list is read, and sign nothing")
+    columns = (
+        "the column that holds the number, name, email, address, style or weight;"
+        " repeat it for a name or address in several"
+    )
+    parser.add_repeated("--column", "ROLE=HEADING", columns, type=_pair)
+    rows = "take only such rows; repeat it for each value that may vote"
+    parser.add_repeated("--only", "HEADING=VALUE", rows, type=_pair)
+    parser.add_switch("--any-status", "members marked as lapsed or inactive vote too")
+    parser.add_switch("--ignore-weights", "one vote each, though their weights differ")
+    parser.add_switch("--dry-run", "say how the list is read, and sign nothing")
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -10,9 +10,8 @@ from ballotmesh.apps.cli.arguments import (
     Commands,
     add_command,
     add_ignore_extra_columns,
+    add_loss,
     add_suite,
-    guardian_numbers,
-    share,
     whole_number,
 )
 from ballotmesh.apps.cli.output import Output
@@ -25,9 +24,7 @@ _USUAL_VOTERS = 20
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "demo", "run a whole election on simulated boards", run)
-    add = parser.add_argument
-    guardians = whole_number(1, limits.MAX_GUARDIANS)
-    add("--manifest", type=Path, metavar="FILE", help="TOML, or an ElectionGuard manifest")
+    parser.add_path("--manifest", "FILE", "TOML, or an ElectionGuard manifest")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--ballots", type=Path, metavar="FILE", help="CSV, .xlsx or JSON")
     source.add_argument(
@@ -37,34 +34,25 @@ def register(commands: Commands) -> None:
         help=f"make up this many ballots (default: {_USUAL_VOTERS})",
     )
     add_ignore_extra_columns(parser)
-    add(
-        "--challenged",
-        type=whole_number(0, limits.MAX_CHALLENGED),
-        default=0,
-        metavar="N",
-        help="add this many challenged ballots",
+    parser.add_number(
+        "--challenged", "N", 0, limits.MAX_CHALLENGED, "add this many challenged ballots", default=0
     )
-    add("--guardians", type=guardians, default=5, metavar="N", help="default: 5")
-    add("--quorum", type=guardians, metavar="K", help="default: the smallest majority")
-    add(
-        "--missing",
-        type=guardian_numbers,
-        default=(),
-        metavar="2,5",
-        help="switch these guardians off before the count",
+    parser.add_number("--guardians", "N", 1, limits.MAX_GUARDIANS, "default: 5", default=5)
+    parser.add_number("--quorum", "K", 1, limits.MAX_GUARDIANS, "default: the smallest majority")
+    parser.add_guardians("--missing", "switch these guardians off before the count")
+    add_loss(parser)
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="S", help="decides the loss and the made-up ballots"
     )
-    add("--loss", type=share, default=0.0, help="the share of datagrams lost on each hop")
-    add("--seed", type=int, default=1, metavar="S", help="decides the loss and the made-up ballots")
     add_suite(parser)
-    add(
+    parser.add_path(
         "--out",
-        type=Path,
-        metavar="DIR",
-        help="where the record goes, with the site in DIR.election/site; the same DIR resumes",
+        "DIR",
+        "where the record goes, with the site in DIR.election/site; the same DIR resumes",
     )
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.apps.rehearsal.demo import Demo, run_demo
     from ballotmesh.model.imports import demo_manifest
     from ballotmesh.model.manifest import load_manifest
@@ -108,4 +96,3 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     output.say(f"See the public site in a browser: {publication.index}")
     places = {"record": str(record), "site": str(publication.folder)}
     output.result(places | results_as_json(results))
-    return 0

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_port, whole_number
+from ballotmesh.apps.cli.arguments import Commands, Parser, add_command, add_port
 from ballotmesh.apps.cli.boards import board_as_json, show_board
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.waiting import root_mesh
@@ -22,26 +22,17 @@ def register(commands: Commands) -> None:
 
     summary = "have the boards drop some of their datagrams on purpose, to try a lossy mesh"
     parser = add_command(commands, "rehearse-loss", summary, rehearse_loss)
-    parser.add_argument(
-        "percent", type=whole_number(0, _MOST_LOSS_PERCENT), metavar="PERCENT", help="0 ends it"
-    )
-    parser.add_argument(
-        "--minutes",
-        type=whole_number(1, _MOST_MINUTES),
-        default=15,
-        metavar="N",
-        help="how long it lasts (default: 15)",
+    parser.add_number("percent", "PERCENT", 0, _MOST_LOSS_PERCENT, "0 ends it")
+    parser.add_number(
+        "--minutes", "N", 1, _MOST_MINUTES, "how long it lasts (default: 15)", default=15
     )
     _add_search(parser, "the root")
 
 
-def _add_search(parser: argparse.ArgumentParser, board: str) -> None:
+def _add_search(parser: Parser, board: str) -> None:
     add_port(parser, board)
-    parser.add_argument(
-        "--expect",
-        type=whole_number(1, 64),
-        metavar="N",
-        help="wait up to a minute for this many guardians, and fail without them",
+    parser.add_number(
+        "--expect", "N", 1, 64, "wait up to a minute for this many guardians, and fail without them"
     )
 
 
@@ -64,7 +55,7 @@ def doctor(arguments: argparse.Namespace, output: Output) -> int:
     return 1 if checkup.problems else 0
 
 
-def rehearse_loss(arguments: argparse.Namespace, output: Output) -> int:
+def rehearse_loss(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards.checkup import inject_loss
 
     with root_mesh(arguments.port) as mesh:
@@ -72,7 +63,6 @@ def rehearse_loss(arguments: argparse.Namespace, output: Output) -> int:
     until = f" for {arguments.minutes} minutes, or until they restart" if arguments.percent else ""
     output.say(f"Dropping {arguments.percent}% of what they receive{until}: {', '.join(names)}.")
     output.result({"loss_percent": arguments.percent, "boards": names})
-    return 0
 
 
 def _show_health(seen: "LastStatus", names: dict[int, str], output: Output) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, whole_number
+from ballotmesh.apps.cli.arguments import Commands, add_command
 from ballotmesh.apps.cli.output import Output
 
 _MOST_RUNS = 10_000_000
@@ -16,18 +16,10 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--scenario", metavar="NAME", help="a scenario, or transport, elections or all (default)"
     )
-    parser.add_argument(
-        "--seed", metavar="S", type=whole_number(0, _MOST_SEED), default=1, help="the first seed"
-    )
-    parser.add_argument(
-        "--runs", metavar="N", type=whole_number(1, _MOST_RUNS), help="how many runs in all"
-    )
-    parser.add_argument(
-        "--jobs", metavar="N", type=whole_number(1, 1024), help="cores to use (default: all)"
-    )
-    parser.add_argument(
-        "--loss-percent", metavar="P", type=whole_number(0, 100), help="in place of the scenario's"
-    )
+    parser.add_number("--seed", "S", 0, _MOST_SEED, "the first seed", default=1)
+    parser.add_number("--runs", "N", 1, _MOST_RUNS, "how many runs in all")
+    parser.add_number("--jobs", "N", 1, 1024, "cores to use (default: all)")
+    parser.add_number("--loss-percent", "P", 0, 100, "in place of the scenario's")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--list", action="store_true", help="list the scenarios")
     mode.add_argument("--trace", metavar="FILE", type=Path, help="write one run's events here")

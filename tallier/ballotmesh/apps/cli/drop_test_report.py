@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.drop_tests import campaign, chart
-from ballotmesh.apps.drop_tests.curve import measure_curve
+from ballotmesh.apps.drop_tests import campaign
+from ballotmesh.apps.drop_tests.curve import curve_as_svg, curve_as_text, measure_curve
 from ballotmesh.apps.drop_tests.simulator import Batch, Run, Scenario, list_scenarios, run_batch
 from ballotmesh.support.errors import InputError
 
@@ -74,12 +74,12 @@ def _draw_curve(known: Sequence[Scenario], arguments: argparse.Namespace, output
         raise InputError("--curve chooses its own scenario and loss")
     runs_each = arguments.runs or _CURVE_RUNS
     curve = measure_curve(known, arguments.seed, runs_each, arguments.jobs, output.progress)
-    output.say_all(chart.curve_as_text(curve))
+    output.say_all(curve_as_text(curve))
     failures = [(run, point.loss_percent) for point in curve.points for run in point.failures]
     for run, loss_percent in failures[:_MOST_FAILURES_SHOWN]:
         _show_failure(run, loss_percent, output)
     if arguments.curve:
-        Path(arguments.curve).write_text(chart.curve_as_svg(curve), encoding="utf-8")
+        Path(arguments.curve).write_text(curve_as_svg(curve), encoding="utf-8")
     fields = "loss_percent", "median_s", "slowest_s"
     points = [{name: getattr(point, name) for name in fields} for point in curve.points]
     described = [_describe(run) | {"loss_percent": loss} for run, loss in failures]

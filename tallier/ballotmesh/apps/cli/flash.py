@@ -29,9 +29,10 @@ def register(commands: Commands) -> None:
     add_confirm(parser)
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards import only_port
-    from ballotmesh.boards.flashing import load_images, write_image
+    from ballotmesh.boards.flashing.chip import write_image
+    from ballotmesh.boards.flashing.images import load_images
     from ballotmesh.boards.health import danger_of_flashing, require_key_kept
 
     images = load_images(arguments.firmware)
@@ -56,7 +57,6 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     output.result(
         {"port": port, "chip": image.chip, "version": image.version, "started": after is not None}
     )
-    return 0
 
 
 def _ask_board(port: str) -> "LastStatus | None":

@@ -1,7 +1,6 @@
 """`ballotmesh guardian`: the one command that a holder needs."""
 
 import argparse
-from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_port
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
@@ -12,18 +11,17 @@ from ballotmesh.apps.cli.output import Output
 def register(commands: Commands) -> None:
     summary = "as a holder: check a charter or a ballot box, and approve it on your board"
     parser = add_command(commands, "guardian", summary, run)
-    parser.add_argument(
+    parser.add_path(
         "file",
-        type=Path,
+        "FILE",
+        "charter.json or ballot-box.zip; without one, shows what the board holds",
         nargs="?",
-        metavar="FILE",
-        help="charter.json or ballot-box.zip; without one, shows what the board holds",
     )
     add_port(parser, "your board")
     add_confirm(parser)
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards import Board, only_port
     from ballotmesh.roles.holder import approving, audit_box, describe_audit, describe_charter
     from ballotmesh.roles.holder.audit import is_ballot_box
@@ -52,4 +50,3 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     if path:
         output.say("Approved. You may unplug the board, and power it within reach of the others.")
     output.result(board_as_json(seen))
-    return 0

@@ -11,7 +11,7 @@ def register(commands: Commands) -> None:
     add_folder(add_command(commands, "minutes", "write the ceremony's minutes, to print", run))
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.roles.officer.election import Election
     from ballotmesh.roles.officer.key.minutes import write_minutes
 
@@ -20,4 +20,3 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         fingerprint = fingerprint_text(election.certificate.key_fingerprint)
     output.say(f"Open {path} in a browser, print it, and have the holders sign it.")
     output.result({"minutes": str(path), "key_fingerprint": fingerprint})
-    return 0

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, guardian_numbers
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_results
@@ -16,26 +16,14 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "close", "stop taking ballots, for good", close_poll)
     add_folder(parser)
     add_confirm(parser)
-    parser.add_argument(
-        "--despite-imports",
-        action="store_true",
-        help="close though a file of ballots was only partly cast",
-    )
+    parser.add_switch("--despite-imports", "close though a file of ballots was only partly cast")
 
     parser = add_command(commands, "count", "have the boards decrypt the totals", count)
     add_folder(parser)
     add_waiting(parser)
-    parser.add_argument(
-        "--without",
-        type=guardian_numbers,
-        default=(),
-        metavar="2,5",
-        help="do not wait for these guardians",
-    )
-    parser.add_argument(
-        "--despite-other-request",
-        action="store_true",
-        help="count though a board says that it approved another ballot box",
+    parser.add_guardians("--without", "do not wait for these guardians")
+    parser.add_switch(
+        "--despite-other-request", "count though a board says that it approved another ballot box"
     )
 
 

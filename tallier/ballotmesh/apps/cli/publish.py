@@ -1,7 +1,6 @@
 """`ballotmesh publish`: the record, the results and a site, ready for any web host."""
 
 import argparse
-from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
@@ -10,18 +9,15 @@ from ballotmesh.apps.cli.output import Output
 def register(commands: Commands) -> None:
     parser = add_command(commands, "publish", "verify the record, and write the public site", run)
     add_folder(parser)
-    parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="where to write (default: FOLDER/published)"
-    )
-    parser.add_argument(
+    parser.add_path("--out", "DIR", "where to write (default: FOLDER/published)")
+    parser.add_switch(
         "--totals-only",
-        action="store_true",
-        help="publish the sums and their proofs, and keep the ballots for observers (p256 only)",
+        "publish the sums and their proofs, and keep the ballots for observers (p256 only)",
     )
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.apps.site import publish
+def run(arguments: argparse.Namespace, output: Output) -> None:
+    from ballotmesh.apps.site.publication import publish
     from ballotmesh.roles.officer.election import Election
 
     with Election(arguments.folder) as election:
@@ -40,4 +36,3 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
             "notices": publication.notices,
         }
     )
-    return 0

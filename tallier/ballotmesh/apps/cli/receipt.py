@@ -1,7 +1,6 @@
 """`ballotmesh receipt`: checks a voter's receipt against a record."""
 
 import argparse
-from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command
 from ballotmesh.apps.cli.output import Output
@@ -10,11 +9,9 @@ from ballotmesh.apps.cli.output import Output
 def register(commands: Commands) -> None:
     summary = "verify a record, and say what became of the ballot that a receipt names"
     parser = add_command(commands, "receipt", summary, run)
-    parser.add_argument("receipt", type=Path, metavar="RECEIPT", help="saved from the voting page")
-    parser.add_argument("record", type=Path, metavar="RECORD", help="a folder or a zip file")
-    parser.add_argument(
-        "--closed-box", action="store_true", help="check a ballot box that is not yet counted"
-    )
+    parser.add_path("receipt", "RECEIPT", "saved from the voting page")
+    parser.add_path("record", "RECORD", "a folder or a zip file")
+    parser.add_switch("--closed-box", "check a ballot box that is not yet counted")
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:

@@ -3,10 +3,9 @@
 import argparse
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, Run, add_command
+from ballotmesh.apps.cli.arguments import Commands, Parser, Run, add_command
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError
@@ -21,7 +20,7 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("registrar", help=summary, description=summary)
     steps = parser.add_subparsers(title="steps", metavar="STEP", required=True)
 
-    def for_member(name: str, summary: str, run: Run) -> argparse.ArgumentParser:
+    def for_member(name: str, summary: str, run: Run) -> Parser:
         step = add_command(steps, name, summary, run)
         _add_roll(step)
         step.add_argument("member", metavar="MEMBER", help="their number, name or email address")
@@ -32,9 +31,7 @@ def register(commands: Commands) -> None:
     step.add_argument("--name", default="", help="for the letter, if MEMBER is a number")
     step.add_argument("--style", default="", help="their ballot style, if there are several")
     step.add_argument("--email", default="", help="their email address")
-    step.add_argument(
-        "--address", action="append", default=[], metavar="LINE", help="one for each line of it"
-    )
+    step.add_repeated("--address", "LINE", "one for each line of it")
     add_contact(step)
     add_confirm(step)
     step = for_member("reissue", "replace a code, and cancel its ballots", reissue)
@@ -45,11 +42,11 @@ def register(commands: Commands) -> None:
     _add_roll(add_command(steps, "export", summary, export))
 
 
-def add_registrar_folder(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="REGISTRAR", help="the registrar's folder")
+def add_registrar_folder(parser: Parser) -> None:
+    parser.add_path("folder", "REGISTRAR", "the registrar's folder")
 
 
-def _add_roll(parser: argparse.ArgumentParser) -> None:
+def _add_roll(parser: Parser) -> None:
     add_registrar_folder(parser)
     parser.add_argument(
         "--election",
@@ -58,7 +55,7 @@ def _add_roll(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_contact(parser: argparse.ArgumentParser) -> None:
+def add_contact(parser: Parser) -> None:
     parser.add_argument(
         "--contact",
         metavar="TEXT",
@@ -76,7 +73,7 @@ def choose_contact(registrar: "Registrar", contact: str | None, output: Output) 
         output.warn('With no --contact, a letter names only "the registrar".')
 
 
-def init(arguments: argparse.Namespace, output: Output) -> int:
+def init(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.protocol.roll.wording import registrar_fingerprint
     from ballotmesh.roles.registrar import Registrar
     from ballotmesh.roles.registrar.key_file import KEY_NAME
@@ -87,7 +84,6 @@ def init(arguments: argparse.Namespace, output: Output) -> int:
     output.say(f"Next: give {path} to the officer, for `ballotmesh charter --registrar`.")
     output.say("Keep the rest of the folder to yourself.")
     output.result({"key": str(path), "fingerprint": fingerprint})
-    return 0
 
 
 def add(arguments: argparse.Namespace, output: Output) -> int:

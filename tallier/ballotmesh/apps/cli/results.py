@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
     add_folder(add_command(commands, "results", "show the result of a counted election", run))
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.roles.officer.count.results import results_of
     from ballotmesh.roles.officer.election import Election
 
@@ -25,7 +25,6 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         results = results_of(election)
     show_results(results, output)
     output.result(results_as_json(results) | outcomes_as_json(results))
-    return 0
 
 
 def results_as_json(results: "Results") -> dict[str, object]:

@@ -1,7 +1,6 @@
 """`ballotmesh roll`: the officer takes the registrar's roll."""
 
 import argparse
-from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
@@ -11,7 +10,7 @@ from ballotmesh.apps.cli.status import show_status
 def register(commands: Commands) -> None:
     parser = add_command(commands, "roll", "take the registrar's roll, or its amendments", run)
     add_folder(parser)
-    parser.add_argument("file", type=Path, metavar="FILE", help="the registrar's roll.jsonl")
+    parser.add_path("file", "FILE", "the registrar's roll.jsonl")
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:

@@ -2,7 +2,6 @@
 
 import argparse
 from datetime import UTC, datetime
-from pathlib import Path
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
@@ -17,10 +16,10 @@ def register(commands: Commands) -> None:
 
     parser = add_command(commands, "backup", "save a running election in one file", backup)
     add_folder(parser)
-    parser.add_argument("file", type=Path, metavar="FILE", help="the new file to write")
+    parser.add_path("file", "FILE", "the new file to write")
 
     parser = add_command(commands, "restore", "make an election's folder from a backup", restore)
-    parser.add_argument("file", type=Path, metavar="FILE", help="what `backup` wrote")
+    parser.add_path("file", "FILE", "what `backup` wrote")
     add_folder(parser)
 
 

@@ -3,10 +3,9 @@
 import argparse
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, whole_number
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError, InputError
 
@@ -20,24 +19,24 @@ _TOO_LATE = "The closing time has passed. To move it, serve with --closes and th
 def register(commands: Commands) -> None:
     parser = add_command(commands, "serve", "let members vote from their own phones", run)
     add_folder(parser)
-    add = parser.add_argument
-    add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
-    add("--port", type=whole_number(0, 65_535), default=8440, help="default: 8440")
-    add("--certificate", type=Path, metavar="FILE", help="for HTTPS: the PEM chain")
-    add("--private-key", type=Path, metavar="FILE", help="for HTTPS: the certificate's key")
-    add("--scheduled", action="store_true", help="open the poll at the ballot's own start")
-    add("--opens", default="", metavar="TIME", help="open the poll then: 2031-05-24 09:00+02:00")
-    add("--closes", default="", metavar="TIME", help="move the closing time, which is then stored")
-    add(
-        "--requests-each-minute",
-        type=whole_number(1, 100_000_000),
-        default=600,
-        metavar="N",
-        help="from one address; a vote takes three (default: 600)",
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
     )
+    parser.add_number("--port", "PORT", 0, 65_535, "default: 8440", default=8440)
+    parser.add_path("--certificate", "FILE", "for HTTPS: the PEM chain")
+    parser.add_path("--private-key", "FILE", "for HTTPS: the certificate's key")
+    parser.add_switch("--scheduled", "open the poll at the ballot's own start")
+    parser.add_argument(
+        "--opens", default="", metavar="TIME", help="open the poll then: 2031-05-24 09:00+02:00"
+    )
+    parser.add_argument(
+        "--closes", default="", metavar="TIME", help="move the closing time, which is then stored"
+    )
+    meaning = "from one address; a vote takes three (default: 600)"
+    parser.add_number("--requests-each-minute", "N", 1, 100_000_000, meaning, default=600)
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.apps.server import Server, Settings
     from ballotmesh.roles.officer.election import Election
     from ballotmesh.roles.officer.polling import schedule
@@ -65,7 +64,6 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
             output.say("Ctrl-C stops the server. It does not close the poll.")
             output.result({"url": server.url, **hours._asdict()})
             _watch(server, output)
-    return 0
 
 
 def _watch(server: "Server", output: Output) -> None:

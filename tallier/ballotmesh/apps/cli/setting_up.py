@@ -10,7 +10,6 @@ from ballotmesh.apps.cli.arguments import (
     add_folder,
     add_port,
     add_suite,
-    whole_number,
 )
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.status import show_ballot, show_status
@@ -20,54 +19,34 @@ from ballotmesh.support import limits
 if TYPE_CHECKING:
     from ballotmesh.roles.officer.election import Election
 
-_QUORUM = whole_number(1, limits.MAX_GUARDIANS)
-
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "init", "start an election's folder from its ballot", init)
     add_folder(parser)
-    parser.add_argument(
-        "ballot", type=Path, metavar="FILE", help="TOML, or an ElectionGuard manifest"
-    )
+    parser.add_path("ballot", "FILE", "TOML, or an ElectionGuard manifest")
 
     parser = add_command(commands, "charter", "choose the guardians and the terms", charter)
     add_folder(parser)
     add_port(parser, "the root")
-    add = parser.add_argument
-    add(
-        "--guardian",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="one for each guardian, in order (default: all that answer)",
+    parser.add_repeated(
+        "--guardian", "NAME", "one for each guardian, in order (default: all that answer)"
     )
-    add("--quorum", type=_QUORUM, metavar="K", help="default: the smallest majority")
-    add(
+    parser.add_number("--quorum", "K", 1, limits.MAX_GUARDIANS, "default: the smallest majority")
+    parser.add_argument(
         "--policy",
         choices=("audited", "button"),
         default="audited",
         help="how holders approve: on their own computers (the default), or with a button",
     )
     add_suite(parser)
-    add(
-        "--fewest-ballots",
-        type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
-        default=5,
-        metavar="N",
-        help="holders are warned of a contest with fewer (default: 5)",
-    )
-    add(
-        "--most-challenged",
-        type=whole_number(0, limits.MAX_CHALLENGED),
-        default=20,
-        metavar="N",
-        help="how many challenged ballots the boards decrypt (default: 20)",
-    )
-    add(
+    warned = "holders are warned of a contest with fewer (default: 5)"
+    parser.add_number("--fewest-ballots", "N", 0, limits.MAX_BALLOTS_IN_FILE, warned, default=5)
+    decrypted = "how many challenged ballots the boards decrypt (default: 20)"
+    parser.add_number("--most-challenged", "N", 0, limits.MAX_CHALLENGED, decrypted, default=20)
+    parser.add_path(
         "--registrar",
-        type=Path,
-        metavar="FILE",
-        help="the registrar's registrar.json: only members on their roll may then vote",
+        "FILE",
+        "the registrar's registrar.json: only members on their roll may then vote",
     )
 
     parser = add_command(commands, "ceremony", "watch the boards make the key", ceremony)
@@ -82,7 +61,7 @@ def register(commands: Commands) -> None:
         metavar="2,5",
         help="whom to leave out, by number or name (default: one that was proven to cheat)",
     )
-    parser.add_argument("--quorum", type=_QUORUM, metavar="K", help="default: as it was")
+    parser.add_number("--quorum", "K", 1, limits.MAX_GUARDIANS, "default: as it was")
 
 
 def init(arguments: argparse.Namespace, output: Output) -> int:
@@ -100,8 +79,7 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.protocol import Policy, Terms
     from ballotmesh.protocol.charter import smallest_majority
     from ballotmesh.roles.officer.election import UNKEYED, Election
-    from ballotmesh.roles.officer.key.chartering import propose
-    from ballotmesh.roles.officer.key.roster_search import search_roster
+    from ballotmesh.roles.officer.key.chartering import propose, search_roster
     from ballotmesh.roles.registrar import read_registrar_key
 
     registrar_key = read_registrar_key(arguments.registrar) if arguments.registrar else b""

@@ -4,31 +4,27 @@ import argparse
 import shlex
 import sys
 from contextlib import suppress
-from pathlib import Path
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, share, whole_number
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_loss
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError
 
-_SPARE_GUARDIANS = 3
+# Three may be spares.
+_MOST_BOARDS = limits.MAX_GUARDIANS + 3
 
 
 def register(commands: Commands) -> None:
     summary = "switch on simulated boards, for a team to rehearse with the other commands"
-    add = add_command(commands, "simulate", summary, run).add_argument
-    add("folder", type=Path, metavar="FOLDER", help="where the boards keep what they store")
-    add(
-        "--guardians",
-        type=whole_number(1, limits.MAX_GUARDIANS + _SPARE_GUARDIANS),
-        required=True,
-        metavar="N",
-        help="how many boards besides the root",
+    parser = add_command(commands, "simulate", summary, run)
+    parser.add_path("folder", "FOLDER", "where the boards keep what they store")
+    parser.add_number(
+        "--guardians", "N", 1, _MOST_BOARDS, "how many boards besides the root", required=True
     )
-    add("--loss", type=share, default=0.0, help="the share of datagrams lost on each hop")
+    add_loss(parser)
 
 
-def run(arguments: argparse.Namespace, output: Output) -> int:
+def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.apps.rehearsal import HostMesh
     from ballotmesh.apps.rehearsal.controls import USAGE, run_control
 
@@ -46,4 +42,3 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
                     output.say(run_control(boards, line))
                 except BallotmeshError as error:
                     output.warn(f"ballotmesh: {error}")
-    return 0

@@ -1,10 +1,9 @@
 """`ballotmesh verify`: checks anyone's ElectionGuard 1.x record, or one of the p256 suite."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, whole_number
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect, whole_number
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
@@ -18,10 +17,8 @@ _PROBLEMS_SHOWN = 20
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "verify", "check an election's record", run)
-    parser.add_argument("record", type=Path, metavar="RECORD", help="a folder or a zip file")
-    parser.add_argument(
-        "--expect", metavar="FINGERPRINT", help="fail unless the election's key is this one"
-    )
+    parser.add_path("record", "RECORD", "a folder or a zip file")
+    add_expect(parser, "fail")
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument(
         "--closed-box", action="store_true", help="check a ballot box that is not yet counted"
@@ -31,17 +28,11 @@ def register(commands: Commands) -> None:
         action="store_true",
         help="accept a record that was published without its ballots, if its decryption is right",
     )
-    parser.add_argument(
+    parser.add_switch(
         "--with-electionguard",
-        action="store_true",
-        help="also run the electionguard library's own checks, which are far slower",
+        "also run the electionguard library's own checks, which are far slower",
     )
-    parser.add_argument(
-        "--checkpoint",
-        type=Path,
-        metavar="FILE",
-        help="keep progress in this file, and resume from it",
-    )
+    parser.add_path("--checkpoint", "FILE", "keep progress in this file, and resume from it")
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=whole_number(1, _MAX_JOBS), metavar="N", help="cores to use (default: all)"
@@ -75,18 +66,15 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
     )
     output.result(_as_json(report))
     _show_contents(report, output)
-    for note in report.notes:
-        output.say(note)
+    output.say_all(report.notes)
     if report.second_opinion:
         _show_opinion(report.second_opinion, output)
-    for problem in report.problems[:_PROBLEMS_SHOWN]:
-        output.say(f"Problem: {problem}")
+    output.say_all(f"Problem: {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
     if len(report.problems) > _PROBLEMS_SHOWN:
         output.say(f"...and {len(report.problems) - _PROBLEMS_SHOWN:,} more, which --json lists.")
     if report.unchecked and not report.problems:
         output.say("This record has no ballots in it, so these could NOT be checked:")
-        for claim in report.unchecked:
-            output.say(f"  - {claim}")
+        output.say_all(f"  - {claim}" for claim in report.unchecked)
         output.say("Observers can check them in the whole record, which the officer keeps.")
         output.say("The totals are the true decryption of the published sums.")
         if arguments.totals_only:
@@ -135,8 +123,7 @@ def _as_json(report: "Report") -> dict[str, object]:
 def _show_opinion(opinion: "Opinion", output: Output) -> None:
     if opinion.checked:
         output.say(f"These also passed the checks of {opinion.program}:")
-    for statement in opinion.checked:
-        output.say(f"  - {statement}")
+    output.say_all(f"  - {statement}" for statement in opinion.checked)
     verdicts = {True: "agrees", False: "does NOT agree", None: "was not run, as our checks failed"}
     output.say(f"{opinion.program} {verdicts[opinion.agrees]}.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import add_port, whole_number
+from ballotmesh.apps.cli.arguments import Parser, add_port
 from ballotmesh.apps.cli.output import Output
 
 if TYPE_CHECKING:
@@ -16,14 +16,15 @@ _DAY_S = 86_400
 _ABSENT_AFTER_S = 15
 
 
-def add_waiting(parser: argparse.ArgumentParser) -> None:
+def add_waiting(parser: Parser) -> None:
     add_port(parser, "the root")
-    parser.add_argument(
+    parser.add_number(
         "--patience",
-        type=whole_number(1, _DAY_S),
+        "SECONDS",
+        1,
+        _DAY_S,
+        "stop when nothing has moved for this long (default: 300)",
         default=300,
-        metavar="SECONDS",
-        help="stop when nothing has moved for this long (default: 300)",
     )
 
 

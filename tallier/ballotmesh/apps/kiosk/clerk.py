@@ -47,12 +47,8 @@ class ClerkPage(Page):
     LEAVING_KEY = "q"
 
     def __init__(self, store: BallotStore, news: str) -> None:
-        super().__init__(
-            "FOR THE CLERK",
-            self.KEYS,
-            {"escape": Answer.BACK, self.LEAVING_KEY: Answer.LEAVE},
-            idle_s=_IDLE_S,
-        )
+        answers = {"escape": Answer.BACK, self.LEAVING_KEY: Answer.LEAVE}
+        super().__init__("FOR THE CLERK", self.KEYS, answers, idle_s=_IDLE_S)
         self._lines = (*describe_contents(store), news)
         self._styles = [
             style.id for style in store.scheme.manifest.styles.values() if style.contests

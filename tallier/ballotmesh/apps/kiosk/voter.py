@@ -103,13 +103,11 @@ def decision_page(code: bytes) -> Page:
         "T tests the booth instead: this ballot is opened in public and not counted, and you "
         "mark a new one.",
     )
-    return Page(
+    return _warning(
         "NOT CAST YET. Your ballot is encrypted. Press C to cast it.",
         "[C] Cast my ballot  [T] Test (challenge) it instead  [Esc] Leave",
         {"c": Answer.CAST, "t": Answer.CHALLENGE, **_LEAVE},
         _code(code, advice),
-        idle_s=IDLE_S,
-        classes="warning",
     )
 
 
@@ -135,37 +133,35 @@ def challenged_page(style: Style, opened: PlainBallot) -> Page:
         "That ballot will not be counted. The booth says that it held the marks below. The real "
         "test comes with the results: look up its code, and it must show what you marked."
     )
-    return Page(
+    return _warning(
         "TESTED, NOT CAST. You have not voted yet.",
         "[Enter] Mark a new ballot  [↑↓] Scroll  [Esc] Leave",
         {"enter": Answer.NEXT, **_LEAVE},
         Static(plain(advice, "")),
         _marks(style, opened),
-        idle_s=IDLE_S,
-        classes="warning",
     )
 
 
 def trouble_page(cause: str, way_on: str) -> Page:
-    return Page(
+    return _warning(
         "NOT CAST. The ballot could not be stored. Call the clerk.",
         f"[Enter] {way_on}  [Esc] Leave",
         {"enter": Answer.NEXT, **_LEAVE},
         Static(plain(cause)),
-        idle_s=IDLE_S,
-        classes="warning",
     )
 
 
 def leaving_page() -> Page:
-    return Page(
+    return _warning(
         "LEAVE WITHOUT VOTING?",
         "[B] Back to my ballot  [L] Leave without voting",
         {"b": Answer.BACK, "escape": Answer.BACK, "l": Answer.LEAVE},
         Static(plain("Your ballot has not been cast. If you leave, it is thrown away.")),
-        idle_s=IDLE_S,
-        classes="warning",
     )
+
+
+def _warning(banner: str, keys: str, answers: dict[str, Answer], *body: Widget) -> Page:
+    return Page(banner, keys, answers, *body, idle_s=IDLE_S, classes="warning")
 
 
 def _wording(contest: Contest) -> Iterable[Static]:

@@ -8,13 +8,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from ballotmesh.protocol.tracking import (
-    TELLING_LETTERS,
-    WORD_BITS,
-    WORDS,
-    tracking_digits,
-    word_list,
-)
+from ballotmesh.protocol import tracking
 
 _FOLDER_NAME = "codes"
 # A shard this large also keeps the web host from learning whose ballot was looked up.
@@ -26,23 +20,23 @@ _ENDING_DIGITS = 8
 
 def write_lookup(site: Path, entries: Iterable[tuple[bytes, str]], count: int) -> None:
     """`entries` are about `count` codes in rising order, each with what became of its ballot."""
-    shard_bits = min((count // _CODES_IN_SHARD).bit_length(), WORD_BITS)
+    shard_bits = min((count // _CODES_IN_SHARD).bit_length(), tracking.WORD_BITS)
     folder = site / _FOLDER_NAME
     folder.mkdir()
     settings = {
-        "words": WORDS,
-        "wordBits": WORD_BITS,
-        "tellingLetters": TELLING_LETTERS,
+        "words": tracking.WORDS,
+        "wordBits": tracking.WORD_BITS,
+        "tellingLetters": tracking.TELLING_LETTERS,
         "shardBits": shard_bits,
         "endingDigits": _ENDING_DIGITS,
-        "wordList": word_list(),
+        "wordList": tracking.word_list(),
     }
     (folder / "settings.js").write_text(f"const tracking = {json.dumps(settings)};\n")
 
     endings = [""] * 2**shard_bits
 
     def write_shard(number: int, members: Iterable[tuple[bytes, str]]) -> None:
-        fates = {tracking_digits(code): fate for code, fate in members}
+        fates = {tracking.tracking_digits(code): fate for code, fate in members}
         endings[number] = "".join(digits[-_ENDING_DIGITS:] for digits in fates)
         (folder / f"{number}.js").write_text(f"shards.set({number}, {json.dumps(fates)});\n")
 

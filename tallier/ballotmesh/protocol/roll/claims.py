@@ -9,11 +9,7 @@ from ballotmesh.protocol.roll.entries import KEY_BYTES, require_width
 from ballotmesh.protocol.roll.nonce_proof import PROOF_BYTES, nonces_are_proven, prove_nonces
 from ballotmesh.protocol.wire import Signer, signature_holds
 from ballotmesh.suites import BallotScheme, BallotState, EncryptedBallot
-from ballotmesh.support.documents import (
-    Document,
-    from_line,
-    line_of,
-)
+from ballotmesh.support.documents import Document, from_line, line_of
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.hashing import DIGEST_BYTES, tagged_hash
 

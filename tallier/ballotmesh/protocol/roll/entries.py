@@ -8,11 +8,7 @@ from typing import Self
 
 from ballotmesh.protocol.wire import Signer
 from ballotmesh.protocol.wire.digests import sized
-from ballotmesh.support.documents import (
-    Document,
-    from_line,
-    line_of,
-)
+from ballotmesh.support.documents import Document, from_line, line_of
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.hashing import tagged_hash
 from ballotmesh.support.schema import Text

@@ -2,6 +2,7 @@
 
 import dataclasses
 from contextlib import asynccontextmanager
+from unittest import mock
 
 import pytest
 from helpers.console_officer import seated_at
@@ -254,3 +255,15 @@ async def test_the_console_says_what_the_compact_suite_trades(tmp_path):
         await officer.answer("Draw it up")
         await officer.sees("its holder")
         assert officer.app.backend.election.charter.terms.suite == "p256"
+
+
+async def test_a_ceremony_can_be_watched_again_after_an_error(tmp_path):
+    with Rehearsal(tmp_path, 1) as boards, Election.create(tmp_path, referendum()) as election:
+        propose(election, Terms(boards.members, 1))
+    failing = mock.Mock(side_effect=OSError("the disk is full"))
+    with mock.patch("ballotmesh.apps.console.steps.ceremony.try_ceremony", failing):
+        async with rehearsal(tmp_path, 1) as officer:
+            await officer.answer("OK")
+            await officer.choose("Watch again")
+            await officer.sees("the disk is full")
+    assert failing.call_count == 2

@@ -9,8 +9,8 @@ import pytest
 from helpers.published_election import FORMULA, HEBREW, LONG, MARKUP, TITLE
 from playwright.sync_api import expect
 
-from ballotmesh.apps.site import publish
 from ballotmesh.apps.site.lookup import write_lookup
+from ballotmesh.apps.site.publication import publish
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.roles.officer.count.fates import Fate
 from ballotmesh.roles.officer.election import Election

@@ -6,7 +6,9 @@ import pytest
 from boards.flashing.firmware_files import write_build
 from boards.flashing.model_loader import ModelLoader
 
-from ballotmesh.boards.flashing import chip, load_images, partitions, write_image
+from ballotmesh.boards.flashing import chip, partitions
+from ballotmesh.boards.flashing.chip import write_image
+from ballotmesh.boards.flashing.images import load_images
 from ballotmesh.support.errors import BallotmeshError
 
 

@@ -7,7 +7,8 @@ from boards.flashing.model_loader import ModelLoader
 
 from ballotmesh.apps.cli import flash, main
 from ballotmesh.apps.rehearsal import HostMesh
-from ballotmesh.boards import LastStatus, flashing
+from ballotmesh.boards import LastStatus
+from ballotmesh.boards.flashing import chip
 from ballotmesh.protocol.wire import pb
 
 
@@ -63,10 +64,10 @@ def test_a_running_node_is_asked_over_its_port_and_the_port_is_then_free(
     tmp_path, monkeypatch, capsys
 ):
     def write_image(port, images, _progress):
-        flashing.chip.open_port(port).close()
+        chip.open_port(port).close()
         return images["esp32c3"]
 
-    monkeypatch.setattr(flashing, "write_image", write_image)
+    monkeypatch.setattr(chip, "write_image", write_image)
     build = write_build(tmp_path / "build")
     with HostMesh(tmp_path / "mesh", 0) as mesh:
         port = str(mesh.port(0))

@@ -4,7 +4,8 @@ import shutil
 import pytest
 from boards.flashing.firmware_files import application, real_partitions, write_build
 
-from ballotmesh.boards.flashing import load_images, partitions
+from ballotmesh.boards.flashing import partitions
+from ballotmesh.boards.flashing.images import load_images
 from ballotmesh.support.errors import InputError
 
 

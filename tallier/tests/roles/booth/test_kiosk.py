@@ -11,10 +11,12 @@ from helpers.manifest_documents import load_document, text
 from helpers.worded_ballot import QUESTION, SMALL_PRINT, SMITHS, worded_document
 from textual.worker import WorkerFailed
 
-from ballotmesh.apps.kiosk import Kiosk, voter
+from ballotmesh.apps.kiosk import voter
+from ballotmesh.apps.kiosk.app import Kiosk
 from ballotmesh.apps.kiosk.pages import plain
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
-from ballotmesh.roles.booth import Booth, FolderStore
+from ballotmesh.roles.booth import FolderStore
+from ballotmesh.roles.booth.booth import Booth
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.support.errors import BallotmeshError
 

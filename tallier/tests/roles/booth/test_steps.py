@@ -4,7 +4,10 @@ from unittest import mock
 import pytest
 from helpers.booths import CLERK_CODE, admit, booth_on, closed_and_verified, encrypt, vote
 
-from ballotmesh.roles.booth import Admission, BallotPaper, ClerkLock, FolderStore, Step, open_store
+from ballotmesh.roles.booth import Admission, FolderStore, open_store
+from ballotmesh.roles.booth.booth import Step
+from ballotmesh.roles.booth.lock import ClerkLock
+from ballotmesh.roles.booth.paper import BallotPaper
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box

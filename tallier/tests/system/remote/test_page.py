@@ -7,7 +7,7 @@ from helpers.elections import command
 from helpers.handsets import link_of, opening_in, scan
 from helpers.societies import URL, Society, keyed_trial
 
-from ballotmesh.apps.site import publish
+from ballotmesh.apps.site.publication import publish
 from ballotmesh.model.manifest import PlainBallot
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.protocol.tracking import tracking_words

@@ -9,7 +9,7 @@ from helpers.console_officer import SMALLEST, Officer
 from helpers.elections import command
 from helpers.phones import read_mailing
 
-from ballotmesh.apps.kiosk import Kiosk
+from ballotmesh.apps.kiosk.app import Kiosk
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.booth import Admission, FolderStore
 from ballotmesh.roles.booth.check_in import checking_in

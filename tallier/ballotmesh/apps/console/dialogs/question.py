@@ -11,35 +11,28 @@ from ballotmesh.apps.console.text import Paragraph, prose
 from ballotmesh.apps.console.widgets.actions import Actions
 
 
-class Question(Dialog[bool]):
-    """Answers True for `yes`, and False for `other`, a second way of going on."""
-
+class Notice(Dialog[bool]):
     # A key that is pressed twice must not agree.
-    AUTO_FOCUS = "#cancel"
-
-    def __init__(self, question: str, body: Sequence[Paragraph], yes: str, other: str = "") -> None:
-        super().__init__()
-        self._question, self._body = question, body
-        self._answers = {"yes": yes, "other": other} if other else {"yes": yes}
-
-    def compose(self) -> ComposeResult:
-        with Frame(self._question):
-            yield VerticalScroll(Static(prose(self._body)), classes="prose")
-            yield Actions(cancel="Not yet", **self._answers)
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button.id in self._answers:
-            self.dismiss(event.button.id == "yes")
-
-
-class Notice(Dialog[None]):
     AUTO_FOCUS = "#cancel"
 
     def __init__(self, heading: str, body: Sequence[Paragraph]) -> None:
         super().__init__()
         self._heading, self._body = heading, body
+        self._buttons = {"cancel": "OK"}
 
     def compose(self) -> ComposeResult:
         with Frame(self._heading):
             yield VerticalScroll(Static(prose(self._body)), classes="prose")
-            yield Actions(cancel="OK")
+            yield Actions(**self._buttons)
+
+
+class Question(Notice):
+    """Answers True for `yes`, and False for `other`, a second way of going on."""
+
+    def __init__(self, question: str, body: Sequence[Paragraph], yes: str, other: str = "") -> None:
+        super().__init__(question, body)
+        self._buttons = {"cancel": "Not yet", "yes": yes} | ({"other": other} if other else {})
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id != "cancel":
+            self.dismiss(event.button.id == "yes")

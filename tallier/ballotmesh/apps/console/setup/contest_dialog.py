@@ -40,11 +40,8 @@ class ContestDialog(Dialog[DraftContest]):
                     candidates, id="candidates", compact=True, highlight_cursor_line=False
                 )
                 yield Field("Seats", NumberInput("seats", contest.seats), "how many win")
-                yield Field(
-                    "Marks",
-                    NumberInput("marks", contest.marks),
-                    "for each voter; empty: one a seat",
-                )
+                marks = NumberInput("marks", contest.marks)
+                yield Field("Marks", marks, "for each voter; empty: one a seat")
                 yield Field("Write-ins", self._write_in)
             yield Field("Threshold", threshold, "the least share that wins")
             yield Static(id="problem")

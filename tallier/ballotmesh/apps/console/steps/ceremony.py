@@ -42,7 +42,7 @@ class Ceremony(Step):
         yield Static(classes="lead")
         yield GuardianTable(self.backend.root, ROUNDS)
         yield Actions(
-            resume="WaitOptions again",
+            resume="Watch again",
             onward="Go on to voting",
             minutes="Write the minutes",
             restart="Start a new attempt",
@@ -81,7 +81,7 @@ class Ceremony(Step):
         advice = (
             "Each holder approves it by pressing their board's button."
             if charter.terms.policy is Policy.BUTTON
-            else f"Give each holder {self.path_of(CHARTER_NAME)} to approve."
+            else f"Give each holder {self.backend.folder / CHARTER_NAME} to approve."
         )
         self.announce(
             "The key is made once all approve the charter. Read out its fingerprint:",

@@ -73,7 +73,7 @@ class Count(Step):
             fingerprint_line(self.snapshot.box_fingerprint),
             "Once the count has started, the holders press their boards' buttons."
             if terms.policy is Policy.BUTTON
-            else f"Give the holders {self.path_of(BOX_ZIP_NAME)} to check and approve.",
+            else f"Give the holders {self.backend.folder / BOX_ZIP_NAME} to check and approve.",
             f"It takes {terms.quorum} of the {len(terms.roster)}, and skips the absent."
             + self.rehearsal_cue,
         )

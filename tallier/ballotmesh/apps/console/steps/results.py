@@ -10,7 +10,7 @@ from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import counted, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.results_chart import ResultsChart
-from ballotmesh.apps.site import publish
+from ballotmesh.apps.site.publication import publish
 
 
 class ResultsStep(Step):

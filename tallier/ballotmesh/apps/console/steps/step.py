@@ -85,6 +85,3 @@ class Step(Page):
     def rehearsal_cue(self) -> str:
         """To follow a sentence about what the holders do."""
         return " Press a to play them." if self.backend.rehearsal else ""
-
-    def path_of(self, name: str) -> str:
-        return str(self.backend.folder / name)

@@ -98,14 +98,8 @@ class GuardianTable(Vertical):
     def _progress(self, view: GuardianView) -> list[Text]:
         if self._rounds:
             now = Text("waits" if view.trouble else "now", "bold yellow")
-            return [
-                Text("✓", "green")
-                if index < view.done
-                else now
-                if index == view.done
-                else Text("·")
-                for index in range(len(self._rounds))
-            ]
+            marks = [Text("✓", "green")] * view.done + [now] + [Text("·")] * len(self._rounds)
+            return marks[: len(self._rounds)]
         if not view.total:
             return [plain(view.activity)]
         total = str(view.total)

@@ -180,13 +180,10 @@ class _CeremonyObserver:
 
     def _holds_up(self, number: int) -> bool:
         """Whether it is the end of a chain of waiting: boards further back wait in good faith."""
+        everyone = self._charter.guardians
         awaited = {
-            other: {
-                guardian
-                for guardian in self._charter.guardians
-                if status.waiting_for >> guardian - 1 & 1
-            }
-            for other in self._charter.guardians
+            other: {guardian for guardian in everyone if status.waiting_for >> guardian - 1 & 1}
+            for other in everyone
             if (status := self._status(other))
         }
         if not any(awaited.values()):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from ballotmesh.boards import LastStatus
+from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.boards.usb import check_name
 from ballotmesh.protocol import Member, Terms
 from ballotmesh.protocol.judge import Verdict
@@ -14,6 +14,9 @@ from ballotmesh.roles.officer.exports import write_charter_file
 from ballotmesh.roles.officer.key.charter_checks import require_workable
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.spelling import fold, quote, suggestion
+
+_SEARCH_S = 5
+_SEARCH_BY_NAME_S = 30
 
 
 def choose_roster(found: Sequence[LastStatus], names: Sequence[str] = ()) -> tuple[Member, ...]:
@@ -88,3 +91,16 @@ def restart(
         require_workable(election, terms)
         election.begin_attempt(terms)
     return write_charter_file(election)
+
+
+def search_roster(election: Election, mesh: Mesh, names: Sequence[str]) -> tuple[Member, ...]:
+    """The named guardians in that order, or else all that answer."""
+    if wanted := set(map(fold, names)):
+        mesh.survey(
+            _SEARCH_BY_NAME_S, lambda: wanted <= {fold(g.status.name) for g in mesh.guardians()}
+        )
+        return choose_roster(mesh.guardians(), names)
+    mesh.survey(_SEARCH_S)
+    roster = choose_roster(mesh.guardians())
+    require_unsurprising(election, roster)
+    return roster
