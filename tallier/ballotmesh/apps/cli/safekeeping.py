@@ -59,6 +59,6 @@ def restore(arguments: argparse.Namespace, output: Output) -> int:
     with Election(arguments.folder) as election:
         output.say(
             f"Restored as of {made_at.astimezone():%Y-%m-%d %H:%M %Z}. Ballots cast after that are "
-            "not in it. Stop using the old folder."
+            "not in it, and batches withdrawn after that count again. Stop using the old folder."
         )
         return show_status(election, output, {"backed_up_at": made_at.isoformat()})
