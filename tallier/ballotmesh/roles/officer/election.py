@@ -48,7 +48,7 @@ UNKEYED = (Phase.SETUP, Phase.CEREMONY, Phase.VOID)
 
 
 class Election:
-    """A folder's one poll. Every file in the folder can be made again from its database."""
+    """A folder's one poll. Its state is all in the database."""
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)

@@ -56,7 +56,7 @@ class GuardianTable(Vertical):
         self.set_interval(_ROOT_CHECK_S, self._check_root)
 
     def report(self, views: Sequence[GuardianView]) -> None:
-        """A WaitOptions's `show`, for any thread."""
+        """For `WaitOptions.show`, on any thread."""
         if tuple(views) != self._reported:
             self._reported = tuple(views)
             self.post_message(self.Reported(self._reported))
