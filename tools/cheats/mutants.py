@@ -1,4 +1,4 @@
-"""Takes each defence of defences.toml out of a scratch copy, and requires its test to fail."""
+"""Takes each defence in defences/ out of a scratch copy, and requires its test to fail."""
 
 import argparse
 import os
@@ -45,7 +45,9 @@ def _is_c_test(test: str) -> bool:
 
 
 def read_defences() -> list[Defence]:
-    table = tomllib.loads(Path(__file__).with_name("defences.toml").read_text())
+    files = sorted(Path(__file__).with_name("defences").glob("*.toml"))
+    # As one text, so that a name used twice is an error.
+    table = tomllib.loads("".join(file.read_text() for file in files))
     return [Defence(name, **fields) for name, fields in table.items()]
 
 
