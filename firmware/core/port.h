@@ -7,7 +7,7 @@
 #include "mesh_io.h"
 
 #define BM_KEY_COPIES 2
-#define BM_KEY_COPY_MAX_SIZE 2688
+#define BM_KEY_COPY_MAX_SIZE 2720
 #define BM_FLASH_SECTOR_SIZE 4096U
 #define BM_FLASH_SIZE (512U * 1024U)
 

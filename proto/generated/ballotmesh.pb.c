@@ -15,6 +15,9 @@ PB_BIND(pb_Message, pb_Message, 2)
 PB_BIND(pb_Member, pb_Member, AUTO)
 
 
+PB_BIND(pb_Panel, pb_Panel, 2)
+
+
 PB_BIND(pb_Charter, pb_Charter, 2)
 
 
@@ -81,6 +84,9 @@ PB_BIND(pb_Health, pb_Health, 2)
 PB_BIND(pb_Counter, pb_Counter, AUTO)
 
 
+PB_BIND(pb_HeldPoll, pb_HeldPoll, AUTO)
+
+
 PB_BIND(pb_Status, pb_Status, 2)
 
 
@@ -99,7 +105,13 @@ PB_BIND(pb_Enroll, pb_Enroll, AUTO)
 PB_BIND(pb_ApproveCharter, pb_ApproveCharter, 2)
 
 
-PB_BIND(pb_ApproveRequest, pb_ApproveRequest, AUTO)
+PB_BIND(pb_ApproveRequest, pb_ApproveRequest, 2)
+
+
+PB_BIND(pb_ApprovePanel, pb_ApprovePanel, 2)
+
+
+PB_BIND(pb_Destroy, pb_Destroy, 2)
 
 
 PB_BIND(pb_Wipe, pb_Wipe, AUTO)

@@ -50,7 +50,9 @@ typedef enum _pb_Stage {
     pb_STAGE_LIVE = 4,
     pb_STAGE_LOCKED = 5,
     /* The key store cannot be read. Never stored, only reported. */
-    pb_STAGE_DAMAGED = 6
+    pb_STAGE_DAMAGED = 6,
+    /* Confirmed, but the next poll began before it went live. It never will. */
+    pb_STAGE_ABANDONED = 7
 } pb_Stage;
 
 typedef enum _pb_Round {
@@ -81,7 +83,12 @@ typedef enum _pb_Reason {
     pb_REASON_OUTSIDE_GROUP = 14,
     pb_REASON_STORAGE = 15,
     pb_REASON_DAMAGED = 16,
-    pb_REASON_HARDWARE = 17
+    pb_REASON_HARDWARE = 17,
+    /* The holder has not approved the panel that the poll names. */
+    pb_REASON_OTHER_PANEL = 18,
+    /* The poll's number is used, or past the panel's last. */
+    pb_REASON_POLL_NUMBER = 19,
+    pb_REASON_STORE_FULL = 20
 } pb_Reason;
 
 /* Struct definitions */
@@ -97,7 +104,30 @@ typedef struct _pb_Member {
     uint32_t number;
     pb_byte_t identity_key[32];
     char name[33];
+    /* In a poll's charter, this guardian's number on the panel's roster. Otherwise 0. */
+    uint32_t panel_number;
 } pb_Member;
+
+typedef PB_BYTES_ARRAY_T(32) pb_Panel_registrar_key_t;
+/* What holders approve once, for all the polls of a meeting. */
+typedef struct _pb_Panel {
+    pb_byte_t panel_id[16];
+    char title[97];
+    pb_Suite suite;
+    pb_Policy policy;
+    uint32_t quorum;
+    pb_size_t roster_count;
+    pb_Member roster[16];
+    pb_byte_t tallier_key[32];
+    /* Empty when there is no roll. */
+    pb_Panel_registrar_key_t registrar_key;
+    uint32_t fewest_ballots;
+    uint32_t most_challenged;
+    /* Polls are numbered from 1 to this. */
+    uint32_t most_polls;
+    /* A poll may have no more guardians than the quorum, so that losing one loses the count. */
+    bool bare_quorum;
+} pb_Panel;
 
 typedef PB_BYTES_ARRAY_T(32) pb_Charter_registrar_key_t;
 typedef struct _pb_Charter {
@@ -118,6 +148,9 @@ typedef struct _pb_Charter {
     pb_byte_t manifest_digest[32];
     /* The suite's own hash of the manifest, from which the base hash is made. */
     pb_byte_t manifest_hash[32];
+    /* A poll's panel, and its number there. A lone election has neither. */
+    pb_byte_t panel_digest[32];
+    uint32_t poll;
 } pb_Charter;
 
 typedef struct _pb_Proof {
@@ -277,6 +310,19 @@ typedef struct _pb_Health {
     pb_Counter counters[24];
 } pb_Health;
 
+/* A poll, or the lone election, whose key a board holds. */
+typedef struct _pb_HeldPoll {
+    /* 0 for a lone election. */
+    uint32_t number;
+    pb_Stage stage;
+    pb_byte_t charter_digest[32];
+    pb_byte_t key_fingerprint[32];
+    /* The holder has approved a request. A lock shows in `stage`. */
+    bool approved;
+} pb_HeldPoll;
+
+/* From `stage` to `locked_digest`, this is about the poll that the answered message named or, if
+ the board holds no such poll, the last that it joined. The message's `charter` says which. */
 typedef struct _pb_Status {
     pb_Role role;
     char name[33];
@@ -299,6 +345,15 @@ typedef struct _pb_Status {
     bool has_health;
     pb_Health health;
     pb_byte_t locked_digest[32];
+    /* Zeros if the board serves no panel. */
+    pb_byte_t panel_digest[32];
+    /* The highest number that the board has joined under that panel. */
+    uint32_t last_poll;
+    /* How many more polls it can join before a key must be destroyed. */
+    uint32_t free_slots;
+    /* By rising number. */
+    pb_size_t polls_count;
+    pb_HeldPoll polls[10];
 } pb_Status;
 
 typedef struct _pb_Refusal {
@@ -325,7 +380,7 @@ typedef struct _pb_Enroll {
     pb_Enrolment enrolment;
 } pb_Enroll;
 
-typedef PB_BYTES_ARRAY_T(1792) pb_ApproveCharter_offer_t;
+typedef PB_BYTES_ARRAY_T(1920) pb_ApproveCharter_offer_t;
 typedef struct _pb_ApproveCharter {
     /* The tallier's signed offer: an Envelope. */
     pb_ApproveCharter_offer_t offer;
@@ -333,14 +388,29 @@ typedef struct _pb_ApproveCharter {
     bool abandon_confirmed;
 } pb_ApproveCharter;
 
+typedef PB_BYTES_ARRAY_T(1920) pb_ApprovePanel_offer_t;
+typedef struct _pb_ApprovePanel {
+    /* The tallier's signed Panel: an Envelope. */
+    pb_ApprovePanel_offer_t offer;
+} pb_ApprovePanel;
+
+/* The holder's word to destroy keys. A charter that the board does not hold is passed over. */
+typedef struct _pb_Destroy {
+    pb_size_t charters_count;
+    pb_byte_t charters[10][32];
+} pb_Destroy;
+
 typedef struct _pb_ApproveRequest {
     bool has_request;
     pb_Request request;
     /* The holder's word to withdraw an earlier approval of another request. */
     bool replace;
+    /* Carried out only if the approval is. */
+    bool has_destroy;
+    pb_Destroy destroy;
 } pb_ApproveRequest;
 
-/* The message's `charter` must name the election that the board holds. */
+/* Destroys every key. The message's `charter` must name the board's panel or its lone election. */
 typedef struct _pb_Wipe {
     /* Also forget the enrolment and the identity key. The only way out of a damaged key store. */
     bool everything;
@@ -350,7 +420,7 @@ typedef struct _pb_Wipe {
 
 typedef struct _pb_Message {
     uint32_t version;
-    /* The charter's digest, which names the election and the attempt. */
+    /* The charter's digest, which names the election and the attempt, or the poll. */
     pb_byte_t charter[32];
     /* Guardians are 1..n. 0 is the tallier as a sender, and everyone as a recipient. */
     uint32_t sender;
@@ -373,6 +443,8 @@ typedef struct _pb_Message {
         pb_Lock lock;
         pb_Decrypt decrypt;
         pb_Drill drill;
+        /* Reaches a board only inside ApprovePanel. The message's `charter` is the panel's digest. */
+        pb_Panel panel;
         /* Signed by a guardian, for the tallier. */
         pb_Approval approval;
         pb_Shares shares;
@@ -388,6 +460,8 @@ typedef struct _pb_Message {
         pb_ApproveCharter approve_charter;
         pb_ApproveRequest approve_request;
         pb_Wipe wipe;
+        pb_ApprovePanel approve_panel;
+        pb_Destroy destroy;
     } body;
 } pb_Message;
 
@@ -464,8 +538,8 @@ extern "C" {
 #define pb_Role_ROLE_ROOT pb_ROLE_ROOT
 
 #define _pb_Stage_MIN pb_STAGE_IDLE
-#define _pb_Stage_MAX pb_STAGE_DAMAGED
-#define _pb_Stage_ARRAYSIZE ((pb_Stage)(pb_STAGE_DAMAGED+1))
+#define _pb_Stage_MAX pb_STAGE_ABANDONED
+#define _pb_Stage_ARRAYSIZE ((pb_Stage)(pb_STAGE_ABANDONED+1))
 #define pb_Stage_STAGE_IDLE pb_STAGE_IDLE
 #define pb_Stage_STAGE_CEREMONY pb_STAGE_CEREMONY
 #define pb_Stage_STAGE_VOID pb_STAGE_VOID
@@ -473,6 +547,7 @@ extern "C" {
 #define pb_Stage_STAGE_LIVE pb_STAGE_LIVE
 #define pb_Stage_STAGE_LOCKED pb_STAGE_LOCKED
 #define pb_Stage_STAGE_DAMAGED pb_STAGE_DAMAGED
+#define pb_Stage_STAGE_ABANDONED pb_STAGE_ABANDONED
 
 #define _pb_Round_MIN pb_ROUND_NONE
 #define _pb_Round_MAX pb_ROUND_DONE
@@ -486,8 +561,8 @@ extern "C" {
 #define pb_Round_ROUND_DONE pb_ROUND_DONE
 
 #define _pb_Reason_MIN pb_REASON_NONE
-#define _pb_Reason_MAX pb_REASON_HARDWARE
-#define _pb_Reason_ARRAYSIZE ((pb_Reason)(pb_REASON_HARDWARE+1))
+#define _pb_Reason_MAX pb_REASON_STORE_FULL
+#define _pb_Reason_ARRAYSIZE ((pb_Reason)(pb_REASON_STORE_FULL+1))
 #define pb_Reason_REASON_NONE pb_REASON_NONE
 #define pb_Reason_REASON_MALFORMED pb_REASON_MALFORMED
 #define pb_Reason_REASON_VERSION pb_REASON_VERSION
@@ -506,9 +581,15 @@ extern "C" {
 #define pb_Reason_REASON_STORAGE pb_REASON_STORAGE
 #define pb_Reason_REASON_DAMAGED pb_REASON_DAMAGED
 #define pb_Reason_REASON_HARDWARE pb_REASON_HARDWARE
+#define pb_Reason_REASON_OTHER_PANEL pb_REASON_OTHER_PANEL
+#define pb_Reason_REASON_POLL_NUMBER pb_REASON_POLL_NUMBER
+#define pb_Reason_REASON_STORE_FULL pb_REASON_STORE_FULL
 
 
 
+
+#define pb_Panel_suite_ENUMTYPE pb_Suite
+#define pb_Panel_policy_ENUMTYPE pb_Policy
 
 #define pb_Charter_suite_ENUMTYPE pb_Suite
 #define pb_Charter_policy_ENUMTYPE pb_Policy
@@ -535,6 +616,8 @@ extern "C" {
 
 
 
+#define pb_HeldPoll_stage_ENUMTYPE pb_Stage
+
 #define pb_Status_role_ENUMTYPE pb_Role
 #define pb_Status_stage_ENUMTYPE pb_Stage
 #define pb_Status_round_ENUMTYPE pb_Round
@@ -548,6 +631,8 @@ extern "C" {
 
 
 
+
+
 #define pb_StoredElection_stage_ENUMTYPE pb_Stage
 #define pb_StoredElection_fault_ENUMTYPE pb_Fault
 
@@ -556,8 +641,9 @@ extern "C" {
 /* Initializer values for message structs */
 #define pb_Envelope_init_default                 {{0, {0}}, {0, {0}}}
 #define pb_Message_init_default                  {0, {0}, 0, 0, 0, 0, {pb_Commit_init_default}}
-#define pb_Member_init_default                   {0, {0}, ""}
-#define pb_Charter_init_default                  {{0}, 0, "", _pb_Suite_MIN, _pb_Policy_MIN, 0, 0, {pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default}, {0}, {0, {0}}, 0, 0, {0}, {0}}
+#define pb_Member_init_default                   {0, {0}, "", 0}
+#define pb_Panel_init_default                    {{0}, "", _pb_Suite_MIN, _pb_Policy_MIN, 0, 0, {pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default}, {0}, {0, {0}}, 0, 0, 0, 0}
+#define pb_Charter_init_default                  {{0}, 0, "", _pb_Suite_MIN, _pb_Policy_MIN, 0, 0, {pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default, pb_Member_init_default}, {0}, {0, {0}}, 0, 0, {0}, {0}, {0}, 0}
 #define pb_Proof_init_default                    {{0}, {0}}
 #define pb_Commit_init_default                   {{0}}
 #define pb_Coefficient_init_default              {0, {0, {0}}, false, pb_Proof_init_default}
@@ -579,20 +665,24 @@ extern "C" {
 #define pb_Query_init_default                    {0}
 #define pb_Health_init_default                   {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default}}
 #define pb_Counter_init_default                  {"", 0}
-#define pb_Status_init_default                   {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_default, {0}}
+#define pb_HeldPoll_init_default                 {0, _pb_Stage_MIN, {0}, {0}, 0}
+#define pb_Status_init_default                   {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_default, {0}, {0}, 0, 0, 0, {pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default}}
 #define pb_Refusal_init_default                  {_pb_Reason_MIN, ""}
 #define pb_Rehearse_init_default                 {0, 0}
 #define pb_Enrolment_init_default                {_pb_Role_MIN, "", {0}, 0}
 #define pb_Enroll_init_default                   {false, pb_Enrolment_init_default}
 #define pb_ApproveCharter_init_default           {{0, {0}}, 0}
-#define pb_ApproveRequest_init_default           {false, pb_Request_init_default, 0}
+#define pb_ApproveRequest_init_default           {false, pb_Request_init_default, 0, false, pb_Destroy_init_default}
+#define pb_ApprovePanel_init_default             {{0, {0}}}
+#define pb_Destroy_init_default                  {0, {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}}}
 #define pb_Wipe_init_default                     {0, 0}
 #define pb_StoredElection_init_default           {_pb_Stage_MIN, {0}, false, pb_Charter_init_default, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_default, false, pb_Request_init_default}
 #define pb_KeyStore_init_default                 {false, pb_Enrolment_init_default, 0, {0}, false, pb_StoredElection_init_default}
 #define pb_Envelope_init_zero                    {{0, {0}}, {0, {0}}}
 #define pb_Message_init_zero                     {0, {0}, 0, 0, 0, 0, {pb_Commit_init_zero}}
-#define pb_Member_init_zero                      {0, {0}, ""}
-#define pb_Charter_init_zero                     {{0}, 0, "", _pb_Suite_MIN, _pb_Policy_MIN, 0, 0, {pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero}, {0}, {0, {0}}, 0, 0, {0}, {0}}
+#define pb_Member_init_zero                      {0, {0}, "", 0}
+#define pb_Panel_init_zero                       {{0}, "", _pb_Suite_MIN, _pb_Policy_MIN, 0, 0, {pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero}, {0}, {0, {0}}, 0, 0, 0, 0}
+#define pb_Charter_init_zero                     {{0}, 0, "", _pb_Suite_MIN, _pb_Policy_MIN, 0, 0, {pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero, pb_Member_init_zero}, {0}, {0, {0}}, 0, 0, {0}, {0}, {0}, 0}
 #define pb_Proof_init_zero                       {{0}, {0}}
 #define pb_Commit_init_zero                      {{0}}
 #define pb_Coefficient_init_zero                 {0, {0, {0}}, false, pb_Proof_init_zero}
@@ -614,13 +704,16 @@ extern "C" {
 #define pb_Query_init_zero                       {0}
 #define pb_Health_init_zero                      {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero}}
 #define pb_Counter_init_zero                     {"", 0}
-#define pb_Status_init_zero                      {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_zero, {0}}
+#define pb_HeldPoll_init_zero                    {0, _pb_Stage_MIN, {0}, {0}, 0}
+#define pb_Status_init_zero                      {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_zero, {0}, {0}, 0, 0, 0, {pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero}}
 #define pb_Refusal_init_zero                     {_pb_Reason_MIN, ""}
 #define pb_Rehearse_init_zero                    {0, 0}
 #define pb_Enrolment_init_zero                   {_pb_Role_MIN, "", {0}, 0}
 #define pb_Enroll_init_zero                      {false, pb_Enrolment_init_zero}
 #define pb_ApproveCharter_init_zero              {{0, {0}}, 0}
-#define pb_ApproveRequest_init_zero              {false, pb_Request_init_zero, 0}
+#define pb_ApproveRequest_init_zero              {false, pb_Request_init_zero, 0, false, pb_Destroy_init_zero}
+#define pb_ApprovePanel_init_zero                {{0, {0}}}
+#define pb_Destroy_init_zero                     {0, {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}}}
 #define pb_Wipe_init_zero                        {0, 0}
 #define pb_StoredElection_init_zero              {_pb_Stage_MIN, {0}, false, pb_Charter_init_zero, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_zero, false, pb_Request_init_zero}
 #define pb_KeyStore_init_zero                    {false, pb_Enrolment_init_zero, 0, {0}, false, pb_StoredElection_init_zero}
@@ -631,6 +724,19 @@ extern "C" {
 #define pb_Member_number_tag                     1
 #define pb_Member_identity_key_tag               2
 #define pb_Member_name_tag                       3
+#define pb_Member_panel_number_tag               4
+#define pb_Panel_panel_id_tag                    1
+#define pb_Panel_title_tag                       2
+#define pb_Panel_suite_tag                       3
+#define pb_Panel_policy_tag                      4
+#define pb_Panel_quorum_tag                      5
+#define pb_Panel_roster_tag                      6
+#define pb_Panel_tallier_key_tag                 7
+#define pb_Panel_registrar_key_tag               8
+#define pb_Panel_fewest_ballots_tag              9
+#define pb_Panel_most_challenged_tag             10
+#define pb_Panel_most_polls_tag                  11
+#define pb_Panel_bare_quorum_tag                 12
 #define pb_Charter_election_id_tag               1
 #define pb_Charter_attempt_tag                   2
 #define pb_Charter_title_tag                     3
@@ -644,6 +750,8 @@ extern "C" {
 #define pb_Charter_most_challenged_tag           11
 #define pb_Charter_manifest_digest_tag           12
 #define pb_Charter_manifest_hash_tag             13
+#define pb_Charter_panel_digest_tag              14
+#define pb_Charter_poll_tag                      15
 #define pb_Proof_challenge_tag                   1
 #define pb_Proof_response_tag                    2
 #define pb_Commit_announcement_digest_tag        1
@@ -708,6 +816,11 @@ extern "C" {
 #define pb_Health_level_tag                      13
 #define pb_Health_rehearsal_loss_percent_tag     14
 #define pb_Health_counters_tag                   15
+#define pb_HeldPoll_number_tag                   1
+#define pb_HeldPoll_stage_tag                    2
+#define pb_HeldPoll_charter_digest_tag           3
+#define pb_HeldPoll_key_fingerprint_tag          4
+#define pb_HeldPoll_approved_tag                 5
 #define pb_Status_role_tag                       1
 #define pb_Status_name_tag                       2
 #define pb_Status_address_tag                    3
@@ -724,6 +837,10 @@ extern "C" {
 #define pb_Status_storage_failing_tag            14
 #define pb_Status_health_tag                     15
 #define pb_Status_locked_digest_tag              16
+#define pb_Status_panel_digest_tag               17
+#define pb_Status_last_poll_tag                  18
+#define pb_Status_free_slots_tag                 19
+#define pb_Status_polls_tag                      20
 #define pb_Refusal_reason_tag                    1
 #define pb_Refusal_detail_tag                    2
 #define pb_Rehearse_loss_percent_tag             1
@@ -735,8 +852,11 @@ extern "C" {
 #define pb_Enroll_enrolment_tag                  1
 #define pb_ApproveCharter_offer_tag              1
 #define pb_ApproveCharter_abandon_confirmed_tag  2
+#define pb_ApprovePanel_offer_tag                1
+#define pb_Destroy_charters_tag                  1
 #define pb_ApproveRequest_request_tag            1
 #define pb_ApproveRequest_replace_tag            2
+#define pb_ApproveRequest_destroy_tag            3
 #define pb_Wipe_everything_tag                   1
 #define pb_Wipe_address_tag                      2
 #define pb_Message_version_tag                   1
@@ -756,6 +876,7 @@ extern "C" {
 #define pb_Message_lock_tag                      22
 #define pb_Message_decrypt_tag                   23
 #define pb_Message_drill_tag                     24
+#define pb_Message_panel_tag                     25
 #define pb_Message_approval_tag                  30
 #define pb_Message_shares_tag                    31
 #define pb_Message_drill_proof_tag               32
@@ -768,6 +889,8 @@ extern "C" {
 #define pb_Message_approve_charter_tag           51
 #define pb_Message_approve_request_tag           52
 #define pb_Message_wipe_tag                      53
+#define pb_Message_approve_panel_tag             54
+#define pb_Message_destroy_tag                   55
 #define pb_StoredElection_stage_tag              1
 #define pb_StoredElection_charter_digest_tag     2
 #define pb_StoredElection_charter_tag            3
@@ -811,6 +934,7 @@ X(a, STATIC,   ONEOF,    MESSAGE,  (body,request,body.request),  21) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,lock,body.lock),  22) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,decrypt,body.decrypt),  23) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,drill,body.drill),  24) \
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,panel,body.panel),  25) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,approval,body.approval),  30) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,shares,body.shares),  31) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,drill_proof,body.drill_proof),  32) \
@@ -822,7 +946,9 @@ X(a, STATIC,   ONEOF,    MESSAGE,  (body,rehearse,body.rehearse),  44) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,enroll,body.enroll),  50) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,approve_charter,body.approve_charter),  51) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,approve_request,body.approve_request),  52) \
-X(a, STATIC,   ONEOF,    MESSAGE,  (body,wipe,body.wipe),  53)
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,wipe,body.wipe),  53) \
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,approve_panel,body.approve_panel),  54) \
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,destroy,body.destroy),  55)
 #define pb_Message_CALLBACK NULL
 #define pb_Message_DEFAULT NULL
 #define pb_Message_body_commit_MSGTYPE pb_Commit
@@ -837,6 +963,7 @@ X(a, STATIC,   ONEOF,    MESSAGE,  (body,wipe,body.wipe),  53)
 #define pb_Message_body_lock_MSGTYPE pb_Lock
 #define pb_Message_body_decrypt_MSGTYPE pb_Decrypt
 #define pb_Message_body_drill_MSGTYPE pb_Drill
+#define pb_Message_body_panel_MSGTYPE pb_Panel
 #define pb_Message_body_approval_MSGTYPE pb_Approval
 #define pb_Message_body_shares_MSGTYPE pb_Shares
 #define pb_Message_body_drill_proof_MSGTYPE pb_DrillProof
@@ -849,13 +976,33 @@ X(a, STATIC,   ONEOF,    MESSAGE,  (body,wipe,body.wipe),  53)
 #define pb_Message_body_approve_charter_MSGTYPE pb_ApproveCharter
 #define pb_Message_body_approve_request_MSGTYPE pb_ApproveRequest
 #define pb_Message_body_wipe_MSGTYPE pb_Wipe
+#define pb_Message_body_approve_panel_MSGTYPE pb_ApprovePanel
+#define pb_Message_body_destroy_MSGTYPE pb_Destroy
 
 #define pb_Member_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UINT32,   number,            1) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, identity_key,      2) \
-X(a, STATIC,   SINGULAR, STRING,   name,              3)
+X(a, STATIC,   SINGULAR, STRING,   name,              3) \
+X(a, STATIC,   SINGULAR, UINT32,   panel_number,      4)
 #define pb_Member_CALLBACK NULL
 #define pb_Member_DEFAULT NULL
+
+#define pb_Panel_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, panel_id,          1) \
+X(a, STATIC,   SINGULAR, STRING,   title,             2) \
+X(a, STATIC,   SINGULAR, UENUM,    suite,             3) \
+X(a, STATIC,   SINGULAR, UENUM,    policy,            4) \
+X(a, STATIC,   SINGULAR, UINT32,   quorum,            5) \
+X(a, STATIC,   REPEATED, MESSAGE,  roster,            6) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, tallier_key,       7) \
+X(a, STATIC,   SINGULAR, BYTES,    registrar_key,     8) \
+X(a, STATIC,   SINGULAR, UINT32,   fewest_ballots,    9) \
+X(a, STATIC,   SINGULAR, UINT32,   most_challenged,  10) \
+X(a, STATIC,   SINGULAR, UINT32,   most_polls,       11) \
+X(a, STATIC,   SINGULAR, BOOL,     bare_quorum,      12)
+#define pb_Panel_CALLBACK NULL
+#define pb_Panel_DEFAULT NULL
+#define pb_Panel_roster_MSGTYPE pb_Member
 
 #define pb_Charter_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, election_id,       1) \
@@ -870,7 +1017,9 @@ X(a, STATIC,   SINGULAR, BYTES,    registrar_key,     9) \
 X(a, STATIC,   SINGULAR, UINT32,   fewest_ballots,   10) \
 X(a, STATIC,   SINGULAR, UINT32,   most_challenged,  11) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, manifest_digest,  12) \
-X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, manifest_hash,    13)
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, manifest_hash,    13) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, panel_digest,     14) \
+X(a, STATIC,   SINGULAR, UINT32,   poll,             15)
 #define pb_Charter_CALLBACK NULL
 #define pb_Charter_DEFAULT NULL
 #define pb_Charter_roster_MSGTYPE pb_Member
@@ -1031,6 +1180,15 @@ X(a, STATIC,   SINGULAR, UINT32,   value,             2)
 #define pb_Counter_CALLBACK NULL
 #define pb_Counter_DEFAULT NULL
 
+#define pb_HeldPoll_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, UINT32,   number,            1) \
+X(a, STATIC,   SINGULAR, UENUM,    stage,             2) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, charter_digest,    3) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, key_fingerprint,   4) \
+X(a, STATIC,   SINGULAR, BOOL,     approved,          5)
+#define pb_HeldPoll_CALLBACK NULL
+#define pb_HeldPoll_DEFAULT NULL
+
 #define pb_Status_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UENUM,    role,              1) \
 X(a, STATIC,   SINGULAR, STRING,   name,              2) \
@@ -1047,10 +1205,15 @@ X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, approved_digest,  12) \
 X(a, STATIC,   SINGULAR, BOOL,     wants_button,     13) \
 X(a, STATIC,   SINGULAR, BOOL,     storage_failing,  14) \
 X(a, STATIC,   OPTIONAL, MESSAGE,  health,           15) \
-X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, locked_digest,    16)
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, locked_digest,    16) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, panel_digest,     17) \
+X(a, STATIC,   SINGULAR, UINT32,   last_poll,        18) \
+X(a, STATIC,   SINGULAR, UINT32,   free_slots,       19) \
+X(a, STATIC,   REPEATED, MESSAGE,  polls,            20)
 #define pb_Status_CALLBACK NULL
 #define pb_Status_DEFAULT NULL
 #define pb_Status_health_MSGTYPE pb_Health
+#define pb_Status_polls_MSGTYPE pb_HeldPoll
 
 #define pb_Refusal_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UENUM,    reason,            1) \
@@ -1086,10 +1249,22 @@ X(a, STATIC,   SINGULAR, BOOL,     abandon_confirmed,   2)
 
 #define pb_ApproveRequest_FIELDLIST(X, a) \
 X(a, STATIC,   OPTIONAL, MESSAGE,  request,           1) \
-X(a, STATIC,   SINGULAR, BOOL,     replace,           2)
+X(a, STATIC,   SINGULAR, BOOL,     replace,           2) \
+X(a, STATIC,   OPTIONAL, MESSAGE,  destroy,           3)
 #define pb_ApproveRequest_CALLBACK NULL
 #define pb_ApproveRequest_DEFAULT NULL
 #define pb_ApproveRequest_request_MSGTYPE pb_Request
+#define pb_ApproveRequest_destroy_MSGTYPE pb_Destroy
+
+#define pb_ApprovePanel_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, BYTES,    offer,             1)
+#define pb_ApprovePanel_CALLBACK NULL
+#define pb_ApprovePanel_DEFAULT NULL
+
+#define pb_Destroy_FIELDLIST(X, a) \
+X(a, STATIC,   REPEATED, FIXED_LENGTH_BYTES, charters,          1)
+#define pb_Destroy_CALLBACK NULL
+#define pb_Destroy_DEFAULT NULL
 
 #define pb_Wipe_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, BOOL,     everything,        1) \
@@ -1130,6 +1305,7 @@ X(a, STATIC,   OPTIONAL, MESSAGE,  election,          4)
 extern const pb_msgdesc_t pb_Envelope_msg;
 extern const pb_msgdesc_t pb_Message_msg;
 extern const pb_msgdesc_t pb_Member_msg;
+extern const pb_msgdesc_t pb_Panel_msg;
 extern const pb_msgdesc_t pb_Charter_msg;
 extern const pb_msgdesc_t pb_Proof_msg;
 extern const pb_msgdesc_t pb_Commit_msg;
@@ -1152,6 +1328,7 @@ extern const pb_msgdesc_t pb_DrillProof_msg;
 extern const pb_msgdesc_t pb_Query_msg;
 extern const pb_msgdesc_t pb_Health_msg;
 extern const pb_msgdesc_t pb_Counter_msg;
+extern const pb_msgdesc_t pb_HeldPoll_msg;
 extern const pb_msgdesc_t pb_Status_msg;
 extern const pb_msgdesc_t pb_Refusal_msg;
 extern const pb_msgdesc_t pb_Rehearse_msg;
@@ -1159,6 +1336,8 @@ extern const pb_msgdesc_t pb_Enrolment_msg;
 extern const pb_msgdesc_t pb_Enroll_msg;
 extern const pb_msgdesc_t pb_ApproveCharter_msg;
 extern const pb_msgdesc_t pb_ApproveRequest_msg;
+extern const pb_msgdesc_t pb_ApprovePanel_msg;
+extern const pb_msgdesc_t pb_Destroy_msg;
 extern const pb_msgdesc_t pb_Wipe_msg;
 extern const pb_msgdesc_t pb_StoredElection_msg;
 extern const pb_msgdesc_t pb_KeyStore_msg;
@@ -1167,6 +1346,7 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Envelope_fields &pb_Envelope_msg
 #define pb_Message_fields &pb_Message_msg
 #define pb_Member_fields &pb_Member_msg
+#define pb_Panel_fields &pb_Panel_msg
 #define pb_Charter_fields &pb_Charter_msg
 #define pb_Proof_fields &pb_Proof_msg
 #define pb_Commit_fields &pb_Commit_msg
@@ -1189,6 +1369,7 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Query_fields &pb_Query_msg
 #define pb_Health_fields &pb_Health_msg
 #define pb_Counter_fields &pb_Counter_msg
+#define pb_HeldPoll_fields &pb_HeldPoll_msg
 #define pb_Status_fields &pb_Status_msg
 #define pb_Refusal_fields &pb_Refusal_msg
 #define pb_Rehearse_fields &pb_Rehearse_msg
@@ -1196,23 +1377,27 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Enroll_fields &pb_Enroll_msg
 #define pb_ApproveCharter_fields &pb_ApproveCharter_msg
 #define pb_ApproveRequest_fields &pb_ApproveRequest_msg
+#define pb_ApprovePanel_fields &pb_ApprovePanel_msg
+#define pb_Destroy_fields &pb_Destroy_msg
 #define pb_Wipe_fields &pb_Wipe_msg
 #define pb_StoredElection_fields &pb_StoredElection_msg
 #define pb_KeyStore_fields &pb_KeyStore_msg
 
 /* Maximum encoded size of messages (where known) */
-#define PB_BALLOTMESH_PB_H_MAX_SIZE              pb_Envelope_size
+#define PB_BALLOTMESH_PB_H_MAX_SIZE              pb_KeyStore_size
 #define pb_Approval_size                         100
-#define pb_ApproveCharter_size                   1797
-#define pb_ApproveRequest_size                   124
+#define pb_ApproveCharter_size                   1925
+#define pb_ApprovePanel_size                     1923
+#define pb_ApproveRequest_size                   467
 #define pb_Backup_size                           549
-#define pb_Charter_size                          1496
+#define pb_Charter_size                          1632
 #define pb_Coefficient_size                      591
 #define pb_Commit_size                           34
 #define pb_Complaint_size                        76
 #define pb_Confirm_size                          583
 #define pb_Counter_size                          40
 #define pb_Decrypt_size                          1892
+#define pb_Destroy_size                          340
 #define pb_DrillProof_size                       110
 #define pb_Drill_size                            34
 #define pb_Echo_size                             34
@@ -1221,11 +1406,13 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Enrolment_size                        76
 #define pb_Envelope_size                         2629
 #define pb_Health_size                           1119
-#define pb_KeyStore_size                         2536
+#define pb_HeldPoll_size                         78
+#define pb_KeyStore_size                         2672
 #define pb_Live_size                             34
 #define pb_Lock_size                             1306
-#define pb_Member_size                           74
+#define pb_Member_size                           80
 #define pb_Message_size                          2478
+#define pb_Panel_size                            1526
 #define pb_Proof_size                            68
 #define pb_Query_size                            0
 #define pb_Refusal_size                          100
@@ -1233,8 +1420,8 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Request_size                          120
 #define pb_Share_size                            591
 #define pb_Shares_size                           2416
-#define pb_Status_size                           1424
-#define pb_StoredElection_size                   2416
+#define pb_Status_size                           2283
+#define pb_StoredElection_size                   2552
 #define pb_Want_size                             17
 #define pb_Wipe_size                             7
 

@@ -45,6 +45,7 @@ class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     STAGE_LIVE: _ClassVar[Stage]
     STAGE_LOCKED: _ClassVar[Stage]
     STAGE_DAMAGED: _ClassVar[Stage]
+    STAGE_ABANDONED: _ClassVar[Stage]
 
 class Round(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -76,6 +77,9 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_STORAGE: _ClassVar[Reason]
     REASON_DAMAGED: _ClassVar[Reason]
     REASON_HARDWARE: _ClassVar[Reason]
+    REASON_OTHER_PANEL: _ClassVar[Reason]
+    REASON_POLL_NUMBER: _ClassVar[Reason]
+    REASON_STORE_FULL: _ClassVar[Reason]
 SUITE_UNKNOWN: Suite
 SUITE_STANDARD: Suite
 SUITE_P256: Suite
@@ -101,6 +105,7 @@ STAGE_CONFIRMED: Stage
 STAGE_LIVE: Stage
 STAGE_LOCKED: Stage
 STAGE_DAMAGED: Stage
+STAGE_ABANDONED: Stage
 ROUND_NONE: Round
 ROUND_COMMIT: Round
 ROUND_ANNOUNCE: Round
@@ -126,6 +131,9 @@ REASON_OUTSIDE_GROUP: Reason
 REASON_STORAGE: Reason
 REASON_DAMAGED: Reason
 REASON_HARDWARE: Reason
+REASON_OTHER_PANEL: Reason
+REASON_POLL_NUMBER: Reason
+REASON_STORE_FULL: Reason
 
 class Envelope(_message.Message):
     __slots__ = ("message", "signature")
@@ -136,7 +144,7 @@ class Envelope(_message.Message):
     def __init__(self, message: _Optional[bytes] = ..., signature: _Optional[bytes] = ...) -> None: ...
 
 class Message(_message.Message):
-    __slots__ = ("version", "charter", "sender", "recipient", "serial", "commit", "coefficient", "echo", "backup", "confirm", "live", "complaint", "offer", "request", "lock", "decrypt", "drill", "approval", "shares", "drill_proof", "want", "query", "status", "refusal", "rehearse", "enroll", "approve_charter", "approve_request", "wipe")
+    __slots__ = ("version", "charter", "sender", "recipient", "serial", "commit", "coefficient", "echo", "backup", "confirm", "live", "complaint", "offer", "request", "lock", "decrypt", "drill", "panel", "approval", "shares", "drill_proof", "want", "query", "status", "refusal", "rehearse", "enroll", "approve_charter", "approve_request", "wipe", "approve_panel", "destroy")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     CHARTER_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
@@ -154,6 +162,7 @@ class Message(_message.Message):
     LOCK_FIELD_NUMBER: _ClassVar[int]
     DECRYPT_FIELD_NUMBER: _ClassVar[int]
     DRILL_FIELD_NUMBER: _ClassVar[int]
+    PANEL_FIELD_NUMBER: _ClassVar[int]
     APPROVAL_FIELD_NUMBER: _ClassVar[int]
     SHARES_FIELD_NUMBER: _ClassVar[int]
     DRILL_PROOF_FIELD_NUMBER: _ClassVar[int]
@@ -166,6 +175,8 @@ class Message(_message.Message):
     APPROVE_CHARTER_FIELD_NUMBER: _ClassVar[int]
     APPROVE_REQUEST_FIELD_NUMBER: _ClassVar[int]
     WIPE_FIELD_NUMBER: _ClassVar[int]
+    APPROVE_PANEL_FIELD_NUMBER: _ClassVar[int]
+    DESTROY_FIELD_NUMBER: _ClassVar[int]
     version: int
     charter: bytes
     sender: int
@@ -183,6 +194,7 @@ class Message(_message.Message):
     lock: Lock
     decrypt: Decrypt
     drill: Drill
+    panel: Panel
     approval: Approval
     shares: Shares
     drill_proof: DrillProof
@@ -195,20 +207,52 @@ class Message(_message.Message):
     approve_charter: ApproveCharter
     approve_request: ApproveRequest
     wipe: Wipe
-    def __init__(self, version: _Optional[int] = ..., charter: _Optional[bytes] = ..., sender: _Optional[int] = ..., recipient: _Optional[int] = ..., serial: _Optional[int] = ..., commit: _Optional[_Union[Commit, _Mapping]] = ..., coefficient: _Optional[_Union[Coefficient, _Mapping]] = ..., echo: _Optional[_Union[Echo, _Mapping]] = ..., backup: _Optional[_Union[Backup, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., live: _Optional[_Union[Live, _Mapping]] = ..., complaint: _Optional[_Union[Complaint, _Mapping]] = ..., offer: _Optional[_Union[Charter, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ..., lock: _Optional[_Union[Lock, _Mapping]] = ..., decrypt: _Optional[_Union[Decrypt, _Mapping]] = ..., drill: _Optional[_Union[Drill, _Mapping]] = ..., approval: _Optional[_Union[Approval, _Mapping]] = ..., shares: _Optional[_Union[Shares, _Mapping]] = ..., drill_proof: _Optional[_Union[DrillProof, _Mapping]] = ..., want: _Optional[_Union[Want, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., rehearse: _Optional[_Union[Rehearse, _Mapping]] = ..., enroll: _Optional[_Union[Enroll, _Mapping]] = ..., approve_charter: _Optional[_Union[ApproveCharter, _Mapping]] = ..., approve_request: _Optional[_Union[ApproveRequest, _Mapping]] = ..., wipe: _Optional[_Union[Wipe, _Mapping]] = ...) -> None: ...
+    approve_panel: ApprovePanel
+    destroy: Destroy
+    def __init__(self, version: _Optional[int] = ..., charter: _Optional[bytes] = ..., sender: _Optional[int] = ..., recipient: _Optional[int] = ..., serial: _Optional[int] = ..., commit: _Optional[_Union[Commit, _Mapping]] = ..., coefficient: _Optional[_Union[Coefficient, _Mapping]] = ..., echo: _Optional[_Union[Echo, _Mapping]] = ..., backup: _Optional[_Union[Backup, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., live: _Optional[_Union[Live, _Mapping]] = ..., complaint: _Optional[_Union[Complaint, _Mapping]] = ..., offer: _Optional[_Union[Charter, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ..., lock: _Optional[_Union[Lock, _Mapping]] = ..., decrypt: _Optional[_Union[Decrypt, _Mapping]] = ..., drill: _Optional[_Union[Drill, _Mapping]] = ..., panel: _Optional[_Union[Panel, _Mapping]] = ..., approval: _Optional[_Union[Approval, _Mapping]] = ..., shares: _Optional[_Union[Shares, _Mapping]] = ..., drill_proof: _Optional[_Union[DrillProof, _Mapping]] = ..., want: _Optional[_Union[Want, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., rehearse: _Optional[_Union[Rehearse, _Mapping]] = ..., enroll: _Optional[_Union[Enroll, _Mapping]] = ..., approve_charter: _Optional[_Union[ApproveCharter, _Mapping]] = ..., approve_request: _Optional[_Union[ApproveRequest, _Mapping]] = ..., wipe: _Optional[_Union[Wipe, _Mapping]] = ..., approve_panel: _Optional[_Union[ApprovePanel, _Mapping]] = ..., destroy: _Optional[_Union[Destroy, _Mapping]] = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("number", "identity_key", "name")
+    __slots__ = ("number", "identity_key", "name", "panel_number")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     IDENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    PANEL_NUMBER_FIELD_NUMBER: _ClassVar[int]
     number: int
     identity_key: bytes
     name: str
-    def __init__(self, number: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., name: _Optional[str] = ...) -> None: ...
+    panel_number: int
+    def __init__(self, number: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., name: _Optional[str] = ..., panel_number: _Optional[int] = ...) -> None: ...
+
+class Panel(_message.Message):
+    __slots__ = ("panel_id", "title", "suite", "policy", "quorum", "roster", "tallier_key", "registrar_key", "fewest_ballots", "most_challenged", "most_polls", "bare_quorum")
+    PANEL_ID_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    SUITE_FIELD_NUMBER: _ClassVar[int]
+    POLICY_FIELD_NUMBER: _ClassVar[int]
+    QUORUM_FIELD_NUMBER: _ClassVar[int]
+    ROSTER_FIELD_NUMBER: _ClassVar[int]
+    TALLIER_KEY_FIELD_NUMBER: _ClassVar[int]
+    REGISTRAR_KEY_FIELD_NUMBER: _ClassVar[int]
+    FEWEST_BALLOTS_FIELD_NUMBER: _ClassVar[int]
+    MOST_CHALLENGED_FIELD_NUMBER: _ClassVar[int]
+    MOST_POLLS_FIELD_NUMBER: _ClassVar[int]
+    BARE_QUORUM_FIELD_NUMBER: _ClassVar[int]
+    panel_id: bytes
+    title: str
+    suite: Suite
+    policy: Policy
+    quorum: int
+    roster: _containers.RepeatedCompositeFieldContainer[Member]
+    tallier_key: bytes
+    registrar_key: bytes
+    fewest_ballots: int
+    most_challenged: int
+    most_polls: int
+    bare_quorum: bool
+    def __init__(self, panel_id: _Optional[bytes] = ..., title: _Optional[str] = ..., suite: _Optional[_Union[Suite, str]] = ..., policy: _Optional[_Union[Policy, str]] = ..., quorum: _Optional[int] = ..., roster: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., tallier_key: _Optional[bytes] = ..., registrar_key: _Optional[bytes] = ..., fewest_ballots: _Optional[int] = ..., most_challenged: _Optional[int] = ..., most_polls: _Optional[int] = ..., bare_quorum: bool = ...) -> None: ...
 
 class Charter(_message.Message):
-    __slots__ = ("election_id", "attempt", "title", "suite", "policy", "quorum", "roster", "tallier_key", "registrar_key", "fewest_ballots", "most_challenged", "manifest_digest", "manifest_hash")
+    __slots__ = ("election_id", "attempt", "title", "suite", "policy", "quorum", "roster", "tallier_key", "registrar_key", "fewest_ballots", "most_challenged", "manifest_digest", "manifest_hash", "panel_digest", "poll")
     ELECTION_ID_FIELD_NUMBER: _ClassVar[int]
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
@@ -222,6 +266,8 @@ class Charter(_message.Message):
     MOST_CHALLENGED_FIELD_NUMBER: _ClassVar[int]
     MANIFEST_DIGEST_FIELD_NUMBER: _ClassVar[int]
     MANIFEST_HASH_FIELD_NUMBER: _ClassVar[int]
+    PANEL_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    POLL_FIELD_NUMBER: _ClassVar[int]
     election_id: bytes
     attempt: int
     title: str
@@ -235,7 +281,9 @@ class Charter(_message.Message):
     most_challenged: int
     manifest_digest: bytes
     manifest_hash: bytes
-    def __init__(self, election_id: _Optional[bytes] = ..., attempt: _Optional[int] = ..., title: _Optional[str] = ..., suite: _Optional[_Union[Suite, str]] = ..., policy: _Optional[_Union[Policy, str]] = ..., quorum: _Optional[int] = ..., roster: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., tallier_key: _Optional[bytes] = ..., registrar_key: _Optional[bytes] = ..., fewest_ballots: _Optional[int] = ..., most_challenged: _Optional[int] = ..., manifest_digest: _Optional[bytes] = ..., manifest_hash: _Optional[bytes] = ...) -> None: ...
+    panel_digest: bytes
+    poll: int
+    def __init__(self, election_id: _Optional[bytes] = ..., attempt: _Optional[int] = ..., title: _Optional[str] = ..., suite: _Optional[_Union[Suite, str]] = ..., policy: _Optional[_Union[Policy, str]] = ..., quorum: _Optional[int] = ..., roster: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., tallier_key: _Optional[bytes] = ..., registrar_key: _Optional[bytes] = ..., fewest_ballots: _Optional[int] = ..., most_challenged: _Optional[int] = ..., manifest_digest: _Optional[bytes] = ..., manifest_hash: _Optional[bytes] = ..., panel_digest: _Optional[bytes] = ..., poll: _Optional[int] = ...) -> None: ...
 
 class Proof(_message.Message):
     __slots__ = ("challenge", "response")
@@ -449,8 +497,22 @@ class Counter(_message.Message):
     value: int
     def __init__(self, name: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
 
+class HeldPoll(_message.Message):
+    __slots__ = ("number", "stage", "charter_digest", "key_fingerprint", "approved")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    CHARTER_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    KEY_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    APPROVED_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    stage: Stage
+    charter_digest: bytes
+    key_fingerprint: bytes
+    approved: bool
+    def __init__(self, number: _Optional[int] = ..., stage: _Optional[_Union[Stage, str]] = ..., charter_digest: _Optional[bytes] = ..., key_fingerprint: _Optional[bytes] = ..., approved: bool = ...) -> None: ...
+
 class Status(_message.Message):
-    __slots__ = ("role", "name", "address", "identity_key", "stage", "title", "attempt", "round", "waiting_for", "accuser", "key_fingerprint", "approved_digest", "locked_digest", "wants_button", "storage_failing", "health")
+    __slots__ = ("role", "name", "address", "identity_key", "stage", "title", "attempt", "round", "waiting_for", "accuser", "key_fingerprint", "approved_digest", "locked_digest", "wants_button", "storage_failing", "health", "panel_digest", "last_poll", "free_slots", "polls")
     ROLE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
@@ -467,6 +529,10 @@ class Status(_message.Message):
     WANTS_BUTTON_FIELD_NUMBER: _ClassVar[int]
     STORAGE_FAILING_FIELD_NUMBER: _ClassVar[int]
     HEALTH_FIELD_NUMBER: _ClassVar[int]
+    PANEL_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    LAST_POLL_FIELD_NUMBER: _ClassVar[int]
+    FREE_SLOTS_FIELD_NUMBER: _ClassVar[int]
+    POLLS_FIELD_NUMBER: _ClassVar[int]
     role: Role
     name: str
     address: int
@@ -483,7 +549,11 @@ class Status(_message.Message):
     wants_button: bool
     storage_failing: bool
     health: Health
-    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., address: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., stage: _Optional[_Union[Stage, str]] = ..., title: _Optional[str] = ..., attempt: _Optional[int] = ..., round: _Optional[_Union[Round, str]] = ..., waiting_for: _Optional[int] = ..., accuser: _Optional[int] = ..., key_fingerprint: _Optional[bytes] = ..., approved_digest: _Optional[bytes] = ..., locked_digest: _Optional[bytes] = ..., wants_button: bool = ..., storage_failing: bool = ..., health: _Optional[_Union[Health, _Mapping]] = ...) -> None: ...
+    panel_digest: bytes
+    last_poll: int
+    free_slots: int
+    polls: _containers.RepeatedCompositeFieldContainer[HeldPoll]
+    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., address: _Optional[int] = ..., identity_key: _Optional[bytes] = ..., stage: _Optional[_Union[Stage, str]] = ..., title: _Optional[str] = ..., attempt: _Optional[int] = ..., round: _Optional[_Union[Round, str]] = ..., waiting_for: _Optional[int] = ..., accuser: _Optional[int] = ..., key_fingerprint: _Optional[bytes] = ..., approved_digest: _Optional[bytes] = ..., locked_digest: _Optional[bytes] = ..., wants_button: bool = ..., storage_failing: bool = ..., health: _Optional[_Union[Health, _Mapping]] = ..., panel_digest: _Optional[bytes] = ..., last_poll: _Optional[int] = ..., free_slots: _Optional[int] = ..., polls: _Optional[_Iterable[_Union[HeldPoll, _Mapping]]] = ...) -> None: ...
 
 class Refusal(_message.Message):
     __slots__ = ("reason", "detail")
@@ -528,12 +598,26 @@ class ApproveCharter(_message.Message):
     def __init__(self, offer: _Optional[bytes] = ..., abandon_confirmed: bool = ...) -> None: ...
 
 class ApproveRequest(_message.Message):
-    __slots__ = ("request", "replace")
+    __slots__ = ("request", "replace", "destroy")
     REQUEST_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
+    DESTROY_FIELD_NUMBER: _ClassVar[int]
     request: Request
     replace: bool
-    def __init__(self, request: _Optional[_Union[Request, _Mapping]] = ..., replace: bool = ...) -> None: ...
+    destroy: Destroy
+    def __init__(self, request: _Optional[_Union[Request, _Mapping]] = ..., replace: bool = ..., destroy: _Optional[_Union[Destroy, _Mapping]] = ...) -> None: ...
+
+class ApprovePanel(_message.Message):
+    __slots__ = ("offer",)
+    OFFER_FIELD_NUMBER: _ClassVar[int]
+    offer: bytes
+    def __init__(self, offer: _Optional[bytes] = ...) -> None: ...
+
+class Destroy(_message.Message):
+    __slots__ = ("charters",)
+    CHARTERS_FIELD_NUMBER: _ClassVar[int]
+    charters: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, charters: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class Wipe(_message.Message):
     __slots__ = ("everything", "address")
