@@ -26,10 +26,15 @@ def tracking_digits(code: bytes) -> str:
     return code[:TRACKED_BYTES].hex().upper()
 
 
-def tracking_words(code: bytes) -> list[str]:
-    number = int.from_bytes(code[:TRACKED_BYTES])
-    shifts = range((WORDS - 1) * WORD_BITS, -1, -WORD_BITS)
+def words_of(digest: bytes, count: int) -> list[str]:
+    """The first bits of a digest, eleven to a word."""
+    number, bits = int.from_bytes(digest), 8 * len(digest)
+    shifts = (bits - WORD_BITS * place for place in range(1, count + 1))
     return [word_list()[(number >> shift) % len(word_list())] for shift in shifts]
+
+
+def tracking_words(code: bytes) -> list[str]:
+    return words_of(code, WORDS)
 
 
 def tracking_qr(code: bytes) -> segno.QRCode:
