@@ -7,3 +7,4 @@ from ballotmesh.counting.outcome import Status as Status
 from ballotmesh.counting.outcome import outcomes_as_json as outcomes_as_json
 from ballotmesh.counting.wording import describe_blanks as describe_blanks
 from ballotmesh.counting.wording import describe_outcome as describe_outcome
+from ballotmesh.counting.wording import describe_participation as describe_participation

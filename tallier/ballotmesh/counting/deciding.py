@@ -10,13 +10,25 @@ from ballotmesh.counting.outcome import Outcome, Status
 from ballotmesh.model.manifest.model import Contest, Method, Role
 
 
-def decide(contest: Contest, votes: Mapping[str, int], ballots: int | None) -> Outcome:
-    """`votes` is by selection id. `ballots` carried the contest, or is None if not known."""
+def decide(
+    contest: Contest,
+    votes: Mapping[str, int],
+    ballots: int | None,
+    weight: int | None = None,
+    roll_weight: int | None = None,
+) -> Outcome:
+    """`votes` is by selection id. `ballots` carried the contest, or is None if not known.
+
+    `weight` is what they weigh together, where that is not their number. `roll_weight` is that of
+    all on the roll who are entitled to the contest, whether or not they voted.
+    """
     totals = {selection.id: votes.get(selection.id, 0) for selection in contest.selections}
-    undecided = Outcome(contest, totals, ballots)
-    if contest.method is Method.OTHER:
-        return replace(undecided, unresolved=contest.seats)
-    return _decide_motion(undecided) if contest.is_motion else _decide_seats(undecided)
+    count = Outcome(contest, totals, ballots, ballots if weight is None else weight, roll_weight)
+    if contest.method is Method.OTHER or count.is_turnout_met is None:
+        return replace(count, unresolved=contest.seats)
+    if contest.is_motion:
+        return _decide_motion(count) if count.is_turnout_met else replace(count, carried=False)
+    return _decide_seats(count) if count.is_turnout_met else replace(count, vacant=contest.seats)
 
 
 def _votes_needed(contest: Contest, base: int) -> int:
@@ -90,4 +102,4 @@ def _valid_ballots(count: Outcome, most_votes: int) -> tuple[int, int]:
     """The fewest and the most that can have had a valid vote. With one mark, they are equal."""
     votes = count.votes_for(Role.CANDIDATE) + count.votes_for(Role.WRITE_IN)
     fewest = max(math.ceil(Fraction(votes, count.contest.limit or 1)), most_votes)
-    return fewest, max(fewest, min(votes, count.ballots or votes))
+    return fewest, max(fewest, min(votes, count.weight or votes))

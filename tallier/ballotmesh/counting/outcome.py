@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import ceil
 
 from ballotmesh.model.manifest.model import Contest, Role, Selection
 
@@ -20,7 +21,7 @@ class Status(StrEnum):
 class Standing:
     selection: Selection
     votes: int
-    # Of the ballots that carried the contest. For display only.
+    # Of the weight cast in the contest. For display only.
     percent: float
     status: Status
 
@@ -32,6 +33,10 @@ class Outcome:
     votes: Mapping[str, int]
     # How many carried the contest, or None if that is not known.
     ballots: int | None
+    # What those ballots weigh together. Without weights, their number.
+    weight: int | None = None
+    # Of all on the roll who are entitled to the contest, or None without a roll.
+    roll_weight: int | None = None
     # By selection id. Those that lose are left out.
     statuses: Mapping[str, Status] = field(default_factory=dict)
     # Seats that nobody can take, and seats that the totals cannot assign.
@@ -41,8 +46,34 @@ class Outcome:
     needed: int | None = None
     # For a seat. It is less where the totals leave the number of valid ballots open.
     least_needed: int = 1
-    # None unless it is a motion whose rule is known.
+    # None unless it is a motion whose rule and turnout are known.
     carried: bool | None = None
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weight != self.ballots
+
+    @property
+    def turnout_needed(self) -> int | None:
+        """In weight for a share of the roll, and otherwise in ballots. None if not known."""
+        if (least := self.contest.turnout) is None:
+            return 0
+        if least.share is None:
+            return least.ballots
+        return None if self.roll_weight is None else max(ceil(least.share * self.roll_weight), 1)
+
+    @property
+    def turnout_reached(self) -> int | None:
+        """In the unit of `turnout_needed`."""
+        return self.weight if self.contest.needs_roll else self.ballots
+
+    @property
+    def is_turnout_met(self) -> bool | None:
+        """None if that is not known."""
+        needed, reached = self.turnout_needed, self.turnout_reached
+        if needed == 0:
+            return True
+        return None if needed is None or reached is None else reached >= needed
 
     @property
     def standings(self) -> list[Standing]:
@@ -51,7 +82,7 @@ class Outcome:
             Standing(
                 selection,
                 self.votes[selection.id],
-                100 * self.votes[selection.id] / self.ballots if self.ballots else 0.0,
+                100 * self.votes[selection.id] / self.weight if self.weight else 0.0,
                 self.statuses.get(selection.id, Status.LOSES),
             )
             for selection in self.contest.selections
@@ -73,10 +104,10 @@ class Outcome:
         return sum(self.votes[selection.id] for selection in self.contest.with_role(role))
 
     def unused_marks(self, over_votes: int = 0) -> int:
-        """With one mark, the blank ballots. An over-vote is encrypted as a blank."""
-        if self.ballots is None:
+        """With one mark, the blank ballots' weight. An over-vote is encrypted as a blank."""
+        if self.weight is None:
             return 0
-        return (self.ballots - over_votes) * self.contest.limit - sum(self.votes.values())
+        return (self.weight - over_votes) * self.contest.limit - sum(self.votes.values())
 
 
 def outcomes_as_json(outcomes: Iterable[Outcome]) -> dict[str, dict[str, object]]:
@@ -88,5 +119,14 @@ def outcomes_as_json(outcomes: Iterable[Outcome]) -> dict[str, dict[str, object]
             "vacant": outcome.vacant,
             "carried": outcome.carried,
         }
+        | ({"turnout": _turnout_as_json(outcome)} if outcome.contest.turnout else {})
         for outcome in outcomes
+    }
+
+
+def _turnout_as_json(outcome: Outcome) -> dict[str, object]:
+    return {
+        "met": outcome.is_turnout_met,
+        "reached": outcome.turnout_reached,
+        "needed": outcome.turnout_needed,
     }

@@ -9,28 +9,76 @@ from ballotmesh.model.manifest.model import Method, Role, Selection
 def describe_outcome(outcome: Outcome) -> list[str]:
     if outcome.contest.method is Method.OTHER:
         return ["Not decided: its voting method is not one that Ballotmesh counts."]
-    return [_motion(outcome)] if outcome.contest.is_motion else list(_seats(outcome))
+    if not outcome.is_turnout_met:
+        return [_without_turnout(outcome), *_turnout(outcome)]
+    decision = [_motion(outcome)] if outcome.contest.is_motion else _seats(outcome)
+    return [*decision, *_turnout(outcome)]
+
+
+def describe_participation(outcome: Outcome) -> str:
+    """Who took part, whatever the rules need."""
+    if outcome.ballots is None or outcome.weight is None:
+        return "The number of ballots is not known."
+    cast = f"{_counted(outcome.ballots, 'ballot')} cast"
+    if outcome.is_weighted:
+        cast += f", weighing {_counted(outcome.weight, 'vote')}"
+    if not outcome.roll_weight:
+        return f"{cast}."
+    # Rounded down, so that a turnout just short of a share never shows as that share.
+    tenths = 1000 * outcome.weight // outcome.roll_weight
+    return f"{cast}: {tenths / 10:g}% of the {_counted(outcome.roll_weight, 'vote')} on the roll."
 
 
 def describe_blanks(outcome: Outcome, over_votes: int | None = None) -> str:
     """A record does not tell over-votes from blanks, so its reader gives no `over_votes`."""
-    if outcome.ballots is None:
+    if outcome.weight is None:
         return "The number of blank ballots is not known."
     limit, unused = outcome.contest.limit, outcome.unused_marks(over_votes or 0)
     if limit == 1:
         blanks = f"Blank: {unused:,}"
     else:
-        blanks = f"Marks left blank: {unused:,} of {outcome.ballots * limit:,}"
+        blanks = f"Marks left blank: {unused:,} of {outcome.weight * limit:,}"
+    if outcome.is_weighted:
+        blanks += " by weight"
     if over_votes is None:
         return f"{blanks}, including any over-votes."
     return f"{blanks}. Over-votes recorded: {over_votes:,}."
 
 
-def _motion(outcome: Outcome) -> str:
-    votes_for, votes_against = outcome.votes_for(Role.FOR), outcome.votes_for(Role.AGAINST)
-    figures = f"{votes_for:,} for, {votes_against:,} against"
+def _without_turnout(outcome: Outcome) -> str:
+    figures = f" The votes were {_figures(outcome)}." if outcome.contest.is_motion else ""
+    if outcome.is_turnout_met is None:
+        lacking = "the roll" if outcome.turnout_needed is None else "the number of ballots"
+        return f"Not decided: without {lacking}, the turnout is not known.{figures}"
+    verdict = "Not carried" if outcome.contest.is_motion else "Nobody is elected"
+    return f"{verdict}: the turnout was too low.{figures}"
+
+
+def _turnout(outcome: Outcome) -> Iterator[str]:
+    least, reached, needed = (
+        outcome.contest.turnout,
+        outcome.turnout_reached,
+        outcome.turnout_needed,
+    )
+    if least is None or reached is None or needed is None:
+        return
+    if least.share is None:
+        yield f"Turnout: {_counted(reached, 'ballot')}. It needed {needed:,}."
+    else:
+        cast = f"{reached:,} of the {_counted(outcome.roll_weight or 0, 'vote')} on the roll"
+        yield f"Turnout: {cast}. It needed {needed:,}, to have at least {least.text}."
+
+
+def _figures(outcome: Outcome) -> str:
+    figures = f"{outcome.votes_for(Role.FOR):,} for, {outcome.votes_for(Role.AGAINST):,} against"
     if abstentions := outcome.votes_for(Role.ABSTAIN):
         figures += f", {abstentions:,} abstaining"
+    return f"{figures}, by weight" if outcome.is_weighted else figures
+
+
+def _motion(outcome: Outcome) -> str:
+    votes_for, votes_against = outcome.votes_for(Role.FOR), outcome.votes_for(Role.AGAINST)
+    figures = _figures(outcome)
     if outcome.carried is None:
         return f"Not decided: {figures}. The ballot states no threshold for its super-majority."
     sentence = f"{'Carried' if outcome.carried else 'Not carried'}: {figures}."

@@ -1,6 +1,7 @@
 """Compares what people typed with what they may have meant."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
@@ -23,6 +24,11 @@ _LISTED_CHOICES = 6
 def tidy(text: str) -> str:
     """`text` with composed accents and single spaces."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def tidy_lines(text: str) -> str:
+    """As `tidy`, but each line stays one, and one empty line stays between paragraphs."""
+    return re.sub("\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
 
 
 def fold(text: str) -> str:

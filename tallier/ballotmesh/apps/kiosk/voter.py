@@ -166,7 +166,8 @@ def _warning(banner: str, keys: str, answers: dict[str, Answer], *body: Widget) 
 
 def _wording(contest: Contest) -> Iterable[Static]:
     yield Static(plain(contest.name), classes="heading")
-    yield from (Static(plain(line)) for line in (contest.title, contest.subtitle) if line)
+    for wording in filter(None, (contest.title, contest.text)):
+        yield Static(plain(*wording.splitlines()))
 
 
 def _marks(style: Style, ballot: PlainBallot) -> Widget:

@@ -38,7 +38,7 @@ def describe_style(style: Style) -> dict[str, object]:
         {
             **_describe(contest),
             "title": printable(contest.title),
-            "subtitle": printable(contest.subtitle),
+            "subtitle": printable(" ".join(contest.text.split())),
             "limit": contest.limit,
             "selections": list(map(_describe_selection, contest.selections)),
             "placeholders": list(map(_describe_selection, contest.placeholders)),

@@ -17,8 +17,10 @@ def describe_ballot(manifest: Manifest) -> Iterator[str]:
     for contest in manifest.contests:
         yield ""
         yield f"{contest.name} (seats: {contest.seats}; marks allowed: {contest.limit})"
-        yield from (f"  {line}" for line in describe_contest(contest))
-        yield from (f"    {describe_selection(selection)}" for selection in contest.selections)
+        yield from (f"  {line}".rstrip() for line in describe_contest(contest))
+        for selection in contest.selections:
+            yield f"    {describe_selection(selection)}"
+            yield from (f"      {line}".rstrip() for line in selection.statement.splitlines())
     yield ""
     yield from describe_styles(manifest)
 
@@ -31,20 +33,42 @@ def describe_times(manifest: Manifest) -> list[str]:
 
 
 def describe_styles(manifest: Manifest) -> list[str]:
-    return [
-        f"Ballot style {style.id}: "
+    """Who gets which contests."""
+    styles = manifest.styles.values()
+    lines = [
+        f"Ballot style {style.id}"
+        + (f", for the group {style.group}" if style.group not in ("", style.id) else "")
+        + ": "
         + (
             "every contest"
-            if len(manifest.styles) == 1 and len(style.contests) == len(manifest.contests)
+            if len(styles) == 1 and len(style.contests) == len(manifest.contests)
             else "; ".join(_distinct_name(contest, manifest) for contest in style.contests)
         )
-        for style in manifest.styles.values()
+        for style in styles
     ]
+    if len(styles) == len(manifest.groups) == 1:
+        lines.append(f"Only members of the group {manifest.groups[0]} have a ballot.")
+    return lines
 
 
 def describe_contest(contest: Contest) -> list[str]:
-    """What stands between a contest's name and its choices."""
-    return [line for line in (contest.title, contest.subtitle, describe_rule(contest)) if line]
+    """The lines between a contest's name and its choices. An empty one parts paragraphs."""
+    title = [contest.title] if contest.title else []
+    return [*title, *contest.text.splitlines(), *describe_rules(contest)]
+
+
+def describe_rules(contest: Contest) -> list[str]:
+    return [rule for rule in (describe_rule(contest), _turnout_rule(contest)) if rule]
+
+
+def _turnout_rule(contest: Contest) -> str:
+    if (turnout := contest.turnout) is None:
+        return ""
+    if turnout.share is None:
+        cast = "1 ballot is" if turnout.ballots == 1 else f"{turnout.ballots:,} ballots are"
+    else:
+        cast = f"{turnout.text} of the votes entitled to it are"
+    return f"Nothing is decided unless at least {cast} cast, counting blanks and abstentions."
 
 
 def describe_selection(selection: Selection) -> str:

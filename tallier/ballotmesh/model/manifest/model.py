@@ -10,6 +10,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from ballotmesh.support.spelling import Names
+
 HALF = Fraction(1, 2)
 
 
@@ -40,6 +42,17 @@ class Threshold:
     text: str
 
 
+@dataclass(frozen=True)
+class LeastTurnout:
+    """Below this, a contest decides nothing. Blank ballots and abstentions count towards it."""
+
+    # Of the weight of all on the roll who are entitled to the contest. None: `ballots` is the rule.
+    share: Fraction | None
+    ballots: int
+    # As the officer wrote it: "25%", "1/3" or "40".
+    text: str
+
+
 # A Struct is much quicker to make than a dataclass, and a manifest may have thousands.
 class Selection(Struct, frozen=True, gc=False):
     id: str
@@ -52,6 +65,8 @@ class Selection(Struct, frozen=True, gc=False):
     role: Role = Role.CANDIDATE
     # Another selection of the contest has the same name and party.
     has_namesake: bool = False
+    # The candidate's own words. Lines are as in `Contest.text`.
+    statement: str = ""
 
     @property
     def label(self) -> str:
@@ -74,9 +89,11 @@ class Contest:
     placeholders: tuple[Selection, ...]
     # As the ballot words them. Each is empty if it would only repeat the name.
     title: str = ""
-    subtitle: str = ""
+    # The motion or question in full. It keeps its line ends, and an empty line parts paragraphs.
+    text: str = ""
     method: Method = Method.PLURALITY
     threshold: Threshold | None = None
+    turnout: LeastTurnout | None = None
 
     @property
     def is_motion(self) -> bool:
@@ -90,6 +107,10 @@ class Contest:
     def lacks_threshold(self) -> bool:
         return self.method is Method.SUPER_MAJORITY and self.threshold is None
 
+    @property
+    def needs_roll(self) -> bool:
+        return self.turnout is not None and self.turnout.share is not None
+
     def with_role(self, role: Role) -> list[Selection]:
         return [selection for selection in self.selections if selection.role is role]
 
@@ -99,6 +120,8 @@ class Style:
     id: str
     # In sequence order.
     contests: tuple[Contest, ...]
+    # The members who get it. Empty: all whose group has no style of its own.
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -113,6 +136,25 @@ class Manifest:
     # In UTC, or None where the election's author gave none.
     start: datetime | None = None
     end: datetime | None = None
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """Those that have a style of their own. None has, where everyone gets the same ballot."""
+        return tuple(style.group for style in self.styles.values() if style.group)
+
+    def style_for_group(self, group: str) -> Style | None:
+        """None if that group has no ballot here. Case, spacing and typography do not matter."""
+        named = self._styles_by_group.all(group)
+        style = named[0] if len(named) == 1 else None if named else self._style_of_others
+        return style if style and style.contests else None
+
+    @cached_property
+    def _styles_by_group(self) -> Names[Style]:
+        return Names("a group", ((s.group, s.group, s) for s in self.styles.values() if s.group))
+
+    @cached_property
+    def _style_of_others(self) -> Style | None:
+        return next((s for s in self.styles.values() if s.contests and not s.group), None)
 
     @cached_property
     def repeated_names(self) -> frozenset[str]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from datetime import UTC
+from itertools import product
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,12 @@ from ballotmesh.model.manifest.dates import END_OF_DAY, read_date, write_date
 from ballotmesh.model.manifest.model import HALF, Contest, Manifest
 from ballotmesh.model.manifest.parsing import parse_manifest
 from ballotmesh.model.manifest.schema import (
+    GROUP_KEY,
     ROLE_KEY,
     SEATS_KEY,
+    STATEMENT_KEY,
     THRESHOLD_KEY,
+    TURNOUT_KEY,
     ContestEntry,
     Document,
 )
@@ -25,6 +29,7 @@ from ballotmesh.model.manifest.structure import (
     require_distinct,
     require_range,
     threshold_of,
+    turnout_of,
 )
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.schema import check_id, validate
@@ -32,6 +37,12 @@ from ballotmesh.support.spelling import quote, suggestion
 
 _SUMMABLE = ("one_of_m", "approval", "majority", "n_of_m", "plurality", "super_majority")
 _LISTS_WITH_IDS = ("geopolitical_units", "parties", "candidates", "contests", "ballot_styles")
+# Written only where they say something, so that a plain manifest has none of them.
+_OWN_KEYS = {
+    "candidates": (STATEMENT_KEY,),
+    "contests": (SEATS_KEY, THRESHOLD_KEY, TURNOUT_KEY),
+    "ballot_styles": (GROUP_KEY,),
+}
 
 
 def normalise(value: Any, source: Path | str) -> Manifest:
@@ -47,6 +58,8 @@ def normalise(value: Any, source: Path | str) -> Manifest:
         for index, contest in enumerate(document.contests):
             _normalise_contest(contest, f"contests[{index}]")
             _normalise_threshold(contest, f"contests[{index}]")
+            if turnout := turnout_of(contest):
+                contest.turnout = turnout.text
     document.spec_version = "1.0"
     document.contests.sort(key=attrgetter("sequence_order"))
     manifest = parse_manifest(_file_bytes(document), source)
@@ -68,10 +81,10 @@ def _check_roles(entry: ContestEntry, contest: Contest, source: Path | str) -> N
 
 def _file_bytes(document: Document) -> bytes:
     members = msgspec.to_builtins(document)
-    for contest in members["contests"]:
-        for key in (SEATS_KEY, THRESHOLD_KEY):
-            if contest[key] is None:
-                del contest[key]
+    for name, keys in _OWN_KEYS.items():
+        for entry, key in product(members[name], keys):
+            if not entry[key]:
+                del entry[key]
     # ASCII, so that a reader which assumes another encoding still gets the same hashes.
     return json.dumps(members, indent=1).encode("ascii") + b"\n"
 

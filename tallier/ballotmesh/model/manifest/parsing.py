@@ -1,7 +1,7 @@
 """Reads a manifest as it stands. Only what would leave a ballot's meaning open is refused."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
 
@@ -18,12 +18,12 @@ from ballotmesh.model.manifest.schema import (
     StyleEntry,
 )
 from ballotmesh.model.manifest.selection_roles import Choice, roles_of
-from ballotmesh.model.manifest.structure import check_structure, threshold_of
+from ballotmesh.model.manifest.structure import check_structure, threshold_of, turnout_of
 from ballotmesh.support import limits
 from ballotmesh.support.errors import reading
 from ballotmesh.support.jsonfile import parse_json
 from ballotmesh.support.schema import validate
-from ballotmesh.support.spelling import fold, tidy
+from ballotmesh.support.spelling import fold, tidy, tidy_lines
 
 _METHODS = {
     **dict.fromkeys(("one_of_m", "n_of_m", "approval", "plurality"), Method.PLURALITY),
@@ -56,7 +56,7 @@ def parse_manifest(data: bytes, source: Path | str) -> Manifest:
         hash=int.from_bytes(document.hash(start, end, hashes)),
         title=_wording(document.name) or document.election_scope_id,
         contests=tuple(contest for _, contest in contests),
-        styles={style.object_id: _style(style, contests) for style in document.ballot_styles},
+        styles={style.id: style for style in _styles(document.ballot_styles, contests)},
         start=None if start == NO_START else start,
         end=None if end == NO_END else end,
     )
@@ -70,9 +70,17 @@ def _wording(text: InternationalText | None) -> str:
     return ""
 
 
-def _style(entry: StyleEntry, contests: list[tuple[str, Contest]]) -> Style:
-    units = set(entry.geopolitical_unit_ids or ())
-    return Style(entry.object_id, tuple(contest for unit, contest in contests if unit in units))
+def _styles(entries: Sequence[StyleEntry], contests: list[tuple[str, Contest]]) -> list[Style]:
+    """Where none of several styles names a group, each one's id is the name of its group."""
+    on_ballots = []
+    for entry in entries:
+        units = set(entry.geopolitical_unit_ids or ())
+        on_ballots.append(tuple(contest for unit, contest in contests if unit in units))
+    by_id = sum(map(bool, on_ballots)) > 1 and not any(entry.group for entry in entries)
+    return [
+        Style(entry.object_id, on_ballot, entry.object_id if by_id else tidy(entry.group or ""))
+        for entry, on_ballot in zip(entries, on_ballots, strict=True)
+    ]
 
 
 def _contest(
@@ -107,9 +115,10 @@ def _contest(
             for each in entry.placeholders(entry.number_elected)
         ),
         title="" if fold(title) == fold(name) else tidy(title),
-        subtitle="" if fold(subtitle) in (fold(name), fold(title)) else tidy(subtitle),
+        text="" if fold(subtitle) in (fold(name), fold(title)) else tidy_lines(subtitle),
         method=_METHODS.get(entry.vote_variation, Method.OTHER),
         threshold=threshold_of(entry),
+        turnout=turnout_of(entry),
     )
 
 
@@ -127,6 +136,7 @@ def _selection(
         name=name if name or is_write_in else entry.candidate_id or entry.object_id,
         is_write_in=is_write_in,
         party="" if party_id is None else parties.get(party_id, ""),
+        statement=tidy_lines(candidate.statement) if candidate and candidate.statement else "",
     )
 
 

@@ -21,6 +21,10 @@ SEATS_KEY = "ballotmesh_seats"
 THRESHOLD_KEY = "ballotmesh_threshold"
 # Nor has it one for what a mark for a selection means.
 ROLE_KEY = "ballotmesh_role"
+# Nor for the least turnout, a candidate's statement, or the group of members that gets a style.
+TURNOUT_KEY = "ballotmesh_turnout"
+STATEMENT_KEY = "ballotmesh_statement"
+GROUP_KEY = "ballotmesh_group"
 
 ElectionType = StrEnum(
     "ElectionType",
@@ -127,6 +131,7 @@ class Candidate(Struct, gc=False):
     party_id: Text | None = None
     image_uri: Text | None = None
     is_write_in: bool | None = None
+    statement: Text | None = field(default=None, name=STATEMENT_KEY)
 
     def __post_init__(self) -> None:
         self.name = self.name or InternationalText()
@@ -155,6 +160,7 @@ class ContestEntry(Struct, kw_only=True):
     ballot_subtitle: InternationalText | None = None
     seats: int | None = field(default=None, name=SEATS_KEY)
     threshold: Text | None = field(default=None, name=THRESHOLD_KEY)
+    turnout: Text | int | None = field(default=None, name=TURNOUT_KEY)
 
     def hash(self, selection_hashes: list[bytes]) -> bytes:
         """The hashes are in the file's order."""
@@ -185,6 +191,7 @@ class StyleEntry(Struct):
     geopolitical_unit_ids: list[Text] | None = None
     party_ids: list[Text] | None = None
     image_uri: Text | None = None
+    group: Text | None = field(default=None, name=GROUP_KEY)
 
     def hash(self) -> bytes:
         return _hash(self.object_id, self.geopolitical_unit_ids, self.party_ids, self.image_uri)

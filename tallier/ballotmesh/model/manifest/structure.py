@@ -1,13 +1,21 @@
 """Bounds the work that a manifest can cause, and requires that each id means one thing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ballotmesh.model.manifest.model import Threshold
-from ballotmesh.model.manifest.schema import SEATS_KEY, THRESHOLD_KEY, ContestEntry, Document
-from ballotmesh.model.manifest.thresholds import read_threshold
+from ballotmesh.model.manifest.model import LeastTurnout, Threshold
+from ballotmesh.model.manifest.schema import (
+    GROUP_KEY,
+    SEATS_KEY,
+    THRESHOLD_KEY,
+    TURNOUT_KEY,
+    ContestEntry,
+    Document,
+    StyleEntry,
+)
+from ballotmesh.model.manifest.thresholds import read_threshold, read_turnout
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
-from ballotmesh.support.spelling import quote
+from ballotmesh.support.spelling import fold, quote
 
 
 def check_structure(document: Document) -> None:
@@ -18,6 +26,7 @@ def check_structure(document: Document) -> None:
     _require_count(len(styles), limits.MAX_STYLES, "ballot styles", "ballot_styles")
     require_distinct(contests, "object_id", "contests")
     require_distinct(styles, "object_id", "ballot_styles")
+    _check_groups(styles)
     for index, contest in enumerate(contests):
         _check_contest(contest, f"contests[{index}]")
 
@@ -31,6 +40,7 @@ def _check_contest(contest: ContestEntry, place: str) -> None:
     require_range(contest.number_elected, 0, count, f"{place}.number_elected")
     require_range(contest.seats, 1, count, f"{place}.{SEATS_KEY}")
     threshold_of(contest, place)
+    turnout_of(contest, place)
     reserved = {placeholder.object_id for placeholder in contest.placeholders(count)}
     for index, selection in enumerate(selections):
         where = f"{selections_place}[{index}]"
@@ -43,6 +53,22 @@ def _check_contest(contest: ContestEntry, place: str) -> None:
 def threshold_of(contest: ContestEntry, place: str = "") -> Threshold | None:
     text = contest.threshold
     return None if text is None else read_threshold(text, f"{place}.{THRESHOLD_KEY}")
+
+
+def turnout_of(contest: ContestEntry, place: str = "") -> LeastTurnout | None:
+    given = contest.turnout
+    return None if given is None else read_turnout(str(given), f"{place}.{TURNOUT_KEY}")
+
+
+def _check_groups(styles: Sequence[StyleEntry]) -> None:
+    """Where styles name their groups, each group has one, and so have all the other members."""
+    if not any(style.group for style in styles):
+        return
+    first_at: dict[str, int] = {}
+    for index, style in enumerate(styles):
+        if (first := first_at.setdefault(fold(style.group or ""), index)) != index:
+            cause = f"ballot_styles[{first}] is for the same members; name another group"
+            raise InputError(cause, place=f"ballot_styles[{index}].{GROUP_KEY}")
 
 
 def _require_count(count: int, most: int, things: str, place: str) -> None:

@@ -25,7 +25,7 @@ class ContestDialog(Dialog[DraftContest]):
 
     def compose(self) -> ComposeResult:
         contest = self._contest
-        candidates = "\n".join(map(printable, contest.candidates))
+        candidates = "\n".join(printable(one.name) for one in contest.listed)
         self._motion = choice("motion", _KINDS, contest.motion)
         self._write_in = choice("write-in", {False: "no", True: "yes"}, contest.write_in)
         text = text_input("text", tidy(contest.text), "optional: the motion or question in full")
@@ -66,8 +66,8 @@ class ContestDialog(Dialog[DraftContest]):
         )
         if not contest.motion:
             names = self.query_one(TextArea).text.splitlines()
-            contest.candidates = [name.strip() for name in names if name.strip()]
-            kept = set(map(fold, contest.candidates))
+            contest.candidates = listed = [name.strip() for name in names if name.strip()]
+            kept = set(map(fold, listed))
             contest.roles = {n: role for n, role in self._contest.roles.items() if fold(n) in kept}
             contest.seats = self.query_one("#seats", NumberInput).number or 0
             contest.marks = self.query_one("#marks", NumberInput).number

@@ -1,0 +1,181 @@
+"""One contest as an officer writes it, and what can be wrong with it."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ballotmesh.model.manifest.model import Role
+from ballotmesh.model.manifest.selection_roles import Choice, role_doubts
+from ballotmesh.model.manifest.thresholds import read_threshold, read_turnout
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.schema import check_id
+from ballotmesh.support.spelling import fold, quote, suggestion, tidy
+
+_MOTION_CHOICES = ("For", "Against", "Abstain")
+# As a group's name, each would give the contest to nobody but the members listed as that.
+_WORDS_FOR_EVERYONE = ("all", "all members", "everybody", "everyone", "everyone else", "*")
+
+
+@dataclass(frozen=True)
+class DraftCandidate:
+    name: str = ""
+    party: str = ""
+    statement: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.party})" if self.party.strip() else self.name
+
+
+@dataclass
+class DraftContest:
+    name: str = ""
+    # A name alone stands for a candidate with no party and no statement.
+    candidates: Sequence[str | DraftCandidate] = field(default_factory=list)
+    seats: int = 1
+    # How many a voter may mark, where that is not the number of seats.
+    marks: int | None = None
+    # Adds a write-in line for each mark.
+    write_in: bool = False
+    # Made from the name if empty.
+    id: str = ""
+    # In place of candidates: the choices are For, Against and Abstain.
+    motion: bool = False
+    # As typed, such as "2/3", or empty.
+    threshold: str = ""
+    # The motion or question in full.
+    text: str = ""
+    # By a candidate's name, where its wording does not tell.
+    roles: dict[str, Role] = field(default_factory=dict)
+    # As typed, such as "25%" or "40", or empty.
+    turnout: str = ""
+    # The groups of members that get this contest. With none, everyone does.
+    groups: list[str] = field(default_factory=list)
+
+    @property
+    def limit(self) -> int:
+        return self.seats if self.marks is None else self.marks
+
+    @property
+    def listed(self) -> list[DraftCandidate]:
+        return [DraftCandidate(one) if isinstance(one, str) else one for one in self.candidates]
+
+    @property
+    def choices(self) -> list[DraftCandidate]:
+        """Every line of the ballot."""
+        if self.motion:
+            return list(map(DraftCandidate, _MOTION_CHOICES))
+        count = min(self.limit, limits.MAX_SELECTIONS_IN_CONTEST) if self.write_in else 0
+        lines = ["Write-in"] if count == 1 else [f"Write-in {line + 1}" for line in range(count)]
+        return [*self.listed, *map(DraftCandidate, lines)]
+
+    def with_roles(self) -> list[Choice]:
+        stated = {fold(name): role for name, role in self.roles.items()}
+        first_line = len(self.candidates)
+        return [
+            Choice(one.name, self.write_in and index >= first_line, stated.get(fold(one.name)))
+            for index, one in enumerate(self.choices)
+        ]
+
+    def problems(self, place: str = "contest") -> list[InputError]:
+        """Those that it has by itself, whatever else is on the ballot."""
+        found = name_problems(self.name, f"{place}, name")
+        found += _optional_problems(self.text, f"{place}, text")
+        checks = {"id": check_id, "threshold": read_threshold, "turnout": read_turnout}
+        for key, check in checks.items():
+            if getattr(self, key).strip():
+                try:
+                    check(getattr(self, key), f"{place}, {key}")
+                except InputError as problem:
+                    found.append(problem)
+        found += group_problems(self.groups, f"{place}, groups")
+        return found + (_motion_problems if self.motion else _candidate_problems)(self, place)
+
+
+def name_problems(name: str, place: str) -> list[InputError]:
+    if not fold(name):
+        return [InputError("is empty", place=place)]
+    if len(name) > limits.MAX_TEXT_CHARACTERS:
+        cause = f"is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters"
+        return [InputError(cause, place=place)]
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in tidy(name)):
+        return [InputError(f"{quote(name)} has a control character", place=place)]
+    return []
+
+
+def _optional_problems(text: str, place: str) -> list[InputError]:
+    return name_problems(text, place) if text.strip() else []
+
+
+def group_problems(groups: Sequence[str], place: str) -> list[InputError]:
+    if len(groups) > limits.MAX_GROUPS:
+        return [InputError(f"there may be at most {limits.MAX_GROUPS} groups", place=place)]
+    for name in groups:
+        if not fold(name):
+            return [InputError("a group's name is empty", place=place)]
+        if fold(name) in _WORDS_FOR_EVERYONE:
+            cause = f"{quote(name)} cannot be a group; a contest for everyone names no groups"
+            return [InputError(cause, place=place)]
+        try:
+            check_id(tidy(name), place)
+        except InputError as problem:
+            return [InputError(problem.cause.replace("the id", "the name", 1), place=place)]
+    return []
+
+
+def _motion_problems(contest: DraftContest, place: str) -> list[InputError]:
+    is_given = {
+        "candidates": bool(contest.candidates),
+        "seats": contest.seats != 1,
+        "marks": contest.marks not in (None, 1),
+        "write_in": contest.write_in,
+        "roles": bool(contest.roles),
+    }
+    cause = "a motion takes one mark, for For, Against or Abstain; leave this out"
+    return [InputError(cause, place=f"{place}, {key}") for key in is_given if is_given[key]]
+
+
+def _candidate_problems(contest: DraftContest, place: str) -> list[InputError]:
+    found: list[InputError] = []
+    labels = [choice.label for choice in contest.choices]
+    if not 1 <= len(labels) <= limits.MAX_SELECTIONS_IN_CONTEST:
+        cause = f"there must be from 1 to {limits.MAX_SELECTIONS_IN_CONTEST:,} candidates"
+        return [InputError(cause, place=f"{place}, candidates")]
+    for number, candidate in enumerate(contest.listed, 1):
+        where = f"{place}, candidate {number}"
+        found += name_problems(candidate.name, where)
+        found += _optional_problems(candidate.party, f"{where}, party")
+        found += _optional_problems(candidate.statement, f"{where}, statement")
+    for index, first in repeats([fold(label) for label in labels]):
+        cause = f"voters could not tell {quote(labels[index])} from candidate {first + 1}"
+        found.append(InputError(cause, place=f"{place}, candidate {index + 1}"))
+    for key, number_given in (("seats", contest.seats), ("marks", contest.marks)):
+        if number_given is not None and not 1 <= number_given <= len(labels):
+            cause = f"must be from 1 to {len(labels)}, the number of candidates"
+            found.append(InputError(cause, place=f"{place}, {key}"))
+    return found or _role_problems(contest, place)
+
+
+def _role_problems(contest: DraftContest, place: str) -> list[InputError]:
+    listed = [candidate.name for candidate in contest.listed]
+    names, where = set(map(fold, listed)), f"{place}, roles"
+    for name in contest.roles:
+        if fold(name) not in names:
+            hint = suggestion(name, listed)
+            return [InputError(f"{quote(name)} is not a candidate{hint}", place=where)]
+        names.remove(fold(name))
+    example = 'roles = { "ITS NAME" = "abstain" } or "candidate" in the election file'
+    needs_share = bool(contest.threshold.strip())
+    doubts = role_doubts(contest.with_roles(), contest.seats, contest.limit, needs_share, example)
+    return [InputError(cause, place=f"{place}, candidate {at + 1}") for at, cause in doubts]
+
+
+def repeats(texts: Sequence[str]) -> list[tuple[int, int]]:
+    """The index of each text that came before, with the index where it first did."""
+    first_at: dict[str, int] = {}
+    return [
+        (index, first_at[text])
+        for index, text in enumerate(texts)
+        if text and first_at.setdefault(text, index) != index
+    ]

@@ -1,0 +1,41 @@
+"""Whether a ballot's groups and turnouts fit those who can vote on it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from ballotmesh.model.manifest.model import Manifest
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import quote, suggestion
+
+
+def by_contest(manifest: Manifest, by_group: Mapping[str, int]) -> dict[str, int]:
+    """For each contest's id, the sum of `by_group` over the groups that are entitled to it."""
+    by_style: Counter[str] = Counter()
+    for group, amount in by_group.items():
+        if style := manifest.style_for_group(group):
+            by_style[style.id] += amount
+    sums = {contest.id: 0 for contest in manifest.contests}
+    for style_id, amount in by_style.items():
+        for contest in manifest.styles[style_id].contests:
+            sums[contest.id] += amount
+    return sums
+
+
+def require_no_share_of_roll(manifest: Manifest, remedy: str) -> None:
+    """For an election without a roll. `remedy` says how to give it one."""
+    for contest in manifest.contests:
+        if contest.turnout and contest.needs_roll:
+            raise InputError(
+                f"{quote(contest.name)} needs a turnout of {contest.turnout.text} of the roll, and "
+                f"there is no roll. Give its turnout as a number of ballots, or {remedy}."
+            )
+
+
+def require_groups_on_roll(manifest: Manifest, members: Mapping[str, int]) -> None:
+    """`members` counts the roll by group. A misspelt group would shut its members out."""
+    styles = [manifest.style_for_group(group) for group, count in members.items() if count]
+    found = {style.group for style in styles if style}
+    for group in manifest.groups:
+        if group not in found:
+            hint = suggestion(group, filter(None, members)) or "; the roll has no groups"
+            raise InputError(f"nobody on the roll is in the group {quote(group)}{hint}")
