@@ -10,7 +10,8 @@ from textual import events
 from textual.pilot import Pilot
 from textual.widgets import Button, Input
 
-from ballotmesh.apps.console import Backend, ConsoleApp
+from ballotmesh.apps.console import Backend, ElectionApp
+from ballotmesh.apps.console.app import ConsoleApp
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.widgets.rehearsal_bar import RehearsalBar
@@ -116,7 +117,7 @@ class Officer:
 
 @asynccontextmanager
 async def seated_at(backend: Backend, size: tuple[int, int] = SMALLEST) -> AsyncIterator[Officer]:
-    app = ConsoleApp(backend)
+    app = ElectionApp(backend)
     async with app.run_test(size=size) as pilot:
         try:
             yield Officer(app, pilot)

@@ -3,11 +3,11 @@
 from multiprocessing import resource_tracker
 from pathlib import Path
 
-from ballotmesh.apps.console.app import ConsoleApp
 from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.election_app import ElectionApp
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 
-__all__ = ["Backend", "ConsoleApp", "run_console"]
+__all__ = ["Backend", "ElectionApp", "run_console"]
 
 
 def run_console(folder: Path, port: str | None, rehearsal: Rehearsal | None) -> int:
@@ -15,6 +15,6 @@ def run_console(folder: Path, port: str | None, rehearsal: Rehearsal | None) -> 
     # Worker processes need it, and it cannot start once Textual has taken over standard error.
     resource_tracker.ensure_running()
     with Backend(folder, port, rehearsal) as backend:
-        app = ConsoleApp(backend)
+        app = ElectionApp(backend)
         app.run()
     return app.return_code or 0

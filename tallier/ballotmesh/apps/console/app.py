@@ -1,7 +1,9 @@
-"""The application: six steps under one header, kept in step with the election's folder."""
+"""The application: steps under one header, kept in step with the folder."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar
 
 from rich.traceback import Traceback
@@ -10,64 +12,53 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import ContentSwitcher, Footer
 
-from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.dialogs.question import Notice, Question
 from ballotmesh.apps.console.help import help_lines
 from ballotmesh.apps.console.messages import ElectionChanged, Progressed, StepWanted
-from ballotmesh.apps.console.steps.ceremony import Ceremony
-from ballotmesh.apps.console.steps.count import Count
-from ballotmesh.apps.console.steps.mesh import MeshStep
-from ballotmesh.apps.console.steps.results import ResultsStep
-from ballotmesh.apps.console.steps.setup import SetUp
-from ballotmesh.apps.console.steps.voting import Voting
+from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import explanation
 from ballotmesh.apps.console.widgets.header import Header
 from ballotmesh.apps.console.widgets.rehearsal_bar import REHEARSAL_KEYS, RehearsalBar
 from ballotmesh.apps.console.widgets.safekeeping import Safekeeping
 from ballotmesh.apps.console.widgets.work_line import WorkLine
-from ballotmesh.roles.officer.election import KEYED, Phase
-from ballotmesh.roles.officer.snapshot import Snapshot
 from ballotmesh.support.errors import BallotmeshError
 
-STEPS = (SetUp, MeshStep, Ceremony, Voting, Count, ResultsStep)
-_STEP_AT = {
-    Phase.SETUP: SetUp,
-    Phase.CEREMONY: Ceremony,
-    Phase.VOID: Ceremony,
-    Phase.READY: Ceremony,
-    Phase.VOTING: Voting,
-    Phase.CLOSED: Count,
-    Phase.COUNTED: ResultsStep,
-}
+STYLE_SHEET = Path(__file__).with_name("console.tcss")
 # Booths and other commands write to the folder too.
 _READ_FOLDER_S = 1.0
 
 
+def step_keys(steps: Sequence[type[Step]]) -> list[Binding]:
+    return [
+        Binding(f"f{n},{n}", f"step('{step.NAME}')", step.LABEL, show=False, id=step.NAME)
+        for n, step in enumerate(steps, 1)
+    ]
+
+
 class ConsoleApp(App[None]):
+    STEPS: ClassVar[tuple[type[Step], ...]]
+    # Its own keys and what they do, for the help.
+    KEYS: ClassVar[tuple[tuple[str, str], ...]]
+
     TITLE = "Ballotmesh"
-    CSS_PATH = "console.tcss"
+    CSS_PATH = STYLE_SHEET
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     NOTIFICATION_TIMEOUT = 3
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(
-            Binding(f"f{n},{n}", f"step('{step.NAME}')", step.LABEL, show=False, id=step.NAME)
-            for n, step in enumerate(STEPS, 1)
-        ),
-        Binding("d", "safekeeping('drill')", "Drill", tooltip="Check the keys", id="drill"),
-        Binding("b", "safekeeping('back_up')", "Back up", tooltip="Save a copy", id="back_up"),
+        Binding("b", "back_up", "Back up", tooltip="Save a copy", id="back_up"),
         Binding("question_mark", "help", "Help", tooltip="List the keys", id="help"),
         Binding("ctrl+q", "quit", "Quit", priority=True, tooltip="Nothing is lost", id="quit"),
         *REHEARSAL_KEYS,
     ]
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: BaseBackend, first: type[Step]) -> None:
         super().__init__()
         self.animation_level = "none"
         self.backend = backend
-        self.snapshot = backend.first_snapshot
-        self._steps = {step.NAME: step(backend) for step in STEPS}
-        self.step = self._steps[_STEP_AT[self.snapshot.phase].NAME]
+        self._steps = {step.NAME: step(backend) for step in self.STEPS}
+        self.step = self._steps[first.NAME]
         self._header = Header(backend, list(self._steps.values()))
         self._switcher = ContentSwitcher(*self._steps.values(), initial=self.step.NAME)
         self._work_line = WorkLine()
@@ -87,7 +78,7 @@ class ConsoleApp(App[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self._show(self.snapshot)
+        self.draw()
         self.step.take_focus()
         self._follow_folder()
 
@@ -111,25 +102,25 @@ class ConsoleApp(App[None]):
         self._changed.set()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "safekeeping":
-            needs_key = parameters == ("drill",)
-            return self.snapshot.phase in KEYED if needs_key else bool(self.snapshot.manifest)
+        if action == "back_up":
+            return self.backend.can_back_up
         return action != "rehearse" or self._rehearsal_bar is not None
 
     def action_step(self, name: str) -> None:
         self.step = self._steps[name]
         self._switcher.current = name
-        self._header.show(self.snapshot, self.step)
+        self._header.show(self.step)
         self.step.take_focus()
 
-    async def action_safekeeping(self, name: str) -> None:
-        await self.run_action(name, self._safekeeping)
+    def action_back_up(self) -> None:
+        self._safekeeping.action_back_up()
 
     async def action_rehearse(self, name: str) -> None:
         await self.run_action(name, self._rehearsal_bar)
 
     def action_help(self) -> None:
-        self.push_screen(Notice("Keys", list(help_lines(self._rehearsal_bar is not None))))
+        keys = help_lines(self.KEYS, self._rehearsal_bar is not None)
+        self.push_screen(Notice("Keys", list(keys)))
 
     async def action_quit(self) -> None:
         if not self._work_line.display:
@@ -139,12 +130,16 @@ class ConsoleApp(App[None]):
             question = Question("Quit while work is under way?", [advice], "Quit")
             self.push_screen(question, lambda agreed: self.leave() if agreed else None)
 
+    @property
+    def reading_interval_s(self) -> float | None:
+        """None once the folder cannot change any more."""
+        return _READ_FOLDER_S
+
     @work
     async def _follow_folder(self) -> None:
         while True:
-            is_final = self.snapshot.phase is Phase.COUNTED
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), None if is_final else _READ_FOLDER_S)
+                await asyncio.wait_for(self._changed.wait(), self.reading_interval_s)
             was_asked = self._changed.is_set()
             self._changed.clear()
             try:
@@ -153,12 +148,12 @@ class ConsoleApp(App[None]):
                 self.clear_notifications()
                 self.notify(explanation(error)[0], severity="error", markup=False)
                 continue
-            if was_asked or snapshot != self.snapshot:
-                self._show(snapshot)
+            if was_asked or snapshot != self.backend.shown:
+                self.backend.shown = snapshot
+                self.draw()
 
-    def _show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self._header.show(snapshot, self.step)
+    def draw(self) -> None:
+        self._header.show(self.step)
         for step in self._steps.values():
-            step.show(snapshot)
+            step.draw()
         self.refresh_bindings()

@@ -4,6 +4,7 @@ import asyncio
 import dataclasses
 import math
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -15,11 +16,14 @@ from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.apps.server import Server, Settings
 from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.roles.officer.election import Election
+from ballotmesh.protocol import Member
+from ballotmesh.roles.officer.backup import back_up
+from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.root_connection import RootConnection
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.roles.officer.snapshot import Snapshot, snapshot_of
 from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.progress import Progress
 
 _Arguments = ParamSpec("_Arguments")
 _Outcome = TypeVar("_Outcome")
@@ -29,8 +33,11 @@ _THREADS = 12
 _WATCH = WaitOptions()
 
 
-class Backend:
-    """With a `rehearsal`, `port` is not used."""
+class BaseBackend(ABC):
+    """What a lone election and a meeting share. With a `rehearsal`, `port` is not used."""
+
+    # What the screen shows. The application replaces it with each new `snapshot`.
+    shown: object
 
     def __init__(
         self,
@@ -48,7 +55,6 @@ class Backend:
         # The voting page's, while it is served.
         self.server: Server | None = None
         self._serving = ExitStack()
-        self._election: Election | None = None
         self._opening = threading.Lock()
         self._threads = ThreadPoolExecutor(_THREADS, "console")
         self._exits = ExitStack()
@@ -57,8 +63,8 @@ class Backend:
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError("is not a folder", self.folder)
         with ExitStack() as exits:
-            exits.callback(self._close_election)
-            self.first_snapshot = self.snapshot()
+            exits.callback(self._close_folder)
+            self.shown = self.snapshot()
             if self.rehearsal:
                 exits.enter_context(self.rehearsal)
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -71,6 +77,61 @@ class Backend:
         self._threads.shutdown(cancel_futures=True)
         self.stop_serving()
         self._exits.close()
+
+    @abstractmethod
+    def snapshot(self) -> object:
+        """Reads the folder."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def roster(self) -> tuple[Member, ...]:
+        """Empty until the guardians are chosen."""
+
+    @property
+    @abstractmethod
+    def needs_root(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def can_back_up(self) -> bool: ...
+
+    @abstractmethod
+    def back_up(self, path: Path) -> None: ...
+
+    @abstractmethod
+    def play_holders(self, numbers: Sequence[int], progress: Progress) -> list[int]:
+        """In a rehearsal, they approve what is waiting. Returns those who could."""
+
+    @abstractmethod
+    def _close_folder(self) -> None: ...
+
+    def stop_serving(self) -> None:
+        self._serving.close()
+        self.server = None
+
+    def is_silent(self, last_status: LastStatus) -> bool:
+        return last_status.silent_for_s > self.watch.absent_after_s
+
+    async def run(
+        self,
+        job: Callable[_Arguments, _Outcome],
+        *arguments: _Arguments.args,
+        **keywords: _Arguments.kwargs,
+    ) -> _Outcome:
+        """Runs `job` on another thread than the screen's."""
+        call = partial(job, *arguments, **keywords)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+
+class Backend(BaseBackend):
+    """A lone election's."""
+
+    shown: Snapshot
+    _election: Election | None = None
 
     @property
     def election(self) -> Election:
@@ -89,26 +150,32 @@ class Backend:
     def serve(self, settings: Settings, warn: Callable[[str], None]) -> None:
         self.server = self._serving.enter_context(Server(self.election, settings, warn))
 
-    def stop_serving(self) -> None:
-        self._serving.close()
-        self.server = None
-
     def snapshot(self) -> Snapshot:
         has_election = self._election is not None or Election.exists(self.folder)
         return snapshot_of(self.election) if has_election else Snapshot()
 
-    def is_silent(self, last_status: LastStatus) -> bool:
-        return last_status.silent_for_s > self.watch.absent_after_s
+    @property
+    def title(self) -> str:
+        return self.shown.manifest.title if self.shown.manifest else "A new election"
 
-    async def run(
-        self,
-        job: Callable[_Arguments, _Outcome],
-        *arguments: _Arguments.args,
-        **keywords: _Arguments.kwargs,
-    ) -> _Outcome:
-        """Runs `job` on another thread than the screen's."""
-        call = partial(job, *arguments, **keywords)
-        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+    @property
+    def roster(self) -> tuple[Member, ...]:
+        return self.shown.charter.terms.roster if self.shown.charter else ()
+
+    @property
+    def needs_root(self) -> bool:
+        return self.shown.phase not in (Phase.READY, Phase.VOTING, Phase.COUNTED)
+
+    @property
+    def can_back_up(self) -> bool:
+        return self.shown.manifest is not None
+
+    def back_up(self, path: Path) -> None:
+        back_up(self.election, path)
+
+    def play_holders(self, numbers: Sequence[int], progress: Progress) -> list[int]:
+        assert self.rehearsal is not None
+        return self.rehearsal.play_holders(self.election, numbers, progress)
 
     async def run_on_mesh(
         self,
@@ -125,6 +192,6 @@ class Backend:
             # If it is the worker that was cancelled, its thread is still waiting on the boards.
             cancel.set()
 
-    def _close_election(self) -> None:
+    def _close_folder(self) -> None:
         if self._election:
             self._election.close()

@@ -1,6 +1,6 @@
 """The keys, as the help screen lists them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
@@ -10,9 +10,8 @@ _KEYS = (
     ("F1-F6, 1-6", "look at a step; looking never changes anything"),
     ("Tab, Enter", "move to the next field or button, and choose it"),
     ("↑ ↓ PgDn", "scroll"),
-    ("d", "drill: every board proves that it still has its keys"),
-    ("b", "back the election up to one file"),
-    ("Ctrl+Q", "quit; the console opens again where the election stands"),
+    ("b", "back everything up to one file"),
+    ("Ctrl+Q", "quit; the console opens again where things stand"),
 )
 _KEY_NAMES = {"plus": "+", "minus": "-"}
 
@@ -21,8 +20,8 @@ def _line(key: str, meaning: str) -> Text:
     return Text.assemble((f"{key:<12}", "bold"), meaning)
 
 
-def help_lines(is_rehearsal: bool) -> Iterator[Text]:
-    yield from (_line(*entry) for entry in _KEYS)
+def help_lines(own_keys: Iterable[tuple[str, str]], is_rehearsal: bool) -> Iterator[Text]:
+    yield from (_line(*entry) for entry in (*own_keys, *_KEYS))
     if is_rehearsal:
         yield Text("\nIn a rehearsal you play everyone else:")
         yield from (_line(_KEY_NAMES.get(b.key, b.key), b.tooltip) for b in REHEARSAL_KEYS)

@@ -7,6 +7,7 @@ from ballotmesh.apps.console.dialogs.question import Question
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.text import Paragraph, bullets, counted, plain
 from ballotmesh.model.imports.ballot_columns import ExtraColumnsError
+from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.intake.casting import Answers
 from ballotmesh.roles.officer.intake.files import IntakeReport, vet_file
 from ballotmesh.roles.officer.intake.repeats import REMEDIES, DoubtError
@@ -14,12 +15,11 @@ from ballotmesh.roles.officer.intake.repeats import REMEDIES, DoubtError
 _DIFFERENT = "It is a different batch"
 
 
-async def ask_about_file(panel: Panel, path: Path) -> Answers | None:
+async def ask_about_file(panel: Panel, election: Election, path: Path) -> Answers | None:
     """The answers with which to cast it, or None if the officer would rather not."""
     answers, name = Answers(), plain(str(path), "bold")
     while True:
         try:
-            election = panel.backend.election
             found = await panel.backend.run(vet_file, election, path, panel.progress, answers)
         except ExtraColumnsError as error:
             panel.end_progress()

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widgets import Button, Input, OptionList, Static
 
-from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.setup.contest_dialog import ContestDialog
@@ -47,9 +47,10 @@ class BallotForm(Page):
     class Written(Message):
         manifest: Manifest
 
-    def __init__(self, backend: Backend, id: str) -> None:
+    def __init__(self, backend: BaseBackend, id: str, path: Path | None) -> None:
+        """Without a `path`, nothing is saved."""
         super().__init__(backend, id)
-        self._path = backend.folder / DRAFT_NAME
+        self._path = path
         self._draft = Draft()
         self._saving = asyncio.Lock()
 
@@ -71,7 +72,7 @@ class BallotForm(Page):
     def on_mount(self) -> None:
         self.announce("Write the ballot, or load it from a file.", "Tab moves on; Enter chooses.")
         self._list_contests()
-        if self._path.exists() and not self.backend.first_snapshot.charter:
+        if self._path and self._path.exists():
             self._resume()
 
     def take_focus(self) -> None:
@@ -79,7 +80,8 @@ class BallotForm(Page):
 
     @one_at_a_time
     async def _resume(self) -> None:
-        self._fill(await self.backend.run(load_draft, self._path))
+        assert self._path is not None
+        self.fill(await self.backend.run(load_draft, self._path))
 
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
@@ -150,11 +152,11 @@ class BallotForm(Page):
             loss = f"The form's {counted(len(self._draft.contests), 'contest')} will be lost."
             if not await self.agrees("Replace what is in the form?", loss, yes="Replace it"):
                 return False
-        self._fill(draft)
+        self.fill(draft)
         self._save()
         return True
 
-    def _fill(self, draft: Draft) -> None:
+    def fill(self, draft: Draft) -> None:
         self._draft = draft
         for name in _TEXT_FIELDS:
             self.query_one(f"#{name}", Input).value = printable(getattr(draft, name))
@@ -174,6 +176,8 @@ class BallotForm(Page):
 
     @work
     async def _save(self) -> None:
+        if self._path is None:
+            return
         async with self._saving:
             try:
                 await self.backend.run(save_draft, copy.deepcopy(self._draft), self._path)

@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.panel import one_at_a_time
+from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -39,10 +39,14 @@ def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
 
 class Proofreading(Page):
     class Accepted(Message):
-        """The folder now holds an election with this ballot."""
+        """The officer finds `manifest` correct."""
 
     class Rejected(Message):
         """The officer wants to change it."""
+
+    def __init__(self, backend: BaseBackend, id: str, fixed_when: str) -> None:
+        super().__init__(backend, id)
+        self._fixed_when = fixed_when
 
     def compose(self) -> ComposeResult:
         yield Static(classes="lead")
@@ -50,18 +54,16 @@ class Proofreading(Page):
         yield Actions(accept="It is correct", reject="Change it")
 
     def show(self, manifest: Manifest) -> None:
-        self._manifest = manifest
+        self.manifest = manifest
         self.announce(
             f"Proofread the ballot: {counted(len(manifest.contests), 'contest')}.",
-            "Once the charter is drawn up, not a letter can change. ↑ and ↓ scroll.",
+            f"{self._fixed_when}, not a letter can change. ↑ and ↓ scroll.",
         )
         doubts = (plain(f"! {doubt}", "bold") for doubt in warnings(manifest, datetime.now(UTC)))
         self.query_one("#sheet", Static).update(lines(*doubts, *ballot_lines(manifest)))
 
     @on(Button.Pressed, "#accept")
-    @one_at_a_time
-    async def _accept(self) -> None:
-        await self.backend.run(self.backend.create_election, self._manifest)
+    def _accept(self) -> None:
         self.post_message(self.Accepted())
 
     @on(Button.Pressed, "#reject")

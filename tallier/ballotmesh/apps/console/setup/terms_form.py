@@ -6,6 +6,7 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Select, SelectionList, Static
 
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import typed_path
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Page
@@ -33,6 +34,7 @@ class TermsForm(Page):
     class Left(Message):
         """The officer went back."""
 
+    backend: Backend
     _advice = ""
 
     def compose(self) -> ComposeResult:

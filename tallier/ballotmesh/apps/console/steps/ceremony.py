@@ -10,7 +10,7 @@ from textual.widgets import Button, Static
 from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.restart import RestartDialog
 from ballotmesh.apps.console.panel import one_at_a_time
-from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.steps.step import ElectionStep
 from ballotmesh.apps.console.text import fingerprint_line
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
@@ -25,7 +25,7 @@ from ballotmesh.roles.officer.key.restarting import try_ceremony
 from ballotmesh.support.errors import BallotmeshError
 
 
-class Ceremony(Step):
+class Ceremony(ElectionStep):
     NAME = "ceremony"
     LABEL = "Ceremony"
     DONE_IN = KEYED

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
 from ballotmesh.apps.console.panel import one_at_a_time
-from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.steps.step import ElectionStep
 from ballotmesh.apps.console.text import bullets, counted, fingerprint_line, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
@@ -19,7 +19,7 @@ from ballotmesh.roles.officer.polling.handover import close_and_pack, is_ready_t
 from ballotmesh.support.errors import BallotmeshError
 
 
-class Count(Step):
+class Count(ElectionStep):
     NAME = "count"
     LABEL = "Count"
     DONE_IN = (Phase.COUNTED,)

@@ -91,8 +91,7 @@ class MeshStep(Step):
             branch.last_status for branch in self._branches if branch.last_status.is_guardian
         ]
         heard = {seen.status.identity_key for seen in guardians if not self.backend.is_silent(seen)}
-        roster = self.snapshot.charter.terms.roster if self.snapshot.charter else ()
-        absent = [member.name for member in roster if member.identity_key not in heard]
+        absent = [member.name for member in self.backend.roster if member.identity_key not in heard]
         self.announce(
             f"The root hears {counted(len(heard), 'guardian')}.",
             f"! Not heard: {', '.join(absent)}. Check their power, or move them closer."

@@ -6,14 +6,14 @@ from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
 from ballotmesh.apps.console.panel import one_at_a_time
-from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.steps.step import ElectionStep
 from ballotmesh.apps.console.text import counted, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.results_chart import ResultsChart
 from ballotmesh.apps.site.publication import publish
 
 
-class ResultsStep(Step):
+class ResultsStep(ElectionStep):
     NAME = "results"
     LABEL = "Results"
 

@@ -5,16 +5,19 @@ from textual.app import ComposeResult
 from textual.widgets import ContentSwitcher
 
 from ballotmesh.apps.console.messages import StepWanted
-from ballotmesh.apps.console.setup.ballot_form import BallotForm
+from ballotmesh.apps.console.panel import one_at_a_time
+from ballotmesh.apps.console.setup.ballot_form import DRAFT_NAME, BallotForm
 from ballotmesh.apps.console.setup.proofreading import Proofreading
 from ballotmesh.apps.console.setup.summary import Summary
 from ballotmesh.apps.console.setup.terms_form import TermsForm
-from ballotmesh.apps.console.steps.step import Page, Step
+from ballotmesh.apps.console.steps.step import ElectionStep, Page
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.roles.officer.election import KEYED, Phase
 
+_FIXED_WHEN = "Once the charter is drawn up"
 
-class SetUp(Step):
+
+class SetUp(ElectionStep):
     NAME = "setup"
     LABEL = "Set up"
     DONE_IN = (Phase.CEREMONY, Phase.VOID, *KEYED)
@@ -22,9 +25,10 @@ class SetUp(Step):
     _is_choosing_again = False
 
     def compose(self) -> ComposeResult:
+        draft_file = None if self.snapshot.charter else self.backend.folder / DRAFT_NAME
         with ContentSwitcher():
-            yield BallotForm(self.backend, "ballot")
-            yield Proofreading(self.backend, "proofreading")
+            yield BallotForm(self.backend, "ballot", draft_file)
+            yield Proofreading(self.backend, "proofreading", _FIXED_WHEN)
             yield TermsForm(self.backend, "terms")
             yield Summary(self.backend, "summary")
 
@@ -55,6 +59,12 @@ class SetUp(Step):
         self._turn_to("ballot")
 
     @on(Proofreading.Accepted)
+    @one_at_a_time
+    async def _accepted(self) -> None:
+        manifest = self.query_one(Proofreading).manifest
+        await self.backend.run(self.backend.create_election, manifest)
+        self._choose_terms()
+
     @on(Summary.OtherTermsWanted)
     def _choose_terms(self) -> None:
         self._is_choosing_again = self.snapshot.charter is not None

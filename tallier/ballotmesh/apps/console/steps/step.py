@@ -1,4 +1,4 @@
-"""What the six steps share."""
+"""What the steps share."""
 
 from typing import ClassVar
 
@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.backend import Backend, BaseBackend
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.text import lines, plain
@@ -61,20 +61,18 @@ class Page(Panel):
 class Step(Page):
     NAME: ClassVar[str]
     LABEL: ClassVar[str]
-    DONE_IN: ClassVar[tuple[Phase, ...]] = ()
     # The name of the step that its "onward" button leads to.
     NEXT: ClassVar[str]
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: BaseBackend) -> None:
         super().__init__(backend, self.NAME)
-        self.snapshot = backend.first_snapshot
 
-    def show(self, snapshot: Snapshot) -> None:
-        """Called at the start, and whenever the election has changed, in any process."""
-        self.snapshot = snapshot
-        self.draw()
+    @property
+    def is_done(self) -> bool:
+        return False
 
     def draw(self) -> None:
+        """Called at the start, and whenever the folder has changed, in any process."""
         raise NotImplementedError
 
     @on(Button.Pressed, "#onward")
@@ -85,3 +83,19 @@ class Step(Page):
     def rehearsal_cue(self) -> str:
         """To follow a sentence about what the holders do."""
         return " Press a to play them." if self.backend.rehearsal else ""
+
+
+class ElectionStep(Step):
+    """One of a lone election's."""
+
+    DONE_IN: ClassVar[tuple[Phase, ...]] = ()
+
+    backend: Backend
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.backend.shown
+
+    @property
+    def is_done(self) -> bool:
+        return self.snapshot.phase in self.DONE_IN

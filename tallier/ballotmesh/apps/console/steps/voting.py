@@ -16,7 +16,7 @@ from ballotmesh.apps.console.dialogs.closing_time import hours_lines, move_closi
 from ballotmesh.apps.console.dialogs.file_casting import ask_about_file
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import one_at_a_time
-from ballotmesh.apps.console.steps.step import Step
+from ballotmesh.apps.console.steps.step import ElectionStep
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.server import Settings
@@ -35,7 +35,7 @@ _MADE_UP_CAST = 20
 _MADE_UP_CHALLENGED = 1
 
 
-class Voting(Step):
+class Voting(ElectionStep):
     NAME = "voting"
     LABEL = "Voting"
     DONE_IN = (Phase.CLOSED, Phase.COUNTED)
@@ -196,7 +196,7 @@ class Voting(Step):
         path = await self.app.push_screen_wait(PathPrompt("Cast a file", advice, "Check it"))
         if path is None:
             return
-        if answers := await ask_about_file(self, path):
+        if answers := await ask_about_file(self, self.backend.election, path):
             take = partial(take_files, answers=answers)
             report = await self.backend.run(take, self.backend.election, [path], self.progress)
             self.say(f"{counted(report.added, 'ballot')} added.")

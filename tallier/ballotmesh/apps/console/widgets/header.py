@@ -1,4 +1,4 @@
-"""The top of the screen: which election this is, whether the root answers, and the six steps."""
+"""The top of the screen: which election this is, whether the root answers, and the steps."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,12 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Label
 
-from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import plain
-from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.snapshot import Snapshot
 
 _ROOT_CHECK_S = 0.5
-_NEEDS_NO_ROOT = (Phase.READY, Phase.VOTING, Phase.COUNTED)
 
 
 class _StepTab(Label):
@@ -27,11 +24,10 @@ class _StepTab(Label):
 
 
 class Header(VerticalGroup):
-    def __init__(self, backend: Backend, steps: Sequence[Step]) -> None:
+    def __init__(self, backend: BaseBackend, steps: Sequence[Step]) -> None:
         super().__init__()
         self._backend = backend
         self._tabs = [_StepTab(number, step) for number, step in enumerate(steps, 1)]
-        self._phase = backend.first_snapshot.phase
         self._root = Label(id="root")
 
     def compose(self) -> ComposeResult:
@@ -46,18 +42,16 @@ class Header(VerticalGroup):
         self._check_root()
         self.set_interval(_ROOT_CHECK_S, self._check_root)
 
-    def show(self, snapshot: Snapshot, current: Step) -> None:
-        self._phase = snapshot.phase
-        title = snapshot.manifest.title if snapshot.manifest else "A new election"
-        self.query_one("#election", Label).update(plain(title))
+    def show(self, current: Step) -> None:
+        self.query_one("#election", Label).update(plain(self._backend.title))
         for tab in self._tabs:
-            tick = " ✓" if snapshot.phase in tab.step.DONE_IN else ""
+            tick = " ✓" if tab.step.is_done else ""
             tab.update(f"F{tab.number} {tab.step.LABEL}{tick}")
             tab.set_class(tab.step is current, "current")
 
     def _check_root(self) -> None:
         is_away = bool(self._backend.root.problem)
-        is_lost = is_away and self._phase not in _NEEDS_NO_ROOT
+        is_lost = is_away and self._backend.needs_root
         words = "! NO ROOT" if is_lost else "no root" if is_away else "root connected"
         if words != self._root.content:
             self._root.update(words)

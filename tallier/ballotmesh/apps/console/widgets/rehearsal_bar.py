@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.panel import Panel, one_at_a_time
 from ballotmesh.apps.console.text import counted, plain
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
@@ -31,7 +31,7 @@ REHEARSAL_KEYS = [
 
 
 class RehearsalBar(Panel):
-    def __init__(self, backend: Backend, rehearsal: Rehearsal) -> None:
+    def __init__(self, backend: BaseBackend, rehearsal: Rehearsal) -> None:
         super().__init__(backend)
         self._rehearsal = rehearsal
         self._chosen = 1
@@ -73,10 +73,7 @@ class RehearsalBar(Panel):
         self._set_loss(max(self._loss_percent - _LOSS_STEP_PERCENT, 0))
 
     async def _play_holders(self, numbers: Sequence[int]) -> None:
-        election = self.backend.election
-        able = await self.backend.run(
-            self._rehearsal.play_holders, election, numbers, self.progress
-        )
+        able = await self.backend.run(self.backend.play_holders, numbers, self.progress)
         if able:
             self.say(f"Played {counted(len(able), 'holder')}.")
         else:

@@ -1,19 +1,13 @@
-"""What an officer may do at any step: hold a drill, and back the election up."""
+"""What an officer may do at any step: back the folder up."""
 
 import time
 
-from ballotmesh.apps.console.dialogs.drill import DrillDialog
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import Panel, one_at_a_time
-from ballotmesh.roles.officer.backup import back_up
 
 
 class Safekeeping(Panel):
     """It takes no room on the screen."""
-
-    @one_at_a_time
-    async def action_drill(self) -> None:
-        await self.app.push_screen_wait(DrillDialog(self.backend))
 
     @one_at_a_time
     async def action_back_up(self) -> None:
@@ -27,11 +21,11 @@ class Safekeeping(Panel):
             return
         path = path / name if path.is_dir() else path
         self.progress("Backing up", 0, 0)
-        await self.backend.run(back_up, self.backend.election, path)
+        await self.backend.run(self.backend.back_up, path)
         self.end_progress()
         await self.tell(
             "Backed up",
             str(path.absolute()),
             "",
-            "On another computer, `ballotmesh restore` makes an election folder of it.",
+            "On another computer, `ballotmesh restore` makes a folder of it again.",
         )
