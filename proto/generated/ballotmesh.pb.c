@@ -117,6 +117,9 @@ PB_BIND(pb_Destroy, pb_Destroy, 2)
 PB_BIND(pb_Wipe, pb_Wipe, AUTO)
 
 
+PB_BIND(pb_Relayed, pb_Relayed, 2)
+
+
 PB_BIND(pb_StoredElection, pb_StoredElection, 2)
 
 

@@ -418,6 +418,12 @@ typedef struct _pb_Wipe {
     uint32_t address;
 } pb_Wipe;
 
+typedef PB_BYTES_ARRAY_T(1400) pb_Relayed_data_t;
+typedef struct _pb_Relayed {
+    /* A ForHolder or, for the officer, a Fetch. */
+    pb_Relayed_data_t data;
+} pb_Relayed;
+
 typedef struct _pb_Message {
     uint32_t version;
     /* The charter's digest, which names the election and the attempt, or the poll. */
@@ -462,6 +468,9 @@ typedef struct _pb_Message {
         pb_Wipe wipe;
         pb_ApprovePanel approve_panel;
         pb_Destroy destroy;
+        /* Carried between the tallier and the computer on a guardian's USB port. */
+        pb_Relayed for_holder;
+        pb_Relayed for_officer;
     } body;
 } pb_Message;
 
@@ -633,6 +642,7 @@ extern "C" {
 
 
 
+
 #define pb_StoredElection_stage_ENUMTYPE pb_Stage
 #define pb_StoredElection_fault_ENUMTYPE pb_Fault
 
@@ -676,6 +686,7 @@ extern "C" {
 #define pb_ApprovePanel_init_default             {{0, {0}}}
 #define pb_Destroy_init_default                  {0, {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}}}
 #define pb_Wipe_init_default                     {0, 0}
+#define pb_Relayed_init_default                  {{0, {0}}}
 #define pb_StoredElection_init_default           {_pb_Stage_MIN, {0}, false, pb_Charter_init_default, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_default, false, pb_Request_init_default}
 #define pb_KeyStore_init_default                 {false, pb_Enrolment_init_default, 0, {0}, false, pb_StoredElection_init_default}
 #define pb_Envelope_init_zero                    {{0, {0}}, {0, {0}}}
@@ -715,6 +726,7 @@ extern "C" {
 #define pb_ApprovePanel_init_zero                {{0, {0}}}
 #define pb_Destroy_init_zero                     {0, {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}}}
 #define pb_Wipe_init_zero                        {0, 0}
+#define pb_Relayed_init_zero                     {{0, {0}}}
 #define pb_StoredElection_init_zero              {_pb_Stage_MIN, {0}, false, pb_Charter_init_zero, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_zero, false, pb_Request_init_zero}
 #define pb_KeyStore_init_zero                    {false, pb_Enrolment_init_zero, 0, {0}, false, pb_StoredElection_init_zero}
 
@@ -859,6 +871,7 @@ extern "C" {
 #define pb_ApproveRequest_destroy_tag            3
 #define pb_Wipe_everything_tag                   1
 #define pb_Wipe_address_tag                      2
+#define pb_Relayed_data_tag                      1
 #define pb_Message_version_tag                   1
 #define pb_Message_charter_tag                   2
 #define pb_Message_sender_tag                    3
@@ -891,6 +904,8 @@ extern "C" {
 #define pb_Message_wipe_tag                      53
 #define pb_Message_approve_panel_tag             54
 #define pb_Message_destroy_tag                   55
+#define pb_Message_for_holder_tag                60
+#define pb_Message_for_officer_tag               61
 #define pb_StoredElection_stage_tag              1
 #define pb_StoredElection_charter_digest_tag     2
 #define pb_StoredElection_charter_tag            3
@@ -948,7 +963,9 @@ X(a, STATIC,   ONEOF,    MESSAGE,  (body,approve_charter,body.approve_charter), 
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,approve_request,body.approve_request),  52) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,wipe,body.wipe),  53) \
 X(a, STATIC,   ONEOF,    MESSAGE,  (body,approve_panel,body.approve_panel),  54) \
-X(a, STATIC,   ONEOF,    MESSAGE,  (body,destroy,body.destroy),  55)
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,destroy,body.destroy),  55) \
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,for_holder,body.for_holder),  60) \
+X(a, STATIC,   ONEOF,    MESSAGE,  (body,for_officer,body.for_officer),  61)
 #define pb_Message_CALLBACK NULL
 #define pb_Message_DEFAULT NULL
 #define pb_Message_body_commit_MSGTYPE pb_Commit
@@ -978,6 +995,8 @@ X(a, STATIC,   ONEOF,    MESSAGE,  (body,destroy,body.destroy),  55)
 #define pb_Message_body_wipe_MSGTYPE pb_Wipe
 #define pb_Message_body_approve_panel_MSGTYPE pb_ApprovePanel
 #define pb_Message_body_destroy_MSGTYPE pb_Destroy
+#define pb_Message_body_for_holder_MSGTYPE pb_Relayed
+#define pb_Message_body_for_officer_MSGTYPE pb_Relayed
 
 #define pb_Member_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UINT32,   number,            1) \
@@ -1272,6 +1291,11 @@ X(a, STATIC,   SINGULAR, FIXED32,  address,           2)
 #define pb_Wipe_CALLBACK NULL
 #define pb_Wipe_DEFAULT NULL
 
+#define pb_Relayed_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, BYTES,    data,              1)
+#define pb_Relayed_CALLBACK NULL
+#define pb_Relayed_DEFAULT NULL
+
 #define pb_StoredElection_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UENUM,    stage,             1) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, charter_digest,    2) \
@@ -1339,6 +1363,7 @@ extern const pb_msgdesc_t pb_ApproveRequest_msg;
 extern const pb_msgdesc_t pb_ApprovePanel_msg;
 extern const pb_msgdesc_t pb_Destroy_msg;
 extern const pb_msgdesc_t pb_Wipe_msg;
+extern const pb_msgdesc_t pb_Relayed_msg;
 extern const pb_msgdesc_t pb_StoredElection_msg;
 extern const pb_msgdesc_t pb_KeyStore_msg;
 
@@ -1380,6 +1405,7 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_ApprovePanel_fields &pb_ApprovePanel_msg
 #define pb_Destroy_fields &pb_Destroy_msg
 #define pb_Wipe_fields &pb_Wipe_msg
+#define pb_Relayed_fields &pb_Relayed_msg
 #define pb_StoredElection_fields &pb_StoredElection_msg
 #define pb_KeyStore_fields &pb_KeyStore_msg
 
@@ -1417,6 +1443,7 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Query_size                            0
 #define pb_Refusal_size                          100
 #define pb_Rehearse_size                         12
+#define pb_Relayed_size                          1403
 #define pb_Request_size                          120
 #define pb_Share_size                            591
 #define pb_Shares_size                           2416

@@ -144,7 +144,7 @@ class Envelope(_message.Message):
     def __init__(self, message: _Optional[bytes] = ..., signature: _Optional[bytes] = ...) -> None: ...
 
 class Message(_message.Message):
-    __slots__ = ("version", "charter", "sender", "recipient", "serial", "commit", "coefficient", "echo", "backup", "confirm", "live", "complaint", "offer", "request", "lock", "decrypt", "drill", "panel", "approval", "shares", "drill_proof", "want", "query", "status", "refusal", "rehearse", "enroll", "approve_charter", "approve_request", "wipe", "approve_panel", "destroy")
+    __slots__ = ("version", "charter", "sender", "recipient", "serial", "commit", "coefficient", "echo", "backup", "confirm", "live", "complaint", "offer", "request", "lock", "decrypt", "drill", "panel", "approval", "shares", "drill_proof", "want", "query", "status", "refusal", "rehearse", "enroll", "approve_charter", "approve_request", "wipe", "approve_panel", "destroy", "for_holder", "for_officer")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     CHARTER_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
@@ -177,6 +177,8 @@ class Message(_message.Message):
     WIPE_FIELD_NUMBER: _ClassVar[int]
     APPROVE_PANEL_FIELD_NUMBER: _ClassVar[int]
     DESTROY_FIELD_NUMBER: _ClassVar[int]
+    FOR_HOLDER_FIELD_NUMBER: _ClassVar[int]
+    FOR_OFFICER_FIELD_NUMBER: _ClassVar[int]
     version: int
     charter: bytes
     sender: int
@@ -209,7 +211,9 @@ class Message(_message.Message):
     wipe: Wipe
     approve_panel: ApprovePanel
     destroy: Destroy
-    def __init__(self, version: _Optional[int] = ..., charter: _Optional[bytes] = ..., sender: _Optional[int] = ..., recipient: _Optional[int] = ..., serial: _Optional[int] = ..., commit: _Optional[_Union[Commit, _Mapping]] = ..., coefficient: _Optional[_Union[Coefficient, _Mapping]] = ..., echo: _Optional[_Union[Echo, _Mapping]] = ..., backup: _Optional[_Union[Backup, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., live: _Optional[_Union[Live, _Mapping]] = ..., complaint: _Optional[_Union[Complaint, _Mapping]] = ..., offer: _Optional[_Union[Charter, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ..., lock: _Optional[_Union[Lock, _Mapping]] = ..., decrypt: _Optional[_Union[Decrypt, _Mapping]] = ..., drill: _Optional[_Union[Drill, _Mapping]] = ..., panel: _Optional[_Union[Panel, _Mapping]] = ..., approval: _Optional[_Union[Approval, _Mapping]] = ..., shares: _Optional[_Union[Shares, _Mapping]] = ..., drill_proof: _Optional[_Union[DrillProof, _Mapping]] = ..., want: _Optional[_Union[Want, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., rehearse: _Optional[_Union[Rehearse, _Mapping]] = ..., enroll: _Optional[_Union[Enroll, _Mapping]] = ..., approve_charter: _Optional[_Union[ApproveCharter, _Mapping]] = ..., approve_request: _Optional[_Union[ApproveRequest, _Mapping]] = ..., wipe: _Optional[_Union[Wipe, _Mapping]] = ..., approve_panel: _Optional[_Union[ApprovePanel, _Mapping]] = ..., destroy: _Optional[_Union[Destroy, _Mapping]] = ...) -> None: ...
+    for_holder: Relayed
+    for_officer: Relayed
+    def __init__(self, version: _Optional[int] = ..., charter: _Optional[bytes] = ..., sender: _Optional[int] = ..., recipient: _Optional[int] = ..., serial: _Optional[int] = ..., commit: _Optional[_Union[Commit, _Mapping]] = ..., coefficient: _Optional[_Union[Coefficient, _Mapping]] = ..., echo: _Optional[_Union[Echo, _Mapping]] = ..., backup: _Optional[_Union[Backup, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., live: _Optional[_Union[Live, _Mapping]] = ..., complaint: _Optional[_Union[Complaint, _Mapping]] = ..., offer: _Optional[_Union[Charter, _Mapping]] = ..., request: _Optional[_Union[Request, _Mapping]] = ..., lock: _Optional[_Union[Lock, _Mapping]] = ..., decrypt: _Optional[_Union[Decrypt, _Mapping]] = ..., drill: _Optional[_Union[Drill, _Mapping]] = ..., panel: _Optional[_Union[Panel, _Mapping]] = ..., approval: _Optional[_Union[Approval, _Mapping]] = ..., shares: _Optional[_Union[Shares, _Mapping]] = ..., drill_proof: _Optional[_Union[DrillProof, _Mapping]] = ..., want: _Optional[_Union[Want, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., status: _Optional[_Union[Status, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., rehearse: _Optional[_Union[Rehearse, _Mapping]] = ..., enroll: _Optional[_Union[Enroll, _Mapping]] = ..., approve_charter: _Optional[_Union[ApproveCharter, _Mapping]] = ..., approve_request: _Optional[_Union[ApproveRequest, _Mapping]] = ..., wipe: _Optional[_Union[Wipe, _Mapping]] = ..., approve_panel: _Optional[_Union[ApprovePanel, _Mapping]] = ..., destroy: _Optional[_Union[Destroy, _Mapping]] = ..., for_holder: _Optional[_Union[Relayed, _Mapping]] = ..., for_officer: _Optional[_Union[Relayed, _Mapping]] = ...) -> None: ...
 
 class Member(_message.Message):
     __slots__ = ("number", "identity_key", "name", "panel_number")
@@ -626,6 +630,82 @@ class Wipe(_message.Message):
     everything: bool
     address: int
     def __init__(self, everything: bool = ..., address: _Optional[int] = ...) -> None: ...
+
+class Relayed(_message.Message):
+    __slots__ = ("data",)
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    def __init__(self, data: _Optional[bytes] = ...) -> None: ...
+
+class Fetch(_message.Message):
+    __slots__ = ("nonce", "polls", "file", "first", "missing", "received_bytes", "settled")
+    NONCE_FIELD_NUMBER: _ClassVar[int]
+    POLLS_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    FIRST_FIELD_NUMBER: _ClassVar[int]
+    MISSING_FIELD_NUMBER: _ClassVar[int]
+    RECEIVED_BYTES_FIELD_NUMBER: _ClassVar[int]
+    SETTLED_FIELD_NUMBER: _ClassVar[int]
+    nonce: bytes
+    polls: _containers.RepeatedScalarFieldContainer[int]
+    file: bytes
+    first: int
+    missing: bytes
+    received_bytes: int
+    settled: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, nonce: _Optional[bytes] = ..., polls: _Optional[_Iterable[int]] = ..., file: _Optional[bytes] = ..., first: _Optional[int] = ..., missing: _Optional[bytes] = ..., received_bytes: _Optional[int] = ..., settled: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class ForHolder(_message.Message):
+    __slots__ = ("catalogue", "piece", "signature")
+    CATALOGUE_FIELD_NUMBER: _ClassVar[int]
+    PIECE_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    catalogue: bytes
+    piece: Piece
+    signature: bytes
+    def __init__(self, catalogue: _Optional[bytes] = ..., piece: _Optional[_Union[Piece, _Mapping]] = ..., signature: _Optional[bytes] = ...) -> None: ...
+
+class Catalogue(_message.Message):
+    __slots__ = ("nonce", "piece_bytes", "terms", "polls")
+    NONCE_FIELD_NUMBER: _ClassVar[int]
+    PIECE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    TERMS_FIELD_NUMBER: _ClassVar[int]
+    POLLS_FIELD_NUMBER: _ClassVar[int]
+    nonce: bytes
+    piece_bytes: int
+    terms: Parcel
+    polls: _containers.RepeatedCompositeFieldContainer[PollParcels]
+    def __init__(self, nonce: _Optional[bytes] = ..., piece_bytes: _Optional[int] = ..., terms: _Optional[_Union[Parcel, _Mapping]] = ..., polls: _Optional[_Iterable[_Union[PollParcels, _Mapping]]] = ...) -> None: ...
+
+class PollParcels(_message.Message):
+    __slots__ = ("poll", "box", "additions", "abandoned")
+    POLL_FIELD_NUMBER: _ClassVar[int]
+    BOX_FIELD_NUMBER: _ClassVar[int]
+    ADDITIONS_FIELD_NUMBER: _ClassVar[int]
+    ABANDONED_FIELD_NUMBER: _ClassVar[int]
+    poll: int
+    box: Parcel
+    additions: Parcel
+    abandoned: bool
+    def __init__(self, poll: _Optional[int] = ..., box: _Optional[_Union[Parcel, _Mapping]] = ..., additions: _Optional[_Union[Parcel, _Mapping]] = ..., abandoned: bool = ...) -> None: ...
+
+class Parcel(_message.Message):
+    __slots__ = ("size", "sha256")
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    SHA256_FIELD_NUMBER: _ClassVar[int]
+    size: int
+    sha256: bytes
+    def __init__(self, size: _Optional[int] = ..., sha256: _Optional[bytes] = ...) -> None: ...
+
+class Piece(_message.Message):
+    __slots__ = ("file", "index", "data")
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    file: bytes
+    index: int
+    data: bytes
+    def __init__(self, file: _Optional[bytes] = ..., index: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class StoredElection(_message.Message):
     __slots__ = ("stage", "charter_digest", "charter", "number", "seed", "backups", "extended_hash", "key_fingerprint", "accuser", "accused", "fault", "approved", "locked")
