@@ -9,6 +9,7 @@
 #include "enrolment.h"
 #include "loss_injection.h"
 #include "node_state.h"
+#include "relay.h"
 #include "runtime/outbox.h"
 #include "status.h"
 
@@ -53,6 +54,14 @@ static bm_outcome handle_drill(bm_node *node) {
     return bm_handle_drill(&node->job, &node->runtime);
 }
 
+static bm_outcome handle_for_holder(bm_node *node) {
+    return bm_relay_to_holder(&node->relay, &node->runtime);
+}
+
+static bm_outcome handle_for_officer(bm_node *node) {
+    return bm_relay_to_officer(&node->relay, &node->runtime);
+}
+
 /* Entries and offers check their own signatures, as only they can say whose to expect. */
 static const route ROUTES[] = {
     {pb_Message_commit_tag, IN_ELECTION, handle_entry},
@@ -72,6 +81,8 @@ static const route ROUTES[] = {
 
     {pb_Message_query_tag, ANSWER_STATUS, handle_query},
     {pb_Message_rehearse_tag, ANSWER_STATUS, bm_handle_rehearse},
+    {pb_Message_for_holder_tag, 0, handle_for_holder},
+    {pb_Message_for_officer_tag, OVER_USB | GUARDIAN, handle_for_officer},
 
     {pb_Message_enroll_tag, OVER_USB | SOUND_STORE | ANSWER_STATUS, bm_handle_enroll},
     {pb_Message_approve_charter_tag, OVER_USB | SOUND_STORE | GUARDIAN | ANSWER_STATUS,

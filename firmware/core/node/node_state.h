@@ -5,6 +5,7 @@
 
 #include "ceremony/ceremony_state.h"
 #include "count/job.h"
+#include "relay.h"
 #include "runtime/runtime.h"
 
 /* What a press of the button would approve. */
@@ -32,6 +33,7 @@ typedef struct bm_node {
     bm_job job;
     bm_proposal proposal;
     bm_loss_injection loss_injection;
+    bm_relay relay;
 
     uint32_t started_ms;
     uint32_t pumped_ms;
