@@ -3,6 +3,17 @@ all judge by these same rules."""
 
 from ballotmesh.protocol.certificate import Certificate
 from ballotmesh.protocol.charter import Charter, Member, Policy, Terms, withstands
+from ballotmesh.protocol.panel import Panel, PollRules
 from ballotmesh.protocol.request import Request
 
-__all__ = ["Certificate", "Charter", "Member", "Policy", "Request", "Terms", "withstands"]
+__all__ = [
+    "Certificate",
+    "Charter",
+    "Member",
+    "Panel",
+    "Policy",
+    "PollRules",
+    "Request",
+    "Terms",
+    "withstands",
+]

@@ -1,11 +1,14 @@
 """The proof that a key is live: every guardian's signed word that it has stored it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from msgspec import UNSET, UnsetType
+
 from ballotmesh.protocol.charter import Charter
+from ballotmesh.protocol.panel import Panel
 from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb
 from ballotmesh.protocol.wire.digests import announcement_digest, key_fingerprint, transcript_digest
 from ballotmesh.protocol.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
@@ -17,11 +20,17 @@ from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_tex
 
 @dataclass(frozen=True)
 class CeremonyFile(Document):
-    """A certificate as it is stored: the envelopes of the charter and of the entries."""
+    """A certificate as it is stored: the envelopes of the charter, the entries and any panel."""
 
     KIND = "ceremony"
+    VERSION = 2
     charter: bytes
     entries: list[bytes]
+    panel: bytes | UnsetType = field(default=UNSET, kw_only=True)
+
+    @property
+    def version_needed(self) -> int:
+        return 1 if self.panel is UNSET else 2
 
 
 def certified_positions(charter: Charter) -> tuple[int, ...]:
@@ -54,12 +63,23 @@ class Certificate:
     context: Context
     # It covers the charter, and so the manifest, the roster and the terms, as well as the key.
     key_fingerprint: bytes
+    # None for a lone election.
+    panel: Panel | None = None
 
     @classmethod
     def assemble(
-        cls, charter: Charter, messages: Iterable[SignedMessage], *, check_proofs: bool = True
+        cls,
+        charter: Charter,
+        messages: Iterable[SignedMessage],
+        panel: Panel | None = None,
+        *,
+        check_proofs: bool = True,
     ) -> Self:
         """Raises InputError unless the entries prove that all the guardians made one key."""
+        if panel:
+            panel.require_poll(charter)
+        elif charter.poll:
+            raise InputError("the charter is a poll's, and its panel is missing")
         given = {
             (entry.message.sender, entry_position(charter, entry)): entry for entry in messages
         }
@@ -87,16 +107,35 @@ class Certificate:
             confirmed = key_fingerprint(charter.digest, given[guardian, CONFIRM].message.confirm)
             if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
                 raise InputError(f"{charter.name(guardian)} signed another key")
-        return cls(charter, tuple(given[key] for key in needed), context, fingerprint)
+        return cls(charter, tuple(given[key] for key in needed), context, fingerprint, panel)
+
+    @property
+    def pinned_fingerprint(self) -> bytes:
+        """What letters, voting codes and the roll are bound to, since they serve a whole panel."""
+        return self.panel.digest if self.panel else self.key_fingerprint
+
+    def has_fingerprint(self, text: str) -> bool:
+        """Whether it is the key's, or the panel's."""
+        digests = self.key_fingerprint, self.pinned_fingerprint
+        return any(fingerprint_matches(text, digest) for digest in digests)
+
+    @property
+    def identity(self) -> str:
+        """Completes "another election, ..."."""
+        key = f"whose key is {fingerprint_text(self.key_fingerprint)}"
+        return (
+            f"{key}, under the panel {fingerprint_text(self.panel.digest)}" if self.panel else key
+        )
 
     def require_fingerprint(self, expected: str | None, source: Path) -> None:
         """`expected` is what a person copied from the signed minutes, if they gave it."""
-        if expected is not None and not fingerprint_matches(expected, self.key_fingerprint):
-            key = fingerprint_text(self.key_fingerprint)
-            raise InputError(f"is another election, whose key is {key}", source)
+        if expected is not None and not self.has_fingerprint(expected):
+            raise InputError(f"is another election, {self.identity}", source)
 
     def to_file(self) -> CeremonyFile:
-        return CeremonyFile(self.charter.offer.envelope, [entry.envelope for entry in self.entries])
+        entries = [entry.envelope for entry in self.entries]
+        panel = self.panel.offer.envelope if self.panel else UNSET
+        return CeremonyFile(self.charter.offer.envelope, entries, panel=panel)
 
     @classmethod
     def from_file(cls, file: CeremonyFile, *, check_proofs: bool = True) -> Self:
@@ -104,7 +143,8 @@ class Certificate:
         if len(file.entries) != len(charter.guardians) * len(certified_positions(charter)):
             raise InputError("they are too few or too many for the charter", place="entries")
         messages = map(open_envelope, file.entries)
-        return cls.assemble(charter, filter(None, messages), check_proofs=check_proofs)
+        panel = None if file.panel is UNSET else Panel.read(file.panel)
+        return cls.assemble(charter, filter(None, messages), panel, check_proofs=check_proofs)
 
 
 def _confirm_for(context: Context) -> pb.Confirm:

@@ -1,10 +1,10 @@
-"""The terms of one attempt at one election, signed by its tallier."""
+"""The terms of one attempt at an election, or of one poll, signed by its tallier."""
 
 import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from typing import Self, cast
 
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol.wire import SignedMessage, Signer, open_envelope, pb, seal
@@ -110,25 +110,10 @@ class Charter:
     def draw_up(
         cls, terms: Terms, manifest: Manifest, election_id: bytes, attempt: int, tallier: Signer
     ) -> Self:
-        suite = suite_named(terms.suite)
-        fields = pb.Charter(
-            election_id=election_id,
-            attempt=attempt,
-            title=board_title(manifest),
-            suite=pb.Suite.Name(suite.wire_number),
-            policy=_POLICY_NUMBERS[terms.policy],
-            quorum=terms.quorum,
-            roster=[
-                pb.Member(number=number, identity_key=member.identity_key, name=member.name)
-                for number, member in enumerate(terms.roster, 1)
-            ],
-            tallier_key=tallier.public_key,
-            registrar_key=terms.registrar_key,
-            fewest_ballots=terms.fewest_ballots,
-            most_challenged=terms.most_challenged,
-            manifest_digest=hashlib.sha256(manifest.file_bytes).digest(),
-            manifest_hash=suite.manifest_hash(manifest),
-        )
+        return cls.sign(charter_fields(terms, manifest, election_id, attempt, tallier), tallier)
+
+    @classmethod
+    def sign(cls, fields: pb.Charter, tallier: Signer) -> Self:
         return cls.read(seal(pb.Message(charter=charter_digest(fields), offer=fields), tallier))
 
     @classmethod
@@ -141,7 +126,7 @@ class Charter:
             fields.tallier_key
         ):
             raise InputError("the charter is not signed by its tallier")
-        return cls(offer, _terms_of(fields))
+        return cls(offer, terms_of(fields))
 
     @property
     def digest(self) -> bytes:
@@ -150,6 +135,21 @@ class Charter:
     @property
     def attempt(self) -> int:
         return self.offer.message.offer.attempt
+
+    @property
+    def poll(self) -> int | None:
+        """Its number under its panel. None for a lone election."""
+        return self.offer.message.offer.poll or None
+
+    @property
+    def panel_digest(self) -> bytes:
+        """Empty for a lone election."""
+        return self.offer.message.offer.panel_digest if self.poll else b""
+
+    @property
+    def panel_numbers(self) -> tuple[int, ...]:
+        """Each guardian's number on the panel, in order."""
+        return tuple(member.panel_number for member in self.offer.message.offer.roster)
 
     @property
     def title(self) -> str:
@@ -195,14 +195,29 @@ class Charter:
         if (
             fields.manifest_digest != hashlib.sha256(manifest.file_bytes).digest()
             or fields.manifest_hash != self.suite.manifest_hash(manifest)
-            or fields.title != board_title(manifest)
+            or fields.title != board_title(manifest.title)
         ):
             raise InputError("the manifest is not the one that the charter names")
 
 
-def board_title(manifest: Manifest) -> str:
+def charter_fields(
+    terms: Terms, manifest: Manifest, election_id: bytes, attempt: int, tallier: Signer
+) -> pb.Charter:
+    fields = pb.Charter(
+        election_id=election_id,
+        attempt=attempt,
+        title=board_title(manifest.title),
+        tallier_key=tallier.public_key,
+        manifest_digest=hashlib.sha256(manifest.file_bytes).digest(),
+        manifest_hash=suite_named(terms.suite).manifest_hash(manifest),
+    )
+    put_terms(fields, terms)
+    return fields
+
+
+def board_title(title: str) -> str:
     """As much of the title as a board stores."""
-    return printable(manifest.title).encode()[:_TITLE_BYTES].decode(errors="ignore").strip()
+    return printable(title).encode()[:_TITLE_BYTES].decode(errors="ignore").strip()
 
 
 def _has_whole_fields(fields: pb.Charter) -> bool:
@@ -212,10 +227,26 @@ def _has_whole_fields(fields: pb.Charter) -> bool:
         and len(fields.manifest_digest) == len(fields.manifest_hash) == DIGEST_BYTES
         and fields.suite >= 0
         and fields.policy >= 0
+        and (len(fields.panel_digest) == DIGEST_BYTES if fields.poll else _names_no_panel(fields))
     )
 
 
-def _terms_of(fields: pb.Charter) -> Terms:
+def _names_no_panel(fields: pb.Charter) -> bool:
+    """A lone election's digest does not cover these."""
+    return not any(fields.panel_digest) and not any(m.panel_number for m in fields.roster)
+
+
+def put_terms(fields: pb.Charter | pb.Panel, terms: Terms) -> None:
+    fields.suite = cast(pb.Suite, suite_named(terms.suite).wire_number)
+    fields.policy = _POLICY_NUMBERS[terms.policy]
+    fields.quorum = terms.quorum
+    fields.registrar_key = terms.registrar_key
+    fields.fewest_ballots, fields.most_challenged = terms.fewest_ballots, terms.most_challenged
+    for number, member in enumerate(terms.roster, 1):
+        fields.roster.add(number=number, identity_key=member.identity_key, name=member.name)
+
+
+def terms_of(fields: pb.Charter | pb.Panel) -> Terms:
     if [member.number for member in fields.roster] != list(range(1, len(fields.roster) + 1)):
         raise InputError("the charter's guardians are not numbered 1, 2, 3...")
     suites = {suite.wire_number: name for name, suite in SUITES.items()}

@@ -17,7 +17,7 @@ from ballotmesh.suites.base.record_source import RecordSource
 from ballotmesh.suites.registry import format_for
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError
-from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
+from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.limits import MIB
 from ballotmesh.support.progress import Progress
 from ballotmesh.support.schema import Text
@@ -132,9 +132,8 @@ def check_ceremony(
             raise CheckError("fingerprint", CEREMONY_NAME, detail)
         return None
     certificate = _check_certificate(source, scheme)
-    if expect is not None and not fingerprint_matches(expect, certificate.key_fingerprint):
-        key = fingerprint_text(certificate.key_fingerprint)
-        detail = f"this is another election, whose key is {key}"
+    if expect is not None and not certificate.has_fingerprint(expect):
+        detail = f"this is another election, {certificate.identity}"
         raise CheckError("fingerprint", CEREMONY_NAME, detail)
     return certificate
 
@@ -143,7 +142,11 @@ def key_note(certificate: Certificate | None) -> str:
     if certificate is None:
         return "It has no charter and no guardians' signatures, so nothing shows whose key this is."
     key = fingerprint_text(certificate.key_fingerprint)
-    return f"Every guardian signed the charter and the key {key}."
+    note = f"Every guardian signed the charter and the key {key}."
+    if panel := certificate.panel:
+        poll = f"poll {certificate.charter.poll} of the panel {fingerprint_text(panel.digest)}"
+        note += f" It is {poll}, and keeps to that panel's terms."
+    return note
 
 
 def extensions_note(extensions: Extensions | None) -> str:

@@ -18,10 +18,16 @@ class Document:
     """Each kind of file is a dataclass below this. Bytes are written in base64."""
 
     KIND: ClassVar[str]
+    # The latest. Every earlier one is read too.
     VERSION: ClassVar[int] = 1
 
+    @property
+    def version_needed(self) -> int:
+        """What it is written as. A file that uses nothing new may stay open to older programs."""
+        return self.VERSION
+
     def to_bytes(self, indent: int | None = 1) -> bytes:
-        heading = {"format": f"ballotmesh {self.KIND}", "version": self.VERSION}
+        heading = {"format": f"ballotmesh {self.KIND}", "version": self.version_needed}
         return json.dumps(heading | msgspec.to_builtins(self), indent=indent).encode() + b"\n"
 
     def to_line(self) -> bytes:
@@ -32,7 +38,7 @@ class Document:
         value = parse_json(data, source)
         if not isinstance(value, dict) or value.get("format") != f"ballotmesh {cls.KIND}":
             raise InputError(f"is not a Ballotmesh {cls.KIND} file", source)
-        if value.get("version") != cls.VERSION:
+        if value.get("version") not in range(1, cls.VERSION + 1):
             cause = "was written by a later Ballotmesh; upgrade to read it"
             raise InputError(cause, source, "version")
         with reading(source):

@@ -107,7 +107,7 @@ def restart(arguments: argparse.Namespace, output: Output) -> int:
 
     with Election(arguments.folder) as election:
         output.warn_all(restart_once(election, arguments.without, arguments.quorum))
-        return _show_charter(election, election.folder / CHARTER_NAME, output)
+        return _show_charter(election, election.files / CHARTER_NAME, output)
 
 
 def ceremony(arguments: argparse.Namespace, output: Output) -> int:

@@ -24,28 +24,47 @@ def board_fingerprint(identity_key: bytes) -> bytes:
 
 
 def charter_digest(charter: pb.Charter) -> bytes:
-    return tagged_hash("charter", charter_bytes(charter))
+    """A poll's also covers its panel, its number and which members its guardians are."""
+    digest = tagged_hash("charter", charter_bytes(charter))
+    if not charter.poll:
+        return digest
+    members = (member.panel_number for member in charter.roster)
+    return tagged_hash("poll", charter.panel_digest, charter.poll, digest, *members)
 
 
 def charter_bytes(charter: pb.Charter) -> bytes:
-    roster: list[bytes | int] = []
-    for member in charter.roster:
-        roster += member.number, member.identity_key, sized(member.name.encode())
     return joined(
         charter.election_id,
         charter.attempt,
-        sized(charter.title.encode()),
-        charter.suite,
-        charter.policy,
-        charter.quorum,
-        len(charter.roster),
-        *roster,
-        charter.tallier_key,
-        sized(charter.registrar_key),
-        charter.fewest_ballots,
-        charter.most_challenged,
+        _terms_bytes(charter),
         charter.manifest_digest,
         charter.manifest_hash,
+    )
+
+
+def panel_digest(panel: pb.Panel) -> bytes:
+    return tagged_hash("panel", panel_bytes(panel))
+
+
+def panel_bytes(panel: pb.Panel) -> bytes:
+    return joined(panel.panel_id, _terms_bytes(panel), panel.most_polls, int(panel.bare_quorum))
+
+
+def _terms_bytes(fields: pb.Charter | pb.Panel) -> bytes:
+    roster: list[bytes | int] = []
+    for member in fields.roster:
+        roster += member.number, member.identity_key, sized(member.name.encode())
+    return joined(
+        sized(fields.title.encode()),
+        fields.suite,
+        fields.policy,
+        fields.quorum,
+        len(fields.roster),
+        *roster,
+        fields.tallier_key,
+        sized(fields.registrar_key),
+        fields.fewest_ballots,
+        fields.most_challenged,
     )
 
 

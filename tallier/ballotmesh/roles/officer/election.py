@@ -1,4 +1,4 @@
-"""An election's folder: its poll's state, its manifest and its key."""
+"""One poll: its state, its manifest and its key."""
 
 import dataclasses
 import json
@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Self
 
 from ballotmesh.model.manifest import Manifest, parse_manifest
-from ballotmesh.protocol import Certificate, Charter, Terms
+from ballotmesh.protocol import Certificate, Charter, Panel, Terms
 from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.wire import SignedMessage, Signer, pb, seal
+from ballotmesh.roles.officer.file_names import poll_directory
 from ballotmesh.roles.officer.states import (
     PHASES,
     KeyEvent,
@@ -23,7 +24,7 @@ from ballotmesh.roles.officer.states import (
     PollState,
     states_after,
 )
-from ballotmesh.store.election import ElectionStore
+from ballotmesh.store.election import LONE_POLL, ElectionStore
 from ballotmesh.suites import BallotScheme
 from ballotmesh.suites.registry import scheme_for
 from ballotmesh.support.documents import from_line, line_of
@@ -42,28 +43,34 @@ _WHERE_IT_STANDS = {
     Phase.VOTING: "voting is open",
     Phase.CLOSED: "voting has closed, and the count is not finished",
     Phase.COUNTED: "the election has been counted",
+    Phase.FAILED: "its key was never made, and its number is given up",
+    Phase.ABANDONED: "it was abandoned, and is never counted",
 }
-KEYED = (Phase.READY, Phase.VOTING, Phase.CLOSED, Phase.COUNTED)
+KEYED = (Phase.READY, Phase.VOTING, Phase.CLOSED, Phase.COUNTED, Phase.ABANDONED)
 UNKEYED = (Phase.SETUP, Phase.CEREMONY, Phase.VOID)
 
 
 class Election:
-    """A folder's one poll. Its state is all in the database."""
+    """A lone election, or the poll of a meeting that has that number.
 
-    def __init__(self, folder: Path | str) -> None:
+    Its state is all in the database. `shared` is its meeting's store, which it then leaves open.
+    """
+
+    def __init__(
+        self, folder: Path | str, poll: int | None = None, *, shared: ElectionStore | None = None
+    ) -> None:
         self.folder = Path(folder)
-        if self.folder.is_file():
-            raise InputError("is a file. Name the election's folder here.", self.folder)
-        if not self.exists(self.folder):
-            raise InputError(
-                "holds no election. Check the name, or start one with `ballotmesh init`.",
-                self.folder,
-            )
-        self.store = ElectionStore(self.folder / DATABASE_NAME)
-        if not self.store.poll.exists():
+        self.number = LONE_POLL if poll is None else poll
+        self._is_shared = shared is not None
+        self.store = shared.of_poll(self.number) if shared else open_store(self.folder, self.number)
+        self.is_lone = self.store.meeting.title() is None
+        if cause := self._why_not_there(poll):
             self.close()
-            raise InputError("was never finished. Run `ballotmesh init` again.", self.folder)
-        self.store.share_with_readers()
+            raise InputError(cause, self.folder)
+        # The directory of its own files.
+        self.files = self.folder if self.is_lone else self.folder / poll_directory(self.number)
+        if not shared:
+            self.store.share_with_readers()
         self.roll = self.store.roll
         self._manifest: Manifest | None = None
 
@@ -86,7 +93,8 @@ class Election:
         self.close()
 
     def close(self) -> None:
-        self.store.close()
+        if not self._is_shared:
+            self.store.close()
 
     @property
     def phase(self) -> Phase:
@@ -114,6 +122,16 @@ class Election:
             self._manifest = parse_manifest(data, self.store.path)
         return self._manifest
 
+    @property
+    def subject(self) -> str:
+        return subject_of(self.manifest)
+
+    @cached_property
+    def panel(self) -> Panel | None:
+        """None for a lone election."""
+        envelope = self.store.meeting.panel()
+        return Panel.read(envelope) if envelope else None
+
     @cached_property
     def signer(self) -> Signer:
         return Signer(self.store.officer_seed())
@@ -121,7 +139,7 @@ class Election:
     @property
     def charter(self) -> Charter:
         """The latest attempt's."""
-        self.require("read the charter", Phase.CEREMONY, Phase.VOID, *KEYED)
+        self.require("read the charter", Phase.CEREMONY, Phase.VOID, Phase.FAILED, *KEYED)
         return Charter.read(self.store.key.latest_offer())
 
     @property
@@ -160,9 +178,11 @@ class Election:
 
     def begin_attempt(self, terms: Terms) -> Charter:
         store = self.store
+        if not self.is_lone:
+            raise BallotmeshError("a poll has one attempt. Put its item again, under a new number.")
         with store.transaction():
             if self.phase is Phase.SETUP:
-                self._require_thresholds()
+                require_thresholds(self.manifest, self.folder, "run `ballotmesh init` again")
             self.advance(KeyEvent.DRAW_UP)
             attempt, election_id = len(store.key.offers()) + 1, store.poll.election_id()
             charter = Charter.draw_up(terms, self.manifest, election_id, attempt, self.signer)
@@ -178,6 +198,7 @@ class Election:
     def accept_key(self, certificate: Certificate) -> None:
         with self.store.transaction():
             self._end_attempt(certificate.charter, KeyEvent.ACCEPT)
+            self.files.mkdir(exist_ok=True)
             self.store.key.set_latest("certificate", line_of(certificate.to_file()).decode())
 
     def sign(self, message: pb.Message, charter: Charter, recipient: int = 0) -> bytes:
@@ -185,25 +206,51 @@ class Election:
         return seal(message, self.signer)
 
     def exclusively(self) -> AbstractContextManager[None]:
-        """For work on the folder's files."""
-        return exclusively(self.folder)
+        """For work on its files."""
+        self.files.mkdir(exist_ok=True)
+        return exclusively(self.files)
+
+    def _why_not_there(self, poll: int | None) -> str:
+        if not self.is_lone and poll is None:
+            return "holds a meeting, and this is for one poll or a lone election"
+        if self.store.poll.exists():
+            return ""
+        if self.number == LONE_POLL and self.is_lone:
+            return "was never finished. Run `ballotmesh init` again."
+        return f"has no poll {poll}. `ballotmesh status` says what it has."
 
     def _out_of_turn(self, step: str) -> OutOfTurnError:
-        return OutOfTurnError(f"cannot {step}: {self.where_it_stands}", self.folder)
+        poll = "" if self.is_lone else f"poll {self.number}: "
+        return OutOfTurnError(f"{poll}cannot {step}: {self.where_it_stands}", self.folder)
 
     def _end_attempt(self, charter: Charter, event: KeyEvent) -> None:
         self.advance(event)
         if self.charter.digest != charter.digest:
             raise BallotmeshError("another command has drawn up a new charter meanwhile")
 
-    def _require_thresholds(self) -> None:
-        """An earlier version's `init` let these pass. Before a charter, the ballot can change."""
-        if names := [quote(c.name) for c in self.manifest.contests if c.lacks_threshold]:
-            raise InputError(
-                f"no threshold is stated for the super-majority of {', '.join(names)}. Add one to"
-                " the manifest, and run `ballotmesh init` again.",
-                self.folder,
-            )
+
+def open_store(folder: Path, poll: int) -> ElectionStore:
+    if folder.is_file():
+        raise InputError("is a file. Name the election's folder here.", folder)
+    if not Election.exists(folder):
+        cause = "holds no election. Check the name, or start one with `ballotmesh init`."
+        raise InputError(cause, folder)
+    return ElectionStore(folder / DATABASE_NAME, poll)
+
+
+def subject_of(manifest: Manifest) -> str:
+    """What tells a poll from the others, whose ballots may all bear the meeting's title."""
+    return manifest.contests[0].name if len(manifest.contests) == 1 else manifest.title
+
+
+def require_thresholds(manifest: Manifest, source: Path | str, then: str) -> None:
+    """An earlier version's `init` let these pass. Before a charter, the ballot can change."""
+    if names := [quote(contest.name) for contest in manifest.contests if contest.lacks_threshold]:
+        raise InputError(
+            f"no threshold is stated for the super-majority of {', '.join(names)}. Add one to the "
+            f"manifest, and {then}.",
+            source,
+        )
 
 
 def exclusively(folder: Path) -> AbstractContextManager[None]:
@@ -218,6 +265,9 @@ def _states(store: ElectionStore) -> tuple[KeyState, PollState]:
 
 def _set_up(store: ElectionStore, manifest: Manifest) -> None:
     with store.transaction():
+        if store.meeting.title() is not None:
+            cause = "holds a meeting. Add a ballot to it with `ballotmesh agenda`."
+            raise InputError(cause, store.path.parent)
         store.set_officer_seed_once(secrets.token_bytes(32))
         if not store.poll.exists():
             states = KeyState.NO_CHARTER, PollState.NOT_OPEN

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ballotmesh.model.manifest import Manifest, parse_manifest
-from ballotmesh.protocol import Certificate, Charter
+from ballotmesh.protocol import Certificate, Charter, Panel
 from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.file_names import CHARTER_NAME, PUBLIC_NAME
+from ballotmesh.roles.officer.file_names import CHARTER_NAME, PANEL_NAME, PUBLIC_NAME
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.registry import format_for
 from ballotmesh.support import limits
@@ -31,11 +32,30 @@ class _PublicFile(CeremonyFile):
     manifest: bytes
 
 
+@dataclass(frozen=True)
+class _PanelFile(Document):
+    KIND = "panel"
+    panel: bytes
+
+
+def write_panel_file(meeting: Meeting) -> Path:
+    """What each holder approves, and what the registrar binds the members' codes to."""
+    file = _PanelFile(meeting.require_panel("write the panel's file").offer.envelope)
+    write_durably(meeting.folder / PANEL_NAME, file.to_bytes())
+    return meeting.folder / PANEL_NAME
+
+
+def read_panel_file(path: Path) -> Panel:
+    file = _PanelFile.from_bytes(read_bytes(path, _MAX_BYTES), path)
+    with reading(path):
+        return Panel.read(file.panel)
+
+
 def write_charter_file(election: Election) -> Path:
     """What each holder approves."""
     file = _CharterFile(election.charter.offer.envelope, election.manifest.file_bytes)
-    write_durably(election.folder / CHARTER_NAME, file.to_bytes())
-    return election.folder / CHARTER_NAME
+    write_durably(election.files / CHARTER_NAME, file.to_bytes())
+    return election.files / CHARTER_NAME
 
 
 def read_charter_file(path: Path) -> tuple[Manifest, Charter]:
@@ -47,10 +67,11 @@ def read_charter_file(path: Path) -> tuple[Manifest, Charter]:
 
 def write_public_file(election: Election) -> Path:
     """All that a booth needs to encrypt ballots."""
-    ceremony = election.certificate.to_file()
-    file = _PublicFile(ceremony.charter, ceremony.entries, election.manifest.file_bytes)
-    write_durably(election.folder / PUBLIC_NAME, file.to_bytes())
-    return election.folder / PUBLIC_NAME
+    ceremony, manifest = election.certificate.to_file(), election.manifest.file_bytes
+    file = _PublicFile(ceremony.charter, ceremony.entries, manifest, panel=ceremony.panel)
+    election.files.mkdir(exist_ok=True)
+    write_durably(election.files / PUBLIC_NAME, file.to_bytes())
+    return election.files / PUBLIC_NAME
 
 
 def read_public_file(path: Path) -> tuple[Manifest, Certificate]:

@@ -1,6 +1,11 @@
 """The names of what the officer hands out from an election's folder."""
 
 CHARTER_NAME = "charter.json"
+PANEL_NAME = "panel.json"
 PUBLIC_NAME = "public-election.json"
 BOX_NAME = "ballot-box"
 BOX_ZIP_NAME = "ballot-box.zip"
+
+
+def poll_directory(number: int) -> str:
+    return f"poll-{number}"

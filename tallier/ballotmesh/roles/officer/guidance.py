@@ -12,10 +12,10 @@ def next_step(election: Election) -> str:
     if phase is Phase.SETUP:
         return f"Switch on the guardians, plug in the root, and run `ballotmesh charter {folder}`."
     if phase is Phase.CLOSED and not (
-        election.box_fingerprint and (election.folder / BOX_ZIP_NAME).exists()
+        election.box_fingerprint and (election.files / BOX_ZIP_NAME).exists()
     ):
         return f"Run `ballotmesh close {folder}` again, to write out the ballot box."
-    if phase is Phase.CEREMONY and not (election.folder / CHARTER_NAME).exists():
+    if phase is Phase.CEREMONY and not (election.files / CHARTER_NAME).exists():
         return f"Run `ballotmesh ceremony {folder}`, which first writes {CHARTER_NAME} again."
     if phase is Phase.VOTING and (unfinished := election.store.imports.unfinished_names()):
         return f"An import was interrupted. Run `ballotmesh cast` on {unfinished[0]} again."
@@ -27,7 +27,7 @@ def next_step(election: Election) -> str:
         if election.charter.terms.policy is Policy.BUTTON:
             return f"Run `ballotmesh {command} {folder}`, and have the holders press their buttons."
         return (
-            f"Give {election.folder / name} to the holders, who each run `ballotmesh guardian` on "
+            f"Give {election.files / name} to the holders, who each run `ballotmesh guardian` on "
             f"it. Then run `ballotmesh {command} {folder}`."
         )
 
@@ -48,7 +48,7 @@ def next_step(election: Election) -> str:
 def _next_step_with_roll(election: Election, folder: str) -> str:
     if election.roll.digest is None:
         return (
-            f"Have the holders sign the minutes. Give {election.folder / PUBLIC_NAME} to the "
+            f"Have the holders sign the minutes. Give {election.files / PUBLIC_NAME} to the "
             f"registrar, for `ballotmesh credentials`, then run `ballotmesh roll {folder} FILE`."
         )
     if election.phase is Phase.READY:

@@ -8,6 +8,7 @@ class KeyState(StrEnum):
     CEREMONY = "ceremony"
     VOID = "void"
     LIVE = "live"
+    FAILED = "failed"
 
 
 class KeyEvent(StrEnum):
@@ -16,6 +17,7 @@ class KeyEvent(StrEnum):
     DRAW_UP = "draw up a charter"
     VOID = "end the ceremony with a complaint"
     ACCEPT = "end the ceremony with a key"
+    GIVE_UP = "give up the number"
 
 
 KEY_TRANSITIONS = {
@@ -23,7 +25,9 @@ KEY_TRANSITIONS = {
     (KeyState.CEREMONY, KeyEvent.DRAW_UP): KeyState.CEREMONY,
     (KeyState.CEREMONY, KeyEvent.VOID): KeyState.VOID,
     (KeyState.CEREMONY, KeyEvent.ACCEPT): KeyState.LIVE,
+    (KeyState.CEREMONY, KeyEvent.GIVE_UP): KeyState.FAILED,
     (KeyState.VOID, KeyEvent.DRAW_UP): KeyState.CEREMONY,
+    (KeyState.VOID, KeyEvent.GIVE_UP): KeyState.FAILED,
 }
 
 
@@ -32,12 +36,14 @@ class PollState(StrEnum):
     OPEN = "open"
     CLOSED = "closed"
     COUNTED = "counted"
+    ABANDONED = "abandoned"
 
 
 class PollEvent(StrEnum):
     OPEN = "open the poll"
     CLOSE = "close the poll"
     COUNT = "count"
+    ABANDON = "abandon the poll"
 
 
 POLL_TRANSITIONS = {
@@ -46,6 +52,9 @@ POLL_TRANSITIONS = {
     (PollState.OPEN, PollEvent.CLOSE): PollState.CLOSED,
     (PollState.CLOSED, PollEvent.CLOSE): PollState.CLOSED,
     (PollState.CLOSED, PollEvent.COUNT): PollState.COUNTED,
+    (PollState.NOT_OPEN, PollEvent.ABANDON): PollState.ABANDONED,
+    (PollState.OPEN, PollEvent.ABANDON): PollState.ABANDONED,
+    (PollState.CLOSED, PollEvent.ABANDON): PollState.ABANDONED,
 }
 
 
@@ -70,6 +79,9 @@ class Phase(StrEnum):
     VOTING = "voting"
     CLOSED = "closed"
     COUNTED = "counted"
+    # Only a meeting's polls come to these. A failed one never had a key.
+    FAILED = "failed"
+    ABANDONED = "abandoned"
 
 
 PHASES = {
@@ -80,4 +92,11 @@ PHASES = {
     (KeyState.LIVE, PollState.OPEN): Phase.VOTING,
     (KeyState.LIVE, PollState.CLOSED): Phase.CLOSED,
     (KeyState.LIVE, PollState.COUNTED): Phase.COUNTED,
+    (KeyState.FAILED, PollState.NOT_OPEN): Phase.FAILED,
+    (KeyState.LIVE, PollState.ABANDONED): Phase.ABANDONED,
 }
+
+
+def phase_of(key: str, poll: str) -> Phase:
+    """From the states as they are stored."""
+    return PHASES[KeyState(key), PollState(poll)]

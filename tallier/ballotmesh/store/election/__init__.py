@@ -2,15 +2,18 @@
 
 # mypy: no-warn-return-any
 
+import copy
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import Self
 
 from ballotmesh.store.database import Database, Schema
 from ballotmesh.store.election.batches import BatchTables
 from ballotmesh.store.election.box import BoxTables
 from ballotmesh.store.election.count import CountTables
 from ballotmesh.store.election.imports import ImportTables
+from ballotmesh.store.election.meeting import MeetingTables
 from ballotmesh.store.election.migration import FROM_3_TO_4
 from ballotmesh.store.election.poll import KeyTables, PollTable
 from ballotmesh.store.election.remote import RemoteTables
@@ -25,6 +28,8 @@ SCHEMA = Schema(
     tables=(*UNCHANGED_TABLES, *POLL_TABLES),
 )
 LONE_POLL = 1
+# For what belongs to a whole meeting.
+NO_POLL = 0
 
 
 class ElectionStore:
@@ -33,6 +38,17 @@ class ElectionStore:
         self.database = database = Database(path, create=create, schema=SCHEMA)
         self.transaction, self.trial = database.transaction, database.trial
         self.share_with_readers, self.close = database.share_with_readers, database.close
+        self.meeting = MeetingTables(database)
+        self._scope_to(poll)
+
+    def of_poll(self, poll: int) -> Self:
+        """On the same connections, so that one transaction can span both."""
+        other = copy.copy(self)
+        other._scope_to(poll)
+        return other
+
+    def _scope_to(self, poll: int) -> None:
+        database = self.database
         self.poll = PollTable(database, poll)
         self.key = KeyTables(database, poll)
         self.box = BoxTables(database, poll)
@@ -62,8 +78,8 @@ class ElectionStore:
 
     def back_up(self, path: Path) -> None:
         self.database.copy_to(path)
-        with closing(Database(path, schema=SCHEMA)) as copy:
-            copy.set_fact("backed up at", int(time.time()))
+        with closing(Database(path, schema=SCHEMA)) as backup:
+            backup.set_fact("backed up at", int(time.time()))
 
     def backed_up_at(self) -> int | None:
         """In Unix seconds. None unless this is a backup that passes SQLite's own check."""

@@ -8,11 +8,13 @@ from ballotmesh.store.election.scope import PollScope
 
 
 class PollTable(PollScope):
-    def add(self, states: tuple[str, str], election_id: bytes, manifest: bytes) -> None:
+    def add(
+        self, states: tuple[str, str], election_id: bytes, manifest: bytes, item: int | None = None
+    ) -> None:
         statement = """
-            INSERT INTO polls (poll, key_state, poll_state, election_id, manifest)
-            VALUES (?1, ?2, ?3, ?4, ?5)"""
-        self._run(statement, *states, election_id, manifest)
+            INSERT INTO polls (poll, key_state, poll_state, election_id, manifest, item)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6)"""
+        self._run(statement, *states, election_id, manifest, item)
 
     def exists(self) -> bool:
         return bool(self._value("SELECT 1 FROM polls WHERE poll = ?1"))

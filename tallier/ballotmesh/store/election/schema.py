@@ -1,7 +1,7 @@
 """The tables of an election's database.
 
 A row that belongs to a poll begins with that poll's number. The others belong to the panel: the
-officer's key in `facts`, and the roll's entries and credentials.
+officer's key and a meeting's panel in `facts`, the agenda, and the roll's entries and credentials.
 """
 
 from ballotmesh.store.roll import CREDENTIAL_TABLES
@@ -17,11 +17,13 @@ UNCHANGED_TABLES = (
 )
 
 POLL_TABLES = (
+    # An item that has no place has been taken off the agenda.
+    "CREATE TABLE agenda (item INTEGER PRIMARY KEY, place INTEGER, manifest BLOB NOT NULL)",
     # The manifest is last, so that SQLite reads the other columns without passing through it.
     """CREATE TABLE polls (
         poll INTEGER PRIMARY KEY, key_state TEXT NOT NULL, poll_state TEXT NOT NULL,
         opens_at INTEGER, closes_at INTEGER, box_fingerprint BLOB, present TEXT,
-        election_id BLOB NOT NULL, manifest BLOB NOT NULL)""",
+        item INTEGER REFERENCES agenda, election_id BLOB NOT NULL, manifest BLOB NOT NULL)""",
     # The key
     f"""CREATE TABLE attempts (
         {_POLL}, attempt INTEGER NOT NULL, offer BLOB NOT NULL, complaint BLOB, verdict TEXT,

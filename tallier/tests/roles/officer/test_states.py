@@ -7,12 +7,23 @@ from ballotmesh.support.errors import OutOfTurnError
 
 ALLOWED = {
     "setup": {KeyEvent.DRAW_UP: "ceremony"},
-    "ceremony": {KeyEvent.DRAW_UP: "ceremony", KeyEvent.VOID: "void", KeyEvent.ACCEPT: "ready"},
-    "void": {KeyEvent.DRAW_UP: "ceremony"},
-    "ready": {PollEvent.OPEN: "voting"},
-    "voting": {PollEvent.OPEN: "voting", PollEvent.CLOSE: "closed"},
-    "closed": {PollEvent.CLOSE: "closed", PollEvent.COUNT: "counted"},
+    "ceremony": {
+        KeyEvent.DRAW_UP: "ceremony",
+        KeyEvent.VOID: "void",
+        KeyEvent.ACCEPT: "ready",
+        KeyEvent.GIVE_UP: "failed",
+    },
+    "void": {KeyEvent.DRAW_UP: "ceremony", KeyEvent.GIVE_UP: "failed"},
+    "ready": {PollEvent.OPEN: "voting", PollEvent.ABANDON: "abandoned"},
+    "voting": {PollEvent.OPEN: "voting", PollEvent.CLOSE: "closed", PollEvent.ABANDON: "abandoned"},
+    "closed": {
+        PollEvent.CLOSE: "closed",
+        PollEvent.COUNT: "counted",
+        PollEvent.ABANDON: "abandoned",
+    },
     "counted": {},
+    "failed": {},
+    "abandoned": {},
 }
 
 

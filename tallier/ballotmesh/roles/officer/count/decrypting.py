@@ -51,7 +51,7 @@ def write_record(
 ) -> Path:
     """The record's folder, which appears whole. `afresh` trusts no file that is there already."""
     election.require("write the record", Phase.COUNTED)
-    record, box = election.folder / RECORD_NAME, election.folder / BOX_NAME
+    record, box = election.files / RECORD_NAME, election.files / BOX_NAME
     with election.exclusively():
         if afresh:
             discard(record)

@@ -1,0 +1,91 @@
+"""A meeting's agenda: the ballots that it means to put, and the polls that each has had."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ballotmesh.model.manifest import Manifest, parse_manifest
+from ballotmesh.roles.officer.election import subject_of
+from ballotmesh.roles.officer.states import Phase, phase_of
+from ballotmesh.store.election import ElectionStore
+from ballotmesh.support.errors import BallotmeshError, InputError
+
+# A poll in any other phase holds its item.
+_WITHOUT_EFFECT = (Phase.VOID, Phase.FAILED, Phase.ABANDONED)
+
+
+@dataclass(frozen=True)
+class Item:
+    # It never changes, and is not the number of a poll.
+    number: int
+    manifest_bytes: bytes
+    # By rising number.
+    polls: Mapping[int, Phase]
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return parse_manifest(self.manifest_bytes, f"item {self.number}")
+
+    @property
+    def subject(self) -> str:
+        return subject_of(self.manifest)
+
+    @property
+    def poll(self) -> int | None:
+        """The poll that decides it. While there is none, it can be changed and put."""
+        return next((n for n, phase in self.polls.items() if phase not in _WITHOUT_EFFECT), None)
+
+
+class Agenda:
+    def __init__(self, store: ElectionStore) -> None:
+        self._transaction, self._tables = store.transaction, store.meeting
+
+    def items(self) -> list[Item]:
+        polls: dict[int | None, dict[int, Phase]] = {}
+        for number, key, poll, item in self._tables.polls():
+            polls.setdefault(item, {})[number] = phase_of(key, poll)
+        return [Item(n, manifest, polls.get(n, {})) for n, manifest in self._tables.items()]
+
+    def item(self, number: int) -> Item:
+        if found := next((item for item in self.items() if item.number == number), None):
+            return found
+        raise InputError(f"the agenda has no item {number}. `ballotmesh agenda` lists its items.")
+
+    def add(self, manifest: Manifest) -> int:
+        """Returns its number: that of the same ballot, if it is there already and not counted.
+
+        So a command that is run again puts no motion twice.
+        """
+        with self._transaction():
+            for item in self.items():
+                is_undecided = Phase.COUNTED not in item.polls.values()
+                if is_undecided and item.manifest_bytes == manifest.file_bytes:
+                    return item.number
+            return self._tables.add_item(manifest.file_bytes)
+
+    def replace(self, number: int, manifest: Manifest) -> None:
+        with self._transaction():
+            self._require_not_put(number, "change")
+            self._tables.set_item(number, manifest.file_bytes)
+
+    def remove(self, number: int) -> None:
+        with self._transaction():
+            self._require_not_put(number, "remove")
+            self._tables.set_order([item.number for item in self.items() if item.number != number])
+
+    def move(self, number: int, places: int) -> None:
+        """Later, or earlier if `places` is negative, and no further than the ends."""
+        with self._transaction():
+            order = [item.number for item in self.items()]
+            index = order.index(self.item(number).number)
+            order.insert(max(0, index + places), order.pop(index))
+            self._tables.set_order(order)
+
+    def _require_not_put(self, number: int, verb: str) -> None:
+        item = self.item(number)
+        if item.poll is not None:
+            is_counted = item.polls[item.poll] is Phase.COUNTED
+            remedy = "Add a new item." if is_counted else "Abandon that poll first."
+            raise BallotmeshError(
+                f"cannot {verb} item {number}: it has been put, as poll {item.poll}. {remedy}"
+            )
