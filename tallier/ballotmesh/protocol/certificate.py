@@ -102,7 +102,7 @@ class Certificate:
             charter.offer.message.offer.manifest_hash,
             tuple(tuple(map(coefficient_in, row)) for row in rows),
         )
-        fingerprint = key_fingerprint(charter.digest, _confirm_for(context))
+        fingerprint = key_fingerprint(charter.digest, confirm_for(context))
         for guardian in charter.guardians:
             confirmed = key_fingerprint(charter.digest, given[guardian, CONFIRM].message.confirm)
             if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
@@ -147,7 +147,7 @@ class Certificate:
         return cls.assemble(charter, filter(None, messages), panel, check_proofs=check_proofs)
 
 
-def _confirm_for(context: Context) -> pb.Confirm:
+def confirm_for(context: Context) -> pb.Confirm:
     announcements = (
         announcement_digest(context.charter_digest, guardian, commitments)
         for guardian, commitments in enumerate(context.commitments, 1)

@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from ballotmesh.suites import Coefficient, Context, Proof, Share, combine_shares
+from ballotmesh.groups.elements import Ciphertext
+from ballotmesh.suites import Binding, Coefficient, Context, Proof, Share, combine_shares
 from ballotmesh.suites.registry import suite_named
-from ballotmesh.suites.standard.hashing import scalar_of
 
 SUITE = suite_named("standard")
 
@@ -20,15 +20,20 @@ class KnownKeys:
         polynomial = self.polynomials[dealer - 1]
         if guardian == dealer:
             return polynomial[0]
-        return sum(value * guardian**power for power, value in enumerate(polynomial)) % SUITE.order
+        terms = (value * guardian**power for power, value in enumerate(polynomial))
+        return sum(terms) % self.context.suite.order
 
     def share(self, ciphertext, guardian, dealer, secret=None):
         secret = self.secret(guardian, dealer) if secret is None else secret
-        nonce = self.rng.randrange(SUITE.order)
-        value = SUITE.power(ciphertext.pad, secret)
-        commitments = SUITE.generator_power(nonce), SUITE.power(ciphertext.pad, nonce)
-        challenge = scalar_of(self.context.extended_hash, *ciphertext, *commitments, value)
-        proof = Proof(challenge, (nonce + challenge * secret) % SUITE.order)
+        context, suite = self.context, self.context.suite
+        nonce = self.rng.randrange(suite.order)
+        value = suite.power(ciphertext.pad, secret)
+        commitments = Ciphertext(suite.generator_power(nonce), suite.power(ciphertext.pad, nonce))
+        binding = Binding(context.charter_digest, guardian, dealer)
+        challenge = suite.share_challenge(
+            context.extended_hash, ciphertext, commitments, value, binding
+        )
+        proof = Proof(challenge, (nonce + challenge * secret) % suite.order)
         return Share(guardian, dealer, value, proof)
 
     def shares(self, ciphertext, present):
@@ -43,11 +48,12 @@ class KnownKeys:
         return combine_shares(self.context, target.ciphertext, shares, present, target.most)
 
 
-def coefficient_for(secret, rng):
-    nonce = rng.randrange(SUITE.order)
-    commitment = SUITE.generator_power(secret)
-    challenge = scalar_of(commitment, SUITE.generator_power(nonce))
-    return Coefficient(commitment, Proof(challenge, (nonce + challenge * secret) % SUITE.order))
+def coefficient_for(secret, rng, suite=SUITE, binding=None):
+    """The standard suite's proofs name no charter, and so need no binding."""
+    nonce = rng.randrange(suite.order)
+    commitment = suite.generator_power(secret)
+    challenge = suite.coefficient_challenge(commitment, suite.generator_power(nonce), binding)
+    return Coefficient(commitment, Proof(challenge, (nonce + challenge * secret) % suite.order))
 
 
 def known_keys(manifest, guardians=3, quorum=2, seed=0):

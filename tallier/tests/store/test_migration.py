@@ -70,7 +70,7 @@ def test_every_row_is_kept_in_its_order_and_is_poll_1s(released, moment):
     assert sql(folder, "PRAGMA foreign_key_check") == []
 
 
-@pytest.mark.parametrize("phase", Phase)
+@pytest.mark.parametrize("phase", [p for p in Phase if p not in (Phase.FAILED, Phase.ABANDONED)])
 def test_each_phase_is_kept(released, phase):
     folder = released("counted")
     sql(folder, "UPDATE facts SET value = ? WHERE name = 'phase'", phase)

@@ -1,10 +1,11 @@
 """A meeting's agenda: the ballots that it means to put, and the polls that each has had."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ballotmesh.model.manifest import Manifest, parse_manifest
+from ballotmesh.model.manifest import Draft, Manifest, parse_manifest
+from ballotmesh.model.manifest.draft_file import draft_as_toml, parse_draft
 from ballotmesh.roles.officer.election import subject_of
 from ballotmesh.roles.officer.states import Phase, phase_of
 from ballotmesh.store.election import ElectionStore
@@ -18,6 +19,8 @@ _WITHOUT_EFFECT = (Phase.VOID, Phase.FAILED, Phase.ABANDONED)
 class Item:
     # It never changes, and is not the number of a poll.
     number: int
+    # Empty if it came as a manifest.
+    draft_text: str
     manifest_bytes: bytes
     # By rising number.
     polls: Mapping[int, Phase]
@@ -25,6 +28,10 @@ class Item:
     @cached_property
     def manifest(self) -> Manifest:
         return parse_manifest(self.manifest_bytes, f"item {self.number}")
+
+    @property
+    def draft(self) -> Draft | None:
+        return parse_draft(self.draft_text, f"item {self.number}") if self.draft_text else None
 
     @property
     def subject(self) -> str:
@@ -37,41 +44,49 @@ class Item:
 
 
 class Agenda:
-    def __init__(self, store: ElectionStore) -> None:
+    def __init__(self, store: ElectionStore, changed: Callable[[], object]) -> None:
+        """`changed` is called once a ballot has come or gone."""
+        self._changed = changed
         self._transaction, self._tables = store.transaction, store.meeting
 
     def items(self) -> list[Item]:
         polls: dict[int | None, dict[int, Phase]] = {}
         for number, key, poll, item in self._tables.polls():
             polls.setdefault(item, {})[number] = phase_of(key, poll)
-        return [Item(n, manifest, polls.get(n, {})) for n, manifest in self._tables.items()]
+        return [Item(*row, polls.get(row[0], {})) for row in self._tables.items()]
 
     def item(self, number: int) -> Item:
         if found := next((item for item in self.items() if item.number == number), None):
             return found
         raise InputError(f"the agenda has no item {number}. `ballotmesh agenda` lists its items.")
 
-    def add(self, manifest: Manifest) -> int:
-        """Returns its number: that of the same ballot, if it is there already and not counted.
+    def groups(self) -> list[str]:
+        return sorted({group for item in self.items() for group in item.manifest.groups})
 
-        So a command that is run again puts no motion twice.
+    def add(self, ballot: Draft | Manifest, *, again: bool = False) -> int:
+        """Returns its number: unless `again`, that of the same ballot if it is there already.
+
+        So a command that is repeated puts no motion twice.
         """
+        draft_text, manifest_bytes = _as_stored(ballot)
         with self._transaction():
-            for item in self.items():
-                is_undecided = Phase.COUNTED not in item.polls.values()
-                if is_undecided and item.manifest_bytes == manifest.file_bytes:
-                    return item.number
-            return self._tables.add_item(manifest.file_bytes)
+            same = [item.number for item in self.items() if item.manifest_bytes == manifest_bytes]
+            is_new = again or not same
+            number = self._tables.add_item(draft_text, manifest_bytes) if is_new else max(same)
+        self._changed()
+        return number
 
-    def replace(self, number: int, manifest: Manifest) -> None:
+    def replace(self, number: int, ballot: Draft | Manifest) -> None:
         with self._transaction():
             self._require_not_put(number, "change")
-            self._tables.set_item(number, manifest.file_bytes)
+            self._tables.set_item(number, *_as_stored(ballot))
+        self._changed()
 
     def remove(self, number: int) -> None:
         with self._transaction():
             self._require_not_put(number, "remove")
             self._tables.set_order([item.number for item in self.items() if item.number != number])
+        self._changed()
 
     def move(self, number: int, places: int) -> None:
         """Later, or earlier if `places` is negative, and no further than the ends."""
@@ -89,3 +104,9 @@ class Agenda:
             raise BallotmeshError(
                 f"cannot {verb} item {number}: it has been put, as poll {item.poll}. {remedy}"
             )
+
+
+def _as_stored(ballot: Draft | Manifest) -> tuple[str, bytes]:
+    if isinstance(ballot, Manifest):
+        return "", ballot.file_bytes
+    return draft_as_toml(ballot), ballot.to_manifest().file_bytes

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ballotmesh.model.manifest import Manifest, parse_manifest
-from ballotmesh.protocol import Certificate, Charter, Panel
+from ballotmesh.protocol import Certificate, Charter
 from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.file_names import CHARTER_NAME, PANEL_NAME, PUBLIC_NAME
-from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.file_names import CHARTER_NAME, PUBLIC_NAME
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.registry import format_for
 from ballotmesh.support import limits
@@ -30,25 +29,6 @@ class _CharterFile(Document):
 class _PublicFile(CeremonyFile):
     KIND = "public election"
     manifest: bytes
-
-
-@dataclass(frozen=True)
-class _PanelFile(Document):
-    KIND = "panel"
-    panel: bytes
-
-
-def write_panel_file(meeting: Meeting) -> Path:
-    """What each holder approves, and what the registrar binds the members' codes to."""
-    file = _PanelFile(meeting.require_panel("write the panel's file").offer.envelope)
-    write_durably(meeting.folder / PANEL_NAME, file.to_bytes())
-    return meeting.folder / PANEL_NAME
-
-
-def read_panel_file(path: Path) -> Panel:
-    file = _PanelFile.from_bytes(read_bytes(path, _MAX_BYTES), path)
-    with reading(path):
-        return Panel.read(file.panel)
 
 
 def write_charter_file(election: Election) -> Path:

@@ -12,6 +12,8 @@ from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.wire import Signer
 from ballotmesh.roles.officer.agenda import Agenda
 from ballotmesh.roles.officer.election import DATABASE_NAME, Election, open_store
+from ballotmesh.roles.officer.file_names import PANEL_NAME
+from ballotmesh.roles.officer.panel_file import write_panel_file
 from ballotmesh.roles.officer.states import KeyEvent, KeyState, Phase, PollState, phase_of
 from ballotmesh.store.election import NO_POLL, ElectionStore
 from ballotmesh.support.errors import BallotmeshError, InputError, OutOfTurnError
@@ -33,7 +35,7 @@ class Meeting:
         self.store.share_with_readers()
         # Its entries and credentials. Ask an election's for claims and ballots.
         self.roll = self.store.roll
-        self.agenda = Agenda(self.store)
+        self.agenda = Agenda(self.store, self.write_panel_file)
         self._panel: Panel | None = None
         self._elections = lru_cache(_ELECTIONS_KEPT)(self._open_election)
 
@@ -118,7 +120,14 @@ class Meeting:
             panel = Panel.draw_up(title, terms, rules, panel_id, self.signer)
             self.store.meeting.set_title(title)
             self.store.meeting.set_panel(panel.offer.envelope)
+        self.write_panel_file()
         return panel
+
+    def write_panel_file(self) -> None:
+        """If there is a panel."""
+        with self.store.transaction():
+            if panel := self.panel:
+                write_panel_file(self.folder / PANEL_NAME, panel, self.agenda.groups())
 
     def begin_poll(self, item: int, members: Collection[int], after: int = 0) -> Election:
         """Takes the next number, above `after` too, and signs its charter with those members.

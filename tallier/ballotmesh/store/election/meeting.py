@@ -36,18 +36,20 @@ class MeetingTables:
         query = "SELECT poll, key_state, poll_state, item FROM polls ORDER BY poll"
         return list(self._database.rows(query))
 
-    def items(self) -> list[tuple[int, bytes]]:
-        """Each one's number and manifest, in the agenda's order."""
-        query = "SELECT item, manifest FROM agenda WHERE place IS NOT NULL ORDER BY place"
+    def items(self) -> list[tuple[int, str, bytes]]:
+        """Each one's number, draft and manifest, in the agenda's order."""
+        query = "SELECT item, draft, manifest FROM agenda WHERE place IS NOT NULL ORDER BY place"
         return list(self._database.rows(query))
 
-    def add_item(self, manifest: bytes) -> int:
+    def add_item(self, draft: str, manifest: bytes) -> int:
         statement = """
-            INSERT INTO agenda (place, manifest) SELECT ifnull(max(place), 0) + 1, ? FROM agenda"""
-        return self._database.run(statement, manifest).lastrowid or 0
+            INSERT INTO agenda (place, draft, manifest)
+            SELECT ifnull(max(place), 0) + 1, ?, ? FROM agenda"""
+        return self._database.run(statement, draft, manifest).lastrowid or 0
 
-    def set_item(self, item: int, manifest: bytes) -> None:
-        self._database.run("UPDATE agenda SET manifest = ? WHERE item = ?", manifest, item)
+    def set_item(self, item: int, draft: str, manifest: bytes) -> None:
+        statement = "UPDATE agenda SET draft = ?, manifest = ? WHERE item = ?"
+        self._database.run(statement, draft, manifest, item)
 
     def set_order(self, items: Sequence[int]) -> None:
         """Those left out leave the agenda. Their rows stay, so that no number is given twice."""

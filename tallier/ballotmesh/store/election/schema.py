@@ -18,7 +18,8 @@ UNCHANGED_TABLES = (
 
 POLL_TABLES = (
     # An item that has no place has been taken off the agenda.
-    "CREATE TABLE agenda (item INTEGER PRIMARY KEY, place INTEGER, manifest BLOB NOT NULL)",
+    """CREATE TABLE agenda (
+        item INTEGER PRIMARY KEY, place INTEGER, draft TEXT NOT NULL, manifest BLOB NOT NULL)""",
     # The manifest is last, so that SQLite reads the other columns without passing through it.
     """CREATE TABLE polls (
         poll INTEGER PRIMARY KEY, key_state TEXT NOT NULL, poll_state TEXT NOT NULL,

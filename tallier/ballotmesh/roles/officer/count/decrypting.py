@@ -42,7 +42,7 @@ def run_count(
             without, despite_other_request
         )
         present = ShareCollector(election, session, request, approvals).collect(without)
-        _store_counts(election, request, present)
+        store_counts(election, request, present)
     return results_of(election)
 
 
@@ -66,7 +66,7 @@ def write_record(
     return record
 
 
-def _store_counts(election: Election, request: Request, present: Sequence[int]) -> None:
+def store_counts(election: Election, request: Request, present: Sequence[int]) -> None:
     counts = [decryption.count for _, decryption in _decrypt(election, request, present)]
     with election.store.transaction():
         if election.phase is Phase.CLOSED:

@@ -19,7 +19,7 @@ _ID_KEY_NAME = ".ballot-id-key"
 
 def batch_key(election: Election) -> bytes:
     """A restored folder gets a new one."""
-    path = election.folder / KEY_NAME
+    path = election.files / KEY_NAME
     with election.store.transaction():
         election.require("take ballots", Phase.VOTING)
         if len(key := _read(path)) != _KEY_BYTES:
@@ -30,7 +30,7 @@ def batch_key(election: Election) -> bytes:
 
 def set_id_key_aside(election: Election) -> bytes:
     """Moves version 3's key out of the database, and returns it. Empty if there is none."""
-    store, path = election.store, election.folder / _ID_KEY_NAME
+    store, path = election.store, election.files / _ID_KEY_NAME
     with store.transaction():
         if key := store.old_id_key():
             if election.phase is Phase.VOTING:
@@ -42,7 +42,7 @@ def set_id_key_aside(election: Election) -> bytes:
 def destroy_keys(election: Election) -> None:
     set_id_key_aside(election)
     for name in (KEY_NAME, _ID_KEY_NAME):
-        (election.folder / name).unlink(missing_ok=True)
+        (election.files / name).unlink(missing_ok=True)
 
 
 def _read(path: Path) -> bytes:

@@ -195,7 +195,7 @@ class _Intake:
 
 def _checkpoint_of(election: Election) -> Checkpoint:
     """It only saves time, so a damaged one is begun again."""
-    path = election.folder / _CHECKPOINT_NAME
+    path = election.files / _CHECKPOINT_NAME
     try:
         return Checkpoint(path, election.scheme)
     except InputError:

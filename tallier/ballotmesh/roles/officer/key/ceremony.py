@@ -4,7 +4,7 @@ from functools import partial
 
 from ballotmesh.boards import Mesh
 from ballotmesh.boards.health import holding
-from ballotmesh.protocol import Certificate, Charter, Policy
+from ballotmesh.protocol import Certificate, Charter, Panel, Policy
 from ballotmesh.protocol.certificate import certified_positions, entry_position
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.wire import SignedMessage, pb
@@ -46,7 +46,7 @@ def run_ceremony(election: Election, mesh: Mesh, watch: WaitOptions) -> Certific
         charter = election.charter
         if election.phase is Phase.CEREMONY:
             session = Session(charter, mesh, watch)
-            ending = _CeremonyObserver(session).await_ending()
+            ending = _CeremonyObserver(session, election.panel).await_ending()
             if isinstance(ending, Certificate):
                 election.accept_key(ending)
             else:
@@ -58,7 +58,8 @@ def run_ceremony(election: Election, mesh: Mesh, watch: WaitOptions) -> Certific
 
 
 class _CeremonyObserver:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, panel: Panel | None) -> None:
+        self._panel = panel
         self._session = session
         self._charter = session.charter
         self._entries: dict[tuple[int, int], SignedMessage] = {}
@@ -100,7 +101,7 @@ class _CeremonyObserver:
         if any(map(self._missing, self._charter.guardians)):
             return None
         try:
-            return Certificate.assemble(self._charter, self._entries.values())
+            return Certificate.assemble(self._charter, self._entries.values(), self._panel)
         except InputError as error:
             self._doubt = f" ({error.cause})"
             self._witness = self._witness % len(self._charter.guardians) + 1

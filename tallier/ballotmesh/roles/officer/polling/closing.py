@@ -41,8 +41,8 @@ def close_box(
 def pack_box(election: Election, progress: Progress = unwatched) -> Path:
     """The closed box as one file to give to the holders."""
     with election.exclusively():
-        pack_record(election.folder / BOX_NAME, election.folder / BOX_ZIP_NAME, progress)
-    return election.folder / BOX_ZIP_NAME
+        pack_record(election.files / BOX_NAME, election.files / BOX_ZIP_NAME, progress)
+    return election.files / BOX_ZIP_NAME
 
 
 def request_of(election: Election) -> Request:
@@ -62,7 +62,7 @@ def withdrawals_of(election: Election) -> Withdrawals:
 
 def write_box(election: Election, progress: Progress) -> Path:
     """The caller holds the folder's lock."""
-    box, folder = election.store.box, election.folder / BOX_NAME
+    box, folder = election.store.box, election.files / BOX_NAME
     discard(folder)
     total = box.total()
     with RecordWriter(folder, election.scheme) as writer:

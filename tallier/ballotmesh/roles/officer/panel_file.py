@@ -1,0 +1,31 @@
+"""The public file of a panel: what each holder approves, and what members' codes are bound to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ballotmesh.protocol import Panel
+from ballotmesh.support import limits
+from ballotmesh.support.documents import Document
+from ballotmesh.support.errors import reading
+from ballotmesh.support.files import read_bytes, write_durably
+from ballotmesh.support.schema import Text
+
+
+@dataclass(frozen=True)
+class _PanelFile(Document):
+    KIND = "panel"
+    panel: bytes
+    # Those that the agenda names. They are not signed, and only help to catch a misspelling.
+    groups: list[Text] = field(default_factory=list)
+
+
+def write_panel_file(path: Path, panel: Panel, groups: Iterable[str] = ()) -> None:
+    write_durably(path, _PanelFile(panel.offer.envelope, list(groups)).to_bytes())
+
+
+def read_panel_file(path: Path) -> tuple[Panel, list[str]]:
+    """With the groups that the agenda names."""
+    file = _PanelFile.from_bytes(read_bytes(path, limits.MIB), path)
+    with reading(path):
+        return Panel.read(file.panel), file.groups
