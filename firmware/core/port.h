@@ -6,8 +6,10 @@
 #include "crypto/accelerator.h"
 #include "mesh_io.h"
 
+#define BM_KEY_RECORDS 12
 #define BM_KEY_COPIES 2
-#define BM_KEY_COPY_MAX_SIZE 2720
+#define BM_KEY_PLACES (BM_KEY_RECORDS * BM_KEY_COPIES)
+#define BM_KEY_COPY_MAX_SIZE 2688
 #define BM_FLASH_SECTOR_SIZE 4096U
 #define BM_FLASH_SIZE (512U * 1024U)
 
@@ -53,11 +55,12 @@ typedef struct {
     /* True randomness, or false. */
     bool (*random)(void *context, uint8_t *out, size_t size);
 
-    /* The key store's copies, 0 and 1. A save returns once it is durable. A power cut during a
-     * save may leave anything in that copy, but must leave the other alone. */
-    bm_load_result (*key_load)(void *context, unsigned copy, uint8_t *out, size_t capacity,
+    /* The key store's BM_KEY_PLACES copies, of which 0 and 1 are the board's own record. A save
+     * returns once it is durable and nothing of what it replaced can be read. A power cut during a
+     * save may leave anything in that place, but must leave the others alone. */
+    bm_load_result (*key_load)(void *context, unsigned place, uint8_t *out, size_t capacity,
                                size_t *size);
-    bool (*key_save)(void *context, unsigned copy, const uint8_t *bytes, size_t size);
+    bool (*key_save)(void *context, unsigned place, const uint8_t *bytes, size_t size);
 
     /* BM_FLASH_SIZE bytes of NOR flash for public data: erasing makes a sector 0xFF, and writing
      * only clears bits. A power cut may leave either half done. */

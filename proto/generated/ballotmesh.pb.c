@@ -123,7 +123,16 @@ PB_BIND(pb_Relayed, pb_Relayed, 2)
 PB_BIND(pb_StoredElection, pb_StoredElection, 2)
 
 
+PB_BIND(pb_PollSlot, pb_PollSlot, AUTO)
+
+
+PB_BIND(pb_PanelService, pb_PanelService, AUTO)
+
+
 PB_BIND(pb_KeyStore, pb_KeyStore, 2)
+
+
+PB_BIND(pb_KeyStoreFormat1, pb_KeyStoreFormat1, 2)
 
 
 

@@ -475,6 +475,7 @@ typedef struct _pb_Message {
 } pb_Message;
 
 typedef PB_BYTES_ARRAY_T(512) pb_StoredElection_backups_t;
+/* One poll, or the lone election, in a slot of its own. */
 typedef struct _pb_StoredElection {
     pb_Stage stage;
     pb_byte_t charter_digest[32];
@@ -497,14 +498,40 @@ typedef struct _pb_StoredElection {
     pb_Request locked;
 } pb_StoredElection;
 
+typedef struct _pb_PollSlot {
+    uint32_t slot;
+    /* The poll's, or 0 for a lone election. */
+    uint32_t number;
+    pb_byte_t charter_digest[32];
+} pb_PollSlot;
+
+typedef struct _pb_PanelService {
+    pb_byte_t panel_digest[32];
+    /* The highest number that the board has joined under that panel. */
+    uint32_t last_poll;
+} pb_PanelService;
+
+/* The board's own record. */
 typedef struct _pb_KeyStore {
     bool has_enrolment;
     pb_Enrolment enrolment;
     uint32_t address;
     pb_byte_t identity_seed[32];
+    bool has_panel;
+    pb_Panel panel;
+    /* The latest first, which is that of `panel` if there is one. They outlive a wipe. */
+    pb_size_t services_count;
+    pb_PanelService services[8];
+    /* In the order in which they were joined. */
+    pb_size_t polls_count;
+    pb_PollSlot polls[10];
+} pb_KeyStore;
+
+/* What the board's record held in format 1, and no longer does. */
+typedef struct _pb_KeyStoreFormat1 {
     bool has_election;
     pb_StoredElection election;
-} pb_KeyStore;
+} pb_KeyStoreFormat1;
 
 
 #ifdef __cplusplus
@@ -648,6 +675,9 @@ extern "C" {
 
 
 
+
+
+
 /* Initializer values for message structs */
 #define pb_Envelope_init_default                 {{0, {0}}, {0, {0}}}
 #define pb_Message_init_default                  {0, {0}, 0, 0, 0, 0, {pb_Commit_init_default}}
@@ -688,7 +718,10 @@ extern "C" {
 #define pb_Wipe_init_default                     {0, 0}
 #define pb_Relayed_init_default                  {{0, {0}}}
 #define pb_StoredElection_init_default           {_pb_Stage_MIN, {0}, false, pb_Charter_init_default, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_default, false, pb_Request_init_default}
-#define pb_KeyStore_init_default                 {false, pb_Enrolment_init_default, 0, {0}, false, pb_StoredElection_init_default}
+#define pb_PollSlot_init_default                 {0, 0, {0}}
+#define pb_PanelService_init_default             {{0}, 0}
+#define pb_KeyStore_init_default                 {false, pb_Enrolment_init_default, 0, {0}, false, pb_Panel_init_default, 0, {pb_PanelService_init_default, pb_PanelService_init_default, pb_PanelService_init_default, pb_PanelService_init_default, pb_PanelService_init_default, pb_PanelService_init_default, pb_PanelService_init_default, pb_PanelService_init_default}, 0, {pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default, pb_PollSlot_init_default}}
+#define pb_KeyStoreFormat1_init_default          {false, pb_StoredElection_init_default}
 #define pb_Envelope_init_zero                    {{0, {0}}, {0, {0}}}
 #define pb_Message_init_zero                     {0, {0}, 0, 0, 0, 0, {pb_Commit_init_zero}}
 #define pb_Member_init_zero                      {0, {0}, "", 0}
@@ -728,7 +761,10 @@ extern "C" {
 #define pb_Wipe_init_zero                        {0, 0}
 #define pb_Relayed_init_zero                     {{0, {0}}}
 #define pb_StoredElection_init_zero              {_pb_Stage_MIN, {0}, false, pb_Charter_init_zero, 0, {0}, {0, {0}}, {0}, {0}, 0, 0, _pb_Fault_MIN, false, pb_Request_init_zero, false, pb_Request_init_zero}
-#define pb_KeyStore_init_zero                    {false, pb_Enrolment_init_zero, 0, {0}, false, pb_StoredElection_init_zero}
+#define pb_PollSlot_init_zero                    {0, 0, {0}}
+#define pb_PanelService_init_zero                {{0}, 0}
+#define pb_KeyStore_init_zero                    {false, pb_Enrolment_init_zero, 0, {0}, false, pb_Panel_init_zero, 0, {pb_PanelService_init_zero, pb_PanelService_init_zero, pb_PanelService_init_zero, pb_PanelService_init_zero, pb_PanelService_init_zero, pb_PanelService_init_zero, pb_PanelService_init_zero, pb_PanelService_init_zero}, 0, {pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero, pb_PollSlot_init_zero}}
+#define pb_KeyStoreFormat1_init_zero             {false, pb_StoredElection_init_zero}
 
 /* Field tags (for use in manual encoding/decoding) */
 #define pb_Envelope_message_tag                  1
@@ -919,10 +955,18 @@ extern "C" {
 #define pb_StoredElection_fault_tag              11
 #define pb_StoredElection_approved_tag           12
 #define pb_StoredElection_locked_tag             13
+#define pb_PollSlot_slot_tag                     1
+#define pb_PollSlot_number_tag                   2
+#define pb_PollSlot_charter_digest_tag           3
+#define pb_PanelService_panel_digest_tag         1
+#define pb_PanelService_last_poll_tag            2
 #define pb_KeyStore_enrolment_tag                1
 #define pb_KeyStore_address_tag                  2
 #define pb_KeyStore_identity_seed_tag            3
-#define pb_KeyStore_election_tag                 4
+#define pb_KeyStore_panel_tag                    5
+#define pb_KeyStore_services_tag                 6
+#define pb_KeyStore_polls_tag                    7
+#define pb_KeyStoreFormat1_election_tag          4
 
 /* Struct field encoding specification for nanopb */
 #define pb_Envelope_FIELDLIST(X, a) \
@@ -1316,15 +1360,38 @@ X(a, STATIC,   OPTIONAL, MESSAGE,  locked,           13)
 #define pb_StoredElection_approved_MSGTYPE pb_Request
 #define pb_StoredElection_locked_MSGTYPE pb_Request
 
+#define pb_PollSlot_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, UINT32,   slot,              1) \
+X(a, STATIC,   SINGULAR, UINT32,   number,            2) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, charter_digest,    3)
+#define pb_PollSlot_CALLBACK NULL
+#define pb_PollSlot_DEFAULT NULL
+
+#define pb_PanelService_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, panel_digest,      1) \
+X(a, STATIC,   SINGULAR, UINT32,   last_poll,         2)
+#define pb_PanelService_CALLBACK NULL
+#define pb_PanelService_DEFAULT NULL
+
 #define pb_KeyStore_FIELDLIST(X, a) \
 X(a, STATIC,   OPTIONAL, MESSAGE,  enrolment,         1) \
 X(a, STATIC,   SINGULAR, FIXED32,  address,           2) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, identity_seed,     3) \
-X(a, STATIC,   OPTIONAL, MESSAGE,  election,          4)
+X(a, STATIC,   OPTIONAL, MESSAGE,  panel,             5) \
+X(a, STATIC,   REPEATED, MESSAGE,  services,          6) \
+X(a, STATIC,   REPEATED, MESSAGE,  polls,             7)
 #define pb_KeyStore_CALLBACK NULL
 #define pb_KeyStore_DEFAULT NULL
 #define pb_KeyStore_enrolment_MSGTYPE pb_Enrolment
-#define pb_KeyStore_election_MSGTYPE pb_StoredElection
+#define pb_KeyStore_panel_MSGTYPE pb_Panel
+#define pb_KeyStore_services_MSGTYPE pb_PanelService
+#define pb_KeyStore_polls_MSGTYPE pb_PollSlot
+
+#define pb_KeyStoreFormat1_FIELDLIST(X, a) \
+X(a, STATIC,   OPTIONAL, MESSAGE,  election,          4)
+#define pb_KeyStoreFormat1_CALLBACK NULL
+#define pb_KeyStoreFormat1_DEFAULT NULL
+#define pb_KeyStoreFormat1_election_MSGTYPE pb_StoredElection
 
 extern const pb_msgdesc_t pb_Envelope_msg;
 extern const pb_msgdesc_t pb_Message_msg;
@@ -1365,7 +1432,10 @@ extern const pb_msgdesc_t pb_Destroy_msg;
 extern const pb_msgdesc_t pb_Wipe_msg;
 extern const pb_msgdesc_t pb_Relayed_msg;
 extern const pb_msgdesc_t pb_StoredElection_msg;
+extern const pb_msgdesc_t pb_PollSlot_msg;
+extern const pb_msgdesc_t pb_PanelService_msg;
 extern const pb_msgdesc_t pb_KeyStore_msg;
+extern const pb_msgdesc_t pb_KeyStoreFormat1_msg;
 
 /* Defines for backwards compatibility with code written before nanopb-0.4.0 */
 #define pb_Envelope_fields &pb_Envelope_msg
@@ -1407,10 +1477,13 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Wipe_fields &pb_Wipe_msg
 #define pb_Relayed_fields &pb_Relayed_msg
 #define pb_StoredElection_fields &pb_StoredElection_msg
+#define pb_PollSlot_fields &pb_PollSlot_msg
+#define pb_PanelService_fields &pb_PanelService_msg
 #define pb_KeyStore_fields &pb_KeyStore_msg
+#define pb_KeyStoreFormat1_fields &pb_KeyStoreFormat1_msg
 
 /* Maximum encoded size of messages (where known) */
-#define PB_BALLOTMESH_PB_H_MAX_SIZE              pb_KeyStore_size
+#define PB_BALLOTMESH_PB_H_MAX_SIZE              pb_Envelope_size
 #define pb_Approval_size                         100
 #define pb_ApproveCharter_size                   1925
 #define pb_ApprovePanel_size                     1923
@@ -1433,12 +1506,15 @@ extern const pb_msgdesc_t pb_KeyStore_msg;
 #define pb_Envelope_size                         2629
 #define pb_Health_size                           1119
 #define pb_HeldPoll_size                         78
-#define pb_KeyStore_size                         2672
+#define pb_KeyStoreFormat1_size                  2555
+#define pb_KeyStore_size                         2462
 #define pb_Live_size                             34
 #define pb_Lock_size                             1306
 #define pb_Member_size                           80
 #define pb_Message_size                          2478
+#define pb_PanelService_size                     40
 #define pb_Panel_size                            1526
+#define pb_PollSlot_size                         46
 #define pb_Proof_size                            68
 #define pb_Query_size                            0
 #define pb_Refusal_size                          100

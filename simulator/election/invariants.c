@@ -15,9 +15,17 @@ static void expect_one_key(sim_election *election, uint32_t number, const uint8_
     }
 }
 
-static bm_load_result load_survivor(void *context, unsigned copy, uint8_t *out, size_t capacity,
+typedef struct {
+    const sim_storage *storage;
+    unsigned copy;
+} survivors;
+
+static bm_load_result load_survivor(void *context, unsigned place, uint8_t *out, size_t capacity,
                                     size_t *size) {
-    return copy == 0 ? sim_key_copy_load(context, out, capacity, size) : BM_LOAD_FAILED;
+    const survivors *left = context;
+    return place % BM_KEY_COPIES == left->copy
+               ? sim_key_copy_load(&left->storage->key_copies[place], out, capacity, size)
+               : BM_LOAD_FAILED;
 }
 
 static bool save_nothing(void *context, unsigned copy, const uint8_t *bytes, size_t size) {
@@ -28,10 +36,10 @@ static bool save_nothing(void *context, unsigned copy, const uint8_t *bytes, siz
 static bool either_copy_would_do(const sim_board *board) {
     static const bm_port port = {.key_load = load_survivor, .key_save = save_nothing};
     for (unsigned copy = 0; copy < BM_KEY_COPIES; copy++) {
-        sim_key_copy survivor = board->storage.key_copies[copy];
+        survivors left = {&board->storage, copy};
         bm_key_store store;
-        bm_key_store_open(&store, &port, &survivor);
-        const pb_StoredElection *stored = &store.contents.election;
+        bm_key_store_open(&store, &port, &left);
+        const pb_StoredElection *stored = &store.election;
         if (store.damaged || stored->stage != bm_election(&board->node.runtime)->stage ||
             stored->has_approved != bm_election(&board->node.runtime)->has_approved) {
             return false;
@@ -53,7 +61,8 @@ static bool all_have_confirmed(const sim_election *election, const sim_board *bo
 static const char *violation_of(const sim_election *election, const sim_board *board) {
     const sim_board_history *history = &election->histories[board->number];
     const pb_KeyStore *now = &board->node.runtime.store.contents;
-    pb_Stage stage = now->election.stage;
+    const pb_StoredElection *stored = bm_election(&board->node.runtime);
+    pb_Stage stage = stored->stage;
     if (board->node.runtime.store.damaged) {
         return history->has_identity ? "calls its key store damaged" : NULL;
     }
@@ -65,22 +74,22 @@ static const char *violation_of(const sim_election *election, const sim_board *b
     }
     if ((history->has_identity && !bm_same_digest(history->identity_seed, now->identity_seed)) ||
         (history->stage != pb_STAGE_IDLE &&
-         !bm_same_digest(history->election_seed, now->election.seed))) {
+         !bm_same_digest(history->election_seed, stored->seed))) {
         return "has changed a secret key";
     }
     if (stage >= pb_STAGE_LIVE && !all_have_confirmed(election, board)) {
         return "went live before every guardian had stored the key";
     }
     if (stage == pb_STAGE_LOCKED &&
-        (!election->lock_was_sent ||
-         !bm_request_same(&now->election.locked, &election->box.request))) {
+        (!election->lock_was_sent || !bm_request_same(&stored->locked, &election->box.request))) {
         return "locked on a request that it should have refused";
     }
-    if (stage == pb_STAGE_LOCKED && now->election.has_approved &&
-        !bm_request_same(&now->election.locked, &now->election.approved)) {
+    if (stage == pb_STAGE_LOCKED && stored->has_approved &&
+        !bm_request_same(&stored->locked, &stored->approved)) {
         return "locked against its holder's approval";
     }
-    if (now->has_enrolment && !board->node.runtime.store.failing && !either_copy_would_do(board)) {
+    if (now->has_enrolment && !bm_key_store_is_failing(&board->node.runtime.store) &&
+        !either_copy_would_do(board)) {
         return "relies on something that is not in both copies of its key store";
     }
     return NULL;
@@ -105,9 +114,10 @@ static void check_rounds(sim_election *election, const sim_board *board) {
 static void check_key_store(sim_election *election, const sim_board *board) {
     sim_board_history *history = &election->histories[board->number];
     const bm_key_store *store = &board->node.runtime.store;
-    const pb_StoredElection *stored = &store->contents.election;
+    const pb_StoredElection *stored = &store->election;
     if (history->damaged_on_purpose ||
-        (history->boot == board->boots && history->generation == store->generation &&
+        (history->boot == board->boots &&
+         history->generation == store->record.generation + store->election_record.generation &&
          history->stage == stored->stage)) {
         return;
     }
@@ -119,9 +129,9 @@ static void check_key_store(sim_election *election, const sim_board *board) {
         expect_one_key(election, board->number, stored->key_fingerprint);
     }
     history->boot = board->boots;
-    history->generation = store->generation;
+    history->generation = store->record.generation + store->election_record.generation;
     /* Until both copies hold a change, it may yet be undone. */
-    if (!store->failing) {
+    if (!bm_key_store_is_failing(store)) {
         if (history->stage != stored->stage) {
             sim_trace(election->world, "board %u is in stage %d", board->number, stored->stage);
         }

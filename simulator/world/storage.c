@@ -100,18 +100,18 @@ bm_load_result sim_key_copy_load(const sim_key_copy *copy, uint8_t *out, size_t 
     return BM_LOAD_OK;
 }
 
-bm_load_result sim_key_load(void *context, unsigned copy, uint8_t *out, size_t capacity,
+bm_load_result sim_key_load(void *context, unsigned place, uint8_t *out, size_t capacity,
                             size_t *size) {
     const sim_board *board = context;
-    return sim_key_copy_load(&board->storage.key_copies[copy], out, capacity, size);
+    return sim_key_copy_load(&board->storage.key_copies[place], out, capacity, size);
 }
 
-bool sim_key_save(void *context, unsigned copy, const uint8_t *bytes, size_t size) {
+bool sim_key_save(void *context, unsigned place, const uint8_t *bytes, size_t size) {
     sim_board *board = context;
     board->storage.key_writes++;
     return fits(board, 0, size, BM_KEY_COPY_MAX_SIZE, BM_KEY_COPY_MAX_SIZE) &&
            perform(board, &(operation){"save a copy of its key store", KEY_SAVE_US, save_copy,
-                                       &board->storage.key_copies[copy], bytes, size});
+                                       &board->storage.key_copies[place], bytes, size});
 }
 
 bool sim_flash_read(void *context, uint32_t offset, uint8_t *out, size_t size) {

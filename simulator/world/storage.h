@@ -12,9 +12,9 @@ bm_load_result sim_key_copy_load(const sim_key_copy *copy, uint8_t *out, size_t 
                                  size_t *size);
 
 /* The storage's part of bm_port. The context is the board. */
-bm_load_result sim_key_load(void *context, unsigned copy, uint8_t *out, size_t capacity,
+bm_load_result sim_key_load(void *context, unsigned place, uint8_t *out, size_t capacity,
                             size_t *size);
-bool sim_key_save(void *context, unsigned copy, const uint8_t *bytes, size_t size);
+bool sim_key_save(void *context, unsigned place, const uint8_t *bytes, size_t size);
 bool sim_flash_read(void *context, uint32_t offset, uint8_t *out, size_t size);
 bool sim_flash_write(void *context, uint32_t offset, const uint8_t *bytes, size_t size);
 bool sim_flash_erase(void *context, uint32_t sector_offset);

@@ -90,7 +90,7 @@ typedef struct {
 } sim_key_copy;
 
 typedef struct {
-    sim_key_copy key_copies[BM_KEY_COPIES];
+    sim_key_copy key_copies[BM_KEY_PLACES];
     uint32_t key_writes;
     bool has_failed;
     /* BM_FLASH_SIZE bytes, once sim_storage_fit has been called. */

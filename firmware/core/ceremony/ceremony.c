@@ -1,17 +1,17 @@
 #include "ceremony.h"
 
-#include <string.h>
-
+#include "bytes.h"
 #include "ceremony_state.h"
 #include "entries.h"
 #include "rounds.h"
 #include "runtime/outbox.h"
+#include "runtime/polls.h"
 #include "runtime/runtime.h"
 
 #define PAUSE_WHEN_STUCK_MS 1000U
 
 static pb_Round first_round(const bm_ceremony *ceremony) {
-    switch (bm_key_state_of(bm_election(ceremony->runtime))) {
+    switch (bm_key_state_of(bm_election(ceremony->runtime)->stage)) {
     case BM_KEY_CEREMONY:
         return pb_ROUND_COMMIT;
     case BM_KEY_CONFIRMED:
@@ -26,34 +26,59 @@ static pb_Round first_round(const bm_ceremony *ceremony) {
 /* Entries that the journal has are checked again, but never made again. */
 static void start_over(bm_ceremony *ceremony) {
     bm_wipe(&ceremony->progress, sizeof ceremony->progress);
-    ceremony->progress.round = first_round(ceremony);
+    if (bm_ceremony_is_loaded(ceremony)) {
+        ceremony->progress.round = first_round(ceremony);
+    }
+}
+
+static bool has_usable_key(const bm_runtime *runtime) {
+    return !bm_key_is(runtime, BM_KEY_NONE) && !bm_key_is(runtime, BM_KEY_DAMAGED) &&
+           !bm_key_is(runtime, BM_KEY_ABANDONED);
+}
+
+bool bm_ceremony_is_loaded(const bm_ceremony *ceremony) {
+    return has_usable_key(ceremony->runtime) &&
+           bm_same_digest(ceremony->charter_digest, bm_election(ceremony->runtime)->charter_digest);
+}
+
+/* All of a panel's polls have its suite. */
+static void select_suite(bm_runtime *runtime) {
+    const pb_KeyStore *contents = &runtime->store.contents;
+    pb_Suite suite = contents->has_panel ? contents->panel.suite : bm_charter(runtime)->suite;
+    /* Other firmware may have stored a suite that this one lacks. No other suite will do. */
+    if ((contents->has_panel || has_usable_key(runtime)) &&
+        !bm_crypto_select(&runtime->crypto, suite)) {
+        runtime->self_test.passed = false;
+    }
 }
 
 void bm_ceremony_resume(bm_ceremony *ceremony) {
     bm_runtime *runtime = ceremony->runtime;
     const pb_StoredElection *election = bm_election(runtime);
-    memset(&ceremony->gossip, 0, sizeof ceremony->gossip);
-    bm_wipe(&ceremony->journal, sizeof ceremony->journal);
-    if (!bm_key_is(runtime, BM_KEY_NONE)) {
-        /* Other firmware may have stored a suite that this one lacks. No other suite will do. */
-        if (!bm_crypto_select(&runtime->crypto, election->charter.suite)) {
-            runtime->self_test.passed = false;
-        }
+    const pb_PanelService *service = bm_panel_service(&runtime->store);
+    bm_wipe(ceremony, sizeof *ceremony);
+    ceremony->runtime = runtime;
+    bm_key_store_load_newest(&runtime->store);
+    select_suite(runtime);
+    /* If a later poll has been destroyed, its entries have overwritten this one's. */
+    if (has_usable_key(runtime) &&
+        (service == NULL || service->last_poll == election->charter.poll)) {
+        memcpy(ceremony->charter_digest, election->charter_digest, BM_DIGEST_SIZE);
         bm_journal_open(&ceremony->journal, runtime->port, runtime->port_context, election->seed);
     }
     start_over(ceremony);
 }
 
 static bool store_void(bm_ceremony *ceremony, uint32_t accuser, uint32_t accused, pb_Fault fault) {
-    pb_KeyStore next = ceremony->runtime->store.contents;
-    if (!bm_key_apply(&next.election, BM_KEY_ON_COMPLAINT)) {
+    pb_StoredElection next = *bm_election(ceremony->runtime);
+    if (!bm_key_apply(&next, BM_KEY_ON_COMPLAINT)) {
         bm_wipe(&next, sizeof next);
         return false;
     }
-    next.election.accuser = accuser;
-    next.election.accused = accused;
-    next.election.fault = fault;
-    bool stored = bm_key_store_replace(&ceremony->runtime->store, &next);
+    next.accuser = accuser;
+    next.accused = accused;
+    next.fault = fault;
+    bool stored = bm_key_store_update(&ceremony->runtime->store, &next);
     start_over(ceremony);
     return stored;
 }
@@ -113,7 +138,7 @@ static uint32_t run_round(bm_ceremony *ceremony) {
 uint32_t bm_ceremony_work(bm_ceremony *ceremony) {
     bm_runtime *runtime = ceremony->runtime;
     const pb_StoredElection *election = bm_election(runtime);
-    if (bm_key_is(runtime, BM_KEY_NONE) || !runtime->self_test.passed) {
+    if (!bm_ceremony_is_loaded(ceremony) || !runtime->self_test.passed) {
         return BM_IDLE_FOREVER;
     }
     if (ceremony->progress.paused) {

@@ -37,6 +37,8 @@ typedef struct {
 
 typedef struct bm_ceremony {
     bm_runtime *runtime;
+    /* The poll whose entries the journal holds: the last that the board joined. Zeros for none. */
+    uint8_t charter_digest[BM_DIGEST_SIZE];
     bm_journal journal;
     bm_progress progress;
     bm_gossip gossip;

@@ -143,7 +143,7 @@ static uint32_t ask(bm_ceremony *ceremony) {
 }
 
 uint32_t bm_gossip_work(bm_ceremony *ceremony) {
-    if (bm_key_is(ceremony->runtime, BM_KEY_NONE)) {
+    if (!bm_ceremony_is_loaded(ceremony)) {
         return BM_IDLE_FOREVER;
     }
     uint32_t idle_ms = ask(ceremony);

@@ -271,17 +271,16 @@ static bool store_confirmed(bm_ceremony *ceremony, const pb_Confirm *confirm) {
         return bm_same_digest(fingerprint, bm_election(runtime)->key_fingerprint) &&
                bm_key_store_repair(&runtime->store);
     }
-    pb_KeyStore next = runtime->store.contents;
-    pb_StoredElection *election = &next.election;
-    if (!bm_key_apply(election, BM_KEY_ON_CONFIRM)) {
+    pb_StoredElection next = *bm_election(runtime);
+    if (!bm_key_apply(&next, BM_KEY_ON_CONFIRM)) {
         bm_wipe(&next, sizeof next);
         return false;
     }
-    election->backups.size = (pb_size_t)(election->charter.roster_count * BM_SCALAR_SIZE);
-    memcpy(election->backups.bytes, ceremony->progress.backups, election->backups.size);
-    memcpy(election->extended_hash, confirm->extended_hash, sizeof election->extended_hash);
-    memcpy(election->key_fingerprint, fingerprint, sizeof election->key_fingerprint);
-    return bm_key_store_replace(&runtime->store, &next);
+    next.backups.size = (pb_size_t)(next.charter.roster_count * BM_SCALAR_SIZE);
+    memcpy(next.backups.bytes, ceremony->progress.backups, next.backups.size);
+    memcpy(next.extended_hash, confirm->extended_hash, sizeof next.extended_hash);
+    memcpy(next.key_fingerprint, fingerprint, sizeof next.key_fingerprint);
+    return bm_key_store_update(&runtime->store, &next);
 }
 
 static bm_step make_confirm(bm_ceremony *ceremony) {
@@ -305,11 +304,7 @@ static bm_step confirm_round(bm_ceremony *ceremony) {
     if (!all_heard(ceremony)) {
         return WAITING;
     }
-    pb_KeyStore next = ceremony->runtime->store.contents;
-    bool stored = bm_key_apply(&next.election, BM_KEY_ON_ALL_CONFIRMED) &&
-                  bm_key_store_replace(&ceremony->runtime->store, &next);
-    bm_wipe(&next, sizeof next);
-    return stored ? ROUND_OVER : STUCK;
+    return bm_store_key_event(ceremony->runtime, BM_KEY_ON_ALL_CONFIRMED) ? ROUND_OVER : STUCK;
 }
 
 bm_step bm_round_step(bm_ceremony *ceremony) {

@@ -7,9 +7,9 @@
 #include "runtime/runtime.h"
 
 static bm_outcome store(bm_runtime *runtime, bm_poll_event event, const pb_Request *request) {
-    pb_KeyStore next = runtime->store.contents;
-    bool stored = bm_poll_apply(&next.election, event, request) &&
-                  bm_key_store_replace(&runtime->store, &next);
+    pb_StoredElection next = *bm_election(runtime);
+    bool stored =
+        bm_poll_apply(&next, event, request) && bm_key_store_update(&runtime->store, &next);
     bm_wipe(&next, sizeof next);
     return stored ? BM_ACCEPTED : BM_NOT_SAVED;
 }

@@ -3,26 +3,41 @@
 #include "bytes.h"
 #include "ceremony/join.h"
 #include "count/approval.h"
+#include "destruction.h"
 #include "node_state.h"
 #include "protocol/poll_state.h"
 #include "protocol/request.h"
+#include "runtime/polls.h"
 
-void bm_consent_clear_proposal(bm_node *node) {
-    node->proposal.kind = BM_PROPOSES_NOTHING;
+static bool already_serves(bm_node *node, const pb_Message *offer) {
+    return bm_key_store_load(&node->runtime.store, offer->charter);
 }
 
-static bool already_serves(const bm_node *node, const pb_Message *offer) {
-    return !bm_key_is(&node->runtime, BM_KEY_NONE) &&
-           bm_same_digest(offer->charter, bm_election(&node->runtime)->charter_digest);
+#define UNREADABLE_OFFER bm_refuse(pb_REASON_MALFORMED, "the offer cannot be read")
+
+static bool open_offer(bm_signed_message *offer, pb_size_t tag, const uint8_t *bytes, size_t size) {
+    return bm_envelope_open(offer, bytes, size) && offer->message.version == BM_WIRE_VERSION &&
+           offer->message.which_body == tag;
+}
+
+bm_outcome bm_handle_approve_panel(bm_node *node) {
+    const pb_ApprovePanel *command = &node->runtime.received.message.body.approve_panel;
+    bm_signed_message offer;
+    if (!open_offer(&offer, pb_Message_panel_tag, command->offer.bytes, command->offer.size)) {
+        return UNREADABLE_OFFER;
+    }
+    bm_outcome outcome = bm_join_panel(&node->ceremony, &offer);
+    if (!bm_refused(outcome)) {
+        bm_proposal_clear(&node->proposal);
+    }
+    return outcome;
 }
 
 bm_outcome bm_handle_approve_charter(bm_node *node) {
     const pb_ApproveCharter *command = &node->runtime.received.message.body.approve_charter;
     bm_signed_message offer;
-    if (!bm_envelope_open(&offer, command->offer.bytes, command->offer.size) ||
-        offer.message.version != BM_WIRE_VERSION ||
-        offer.message.which_body != pb_Message_offer_tag) {
-        return bm_refuse(pb_REASON_MALFORMED, "the offer cannot be read");
+    if (!open_offer(&offer, pb_Message_offer_tag, command->offer.bytes, command->offer.size)) {
+        return UNREADABLE_OFFER;
     }
     bm_outcome outcome = bm_offer_check(&node->runtime, &offer);
     if (bm_refused(outcome) || already_serves(node, &offer.message)) {
@@ -30,7 +45,7 @@ bm_outcome bm_handle_approve_charter(bm_node *node) {
     }
     outcome = bm_join(&node->ceremony, &offer.message.body.offer, command->abandon_confirmed);
     if (!bm_refused(outcome)) {
-        bm_consent_clear_proposal(node);
+        bm_proposal_clear(&node->proposal);
     }
     return outcome;
 }
@@ -62,6 +77,12 @@ bm_outcome bm_handle_offer(bm_node *node) {
     if (bm_refused(outcome) || already_serves(node, &runtime->received.message)) {
         return outcome;
     }
+    if (charter->poll != 0) {
+        return bm_join(&node->ceremony, charter, false);
+    }
+    if (bm_panel_service(&runtime->store) != NULL) {
+        return bm_refuse(pb_REASON_USB_ONLY, "the board leaves its panel only over USB");
+    }
     if (charter->policy != pb_POLICY_BUTTON) {
         return bm_refuse(pb_REASON_USB_ONLY, "an audited charter is approved over USB");
     }
@@ -79,13 +100,19 @@ static bm_outcome approve(bm_node *node, const pb_Request *request, bool replace
     if (bm_refused(outcome)) {
         return outcome;
     }
-    bm_consent_clear_proposal(node);
+    bm_proposal_clear(&node->proposal);
     return bm_approval_store(&node->runtime, request, replace);
 }
 
 bm_outcome bm_handle_approve_request(bm_node *node) {
     const pb_ApproveRequest *command = &node->runtime.received.message.body.approve_request;
-    return approve(node, &command->request, command->replace);
+    if (bm_destroy_names(&command->destroy, bm_election(&node->runtime)->charter_digest)) {
+        return bm_refuse(pb_REASON_MALFORMED, "an approval cannot destroy its own poll's key");
+    }
+    bm_outcome outcome = approve(node, &command->request, command->replace);
+    return bm_refused(outcome) || command->destroy.charters_count == 0
+               ? outcome
+               : bm_destroy(node, &command->destroy);
 }
 
 bm_outcome bm_handle_request(bm_node *node) {
@@ -118,7 +145,7 @@ bm_outcome bm_handle_lock(bm_node *node) {
     if (bm_refused(outcome)) {
         return outcome;
     }
-    bm_consent_clear_proposal(node);
+    bm_proposal_clear(&node->proposal);
     return bm_lock_store(runtime, &lock->request);
 }
 
@@ -130,5 +157,5 @@ void bm_consent_pressed(bm_node *node) {
     } else if (proposal->kind == BM_PROPOSES_REQUEST) {
         approve(node, &proposal->request, false);
     }
-    bm_consent_clear_proposal(node);
+    bm_proposal_clear(&node->proposal);
 }

@@ -1,5 +1,5 @@
-/* The holder's consent: the only way that a board takes on a charter or approves a request. It
- * comes over the board's own USB port or, if the charter's policy allows, from the button. */
+/* The holder's consent: the only way that a board takes on a panel or a lone election, or approves
+ * a request. It comes over the board's own USB port or, if the policy allows, from the button. */
 #ifndef BM_CONSENT_H
 #define BM_CONSENT_H
 
@@ -7,10 +7,12 @@
 
 typedef struct bm_node bm_node;
 
+bm_outcome bm_handle_approve_panel(bm_node *node);
 bm_outcome bm_handle_approve_charter(bm_node *node);
 bm_outcome bm_handle_approve_request(bm_node *node);
 
-/* From the tallier. These approve nothing; at most they light the button. */
+/* From the tallier. These approve nothing; at most they light the button, or begin a poll
+ * of the panel that the holder has approved. */
 bm_outcome bm_handle_offer(bm_node *node);
 bm_outcome bm_handle_request(bm_node *node);
 
@@ -18,8 +20,5 @@ bm_outcome bm_handle_request(bm_node *node);
 bm_outcome bm_handle_lock(bm_node *node);
 
 void bm_consent_pressed(bm_node *node);
-
-/* A press then approves nothing. */
-void bm_consent_clear_proposal(bm_node *node);
 
 #endif

@@ -1,11 +1,13 @@
 #include "dispatch.h"
 
 #include "bytes.h"
+#include "ceremony/ceremony.h"
 #include "ceremony/entries.h"
 #include "ceremony/gossip.h"
 #include "consent.h"
 #include "count/decrypt.h"
 #include "count/drill.h"
+#include "destruction.h"
 #include "enrolment.h"
 #include "loss_injection.h"
 #include "node_state.h"
@@ -20,10 +22,12 @@ enum {
     GUARDIAN = 1 << 2,
     MY_CHARTER = 1 << 3,
     SIGNED_BY_TALLIER = 1 << 4,
+    LAST_JOINED = 1 << 5,
     /* An accepted message is answered with the board's status. */
-    ANSWER_STATUS = 1 << 5,
+    ANSWER_STATUS = 1 << 6,
 
     IN_ELECTION = SOUND_STORE | GUARDIAN | MY_CHARTER,
+    IN_CEREMONY = IN_ELECTION | LAST_JOINED,
     FROM_TALLIER = IN_ELECTION | SIGNED_BY_TALLIER,
 };
 
@@ -64,14 +68,14 @@ static bm_outcome handle_for_officer(bm_node *node) {
 
 /* Entries and offers check their own signatures, as only they can say whose to expect. */
 static const route ROUTES[] = {
-    {pb_Message_commit_tag, IN_ELECTION, handle_entry},
-    {pb_Message_coefficient_tag, IN_ELECTION, handle_entry},
-    {pb_Message_echo_tag, IN_ELECTION, handle_entry},
-    {pb_Message_backup_tag, IN_ELECTION, handle_entry},
-    {pb_Message_confirm_tag, IN_ELECTION, handle_entry},
-    {pb_Message_live_tag, IN_ELECTION, handle_entry},
-    {pb_Message_complaint_tag, IN_ELECTION, handle_entry},
-    {pb_Message_want_tag, IN_ELECTION, handle_want},
+    {pb_Message_commit_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_coefficient_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_echo_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_backup_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_confirm_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_live_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_complaint_tag, IN_CEREMONY, handle_entry},
+    {pb_Message_want_tag, IN_CEREMONY, handle_want},
 
     {pb_Message_offer_tag, SOUND_STORE | GUARDIAN | ANSWER_STATUS, bm_handle_offer},
     {pb_Message_request_tag, FROM_TALLIER | ANSWER_STATUS, bm_handle_request},
@@ -89,6 +93,9 @@ static const route ROUTES[] = {
      bm_handle_approve_charter},
     {pb_Message_approve_request_tag, OVER_USB | IN_ELECTION | ANSWER_STATUS,
      bm_handle_approve_request},
+    {pb_Message_approve_panel_tag, OVER_USB | SOUND_STORE | GUARDIAN | ANSWER_STATUS,
+     bm_handle_approve_panel},
+    {pb_Message_destroy_tag, OVER_USB | SOUND_STORE | GUARDIAN | ANSWER_STATUS, bm_handle_destroy},
     {pb_Message_wipe_tag, OVER_USB | ANSWER_STATUS, bm_handle_wipe},
 };
 
@@ -118,6 +125,12 @@ static bm_outcome admit(const bm_node *node, unsigned flags) {
                                  !bm_same_digest(message->charter, election->charter_digest))) {
         return bm_refuse(pb_REASON_OTHER_CHARTER, "the board does not serve this charter");
     }
+    if ((flags & MY_CHARTER) && bm_key_is(runtime, BM_KEY_DAMAGED)) {
+        return BM_KEY_UNREADABLE;
+    }
+    if ((flags & LAST_JOINED) && !bm_ceremony_is_loaded(&node->ceremony)) {
+        return bm_refuse(pb_REASON_WRONG_STAGE, "a later poll has ended this poll's ceremony");
+    }
     if ((flags & SIGNED_BY_TALLIER) &&
         (message->sender != 0 ||
          (message->recipient != 0 && message->recipient != election->number) ||
@@ -140,6 +153,7 @@ static bm_outcome handle(bm_node *node, bool *answer_status) {
         return bm_refuse(pb_REASON_MALFORMED, "a board does not take this message");
     }
     *answer_status = (found->flags & ANSWER_STATUS) != 0;
+    bm_key_store_load(&runtime->store, runtime->received.message.charter);
     bm_outcome outcome = admit(node, found->flags);
     return bm_refused(outcome) ? outcome : found->handle(node);
 }
@@ -161,6 +175,7 @@ void bm_dispatch(bm_node *node) {
     /* Only computers are answered, so two boards can never refuse each other for ever. */
     frag_address peer = runtime->inbox.origin.peer;
     if (peer < MESH_FIRST_BOARD && (bm_refused(outcome) || answer_status)) {
+        bm_key_store_load(&runtime->store, runtime->received.message.charter);
         pb_Message *answer =
             bm_refused(outcome) ? draft_refusal(node, outcome) : bm_draft_status(node);
         answer->serial = runtime->received.message.serial;

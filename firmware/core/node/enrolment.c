@@ -2,8 +2,8 @@
 
 #include "bytes.h"
 #include "ceremony/ceremony.h"
-#include "consent.h"
 #include "node_state.h"
+#include "runtime/polls.h"
 
 /* Channels 12 and 13 are not allowed everywhere, and ESP-IDF's default country refuses them. */
 #define HIGHEST_CHANNEL 11
@@ -85,7 +85,7 @@ bm_outcome bm_handle_enroll(bm_node *node) {
         return bm_refuse(pb_REASON_MALFORMED, "no such role or channel");
     }
     bool changes_role = enrolment->role != bm_role(runtime);
-    if (changes_role && !bm_key_allows(bm_election(runtime), BM_KEY_ON_NEW_ROLE)) {
+    if (changes_role && !bm_all_keys_allow(&runtime->store, BM_KEY_ON_NEW_ROLE)) {
         return bm_refuse(pb_REASON_HOLDS_KEY, "the board holds the key of an election");
     }
     pb_KeyStore next = runtime->store.contents;
@@ -98,36 +98,7 @@ bm_outcome bm_handle_enroll(bm_node *node) {
         return BM_NOT_SAVED;
     }
     bm_enrolment_resume(node);
-    bm_consent_clear_proposal(node);
-    bm_ceremony_resume(&node->ceremony);
-    return BM_ACCEPTED;
-}
-
-bm_outcome bm_handle_wipe(bm_node *node) {
-    bm_runtime *runtime = &node->runtime;
-    bool everything = runtime->received.message.body.wipe.everything;
-    if (runtime->received.message.body.wipe.address != runtime->store.contents.address ||
-        !bm_same_digest(runtime->received.message.charter, bm_election(runtime)->charter_digest)) {
-        return bm_refuse(pb_REASON_OTHER_CHARTER, "the wipe is for another board or election");
-    }
-    if (runtime->store.damaged && !everything) {
-        return bm_refuse(pb_REASON_DAMAGED, "a damaged key store can only be wiped whole");
-    }
-    pb_KeyStore next = runtime->store.contents;
-    next.has_election = false;
-    bm_key_apply(&next.election, BM_KEY_ON_WIPE);
-    if (everything) {
-        bm_wipe(&next, sizeof next);
-    }
-    if (!bm_key_store_replace(&runtime->store, &next)) {
-        return BM_NOT_SAVED;
-    }
-    if (everything) {
-        mesh_station_join(&runtime->station, bm_now_ms(runtime), NULL);
-        runtime->port->radio_join(runtime->port_context, NULL);
-        bm_enrolment_resume(node);
-    }
-    bm_consent_clear_proposal(node);
+    bm_proposal_clear(&node->proposal);
     bm_ceremony_resume(&node->ceremony);
     return BM_ACCEPTED;
 }

@@ -10,7 +10,6 @@ typedef struct bm_node bm_node;
 void bm_enrolment_resume(bm_node *node);
 
 bm_outcome bm_handle_enroll(bm_node *node);
-bm_outcome bm_handle_wipe(bm_node *node);
 
 /* The first `size` bytes of a tagged hash of the mesh's secret. */
 void bm_mesh_derive(const bm_node *node, uint8_t *out, size_t size, const char *purpose);

@@ -79,10 +79,25 @@ static bool message_waits(bm_node *node) {
     return inbox->full;
 }
 
+static uint32_t ceremony_task(bm_node *node) {
+    bm_key_store_load_newest(&node->runtime.store);
+    uint32_t idle_ms = bm_ceremony_work(&node->ceremony);
+    return bm_sooner(idle_ms, bm_gossip_work(&node->ceremony));
+}
+
+/* The ceremony has a turn after each job, so that counting one poll does not hold up the next. */
+static uint32_t job_task(bm_node *node) {
+    uint32_t idle_ms = bm_job_work(&node->job, &node->runtime);
+    if (!bm_job_is_running(&node->job, &node->runtime)) {
+        ceremony_task(node);
+    }
+    return idle_ms;
+}
+
 static uint32_t next_task(bm_node *node) {
     bm_runtime *runtime = &node->runtime;
     if (bm_job_is_running(&node->job, runtime)) {
-        return bm_job_work(&node->job, runtime);
+        return job_task(node);
     }
     /* Before any message, since a new proposal voids a press that has not been read. */
     if (runtime->port->button_pressed(runtime->port_context)) {
@@ -95,8 +110,7 @@ static uint32_t next_task(bm_node *node) {
     if (bm_job_is_running(&node->job, runtime)) {
         return 0;
     }
-    uint32_t idle_ms = bm_ceremony_work(&node->ceremony);
-    idle_ms = bm_sooner(idle_ms, bm_gossip_work(&node->ceremony));
+    uint32_t idle_ms = ceremony_task(node);
     return bm_sooner(idle_ms, bm_loss_injection_work(node));
 }
 

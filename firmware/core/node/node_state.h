@@ -21,6 +21,11 @@ typedef struct {
     };
 } bm_proposal;
 
+/* A press then approves nothing. */
+static inline void bm_proposal_clear(bm_proposal *proposal) {
+    proposal->kind = BM_PROPOSES_NOTHING;
+}
+
 typedef struct {
     uint32_t loss_percent;
     uint32_t started_ms;

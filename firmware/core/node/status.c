@@ -7,6 +7,9 @@
 #include "node_state.h"
 #include "protocol/request.h"
 #include "runtime/outbox.h"
+#include "runtime/polls.h"
+
+_Static_assert(pb_arraysize(pb_Status, polls) == BM_MAX_POLLS, "a status lists every poll");
 
 /* Most counters stay at zero, and are not worth their airtime. */
 static void add_counter(pb_Health *health, const char *name, uint32_t value) {
@@ -60,10 +63,16 @@ static void describe_election(const bm_node *node, pb_Status *status) {
     status->stage = node->runtime.store.damaged ? pb_STAGE_DAMAGED : election->stage;
     bm_copy_text(status->title, sizeof status->title, election->charter.title);
     status->attempt = election->charter.attempt;
-    status->round = node->ceremony.progress.round;
-    status->waiting_for = bm_ceremony_waiting_for(&node->ceremony);
-    status->accuser =
-        election->accuser != 0 ? election->accuser : bm_entries_accuser(&node->ceremony);
+    status->accuser = election->accuser;
+    if (bm_ceremony_is_loaded(&node->ceremony)) {
+        status->round = node->ceremony.progress.round;
+        status->waiting_for = bm_ceremony_waiting_for(&node->ceremony);
+        if (status->accuser == 0) {
+            status->accuser = bm_entries_accuser(&node->ceremony);
+        }
+    } else if (bm_key_is(&node->runtime, BM_KEY_LIVE)) {
+        status->round = pb_ROUND_DONE;
+    }
     memcpy(status->key_fingerprint, election->key_fingerprint, sizeof status->key_fingerprint);
     if (election->has_approved) {
         bm_request_digest(status->approved_digest, election->charter_digest, &election->approved);
@@ -73,8 +82,28 @@ static void describe_election(const bm_node *node, pb_Status *status) {
     }
 }
 
+static void describe_polls(const bm_runtime *runtime, pb_Status *status) {
+    const bm_key_store *store = &runtime->store;
+    const pb_PanelService *service = bm_panel_service(store);
+    if (service != NULL) {
+        memcpy(status->panel_digest, service->panel_digest, sizeof status->panel_digest);
+        status->last_poll = service->last_poll;
+    }
+    status->free_slots = bm_role(runtime) == pb_ROLE_GUARDIAN ? bm_free_slots(store) : 0;
+    status->polls_count = store->contents.polls_count;
+    for (size_t i = 0; i < status->polls_count; i++) {
+        const bm_poll_summary *summary = bm_key_store_summary(store, i);
+        pb_HeldPoll *poll = &status->polls[i];
+        poll->number = store->contents.polls[i].number;
+        poll->stage = summary->stage;
+        poll->approved = summary->approved;
+        memcpy(poll->charter_digest, store->contents.polls[i].charter_digest, BM_DIGEST_SIZE);
+        memcpy(poll->key_fingerprint, summary->key_fingerprint, BM_DIGEST_SIZE);
+    }
+}
+
 static bool storage_failing(const bm_node *node) {
-    return node->runtime.store.failing || node->ceremony.journal.failing;
+    return bm_key_store_is_failing(&node->runtime.store) || node->ceremony.journal.failing;
 }
 
 pb_Message *bm_draft_status(bm_node *node) {
@@ -88,6 +117,7 @@ pb_Message *bm_draft_status(bm_node *node) {
     status->wants_button = node->proposal.kind != BM_PROPOSES_NOTHING;
     status->storage_failing = storage_failing(node);
     describe_election(node, status);
+    describe_polls(runtime, status);
     status->has_health = true;
     describe_health(node, &status->health);
     describe_counters(node, &status->health);
@@ -96,7 +126,8 @@ pb_Message *bm_draft_status(bm_node *node) {
 
 bm_light bm_status_light(const bm_node *node) {
     const bm_runtime *runtime = &node->runtime;
-    if (runtime->store.damaged || storage_failing(node) || !runtime->self_test.passed) {
+    if (runtime->store.damaged || bm_any_key_is(&runtime->store, BM_KEY_DAMAGED) ||
+        storage_failing(node) || !runtime->self_test.passed) {
         return BM_LIGHT_FAULT;
     }
     if (bm_role(runtime) == pb_ROLE_BLANK) {
@@ -112,5 +143,5 @@ bm_light bm_status_light(const bm_node *node) {
         node->job.dealers != 0) {
         return BM_LIGHT_WORKING;
     }
-    return bm_key_is(runtime, BM_KEY_LIVE) ? BM_LIGHT_HOLDS_KEY : BM_LIGHT_READY;
+    return bm_any_key_is(&runtime->store, BM_KEY_LIVE) ? BM_LIGHT_HOLDS_KEY : BM_LIGHT_READY;
 }

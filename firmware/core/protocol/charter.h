@@ -1,12 +1,8 @@
-/* The terms of one attempt at one election, and its roster. */
+/* The terms of one attempt at one election, or of one poll, and its roster. */
 #ifndef BM_CHARTER_H
 #define BM_CHARTER_H
 
-#include "crypto/primitives.h"
-#include "frag.h"
-#include "outcome.h"
-
-#define BM_MAX_GUARDIANS 16
+#include "terms.h"
 
 /* Sets of guardians are bit masks. */
 static inline uint32_t bm_guardian_bit(uint32_t number) {
@@ -28,11 +24,5 @@ bm_outcome bm_charter_check(const pb_Charter *charter);
 
 /* True for any two attempts at one election. */
 bool bm_charter_same_election(const pb_Charter *a, const pb_Charter *b);
-
-/* 0 if the key is not on the roster. */
-uint32_t bm_charter_number(const pb_Charter *charter, const uint8_t key[BM_IDENTITY_KEY_SIZE]);
-
-/* A guardian's address follows from its identity key, so a roster needs no directory. */
-frag_address bm_address_of(const uint8_t key[BM_IDENTITY_KEY_SIZE]);
 
 #endif

@@ -19,6 +19,7 @@ static inline bool bm_refused(bm_outcome outcome) {
 
 #define BM_ACCEPTED ((bm_outcome){pb_REASON_NONE, ""})
 #define BM_NOT_SAVED bm_refuse(pb_REASON_STORAGE, "the key store could not be written")
+#define BM_KEY_UNREADABLE bm_refuse(pb_REASON_DAMAGED, "a key in the board's key store is damaged")
 #define BM_NO_LIVE_KEY bm_refuse(pb_REASON_WRONG_STAGE, "the board has no live key")
 #define BM_LOCKED_ON_OTHER                                                                         \
     bm_refuse(pb_REASON_OTHER_REQUEST, "the board is locked on another request")

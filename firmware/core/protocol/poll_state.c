@@ -61,7 +61,7 @@ static const transition *find(const pb_StoredElection *election, bm_poll_event e
 }
 
 bm_outcome bm_poll_check(const pb_StoredElection *election, bm_poll_event event) {
-    if (bm_key_state_of(election) != BM_KEY_LIVE) {
+    if (bm_key_state_of(election->stage) != BM_KEY_LIVE) {
         return BM_NO_LIVE_KEY;
     }
     if (find(election, event) != NULL) {

@@ -70,9 +70,10 @@ static inline pb_Role bm_role(const bm_runtime *runtime) {
     return runtime->store.contents.enrolment.role;
 }
 
-/* All zeros, and so BM_KEY_NONE, on a board that has none. */
+/* The loaded poll: the one that the message in hand or the running job names, or else the newest.
+ * All zeros, and so BM_KEY_NONE, on a board that has none. */
 static inline const pb_StoredElection *bm_election(const bm_runtime *runtime) {
-    return &runtime->store.contents.election;
+    return &runtime->store.election;
 }
 
 static inline const pb_Charter *bm_charter(const bm_runtime *runtime) {
@@ -80,7 +81,15 @@ static inline const pb_Charter *bm_charter(const bm_runtime *runtime) {
 }
 
 static inline bool bm_key_is(const bm_runtime *runtime, bm_key_state state) {
-    return bm_key_state_of(bm_election(runtime)) == state;
+    return bm_key_state_of(bm_election(runtime)->stage) == state;
+}
+
+/* For an event that changes nothing of the loaded poll but its key's state. */
+static inline bool bm_store_key_event(bm_runtime *runtime, bm_key_event event) {
+    pb_StoredElection next = *bm_election(runtime);
+    bool stored = bm_key_apply(&next, event) && bm_key_store_update(&runtime->store, &next);
+    bm_wipe(&next, sizeof next);
+    return stored;
 }
 
 static inline bm_binding bm_bind(const bm_runtime *runtime, uint32_t guardian, uint32_t subject) {

@@ -1,167 +1,235 @@
 #include "key_store.h"
 
-#include <pb_decode.h>
-#include <pb_encode.h>
-
 #include "bytes.h"
 
-/* A copy is: checksum of the rest, format version, generation, and a KeyStore message. */
-#define FORMAT_VERSION 1
-#define VERSION_AT BM_DIGEST_SIZE
-#define GENERATION_AT (VERSION_AT + 4)
-#define CONTENTS_AT (GENERATION_AT + 4)
+#define ALL_SLOTS ((1U << BM_KEY_SLOTS) - 1)
 
-_Static_assert(CONTENTS_AT + pb_KeyStore_size <= BM_KEY_COPY_MAX_SIZE, "a copy must fit");
+_Static_assert(1 + BM_KEY_SLOTS == BM_KEY_RECORDS, "the board's record, and then the slots");
 
-typedef struct {
-    uint8_t bytes[BM_KEY_COPY_MAX_SIZE];
-    size_t size;
-} image;
-
-typedef enum {
-    COPY_WHOLE,
-    COPY_ABSENT,
-    COPY_CORRUPT,
-} copy_state;
-
-static void checksum(uint8_t out[BM_DIGEST_SIZE], const image *copy) {
-    bm_hash_of(out, "key store", copy->bytes + VERSION_AT, copy->size - VERSION_AT);
+static bm_record record_of(const bm_key_store *store, uint32_t slot) {
+    return (bm_record){store->record.port, store->record.port_context, .number = 1 + slot};
 }
 
-static uint32_t generation_of(const image *copy) {
-    return bm_read_u32(copy->bytes + GENERATION_AT);
-}
-
-static copy_state load(const bm_key_store *store, image *out, unsigned copy) {
-    bm_load_result result =
-        store->port->key_load(store->port_context, copy, out->bytes, sizeof out->bytes, &out->size);
-    if (result != BM_LOAD_OK) {
-        return result == BM_LOAD_ABSENT ? COPY_ABSENT : COPY_CORRUPT;
+static uint32_t listed_slots(const pb_KeyStore *contents) {
+    uint32_t slots = 0;
+    for (size_t i = 0; i < contents->polls_count; i++) {
+        slots |= 1U << contents->polls[i].slot;
     }
-    if (out->size < CONTENTS_AT) {
-        return COPY_CORRUPT;
+    return slots;
+}
+
+static bool has_loaded(const bm_key_store *store) {
+    return store->election_record.number != 0;
+}
+
+static uint32_t loaded_slot(const bm_key_store *store) {
+    return store->election_record.number - 1;
+}
+
+static void unload(bm_key_store *store) {
+    bm_wipe(&store->election, sizeof store->election);
+    store->election_record = (bm_record){0};
+}
+
+static void summarise(bm_key_store *store) {
+    bm_poll_summary *summary = &store->summaries[loaded_slot(store)];
+    summary->stage = store->election.stage;
+    summary->approved = store->election.has_approved;
+    summary->failing = store->election_record.failing;
+    memcpy(summary->key_fingerprint, store->election.key_fingerprint, BM_DIGEST_SIZE);
+}
+
+static bool repair_board(bm_key_store *store) {
+    return !store->damaged &&
+           (!store->record.failing ||
+            bm_record_write(&store->record, pb_KeyStore_fields, &store->contents));
+}
+
+static bool repair_poll(bm_key_store *store) {
+    if (store->election_record.failing) {
+        bm_record_write(&store->election_record, pb_StoredElection_fields, &store->election);
+        summarise(store);
     }
-    uint8_t expected[BM_DIGEST_SIZE];
-    checksum(expected, out);
-    return bm_same_digest(expected, out->bytes) ? COPY_WHOLE : COPY_CORRUPT;
+    return !store->election_record.failing;
 }
 
-static bool decode(pb_KeyStore *out, const image *copy) {
-    pb_istream_t stream =
-        pb_istream_from_buffer(copy->bytes + CONTENTS_AT, copy->size - CONTENTS_AT);
-    return bm_read_u32(copy->bytes + VERSION_AT) == FORMAT_VERSION &&
-           pb_decode(&stream, pb_KeyStore_fields, out);
+static void load(bm_key_store *store, const pb_PollSlot *poll) {
+    if (has_loaded(store) && loaded_slot(store) == poll->slot) {
+        return;
+    }
+    pb_StoredElection *election = &store->election;
+    bm_wipe(election, sizeof *election);
+    store->election_record = record_of(store, poll->slot);
+    if (bm_record_read(&store->election_record, pb_StoredElection_fields, election) !=
+            BM_RECORD_WHOLE ||
+        !bm_same_digest(election->charter_digest, poll->charter_digest)) {
+        bm_wipe(election, sizeof *election);
+        memcpy(election->charter_digest, poll->charter_digest, BM_DIGEST_SIZE);
+        election->stage = pb_STAGE_DAMAGED;
+        store->election_record.failing = false;
+    }
+    summarise(store);
+    repair_poll(store);
 }
 
-static bool encode(image *out, const pb_KeyStore *contents, uint32_t generation) {
-    pb_ostream_t stream =
-        pb_ostream_from_buffer(out->bytes + CONTENTS_AT, sizeof out->bytes - CONTENTS_AT);
-    if (!pb_encode(&stream, pb_KeyStore_fields, contents)) {
+void bm_key_store_load_newest(bm_key_store *store) {
+    if (store->contents.polls_count != 0) {
+        load(store, &store->contents.polls[store->contents.polls_count - 1]);
+    }
+}
+
+bool bm_key_store_load(bm_key_store *store, const uint8_t charter_digest[BM_DIGEST_SIZE]) {
+    for (size_t i = 0; i < store->contents.polls_count; i++) {
+        if (bm_same_digest(store->contents.polls[i].charter_digest, charter_digest)) {
+            load(store, &store->contents.polls[i]);
+            return true;
+        }
+    }
+    bm_key_store_load_newest(store);
+    return false;
+}
+
+/* Not while a copy of the board's record may still list one of them. */
+bool bm_key_store_erase_unlisted(bm_key_store *store) {
+    if (!repair_board(store)) {
         return false;
     }
-    out->size = CONTENTS_AT + stream.bytes_written;
-    bm_write_u32(out->bytes + VERSION_AT, FORMAT_VERSION);
-    bm_write_u32(out->bytes + GENERATION_AT, generation);
-    checksum(out->bytes, out);
-    return true;
-}
-
-/* Whether the stored copy is whole and has this checksum. It is left in `scratch`. */
-static bool copy_matches(const bm_key_store *store, image *scratch, unsigned copy,
-                         const uint8_t expected[BM_DIGEST_SIZE]) {
-    return load(store, scratch, copy) == COPY_WHOLE && bm_same_digest(scratch->bytes, expected);
-}
-
-/* Reads the copy back, because worn flash can ignore a write and report success. */
-static bool write_copy(const bm_key_store *store, image *written, unsigned copy) {
-    uint8_t intended[BM_DIGEST_SIZE];
-    memcpy(intended, written->bytes, sizeof intended);
-    return store->port->key_save(store->port_context, copy, written->bytes, written->size) &&
-           copy_matches(store, written, copy, intended);
-}
-
-static bool write_both(bm_key_store *store, const pb_KeyStore *contents) {
-    image copy;
-    bool written =
-        encode(&copy, contents, ++store->generation) && write_copy(store, &copy, store->next_copy);
-    if (written) {
-        store->next_copy ^= 1;
-        written = write_copy(store, &copy, store->next_copy);
-    }
-    bm_wipe(&copy, sizeof copy);
-    store->failing = !written;
-    return written;
-}
-
-/* A corrupt copy may be a new board's first write, cut short, or all that is left of a key. Only
- * the holder knows which, so it counts as damage until the holder wipes the board. */
-static bool never_written(const copy_state states[BM_KEY_COPIES]) {
-    return states[0] == COPY_ABSENT && states[1] == COPY_ABSENT;
-}
-
-static void read_newest(bm_key_store *store) {
-    image copy;
-    copy_state states[BM_KEY_COPIES];
-    uint8_t checksums[BM_KEY_COPIES][BM_DIGEST_SIZE] = {{0}};
-    for (unsigned i = 0; i < BM_KEY_COPIES; i++) {
-        states[i] = load(store, &copy, i);
-        if (states[i] != COPY_WHOLE) {
-            continue;
-        }
-        memcpy(checksums[i], copy.bytes, BM_DIGEST_SIZE);
-        if (generation_of(&copy) > store->generation) {
-            store->generation = generation_of(&copy);
-            store->next_copy = i ^ 1;
-            store->damaged = !decode(&store->contents, &copy);
+    for (uint32_t slots = store->unerased; slots != 0; slots &= slots - 1) {
+        uint32_t slot = (uint32_t)__builtin_ctz(slots);
+        bm_record record = record_of(store, slot);
+        if (bm_record_erase(&record)) {
+            store->unerased &= ~(1U << slot);
         }
     }
-    bm_wipe(&copy, sizeof copy);
-    if (store->generation == 0) {
-        store->damaged = !never_written(states);
+    return store->unerased == 0;
+}
+
+/* Writes the poll to a slot that the board's record does not list, and lists it in `next`. */
+static bool fill_slot(bm_key_store *store, pb_KeyStore *next, const pb_StoredElection *election) {
+    uint32_t slot = (uint32_t)__builtin_ctz(~listed_slots(&store->contents));
+    bm_record record = record_of(store, slot);
+    pb_PollSlot *poll = &next->polls[next->polls_count++];
+    poll->slot = slot;
+    poll->number = election->charter.poll;
+    memcpy(poll->charter_digest, election->charter_digest, BM_DIGEST_SIZE);
+    store->unerased |= 1U << slot;
+    return bm_record_write(&record, pb_StoredElection_fields, election);
+}
+
+/* Format 1 had the one election inside the board's record, which keeps it until a slot does. */
+static bool migrate(bm_key_store *store) {
+    pb_KeyStoreFormat1 old;
+    bool moved = bm_record_read(&store->record, pb_KeyStoreFormat1_fields, &old) ==
+                     BM_RECORD_WHOLE_IN_FORMAT_1 &&
+                 (!old.has_election || fill_slot(store, &store->contents, &old.election));
+    bm_wipe(&old, sizeof old);
+    store->record.failing = moved;
+    return moved;
+}
+
+static bool any_slot_holds_a_key(bm_key_store *store) {
+    bool found = false;
+    for (uint32_t slot = 0; slot < BM_KEY_SLOTS && !found; slot++) {
+        bm_record record = record_of(store, slot);
+        found = bm_record_read(&record, pb_StoredElection_fields, &store->election) ==
+                    BM_RECORD_WHOLE &&
+                store->election.has_charter;
     }
-    store->failing = !store->damaged && !bm_same_digest(checksums[0], checksums[1]);
+    unload(store);
+    return found;
+}
+
+static bool read_board(bm_key_store *store) {
+    switch (bm_record_read(&store->record, pb_KeyStore_fields, &store->contents)) {
+    case BM_RECORD_WHOLE:
+        for (size_t i = 0; i < store->contents.polls_count; i++) {
+            if (store->contents.polls[i].slot >= BM_KEY_SLOTS) {
+                return false;
+            }
+        }
+        return true;
+    case BM_RECORD_WHOLE_IN_FORMAT_1:
+        return migrate(store);
+    case BM_RECORD_NEVER_WRITTEN:
+        return !any_slot_holds_a_key(store);
+    default:
+        return false;
+    }
 }
 
 void bm_key_store_open(bm_key_store *store, const bm_port *port, void *port_context) {
-    *store = (bm_key_store){.port = port, .port_context = port_context};
-    read_newest(store);
+    memset(store, 0, sizeof *store);
+    store->record = (bm_record){.port = port, .port_context = port_context};
+    store->damaged = !read_board(store);
     if (store->damaged) {
         bm_wipe(&store->contents, sizeof store->contents);
-    } else {
-        bm_key_store_repair(store);
+        store->record.failing = false;
+    }
+    store->unerased = ALL_SLOTS & ~listed_slots(&store->contents);
+    bm_key_store_erase_unlisted(store);
+    for (size_t i = 0; i < store->contents.polls_count; i++) {
+        load(store, &store->contents.polls[i]);
     }
 }
 
 bool bm_key_store_replace(bm_key_store *store, pb_KeyStore *next) {
-    bool written = write_both(store, next);
+    bool written = bm_record_write(&store->record, pb_KeyStore_fields, next);
     if (written) {
+        store->unerased = (store->unerased | listed_slots(&store->contents)) & ~listed_slots(next);
         store->contents = *next;
         store->damaged = false;
+        if (has_loaded(store) && (store->unerased & 1U << loaded_slot(store))) {
+            unload(store);
+        }
+        bm_key_store_erase_unlisted(store);
+        if (!has_loaded(store)) {
+            bm_key_store_load_newest(store);
+        }
     }
     bm_wipe(next, sizeof *next);
     return written;
 }
 
-bool bm_key_store_repair(bm_key_store *store) {
-    return !store->damaged && (!store->failing || write_both(store, &store->contents));
+bool bm_key_store_add(bm_key_store *store, pb_KeyStore *next, pb_StoredElection *next_election) {
+    bool added = repair_board(store) && fill_slot(store, next, next_election) &&
+                 bm_key_store_replace(store, next);
+    bm_wipe(next, sizeof *next);
+    bm_wipe(next_election, sizeof *next_election);
+    bm_key_store_load_newest(store);
+    return added;
 }
 
-static void find_decay(bm_key_store *store) {
-    image copy;
-    uint8_t expected[BM_DIGEST_SIZE] = {0};
-    if (encode(&copy, &store->contents, store->generation)) {
-        memcpy(expected, copy.bytes, sizeof expected);
+bool bm_key_store_update(bm_key_store *store, pb_StoredElection *next) {
+    bool written = repair_board(store) &&
+                   bm_record_write(&store->election_record, pb_StoredElection_fields, next);
+    if (written) {
+        store->election = *next;
     }
-    for (unsigned i = 0; i < BM_KEY_COPIES && !store->failing; i++) {
-        if (!copy_matches(store, &copy, i, expected)) {
-            store->next_copy = i;
-            store->failing = true;
-        }
-    }
-    bm_wipe(&copy, sizeof copy);
+    summarise(store);
+    bm_wipe(next, sizeof *next);
+    return written;
+}
+
+/* A slot that cannot be erased stops nothing: its poll is over. */
+bool bm_key_store_repair(bm_key_store *store) {
+    bm_key_store_erase_unlisted(store);
+    return !store->damaged && !store->record.failing && repair_poll(store);
 }
 
 bool bm_key_store_scrub(bm_key_store *store) {
-    find_decay(store);
+    if (!store->damaged) {
+        bm_record_find_decay(&store->record, pb_KeyStore_fields, &store->contents);
+    }
+    if (has_loaded(store) && store->election.stage != pb_STAGE_DAMAGED) {
+        bm_record_find_decay(&store->election_record, pb_StoredElection_fields, &store->election);
+    }
     return bm_key_store_repair(store);
+}
+
+bool bm_key_store_is_failing(const bm_key_store *store) {
+    bool failing = store->record.failing || (!store->damaged && store->unerased != 0);
+    for (size_t i = 0; i < store->contents.polls_count; i++) {
+        failing |= bm_key_store_summary(store, i)->failing;
+    }
+    return failing;
 }

@@ -1,35 +1,76 @@
-/* What a board must never lose or roll back, kept in two checksummed copies.
+/* What a board must never lose or roll back: one record for the board, and one for each poll.
  *
- * A change counts only once both copies hold it. So a power cut leaves the old state or the new,
- * and losing either copy later cannot undo something that the board has acted on. */
+ * The board's record lists the slots that hold polls, and one write of it begins or ends a poll's
+ * life. A new key is written to an unlisted slot and then listed; an old one is unlisted and then
+ * erased. Whatever a power cut leaves in an unlisted slot is erased at the next start.
+ *
+ * Only one poll is in RAM at a time. */
 #ifndef BM_KEY_STORE_H
 #define BM_KEY_STORE_H
 
 #include "ballotmesh.pb.h"
-#include "port.h"
+#include "crypto/primitives.h"
+#include "record.h"
+
+#define BM_MAX_POLLS pb_arraysize(pb_KeyStore, polls)
+/* The one to spare lets a new poll take an old one's place in a single step. */
+#define BM_KEY_SLOTS (BM_MAX_POLLS + 1)
+
+/* What is known of a poll while it is not loaded. */
+typedef struct {
+    pb_Stage stage;
+    bool approved;
+    bool failing;
+    uint8_t key_fingerprint[BM_DIGEST_SIZE];
+} bm_poll_summary;
 
 typedef struct {
-    const bm_port *port;
-    void *port_context;
+    bm_record record;
     pb_KeyStore contents;
-    uint32_t generation;
-    /* Written first, so that the only good copy is never the one at risk. */
-    unsigned next_copy;
-    /* The copies may differ: the last attempt to write them failed. */
-    bool failing;
-    /* Something was stored and cannot be read. `contents` is empty, and the copies untouched. */
+    /* Something was stored and cannot be read. `contents` is empty, and every copy untouched. */
     bool damaged;
+
+    bm_record election_record;
+    /* The loaded poll. All zeros if the board holds none; only its charter's digest and
+     * pb_STAGE_DAMAGED if its slot cannot be read. */
+    pb_StoredElection election;
+
+    /* Both by slot. The set is of the unlisted slots that may still hold a key. */
+    bm_poll_summary summaries[BM_KEY_SLOTS];
+    uint32_t unerased;
 } bm_key_store;
 
+/* Leaves the newest poll loaded. */
 void bm_key_store_open(bm_key_store *store, const bm_port *port, void *port_context);
 
-/* On success `next` becomes the contents. Either way it is wiped. */
-bool bm_key_store_replace(bm_key_store *store, pb_KeyStore *next);
+/* Loads the poll with this charter, and says whether there is one. If not, it loads the newest. */
+bool bm_key_store_load(bm_key_store *store, const uint8_t charter_digest[BM_DIGEST_SIZE]);
+void bm_key_store_load_newest(bm_key_store *store);
 
-/* True if both copies hold the contents, writing them again if need be. */
+/* `index` is into contents.polls. */
+static inline const bm_poll_summary *bm_key_store_summary(const bm_key_store *store, size_t index) {
+    return &store->summaries[store->contents.polls[index].slot];
+}
+
+/* In these three, on success each `next` becomes what is stored. Either way it is wiped. */
+
+/* Changes the board's record. The polls that `next` leaves out are destroyed. */
+bool bm_key_store_replace(bm_key_store *store, pb_KeyStore *next);
+/* The same, and in the same step adds a poll, for which `next` must have room. */
+bool bm_key_store_add(bm_key_store *store, pb_KeyStore *next, pb_StoredElection *next_election);
+/* Changes the loaded poll. */
+bool bm_key_store_update(bm_key_store *store, pb_StoredElection *next);
+
+/* True if no unlisted slot holds anything, erasing them if need be. */
+bool bm_key_store_erase_unlisted(bm_key_store *store);
+
+/* True if both copies hold the board's record and the loaded poll, writing them if need be. */
 bool bm_key_store_repair(bm_key_store *store);
 
-/* The same, after reading both copies back to see whether they have decayed. */
+/* The same, after reading the copies back to see whether they have decayed. */
 bool bm_key_store_scrub(bm_key_store *store);
+
+/* A write failed, and has not succeeded since. */
+bool bm_key_store_is_failing(const bm_key_store *store);
 
 #endif

@@ -85,13 +85,13 @@ static bool true_random(void *context, uint8_t *out, size_t size) {
     return getrandom(out, size, 0) == (ssize_t)size;
 }
 
-static bm_load_result key_load(void *context, unsigned copy, uint8_t *out, size_t capacity,
+static bm_load_result key_load(void *context, unsigned place, uint8_t *out, size_t capacity,
                                size_t *size) {
-    return host_key_load(&((host *)context)->store, copy, out, capacity, size);
+    return host_key_load(&((host *)context)->store, place, out, capacity, size);
 }
 
-static bool key_save(void *context, unsigned copy, const uint8_t *bytes, size_t size) {
-    return host_key_save(&((host *)context)->store, copy, bytes, size);
+static bool key_save(void *context, unsigned place, const uint8_t *bytes, size_t size) {
+    return host_key_save(&((host *)context)->store, place, bytes, size);
 }
 
 static bool flash_read(void *context, uint32_t offset, uint8_t *out, size_t size) {

@@ -11,7 +11,15 @@
 #define OWNER_ONLY (S_IRUSR | S_IWUSR)
 #define NEW_KEY_NAME "key-new"
 
-static const char *const key_names[BM_KEY_COPIES] = {"key-0", "key-1"};
+typedef struct {
+    char text[16];
+} file_name;
+
+static file_name key_name(unsigned place) {
+    file_name name;
+    snprintf(name.text, sizeof name.text, "key-%u", place);
+    return name;
+}
 
 static bool read_at(int file, uint32_t offset, uint8_t *out, size_t size) {
     return pread(file, out, size, offset) == (ssize_t)size;
@@ -54,9 +62,9 @@ bool host_store_open(host_store *store, const char *folder) {
     return true;
 }
 
-bm_load_result host_key_load(const host_store *store, unsigned copy, uint8_t *out, size_t capacity,
+bm_load_result host_key_load(const host_store *store, unsigned place, uint8_t *out, size_t capacity,
                              size_t *size) {
-    int file = openat(store->folder, key_names[copy], O_RDONLY);
+    int file = openat(store->folder, key_name(place).text, O_RDONLY);
     if (file < 0) {
         return errno == ENOENT ? BM_LOAD_ABSENT : BM_LOAD_FAILED;
     }
@@ -71,7 +79,7 @@ bm_load_result host_key_load(const host_store *store, unsigned copy, uint8_t *ou
     return BM_LOAD_OK;
 }
 
-bool host_key_save(const host_store *store, unsigned copy, const uint8_t *bytes, size_t size) {
+bool host_key_save(const host_store *store, unsigned place, const uint8_t *bytes, size_t size) {
     int file = openat(store->folder, NEW_KEY_NAME, O_WRONLY | O_CREAT | O_TRUNC, OWNER_ONLY);
     if (file < 0) {
         return false;
@@ -79,7 +87,8 @@ bool host_key_save(const host_store *store, unsigned copy, const uint8_t *bytes,
     /* The flash goes first, since a key copy may speak of what was written there. */
     bool written = fsync(store->flash) == 0 && write_at(file, 0, bytes, size) && fsync(file) == 0;
     close(file);
-    return written && renameat(store->folder, NEW_KEY_NAME, store->folder, key_names[copy]) == 0 &&
+    return written &&
+           renameat(store->folder, NEW_KEY_NAME, store->folder, key_name(place).text) == 0 &&
            fsync(store->folder) == 0;
 }
 

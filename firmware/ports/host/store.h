@@ -1,5 +1,5 @@
-/* A folder that stands for a board's flash: key-0, key-1 and flash. The calls keep port.h's terms.
- */
+/* A folder that stands for a board's flash: a file key-N for each place in the key store, and
+ * flash. The calls keep port.h's terms. */
 #ifndef HOST_STORE_H
 #define HOST_STORE_H
 
@@ -14,9 +14,9 @@ typedef struct {
  * EWOULDBLOCK if another process has the lock. */
 bool host_store_open(host_store *store, const char *folder);
 
-bm_load_result host_key_load(const host_store *store, unsigned copy, uint8_t *out, size_t capacity,
+bm_load_result host_key_load(const host_store *store, unsigned place, uint8_t *out, size_t capacity,
                              size_t *size);
-bool host_key_save(const host_store *store, unsigned copy, const uint8_t *bytes, size_t size);
+bool host_key_save(const host_store *store, unsigned place, const uint8_t *bytes, size_t size);
 
 bool host_flash_read(const host_store *store, uint32_t offset, uint8_t *out, size_t size);
 bool host_flash_write(const host_store *store, uint32_t offset, const uint8_t *bytes, size_t size);

@@ -5,7 +5,9 @@
 
 void fake_machine_init(fake_machine *machine, uint32_t seed) {
     memset(machine, 0, sizeof *machine);
-    machine->copies[0].state = machine->copies[1].state = BM_LOAD_ABSENT;
+    for (unsigned place = 0; place < BM_KEY_PLACES; place++) {
+        machine->copies[place].state = BM_LOAD_ABSENT;
+    }
     machine->random_state = seed;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } key_copy;
 
 typedef struct {
-    key_copy copies[BM_KEY_COPIES];
+    key_copy copies[BM_KEY_PLACES];
     /* Saves, writes and erasures all count. This many more work, and the next has this `result`. */
     unsigned good_writes;
     write_result result;

@@ -85,10 +85,12 @@ static size_t forge(uint8_t out[MESH_MAX_MESSAGE], const pb_Message *sample, uin
     return outer.bytes_written;
 }
 
-static void check_what_the_mesh_cannot_change(const pb_KeyStore *before, const pb_KeyStore *after,
+static void check_what_the_mesh_cannot_change(const bm_key_store *old, const bm_key_store *new,
                                               bool pressed) {
-    const pb_StoredElection *was = &before->election;
-    const pb_StoredElection *is = &after->election;
+    const pb_StoredElection *was = &old->election;
+    const pb_StoredElection *is = &new->election;
+    const pb_KeyStore *before = &old->contents;
+    const pb_KeyStore *after = &new->contents;
     require(before->enrolment.role == after->enrolment.role);
     require(bm_same_digest(before->enrolment.mesh_secret, after->enrolment.mesh_secret));
     require(bm_same_digest(before->identity_seed, after->identity_seed));
@@ -110,7 +112,7 @@ static void check_node(pair_board *board, bool was_damaged) {
             stage == pb_STAGE_VOID);
     bm_key_store reopened;
     bm_key_store_open(&reopened, &fake_port, &board->machine);
-    require(reopened.contents.election.stage == stage && (was_damaged || !reopened.damaged));
+    require(reopened.election.stage == stage && (was_damaged || !reopened.damaged));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -143,7 +145,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     check_node(board, before.damaged);
     if (from != MESH_USB_HOST) {
-        check_what_the_mesh_cannot_change(&before.contents, &board->node.runtime.store.contents,
+        check_what_the_mesh_cannot_change(&before, &board->node.runtime.store,
                                           (manner & THEN_BUTTON) != 0);
     }
     return 0;

@@ -45,7 +45,7 @@ static void assert_either_copy_holds(uint32_t address) {
     for (unsigned lost = 0; lost < BM_KEY_COPIES; lost++) {
         machine.copies[lost].state = BM_LOAD_FAILED;
         assert_int_equal(reboot(), address);
-        assert_false(store.damaged || store.failing);
+        assert_false(store.damaged || bm_key_store_is_failing(&store));
     }
 }
 
@@ -62,7 +62,7 @@ static void a_new_board_is_empty_and_is_not_written_to(void **state) {
     (void)state;
     fake_machine_init(&machine, 1);
     assert_int_equal(reboot(), 0);
-    assert_false(store.damaged || store.failing);
+    assert_false(store.damaged || bm_key_store_is_failing(&store));
     assert_int_equal(machine.writes, 0);
 }
 
@@ -167,7 +167,7 @@ static void a_write_that_fails_or_is_ignored_changes_nothing(void **state) {
             start_with_old();
             fail_write(write, result, 0);
             assert_false(save(NEW));
-            assert_true(store.failing);
+            assert_true(bm_key_store_is_failing(&store));
             assert_true(bm_key_store_repair(&store));
             assert_either_copy_holds(OLD);
         }
@@ -205,8 +205,8 @@ static void a_later_format_is_reported_and_not_replaced_by_the_older_copy(void *
     for (unsigned newer = 0; newer < BM_KEY_COPIES; newer++) {
         start_with_old();
         key_copy *copy = &machine.copies[newer];
-        bm_write_u32(copy->bytes + BM_DIGEST_SIZE, 2);
-        bm_write_u32(copy->bytes + BM_DIGEST_SIZE + 4, store.generation + 1);
+        bm_write_u32(copy->bytes + BM_DIGEST_SIZE, BM_RECORD_FORMAT + 1);
+        bm_write_u32(copy->bytes + BM_DIGEST_SIZE + 4, store.record.generation + 1);
         bm_hash_of(copy->bytes, "key store", copy->bytes + BM_DIGEST_SIZE,
                    copy->size - BM_DIGEST_SIZE);
         assert_damaged_and_untouched();

@@ -101,9 +101,9 @@ static void a_board_that_failed_its_self_test_passes_no_drill(void **state) {
 static void a_key_of_a_suite_that_this_firmware_lacks_is_kept_and_not_used(void **state) {
     (void)state;
     pair_board *board = guardian_in(pb_STAGE_LIVE);
-    pb_KeyStore next = board->node.runtime.store.contents;
-    next.election.charter.suite = (pb_Suite)77;
-    assert_true(bm_key_store_replace(&board->node.runtime.store, &next));
+    pb_StoredElection next = *bm_election(&board->node.runtime);
+    next.charter.suite = (pb_Suite)77;
+    assert_true(bm_key_store_update(&board->node.runtime.store, &next));
     pair_board_start(board);
     assert_true(bm_key_is(&board->node.runtime, BM_KEY_LIVE));
     assert_int_equal(board->node.light, BM_LIGHT_FAULT);

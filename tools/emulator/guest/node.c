@@ -95,15 +95,15 @@ static bool true_random(void *context, uint8_t *out, size_t size) {
     return get(CALL_RANDOM, 0, out, size).result;
 }
 
-static bm_load_result key_load(void *context, unsigned copy, uint8_t *out, size_t capacity,
+static bm_load_result key_load(void *context, unsigned place, uint8_t *out, size_t capacity,
                                size_t *size) {
-    port_answer answer = get(CALL_KEY_LOAD, copy, out, capacity);
+    port_answer answer = get(CALL_KEY_LOAD, place, out, capacity);
     *size = answer.size;
     return answer.result;
 }
 
-static bool key_save(void *context, unsigned copy, const uint8_t *bytes, size_t size) {
-    return put(CALL_KEY_SAVE, copy, bytes, size);
+static bool key_save(void *context, unsigned place, const uint8_t *bytes, size_t size) {
+    return put(CALL_KEY_SAVE, place, bytes, size);
 }
 
 static bool flash_read(void *context, uint32_t offset, uint8_t *out, size_t size) {

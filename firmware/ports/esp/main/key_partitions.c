@@ -6,6 +6,7 @@
 #include "nvs_flash.h"
 
 #include "flash_store.h"
+#include "poll_partition.h"
 
 #define NAMESPACE "ballotmesh"
 #define ITEM "keys"
@@ -42,23 +43,29 @@ static bool write_item(const char *partition, const uint8_t *bytes, size_t size)
     return written;
 }
 
-bm_load_result key_partitions_load(void *context, unsigned copy, uint8_t *out, size_t capacity,
+bm_load_result key_partitions_load(void *context, unsigned place, uint8_t *out, size_t capacity,
                                    size_t *size) {
     (void)context;
-    if (copy >= BM_KEY_COPIES || flash_store_mount(partitions[copy]) != ESP_OK) {
+    if (place >= BM_KEY_COPIES) {
+        return poll_partition_load(place - BM_KEY_COPIES, out, capacity, size);
+    }
+    if (flash_store_mount(partitions[place]) != ESP_OK) {
         return BM_LOAD_FAILED;
     }
-    bm_load_result result = read_item(partitions[copy], out, capacity, size);
-    nvs_flash_deinit_partition(partitions[copy]);
+    bm_load_result result = read_item(partitions[place], out, capacity, size);
+    nvs_flash_deinit_partition(partitions[place]);
     return result;
 }
 
-bool key_partitions_save(void *context, unsigned copy, const uint8_t *bytes, size_t size) {
+bool key_partitions_save(void *context, unsigned place, const uint8_t *bytes, size_t size) {
     (void)context;
-    if (copy >= BM_KEY_COPIES || flash_store_mount_empty(partitions[copy]) != ESP_OK) {
+    if (place >= BM_KEY_COPIES) {
+        return poll_partition_save(place - BM_KEY_COPIES, bytes, size);
+    }
+    if (flash_store_mount_empty(partitions[place]) != ESP_OK) {
         return false;
     }
-    bool written = write_item(partitions[copy], bytes, size);
-    nvs_flash_deinit_partition(partitions[copy]);
+    bool written = write_item(partitions[place], bytes, size);
+    nvs_flash_deinit_partition(partitions[place]);
     return written;
 }

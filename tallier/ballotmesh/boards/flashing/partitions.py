@@ -18,6 +18,7 @@ class Partition(NamedTuple):
 
 # These outlive every update. They fill the top of the flash.
 KEPT = {
+    "polls": Partition(0x361000, 0x16000),
     "nvs_keys": Partition(0x377000, 0x1000),
     "keys0": Partition(0x378000, 0x4000),
     "keys1": Partition(0x37C000, 0x4000),

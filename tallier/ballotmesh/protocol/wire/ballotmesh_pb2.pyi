@@ -737,14 +737,42 @@ class StoredElection(_message.Message):
     locked: Request
     def __init__(self, stage: _Optional[_Union[Stage, str]] = ..., charter_digest: _Optional[bytes] = ..., charter: _Optional[_Union[Charter, _Mapping]] = ..., number: _Optional[int] = ..., seed: _Optional[bytes] = ..., backups: _Optional[bytes] = ..., extended_hash: _Optional[bytes] = ..., key_fingerprint: _Optional[bytes] = ..., accuser: _Optional[int] = ..., accused: _Optional[int] = ..., fault: _Optional[_Union[Fault, str]] = ..., approved: _Optional[_Union[Request, _Mapping]] = ..., locked: _Optional[_Union[Request, _Mapping]] = ...) -> None: ...
 
+class PollSlot(_message.Message):
+    __slots__ = ("slot", "number", "charter_digest")
+    SLOT_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    CHARTER_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    slot: int
+    number: int
+    charter_digest: bytes
+    def __init__(self, slot: _Optional[int] = ..., number: _Optional[int] = ..., charter_digest: _Optional[bytes] = ...) -> None: ...
+
+class PanelService(_message.Message):
+    __slots__ = ("panel_digest", "last_poll")
+    PANEL_DIGEST_FIELD_NUMBER: _ClassVar[int]
+    LAST_POLL_FIELD_NUMBER: _ClassVar[int]
+    panel_digest: bytes
+    last_poll: int
+    def __init__(self, panel_digest: _Optional[bytes] = ..., last_poll: _Optional[int] = ...) -> None: ...
+
 class KeyStore(_message.Message):
-    __slots__ = ("enrolment", "address", "identity_seed", "election")
+    __slots__ = ("enrolment", "address", "identity_seed", "panel", "services", "polls")
     ENROLMENT_FIELD_NUMBER: _ClassVar[int]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
     IDENTITY_SEED_FIELD_NUMBER: _ClassVar[int]
-    ELECTION_FIELD_NUMBER: _ClassVar[int]
+    PANEL_FIELD_NUMBER: _ClassVar[int]
+    SERVICES_FIELD_NUMBER: _ClassVar[int]
+    POLLS_FIELD_NUMBER: _ClassVar[int]
     enrolment: Enrolment
     address: int
     identity_seed: bytes
+    panel: Panel
+    services: _containers.RepeatedCompositeFieldContainer[PanelService]
+    polls: _containers.RepeatedCompositeFieldContainer[PollSlot]
+    def __init__(self, enrolment: _Optional[_Union[Enrolment, _Mapping]] = ..., address: _Optional[int] = ..., identity_seed: _Optional[bytes] = ..., panel: _Optional[_Union[Panel, _Mapping]] = ..., services: _Optional[_Iterable[_Union[PanelService, _Mapping]]] = ..., polls: _Optional[_Iterable[_Union[PollSlot, _Mapping]]] = ...) -> None: ...
+
+class KeyStoreFormat1(_message.Message):
+    __slots__ = ("election",)
+    ELECTION_FIELD_NUMBER: _ClassVar[int]
     election: StoredElection
-    def __init__(self, enrolment: _Optional[_Union[Enrolment, _Mapping]] = ..., address: _Optional[int] = ..., identity_seed: _Optional[bytes] = ..., election: _Optional[_Union[StoredElection, _Mapping]] = ...) -> None: ...
+    def __init__(self, election: _Optional[_Union[StoredElection, _Mapping]] = ...) -> None: ...

@@ -1,6 +1,7 @@
 """What the cheats have in common: looking into boards, waiting on them, and starting over."""
 
 import time
+from typing import NamedTuple
 from unittest import mock
 
 from helpers.elections import PATIENT, command, counts
@@ -37,19 +38,43 @@ def eventually(condition):
     return None
 
 
-def key_copies(trial, number):
-    return [trial.boards.board_folder(number) / f"key-{copy}" for copy in (0, 1)]
+def key_copies(trial, number, record=0):
+    """Record 0 is the board's own, and the slots follow."""
+    return [trial.boards.board_folder(number) / f"key-{2 * record + copy}" for copy in (0, 1)]
+
+
+def _contents(trial, number, record):
+    return key_copies(trial, number, record)[0].read_bytes()[_CONTENTS_AT:]
+
+
+class Stored(NamedTuple):
+    board: pb.KeyStore
+    # The newest poll, and the record that holds it.
+    election: pb.StoredElection
+    record: int | None
+
+    @property
+    def identity_seed(self):
+        return self.board.identity_seed
+
+    @property
+    def enrolment(self):
+        return self.board.enrolment
 
 
 def stored(trial, number):
     """The board's key store, as whoever holds a development board can read it."""
-    return pb.KeyStore.FromString(key_copies(trial, number)[0].read_bytes()[_CONTENTS_AT:])
+    board = pb.KeyStore.FromString(_contents(trial, number, 0))
+    if not board.polls:
+        return Stored(board, pb.StoredElection(), None)
+    record = 1 + board.polls[-1].slot
+    return Stored(board, pb.StoredElection.FromString(_contents(trial, number, record)), record)
 
 
 def rewrite_store(trial, number, contents):
     trial.boards.switch_off(number)
-    for path in key_copies(trial, number):
-        rest = path.read_bytes()[_CHECKSUM_END:_CONTENTS_AT] + contents.SerializeToString()
+    for path in key_copies(trial, number, contents.record):
+        rest = path.read_bytes()[_CHECKSUM_END:_CONTENTS_AT] + contents.election.SerializeToString()
         path.write_bytes(tagged_hash("key store", rest) + rest)
     trial.boards.switch_on(number)
 

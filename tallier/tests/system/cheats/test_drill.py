@@ -62,9 +62,12 @@ def test_a_lost_backup_and_a_lost_key(voted):
 
 
 def test_a_copy_that_decayed_is_mended_before_the_other_does(voted):
-    for path in key_copies(voted, 1):
-        path.write_bytes(flipped(path.read_bytes()))
-        if path.name == "key-0":
+    records = (0, stored(voted, 1).record)
+    for copy in (0, 1):
+        for record in records:
+            path = key_copies(voted, 1, record)[copy]
+            path.write_bytes(flipped(path.read_bytes()))
+        if copy == 0:
             assert drill(voted).sound == (1, 2, 3)
     reboot(voted, 1)
     assert voted.status(1).stage == pb.STAGE_LIVE

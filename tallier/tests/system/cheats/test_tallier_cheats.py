@@ -233,7 +233,7 @@ def test_a_second_decryption(voted, mishap):
         second_lock = pb.Message(lock=caller.lock_for(second, (2, 3)))
     assert_counts_right(voted, (2, 3))
     if mishap == "lost-copy":
-        key_copies(voted, 1)[1].unlink()
+        key_copies(voted, 1, stored(voted, 1).record)[1].unlink()
     if mishap != "none":
         reboot(voted, 1)
     with Caller(voted) as caller:
