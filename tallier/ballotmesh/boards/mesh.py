@@ -60,6 +60,8 @@ class Mesh:
         self.statuses: dict[int, LastStatus] = {}
         # Marks the answers that are meant for us, and not for an earlier user of the port.
         self.serial = 1 + secrets.randbelow(2**31)
+        # The digest of the charter that statuses should be about, on a board with several polls.
+        self.subject = b""
         self._nudged_at_s: dict[tuple[int, str], float] = {}
 
     def __enter__(self) -> Self:
@@ -115,7 +117,7 @@ class Mesh:
         return sorted(found, key=lambda seen: (seen.status.name.casefold(), seen.fingerprint))
 
     def _query(self) -> bytes:
-        return seal(pb.Message(serial=self.serial, query=pb.Query()))
+        return seal(pb.Message(charter=self.subject, serial=self.serial, query=pb.Query()))
 
     def _remember_status(self, address: int, message: pb.Message) -> None:
         others = [item for item in self.statuses.items() if item[0] != address]

@@ -1,11 +1,14 @@
-"""A charter's terms and a complaint's verdict, in sentences."""
+"""A charter's or a panel's terms, and a complaint's verdict, in sentences."""
 
 from collections.abc import Iterator
 
-from ballotmesh.protocol.charter import Charter, withstands
+from ballotmesh.protocol.charter import Charter, Terms, withstands
 from ballotmesh.protocol.judge import Verdict
+from ballotmesh.protocol.panel import Panel
 from ballotmesh.protocol.roll.wording import registrar_fingerprint
+from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.fingerprints import fingerprint_text
+from ballotmesh.support.hashing import tagged_hash
 
 
 def describe_terms(charter: Charter) -> Iterator[str]:
@@ -14,6 +17,34 @@ def describe_terms(charter: Charter) -> Iterator[str]:
     for number, member in enumerate(terms.roster, 1):
         yield f"  {number:>2}  {fingerprint_text(member.fingerprint)}  {member.name}"
     yield from withstands(len(terms.roster), terms.quorum, terms.policy)
+    yield from _describe_ballots(terms, registrar_fingerprint(terms.registrar_key))
+    if charter.poll:
+        yield f"Panel fingerprint: {fingerprint_text(charter.panel_digest)} (poll {charter.poll})"
+    else:
+        yield f"Charter fingerprint: {fingerprint_text(charter.digest)} (attempt {charter.attempt})"
+
+
+def describe_panel(panel: Panel) -> Iterator[str]:
+    terms, fewest = panel.terms, panel.fewest_guardians
+    yield f"Guardians, of whom any {terms.quorum} can count:"
+    for number, member in enumerate(terms.roster, 1):
+        yield f"  {number:>2}  {member.name}: {spoken(Compared.BOARD, member.fingerprint)}"
+    yield (
+        f"Up to {panel.rules.most_polls:,} polls, each with a key of its own. The boards that are "
+        f"present make it by themselves, if there are at least {fewest}."
+    )
+    if fewest == terms.quorum:
+        yield f"A poll that only {fewest} boards joined is lost if any one of them is."
+    elif fewest < len(terms.roster):
+        yield f"A poll that only {fewest} joined can spare {fewest - terms.quorum}. When all join:"
+    yield from withstands(len(terms.roster), terms.quorum, terms.policy)
+    registrar = tagged_hash("registrar", terms.registrar_key)
+    yield from _describe_ballots(terms, spoken(Compared.REGISTRAR, registrar))
+    yield f"Panel fingerprint: {fingerprint_text(panel.digest)}"
+    yield f"Read aloud: {spoken(Compared.PANEL, panel.digest)}"
+
+
+def _describe_ballots(terms: Terms, registrar: str) -> Iterator[str]:
     yield (
         f"A contest needs {terms.fewest_ballots:,} ballots to be counted without a warning, and up "
         f"to {terms.most_challenged:,} challenged ballots are decrypted. Suite: {terms.suite}."
@@ -21,9 +52,8 @@ def describe_terms(charter: Charter) -> Iterator[str]:
     if terms.registrar_key:
         yield (
             "Only members on the roll may vote. It is signed by the registrar whose fingerprint "
-            f"is {registrar_fingerprint(terms.registrar_key)}"
+            f"is {registrar}"
         )
-    yield f"Charter fingerprint: {fingerprint_text(charter.digest)} (attempt {charter.attempt})"
 
 
 def verdict_text(charter: Charter, verdict: Verdict) -> str:

@@ -4,11 +4,14 @@ import argparse
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
+
+if TYPE_CHECKING:
+    from ballotmesh.roles.officer.election import Election, Phase
 
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 # It returns the exit status, or None for 0.
@@ -91,6 +94,18 @@ def _share(text: str) -> float:
 
 def add_folder(parser: Parser) -> None:
     parser.add_path("folder", "FOLDER", "the election's folder")
+
+
+def add_poll(parser: Parser) -> None:
+    meaning = "which poll of a meeting, if several could be meant"
+    parser.add_number("--poll", "N", 1, limits.MAX_POLLS, meaning)
+
+
+def chosen_poll(arguments: argparse.Namespace, *phases: "Phase") -> "Election":
+    """For a command with a folder and `--poll`. `phases` are those it serves, likeliest first."""
+    from ballotmesh.roles.officer.meeting import choose_poll
+
+    return choose_poll(arguments.folder, arguments.poll, *phases)
 
 
 def add_ignore_extra_columns(parser: Parser) -> None:

@@ -7,12 +7,12 @@ from functools import cached_property
 from ballotmesh.model.manifest import Draft, Manifest, parse_manifest
 from ballotmesh.model.manifest.draft_file import draft_as_toml, parse_draft
 from ballotmesh.roles.officer.election import subject_of
-from ballotmesh.roles.officer.states import Phase, phase_of
+from ballotmesh.roles.officer.states import GIVEN_UP, Phase, phase_of
 from ballotmesh.store.election import ElectionStore
 from ballotmesh.support.errors import BallotmeshError, InputError
 
 # A poll in any other phase holds its item.
-_WITHOUT_EFFECT = (Phase.VOID, Phase.FAILED, Phase.ABANDONED)
+_WITHOUT_EFFECT = (Phase.VOID, *GIVEN_UP)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ from ballotmesh.support.spelling import quote
 __all__ = ["DATABASE_NAME", "KEYED", "UNKEYED", "Election", "Phase", "exclusively"]
 
 DATABASE_NAME = "election.sqlite"
+_SUBJECT_CHARACTERS = 60
 _WHERE_IT_STANDS = {
     Phase.SETUP: "the election has no charter yet",
     Phase.CEREMONY: "the key ceremony is not finished",
@@ -240,7 +241,12 @@ def open_store(folder: Path, poll: int) -> ElectionStore:
 
 def subject_of(manifest: Manifest) -> str:
     """What tells a poll from the others, whose ballots may all bear the meeting's title."""
-    return manifest.contests[0].name if len(manifest.contests) == 1 else manifest.title
+    if len(manifest.contests) != 1:
+        return manifest.title
+    name, text = manifest.contests[0].name, " ".join(manifest.contests[0].text.split())
+    if len(text) > _SUBJECT_CHARACTERS:
+        text = f"{text[:_SUBJECT_CHARACTERS].rstrip()}..."
+    return f"{name}: {text}" if text else name
 
 
 def require_thresholds(manifest: Manifest, source: Path | str, then: str) -> None:

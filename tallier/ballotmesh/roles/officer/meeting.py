@@ -107,14 +107,17 @@ class Meeting:
         """It need not be closed, and serves until the meeting is."""
         return self._elections(number)
 
+    def require_panel_unused(self) -> None:
+        if self.polls() or self.roll.digest is not None:
+            raise BallotmeshError(
+                f"{self.folder}: the panel cannot change once it has a roll or a poll. For other "
+                "guardians or terms, begin a new meeting in a new folder."
+            )
+
     def set_panel(self, terms: Terms, rules: PollRules, title: str = "") -> Panel:
         """Signs a new one, in place of any that no poll and no roll depends on."""
         with self.store.transaction():
-            if self.polls() or self.roll.digest is not None:
-                raise BallotmeshError(
-                    f"{self.folder}: the panel cannot change once it has a roll or a poll. For "
-                    "other guardians or terms, begin a new meeting in a new folder."
-                )
+            self.require_panel_unused()
             title = " ".join(printable(title).split()) or self.title
             panel_id = secrets.token_bytes(ELECTION_ID_BYTES)
             panel = Panel.draw_up(title, terms, rules, panel_id, self.signer)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.boards.health import fault_of
-from ballotmesh.protocol import Charter
+from ballotmesh.protocol import Charter, Panel
 from ballotmesh.protocol.wire import SignedMessage, pb
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.text import printable
@@ -16,6 +16,7 @@ LISTEN_S = 0.1
 # How often a board that waits for its holder is asked again. An ESP32 or an S3 relays nothing
 # for about half a second while it checks the question's signature.
 REMIND_S = 5.0
+_LEAST_WAIT_S = 3.0
 ABSENT_ADVICE = "does not answer. Check its power, or move it closer to another board."
 
 
@@ -35,7 +36,7 @@ class GuardianView:
 class StalledError(BallotmeshError):
     """The boards have stopped getting anywhere. Running the step again resumes it."""
 
-    def __init__(self, what: str, charter: Charter, views: Sequence[GuardianView]) -> None:
+    def __init__(self, what: str, charter: Charter | Panel, views: Sequence[GuardianView]) -> None:
         troubled = [view for view in views if view.trouble]
         lines = [f"  {charter.name(view.number)} {view.trouble}" for view in troubled]
         self.account = "\n".join([f"{what}:", *lines])
@@ -64,6 +65,7 @@ class Session:
     def __init__(self, charter: Charter, mesh: Mesh, watch: WaitOptions) -> None:
         self.charter = charter
         self.mesh = mesh
+        mesh.subject = charter.digest
         self.watch = watch
         self.addresses = {number: charter.member(number).address for number in charter.guardians}
         self.numbers = {address: number for number, address in self.addresses.items()}
@@ -103,6 +105,10 @@ class Session:
 
     def is_absent(self, number: int) -> bool:
         silent_s = time.monotonic() - self._heard_s.get(number, self._started_s)
+        seen = self.mesh.statuses.get(self.addresses[number])
+        if self.charter.poll and seen and silent_s > _LEAST_WAIT_S and number not in self._heard_s:
+            # A meeting's mesh stays open, so its silence before this step counts too.
+            silent_s = seen.silent_for_s
         return silent_s > self.watch.absent_after_s
 
     def board_trouble(self, number: int) -> str:

@@ -84,6 +84,7 @@ class Phase(StrEnum):
     ABANDONED = "abandoned"
 
 
+GIVEN_UP = (Phase.FAILED, Phase.ABANDONED)
 PHASES = {
     (KeyState.NO_CHARTER, PollState.NOT_OPEN): Phase.SETUP,
     (KeyState.CEREMONY, PollState.NOT_OPEN): Phase.CEREMONY,

@@ -117,10 +117,10 @@ class ApprovalCollector:
             return self._session.view(number, "has not approved the count", trouble)
         if number in self._approvals:
             return self._session.view(number, "has approved the count")
-        advice = (
-            "waits for its holder to press its button."
-            if self._session.charter.terms.policy is Policy.BUTTON
-            else "waits for its holder to run `ballotmesh guardian` on the ballot box."
-        )
+        advice = "waits for its holder to run `ballotmesh guardian` on the ballot box."
+        if self._session.charter.terms.policy is Policy.BUTTON:
+            advice = "waits for its holder to press its button."
+        elif self._session.charter.poll:
+            advice = "waits for its holder to approve the ballot box, in `ballotmesh attend`."
         trouble = self._session.board_trouble(number) or advice
         return self._session.view(number, "has not approved the count", trouble)

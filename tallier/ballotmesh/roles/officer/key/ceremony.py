@@ -4,7 +4,7 @@ from functools import partial
 
 from ballotmesh.boards import Mesh
 from ballotmesh.boards.health import holding
-from ballotmesh.protocol import Certificate, Charter, Panel, Policy
+from ballotmesh.protocol import Certificate, Charter, Policy
 from ballotmesh.protocol.certificate import certified_positions, entry_position
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.wire import SignedMessage, pb
@@ -46,7 +46,7 @@ def run_ceremony(election: Election, mesh: Mesh, watch: WaitOptions) -> Certific
         charter = election.charter
         if election.phase is Phase.CEREMONY:
             session = Session(charter, mesh, watch)
-            ending = _CeremonyObserver(session, election.panel).await_ending()
+            ending = _CeremonyObserver(election, session).await_ending()
             if isinstance(ending, Certificate):
                 election.accept_key(ending)
             else:
@@ -58,8 +58,8 @@ def run_ceremony(election: Election, mesh: Mesh, watch: WaitOptions) -> Certific
 
 
 class _CeremonyObserver:
-    def __init__(self, session: Session, panel: Panel | None) -> None:
-        self._panel = panel
+    def __init__(self, election: Election, session: Session) -> None:
+        self._election = election
         self._session = session
         self._charter = session.charter
         self._entries: dict[tuple[int, int], SignedMessage] = {}
@@ -101,7 +101,7 @@ class _CeremonyObserver:
         if any(map(self._missing, self._charter.guardians)):
             return None
         try:
-            return Certificate.assemble(self._charter, self._entries.values(), self._panel)
+            return Certificate.assemble(self._charter, self._entries.values(), self._election.panel)
         except InputError as error:
             self._doubt = f" ({error.cause})"
             self._witness = self._witness % len(self._charter.guardians) + 1
@@ -118,7 +118,7 @@ class _CeremonyObserver:
         mesh, charter = self._session.mesh, self._charter
         for number, address in self._session.addresses.items():
             status = self._status(number)
-            if status is None and charter.terms.policy is Policy.BUTTON:
+            if status is None and (charter.poll or charter.terms.policy is Policy.BUTTON):
                 seen = self._session.last_status(number)
                 interval_s = REMIND_S if seen and seen.status.wants_button else _POLL_S
                 mesh.nudge(address, f"offer {charter.digest.hex()}", interval_s, self._offer)
@@ -130,7 +130,13 @@ class _CeremonyObserver:
         mesh.poll(self._session.addresses.values(), _POLL_S)
 
     def _offer(self) -> bytes:
-        return self._charter.offer.envelope
+        if not self._charter.poll:
+            return self._charter.offer.envelope
+        # With our serial, so that we hear of a refusal: no holder is there to see it.
+        message = pb.Message(
+            serial=self._session.mesh.serial, offer=self._charter.offer.message.offer
+        )
+        return self._election.sign(message, self._charter)
 
     def _fetch_from(self, source: int) -> None:
         for author in self._charter.guardians:
@@ -153,8 +159,9 @@ class _CeremonyObserver:
                 self._session.note_progress()
 
     def _views(self) -> list[GuardianView]:
+        activities = ("is asked to join", *_ACTIVITIES[1:]) if self._charter.poll else _ACTIVITIES
         return [
-            self._session.view(number, _ACTIVITIES[done], self._trouble(number), done, len(ROUNDS))
+            self._session.view(number, activities[done], self._trouble(number), done, len(ROUNDS))
             for number, done in self._rounds.items()
         ]
 
@@ -164,6 +171,8 @@ class _CeremonyObserver:
         if trouble := self._session.board_trouble(number):
             return trouble
         last_status = self._session.last_status(number)
+        if self._charter.poll:
+            return self._trouble_unattended(number)
         if last_status and self._status(number) is None:
             if last_status.status.stage in (pb.STAGE_LIVE, pb.STAGE_LOCKED):
                 return (
@@ -178,6 +187,14 @@ class _CeremonyObserver:
                 "on, or restart the ceremony without it."
             )
         return ""
+
+    def _trouble_unattended(self, number: int) -> str:
+        """Trouble costs a poll its number, so a board that may only be slow gets longer."""
+        if self._session.idle_s <= self._session.watch.patience_s / 2:
+            return ""
+        if self._status(number) is None:
+            return "answers, but does not join the poll."
+        return "is holding up the others." if self._holds_up(number) else ""
 
     def _holds_up(self, number: int) -> bool:
         """Whether it is the end of a chain of waiting: boards further back wait in good faith."""
