@@ -15,6 +15,17 @@ def describe_outcome(outcome: Outcome) -> list[str]:
     return [*decision, *_turnout(outcome)]
 
 
+def describe_turnout(outcome: Outcome) -> str:
+    """While the poll is open, from an outcome without votes. Empty if no turnout is needed."""
+    reached, needed = outcome.turnout_reached, outcome.turnout_needed
+    if not needed or reached is None:
+        return ""
+    unit = "vote" if outcome.contest.needs_roll else "ballot"
+    if reached >= needed:
+        return f"The turnout of {_counted(needed, unit)} is met."
+    return f"The turnout of {_counted(needed, unit)} is not met: {needed - reached:,} short."
+
+
 def describe_participation(outcome: Outcome) -> str:
     """Who took part, whatever the rules need."""
     if outcome.ballots is None or outcome.weight is None:
@@ -55,11 +66,8 @@ def _without_turnout(outcome: Outcome) -> str:
 
 
 def _turnout(outcome: Outcome) -> Iterator[str]:
-    least, reached, needed = (
-        outcome.contest.turnout,
-        outcome.turnout_reached,
-        outcome.turnout_needed,
-    )
+    least = outcome.contest.turnout
+    reached, needed = outcome.turnout_reached, outcome.turnout_needed
     if least is None or reached is None or needed is None:
         return
     if least.share is None:

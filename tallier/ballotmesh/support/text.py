@@ -15,3 +15,8 @@ def printable(text: str) -> str:
         else character
         for character in text
     )
+
+
+def printable_lines(text: str) -> str:
+    """As `printable`, but each line stays one."""
+    return "\n".join(map(printable, text.splitlines()))

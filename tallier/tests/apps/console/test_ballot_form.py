@@ -11,7 +11,7 @@ from textual.worker import WorkerFailed
 
 from ballotmesh.apps.console import Backend
 from ballotmesh.apps.console.setup.ballot_form import DRAFT_NAME
-from ballotmesh.model.manifest import Draft, DraftContest, load_draft, save_draft
+from ballotmesh.model.manifest import Draft, DraftCandidate, DraftContest, load_draft, save_draft
 from ballotmesh.roles.officer.election import Election
 
 pytestmark = pytest.mark.anyio
@@ -129,3 +129,52 @@ async def test_a_motion_is_written_in_the_form_and_proofread_with_its_rule(tmp_p
                 "needs at least 3/4",
                 "○ Abstain",
             )
+
+
+async def test_groups_turnout_parties_and_statements_are_written_without_a_file(tmp_path):
+    async with console(tmp_path) as officer:
+        await officer.fill("title", "AGM")
+        await officer.choose("Add a contest")
+        await officer.sees("Candidates", "Turnout", "Groups", "[ Keep ]")
+        await officer.fill("name", "Steward")
+        await officer.fill("text", "One.\n\nTwo.")
+        await officer.fill("candidates", "Ann\nBo")
+        await officer.fill("turnout", "9")
+        await officer.fill("groups", "East; west")
+        await officer.choose("Parties and statements")
+        await officer.sees("choose a candidate")
+        await officer.press("down")
+        await officer.fill("party", "Bees")
+        await officer.fill("statement", "More hives.")
+        await officer.choose("Done")
+        await officer.sees("Threshold")
+        await officer.answer("Keep")
+        await officer.sees("1. Steward (1 seat, 2 candidates; turnout 9; for East, west)")
+        await officer.choose("Proofread")
+        await officer.sees(
+            "at least 9 ballots", "○ Bo (Bees)", "More hives.", "style East: Steward"
+        )
+    (contest,) = load_draft(tmp_path / DRAFT_NAME).to_manifest().contests
+    assert contest.text == "One.\n\nTwo."
+    assert [(s.party, s.statement) for s in contest.selections] == [
+        ("", ""),
+        ("Bees", "More hives."),
+    ]
+
+
+async def test_a_statement_is_not_lost_unasked_when_its_name_is_retyped(tmp_path):
+    candidates = [DraftCandidate("Ann", "Bees", "More hives."), "Bo"]
+    save_draft(Draft("AGM", contests=[DraftContest("Chair", candidates)]), tmp_path / DRAFT_NAME)
+    async with console(tmp_path) as officer:
+        await officer.sees("1. Chair")
+        officer.app.screen.query_one("BallotForm OptionList").focus()
+        await officer.press("enter")
+        await officer.sees("Threshold")
+        await officer.fill("candidates", "Jo")
+        await officer.choose("Keep")
+        await officer.sees("'Ann' is gone from the list", "[ Keep ]")
+        await officer.answer("Keep")
+        await officer.until(
+            lambda: load_draft(tmp_path / DRAFT_NAME).contests[0].candidates == ["JoAnn", "Bo"],
+            "it saved",
+        )

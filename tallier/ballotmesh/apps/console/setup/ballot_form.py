@@ -14,7 +14,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import one_at_a_time
-from ballotmesh.apps.console.setup.contest_dialog import ContestDialog
+from ballotmesh.apps.console.setup.contest_dialog import ContestDialog, groups_input, groups_typed
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import bullets, counted, explanation, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -38,14 +38,19 @@ _TEXT_FIELDS = ("title", "start", "end")
 def _summary(number: int, contest: DraftContest) -> Text:
     sizes = f"{counted(contest.seats, 'seat')}, {counted(len(contest.candidates), 'candidate')}"
     kind = "a motion" if contest.motion else sizes
-    needs = f"; needs {contest.threshold}" if contest.threshold.strip() else ""
-    return Text.assemble(f"{number:>2}. ", plain(contest.name), plain(f" ({kind}{needs})"))
+    parts = [kind]
+    parts += [f"needs {contest.threshold}"] if contest.threshold.strip() else []
+    parts += [f"turnout {contest.turnout}"] if contest.turnout.strip() else []
+    parts += [f"for {', '.join(contest.groups)}"] if contest.groups else []
+    return Text.assemble(f"{number:>2}. ", plain(contest.name), plain(f" ({'; '.join(parts)})"))
 
 
 class BallotForm(Page):
     @dataclass
     class Written(Message):
         manifest: Manifest
+        # None if the ballot is not the form's: an example, or an ElectionGuard manifest.
+        draft: Draft | None = None
 
     def __init__(self, backend: BaseBackend, id: str, path: Path | None) -> None:
         """Without a `path`, nothing is saved."""
@@ -59,6 +64,7 @@ class BallotForm(Page):
         yield Field("Title", text_input("title", placeholder="what the voters call this election"))
         yield Field("Opens", text_input("start", placeholder="optional: 2031-05-24 08:00"))
         yield Field("Closes", text_input("end", placeholder="optional; by this computer's clock"))
+        yield Field("Groups", groups_input([], "optional: all that vote, such as Owners, Tenants"))
         yield Static("Contests (Enter changes one)", classes="subheading")
         yield OptionList(compact=True)
         yield Actions(
@@ -86,7 +92,11 @@ class BallotForm(Page):
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
         name = str(event.input.id)
-        if event.value != printable(getattr(self._draft, name)):
+        if name == "groups":
+            if (groups := groups_typed(event.value, self._draft.groups)) != self._draft.groups:
+                self._draft.groups = groups
+                self._save()
+        elif event.value != printable(getattr(self._draft, name)):
             setattr(self._draft, name, event.value)
             self._save()
 
@@ -126,7 +136,8 @@ class BallotForm(Page):
             await self.tell("Mend these first", bullets(map(str, problems)))
         else:
             self.progress("Checking the ballot", 0, 0)
-            self.post_message(self.Written(await self.backend.run(self._draft.to_manifest)))
+            draft = copy.deepcopy(self._draft)
+            self.post_message(self.Written(await self.backend.run(draft.to_manifest), draft))
 
     @on(Button.Pressed, "#example")
     @one_at_a_time
@@ -143,8 +154,10 @@ class BallotForm(Page):
         self.progress("Reading the ballot", 0, 0)
         manifest = await self.backend.run(load_manifest, path)
         self.end_progress()
-        if path.suffix.lower() != ".toml" or await self._take_into_form(path):
+        if path.suffix.lower() != ".toml":
             self.post_message(self.Written(manifest))
+        elif await self._take_into_form(path):
+            self.post_message(self.Written(manifest, copy.deepcopy(self._draft)))
 
     async def _take_into_form(self, path: Path) -> bool:
         draft = await self.backend.run(load_draft, path)
@@ -158,6 +171,7 @@ class BallotForm(Page):
 
     def fill(self, draft: Draft) -> None:
         self._draft = draft
+        self.query_one("#groups", Input).value = printable(", ".join(draft.groups))
         for name in _TEXT_FIELDS:
             self.query_one(f"#{name}", Input).value = printable(getattr(draft, name))
         self._list_contests()

@@ -1,19 +1,33 @@
 """One contest of the ballot, as a form."""
 
-from textual import on
+import re
+
+from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.widgets import Button, Input, Select, Static, TextArea
 
 from ballotmesh.apps.console.dialogs.dialog import Dialog, Frame
+from ballotmesh.apps.console.setup.candidates_dialog import CandidatesDialog
 from ballotmesh.apps.console.text import plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.field import Field, NumberInput, choice, text_input
-from ballotmesh.model.manifest import DraftContest
-from ballotmesh.support.spelling import fold, tidy
-from ballotmesh.support.text import printable
+from ballotmesh.model.manifest import DraftCandidate, DraftContest
+from ballotmesh.support.spelling import fold, quote
+from ballotmesh.support.text import printable, printable_lines
 
 _KINDS = {False: "candidates or answers", True: "a motion: For, Against, Abstain"}
+
+
+def groups_input(groups: list[str], placeholder: str) -> Input:
+    return text_input("groups", ", ".join(groups), placeholder)
+
+
+def groups_typed(text: str, before: list[str]) -> list[str]:
+    """A name from a file may hold a comma, so a list that was not touched stays as it is."""
+    if text == printable(", ".join(before)):
+        return before
+    return [name.strip() for name in re.split("[,;]", text) if name.strip()]
 
 
 class ContestDialog(Dialog[DraftContest]):
@@ -22,13 +36,24 @@ class ContestDialog(Dialog[DraftContest]):
     def __init__(self, contest: DraftContest) -> None:
         super().__init__()
         self._contest = contest
+        # With their parties and statements, which the list of names does not show.
+        self._known = contest.listed
+        self._warned_of: list[DraftCandidate] = []
 
     def compose(self) -> ComposeResult:
         contest = self._contest
         candidates = "\n".join(printable(one.name) for one in contest.listed)
         self._motion = choice("motion", _KINDS, contest.motion)
         self._write_in = choice("write-in", {False: "no", True: "yes"}, contest.write_in)
-        text = text_input("text", tidy(contest.text), "optional: the motion or question in full")
+        text = TextArea(
+            printable_lines(contest.text),
+            id="text",
+            placeholder="optional: the motion or question in full",
+            compact=True,
+            highlight_cursor_line=False,
+        )
+        turnout = text_input("turnout", contest.turnout, "optional: 25%, or 40 ballots")
+        groups = groups_input(contest.groups, "optional: Owners, Tenants")
         threshold = text_input("threshold", contest.threshold, "optional: 2/3 or 75%")
         with Frame("Contest"):
             yield Field("Name", text_input("name", contest.name, "an office, or a question"))
@@ -44,8 +69,10 @@ class ContestDialog(Dialog[DraftContest]):
                 yield Field("Marks", marks, "for each voter; empty: one a seat")
                 yield Field("Write-ins", self._write_in)
             yield Field("Threshold", threshold, "the least share that wins")
+            yield Field("Turnout", turnout, "the least that decides")
+            yield Field("Groups", groups, "empty: everyone")
             yield Static(id="problem")
-            yield Actions(yes="Keep", cancel="Cancel")
+            yield Actions(yes="Keep", details="Parties and statements", cancel="Cancel")
 
     @on(Input.Submitted)
     def _next_field(self) -> None:
@@ -54,6 +81,18 @@ class ContestDialog(Dialog[DraftContest]):
     @on(Select.Changed, "#motion")
     def _kind_changed(self) -> None:
         self.query_one("#for-candidates").display = not self._motion.selection
+        self.query_one("#details").display = not self._motion.selection
+        self.set_class(bool(self._motion.selection), "motion")
+
+    @on(Button.Pressed, "#details")
+    @work(exclusive=True)
+    async def _edit_details(self) -> None:
+        candidates, dropped = self._candidates()
+        if not candidates:
+            self._object("Type the candidates' names first.")
+        elif edited := await self.app.push_screen_wait(CandidatesDialog(candidates)):
+            self._known = [*edited, *dropped]
+            self.query_one("#candidates", TextArea).text = "\n".join(one.name for one in edited)
 
     @on(Button.Pressed, "#yes")
     def _answer(self) -> None:
@@ -62,17 +101,38 @@ class ContestDialog(Dialog[DraftContest]):
             id=self._contest.id,
             motion=bool(self._motion.selection),
             threshold=self.query_one("#threshold", Input).value,
-            text=self.query_one("#text", Input).value,
+            text=self.query_one("#text", TextArea).text,
+            turnout=self.query_one("#turnout", Input).value,
+            groups=groups_typed(self.query_one("#groups", Input).value, self._contest.groups),
         )
+        candidates, dropped = ([], []) if contest.motion else self._candidates()
         if not contest.motion:
-            names = self.query_one(TextArea).text.splitlines()
-            contest.candidates = listed = [name.strip() for name in names if name.strip()]
-            kept = set(map(fold, listed))
+            contest.candidates = [c if c.party or c.statement else c.name for c in candidates]
+            kept = {fold(candidate.name) for candidate in candidates}
             contest.roles = {n: role for n, role in self._contest.roles.items() if fold(n) in kept}
             contest.seats = self.query_one("#seats", NumberInput).number or 0
             contest.marks = self.query_one("#marks", NumberInput).number
             contest.write_in = bool(self._write_in.selection)
         if problems := contest.problems():
-            self.query_one("#problem", Static).update(plain(f"! {problems[0]}", "bold"))
+            self._object(str(problems[0]))
+        elif dropped and dropped != self._warned_of:
+            self._warned_of = dropped
+            self._object(
+                f"{quote(dropped[0].name)} is gone from the list. Keep again to drop their party "
+                "and statement, or put the name back and change it under Parties and statements."
+            )
         else:
             self.dismiss(contest)
+
+    def _candidates(self) -> tuple[list[DraftCandidate], list[DraftCandidate]]:
+        """Those who are listed now, and those with a party or a statement who are not."""
+        left, listed = list(self._known), []
+        lines = self.query_one("#candidates", TextArea).text.splitlines()
+        for name in filter(None, map(str.strip, lines)):
+            same = [at for at, known in enumerate(left) if fold(known.name) == fold(name)]
+            known = left.pop(same[0]) if same else DraftCandidate()
+            listed.append(DraftCandidate(name, known.party, known.statement))
+        return listed, [known for known in left if known.party or known.statement]
+
+    def _object(self, problem: str) -> None:
+        self.query_one("#problem", Static).update(plain(f"! {problem}", "bold"))

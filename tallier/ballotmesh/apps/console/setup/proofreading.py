@@ -32,7 +32,9 @@ def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
         rule = f" ({counted(contest.seats, 'seat')}; mark up to {contest.limit})"
         yield Text.assemble(plain(contest.name, "bold"), rule)
         yield from describe_contest(contest)
-        yield from (f"  ○ {describe_selection(selection)}" for selection in contest.selections)
+        for selection in contest.selections:
+            yield f"  ○ {describe_selection(selection)}"
+            yield from (f"      {line}" for line in selection.statement.splitlines())
     yield ""
     yield from describe_styles(manifest)
 
