@@ -15,18 +15,22 @@ static bool already_serves(bm_node *node, const pb_Message *offer) {
 
 #define UNREADABLE_OFFER bm_refuse(pb_REASON_MALFORMED, "the offer cannot be read")
 
-static bool open_offer(bm_signed_message *offer, pb_size_t tag, const uint8_t *bytes, size_t size) {
-    return bm_envelope_open(offer, bytes, size) && offer->message.version == BM_WIRE_VERSION &&
-           offer->message.which_body == tag;
+/* The offer takes the place of the command that carries it, as the stack has no room for both. */
+static bool unwrap(bm_signed_message *received, pb_size_t tag, const uint8_t *bytes, size_t size) {
+    uint32_t serial = received->message.serial;
+    bool opened = bm_envelope_open(received, bytes, size);
+    received->message.serial = serial;
+    return opened && received->message.version == BM_WIRE_VERSION &&
+           received->message.which_body == tag;
 }
 
 bm_outcome bm_handle_approve_panel(bm_node *node) {
-    const pb_ApprovePanel *command = &node->runtime.received.message.body.approve_panel;
-    bm_signed_message offer;
-    if (!open_offer(&offer, pb_Message_panel_tag, command->offer.bytes, command->offer.size)) {
+    bm_signed_message *received = &node->runtime.received;
+    const pb_ApprovePanel *command = &received->message.body.approve_panel;
+    if (!unwrap(received, pb_Message_panel_tag, command->offer.bytes, command->offer.size)) {
         return UNREADABLE_OFFER;
     }
-    bm_outcome outcome = bm_join_panel(&node->ceremony, &offer);
+    bm_outcome outcome = bm_join_panel(&node->ceremony, received);
     if (!bm_refused(outcome)) {
         bm_proposal_clear(&node->proposal);
     }
@@ -34,16 +38,17 @@ bm_outcome bm_handle_approve_panel(bm_node *node) {
 }
 
 bm_outcome bm_handle_approve_charter(bm_node *node) {
-    const pb_ApproveCharter *command = &node->runtime.received.message.body.approve_charter;
-    bm_signed_message offer;
-    if (!open_offer(&offer, pb_Message_offer_tag, command->offer.bytes, command->offer.size)) {
+    bm_signed_message *received = &node->runtime.received;
+    const pb_ApproveCharter *command = &received->message.body.approve_charter;
+    bool abandon = command->abandon_confirmed;
+    if (!unwrap(received, pb_Message_offer_tag, command->offer.bytes, command->offer.size)) {
         return UNREADABLE_OFFER;
     }
-    bm_outcome outcome = bm_offer_check(&node->runtime, &offer);
-    if (bm_refused(outcome) || already_serves(node, &offer.message)) {
+    bm_outcome outcome = bm_offer_check(&node->runtime, received);
+    if (bm_refused(outcome) || already_serves(node, &received->message)) {
         return outcome;
     }
-    outcome = bm_join(&node->ceremony, &offer.message.body.offer, command->abandon_confirmed);
+    outcome = bm_join(&node->ceremony, &received->message.body.offer, abandon);
     if (!bm_refused(outcome)) {
         bm_proposal_clear(&node->proposal);
     }

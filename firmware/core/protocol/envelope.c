@@ -6,9 +6,9 @@
 
 bool bm_envelope_open(bm_signed_message *opened, const uint8_t *bytes, size_t size) {
     pb_Envelope envelope;
-    memset(opened, 0, sizeof *opened);
     pb_istream_t outer = pb_istream_from_buffer(bytes, size);
     bool decoded = pb_decode(&outer, pb_Envelope_fields, &envelope);
+    memset(opened, 0, sizeof *opened);
     if (decoded) {
         pb_istream_t inner = pb_istream_from_buffer(envelope.message.bytes, envelope.message.size);
         decoded = pb_decode(&inner, pb_Message_fields, &opened->message);

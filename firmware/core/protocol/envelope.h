@@ -20,6 +20,7 @@ typedef struct {
     const uint8_t *key;
 } bm_signer;
 
+/* `bytes` may lie inside `opened`. */
 bool bm_envelope_open(bm_signed_message *opened, const uint8_t *bytes, size_t size);
 
 bool bm_signed_by(const bm_signed_message *opened, const uint8_t key[BM_IDENTITY_KEY_SIZE]);
