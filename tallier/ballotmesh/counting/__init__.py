@@ -10,3 +10,4 @@ from ballotmesh.counting.wording import describe_blanks as describe_blanks
 from ballotmesh.counting.wording import describe_outcome as describe_outcome
 from ballotmesh.counting.wording import describe_participation as describe_participation
 from ballotmesh.counting.wording import describe_turnout as describe_turnout
+from ballotmesh.counting.wording import describe_verdict as describe_verdict

@@ -15,6 +15,25 @@ def describe_outcome(outcome: Outcome) -> list[str]:
     return [*decision, *_turnout(outcome)]
 
 
+def describe_verdict(outcome: Outcome) -> str:
+    """In a few words, without the arithmetic."""
+    contest = outcome.contest
+    if contest.method is Method.OTHER or outcome.is_turnout_met is None:
+        return "Not decided."
+    if not outcome.is_turnout_met:
+        verdict = "Not carried" if contest.is_motion else "Nobody is elected"
+        return f"{verdict}: the turnout was too low."
+    if contest.is_motion:
+        return {True: "Carried.", False: "Not carried.", None: "Not decided."}[outcome.carried]
+    parts = {
+        "Winner" if len(outcome.elected) == 1 else "Winners": _names(outcome.elected),
+        "Tied": _names(outcome.tied),
+        "Unresolved": outcome.unresolved and _counted(outcome.unresolved, "seat"),
+        "Vacant": outcome.vacant and _counted(outcome.vacant, "seat"),
+    }
+    return " ".join(f"{label}: {what}." for label, what in parts.items() if what)
+
+
 def describe_turnout(outcome: Outcome) -> str:
     """While the poll is open, from an outcome without votes. Empty if no turnout is needed."""
     reached, needed = outcome.turnout_reached, outcome.turnout_needed
@@ -61,8 +80,7 @@ def _without_turnout(outcome: Outcome) -> str:
     if outcome.is_turnout_met is None:
         lacking = "the roll" if outcome.turnout_needed is None else "the number of ballots"
         return f"Not decided: without {lacking}, the turnout is not known.{figures}"
-    verdict = "Not carried" if outcome.contest.is_motion else "Nobody is elected"
-    return f"{verdict}: the turnout was too low.{figures}"
+    return describe_verdict(outcome) + figures
 
 
 def _turnout(outcome: Outcome) -> Iterator[str]:

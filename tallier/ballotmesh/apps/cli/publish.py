@@ -18,20 +18,29 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.apps.site.publication import publish
-    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.count.proceedings import open_folder
+    from ballotmesh.roles.officer.meeting import Meeting
 
-    with Election(arguments.folder) as election:
+    with open_folder(arguments.folder) as source:
         publication = publish(
-            election, arguments.out, output.progress, totals_only=arguments.totals_only
+            source, arguments.out, output.progress, totals_only=arguments.totals_only
         )
+    site, is_meeting = publication.folder, isinstance(source, Meeting)
+    records = [
+        {"poll": number, "record": str(site / paths.folder), "zip": str(site / paths.zip)}
+        for number, paths in publication.records.items()
+    ]
+    checked = "The record of every counted poll" if is_meeting else "The whole record"
     output.say_all(publication.notices)
-    output.say(f"The whole record is valid. To see the site, open {publication.index}")
-    output.say(f"All of {publication.folder} is public: copy it to any web host, or hand it out.")
+    output.say(f"{checked} is valid. To see the site, open {publication.index}")
+    output.say(f"All of {site} is public: copy it to any web host, or hand it out.")
+    where = (
+        {"polls": records} if is_meeting else {key: records[0][key] for key in ("record", "zip")}
+    )
     output.result(
         {
-            "site": str(publication.folder),
-            "record": str(publication.record),
-            "zip": str(publication.record_zip),
+            "site": str(site),
+            **where,
             "csv": str(publication.results_csv),
             "notices": publication.notices,
         }

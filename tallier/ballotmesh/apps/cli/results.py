@@ -1,30 +1,64 @@
 """`ballotmesh results`, and how every command shows them."""
 
 import argparse
+import textwrap
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll
 from ballotmesh.apps.cli.output import Output
 
 if TYPE_CHECKING:
+    from ballotmesh.roles.officer.count.proceedings import Poll, Proceedings
     from ballotmesh.roles.officer.count.results import Results
 
 _BAR_WIDTH = 20
 _LEAST_STATUS_WIDTH = 4
+_LEAST_VOTES_WIDTH = 7
+_TEXT_WIDTH = 230
 
 
 def register(commands: Commands) -> None:
-    add_folder(add_command(commands, "results", "show the result of a counted election", run))
+    parser = add_command(commands, "results", "show the result of an election or a meeting", run)
+    add_folder(parser)
+    add_poll(parser)
 
 
 def run(arguments: argparse.Namespace, output: Output) -> None:
+    from ballotmesh.roles.officer.count.proceedings import proceedings_of
     from ballotmesh.roles.officer.count.results import results_of
     from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.meeting import Meeting
 
-    with Election(arguments.folder) as election:
+    if arguments.poll is None and Meeting.exists(arguments.folder):
+        with Meeting(arguments.folder) as meeting:
+            _show_meeting(proceedings_of(meeting), output)
+        return
+    with Election(arguments.folder, arguments.poll) as election:
         results = results_of(election)
+        number = {} if election.is_lone else {"poll": election.number}
     show_results(results, output)
-    output.result(results_as_json(results) | outcomes_as_json(results))
+    output.result(number | results_as_json(results) | outcomes_as_json(results))
+
+
+def _show_meeting(proceedings: "Proceedings", output: Output) -> None:
+    output.say(proceedings.title)
+    if not proceedings.polls:
+        output.say("No poll has been put.")
+    for poll in proceedings.polls:
+        heading = poll.heading if poll.results else poll.subject
+        output.say_all(("", f"== Poll {poll.number}: {heading}"))
+        if poll.results:
+            show_results(poll.results, output)
+        else:
+            output.say(poll.standing)
+    output.result({"title": proceedings.title, "polls": list(map(_as_json, proceedings.polls))})
+
+
+def _as_json(poll: "Poll") -> dict[str, object]:
+    fields: dict[str, object] = {"poll": poll.number, "subject": poll.subject, "phase": poll.phase}
+    if poll.results:
+        fields |= results_as_json(poll.results) | outcomes_as_json(poll.results)
+    return fields
 
 
 def results_as_json(results: "Results") -> dict[str, object]:
@@ -61,21 +95,19 @@ def show_results(results: "Results", output: Output) -> None:
         contest, standings = outcome.contest, outcome.standings
         kind = "a motion" if contest.is_motion else f"seats: {contest.seats}"
         output.say()
-        output.say(f"{contest.name} ({kind}; ballots: {outcome.ballots:,})")
+        weight = f"; weight: {outcome.weight:,}" if outcome.is_weighted else ""
+        output.say(f"{contest.name} ({kind}; ballots: {outcome.ballots:,}{weight})")
+        if contest.is_motion and contest.text:
+            output.say(f"  {textwrap.shorten(contest.text, _TEXT_WIDTH, placeholder=' ...')}")
+        votes_width = max(_LEAST_VOTES_WIDTH, len(f"{standings[0].votes:,}"))
         status_width = max(_LEAST_STATUS_WIDTH, *(len(standing.status) for standing in standings))
         for standing in standings:
             bar = "#" * round(standing.percent * _BAR_WIDTH / 100)
             output.say(
-                f"  {bar:.<{_BAR_WIDTH}} {standing.votes:>7,} {standing.percent:5.1f}%"
+                f"  {bar:.<{_BAR_WIDTH}} {standing.votes:>{votes_width},} {standing.percent:5.1f}%"
                 f"  {standing.status:<{status_width}}  {standing.selection.label}"
             )
         output.say(f"  {results.blanks(outcome)}")
         output.say_all(f"  {sentence}" for sentence in results.decision(outcome))
     output.say()
-    output.say(
-        f"Ballots: {results.turnout.cast:,} cast, {results.turnout.challenged:,} challenged."
-    )
-    output.say_all(results.notes)
-    for number in results.missing:
-        deed = "signed a wrong share" if number in results.wrong else "was missing"
-        output.say(f"Guardian {number} {deed}; the others made up for it from their backups.")
+    output.say_all(results.summary)

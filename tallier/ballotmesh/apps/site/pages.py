@@ -1,23 +1,32 @@
 """The public site: plain files that work from a folder or from any web host."""
 
+import heapq
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
 import jinja2
 
 from ballotmesh.apps.site.lookup import write_lookup
+from ballotmesh.counting import describe_participation, describe_verdict
+from ballotmesh.model.manifest import describing
+from ballotmesh.protocol import Panel
 from ballotmesh.protocol.charter import withstands
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.record.report import Report
 from ballotmesh.record.totals_only import UNCHECKED
-from ballotmesh.roles.officer.count.fates import fates, opened_ballots
+from ballotmesh.roles.officer.count.decrypting import RECORD_NAME
+from ballotmesh.roles.officer.count.fates import Fate, OpenedBallot, fates, opened_ballots
+from ballotmesh.roles.officer.count.proceedings import Proceedings
 from ballotmesh.roles.officer.count.results import Results
-from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.roles.officer.file_names import poll_directory
+from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.text import printable
 
 INDEX_NAME = "index.html"
-ZIP_NAME = "record.zip"
 CSV_NAME = "results.csv"
 _PAGES = {
     INDEX_NAME: "Results",
@@ -28,32 +37,89 @@ _PAGES = {
 }
 
 
+@dataclass(frozen=True)
+class RecordPaths:
+    """Within the site."""
+
+    folder: str
+    zip: str
+
+
+def record_paths(election: Election) -> RecordPaths:
+    """A poll's zip bears its number, so that downloads can be told apart."""
+    if election.is_lone:
+        return RecordPaths(RECORD_NAME, f"{RECORD_NAME}.zip")
+    record = f"{poll_directory(election.number)}/{RECORD_NAME}"
+    return RecordPaths(record, f"{record}-{election.number}.zip")
+
+
+@dataclass(frozen=True)
+class _Counted:
+    election: Election
+    results: Results
+    report: Report
+    opened: list[OpenedBallot]
+    zip_path: str
+    zip_bytes: int
+
+    def guardian_of(self, member: int) -> int | None:
+        """The poll's own number for that member of the panel, if it was one of its guardians."""
+        if self.election.is_lone:
+            return member
+        members = self.election.charter.panel_numbers
+        return members.index(member) + 1 if member in members else None
+
+
 def write_site(
-    site: Path, election: Election, results: Results, report: Report, totals_only: bool
+    site: Path, proceedings: Proceedings, reports: Mapping[int, Report], totals_only: bool
 ) -> None:
-    """`report` is the verifier's on the whole record. The public one's zip is in `site` already."""
-    terms = election.certificate.charter.terms
+    """`reports` are the verifier's on each counted poll's whole record. Their zips are there."""
+    counted = {}
+    for election, results in proceedings.counted:
+        opened, zip_path = list(opened_ballots(election)), record_paths(election).zip
+        report, zip_bytes = reports[election.number], (site / zip_path).stat().st_size
+        counted[election.number] = _Counted(election, results, report, opened, zip_path, zip_bytes)
+    first = proceedings.counted[0][0]
+    panel: Panel | None = first.panel
+    terms = panel.terms if panel else first.charter.terms
     facts = {
         "pages": _PAGES,
-        "manifest": election.manifest,
-        "results": results,
-        "report": report,
+        "proceedings": proceedings,
+        "counted": counted,
+        "panel": panel,
         "terms": terms,
+        "pinned_fingerprint": first.certificate.pinned_fingerprint,
+        "record_note": first.charter.suite.record_note,
         "unchecked": UNCHECKED if totals_only else (),
         "withstands": withstands(len(terms.roster), terms.quorum, terms.policy),
-        "key_fingerprint": election.certificate.key_fingerprint,
-        "opened": list(opened_ballots(election)),
         "csv_name": CSV_NAME,
-        "zip_name": ZIP_NAME,
-        "zip_bytes": (site / ZIP_NAME).stat().st_size,
     }
     environment = _environment()
     for page in _PAGES:
         environment.get_template(page).stream(facts, page=page).dump(str(site / page), "utf-8")
     for asset in (resources.files(__package__) / "static").iterdir():
         (site / asset.name).write_bytes(asset.read_bytes())
-    turnout = results.turnout
-    write_lookup(site, fates(election), turnout.cast + turnout.challenged + turnout.withheld)
+    _write_codes(site, proceedings)
+
+
+def _write_codes(site: Path, proceedings: Proceedings) -> None:
+    """Those of the polls whose ballots' fates are final."""
+    final = [
+        poll.election
+        for poll in proceedings.polls
+        if poll.election and poll.phase in (Phase.COUNTED, Phase.ABANDONED)
+    ]
+    turnouts = [BallotBox(election).turnout() for election in final]
+    count = sum(turnout.cast + turnout.challenged + turnout.withheld for turnout in turnouts)
+    write_lookup(site, heapq.merge(*map(_answers, final)), count)
+
+
+def _answers(election: Election) -> Iterator[tuple[bytes, str]]:
+    """As lookup.js reads them: the fate, and in a meeting the poll's number."""
+    poll = "" if election.is_lone else f" {election.number}"
+    is_abandoned = election.phase is Phase.ABANDONED
+    for code, fate in fates(election):
+        yield code, f"{Fate.ABANDONED if is_abandoned else fate}{poll}"
 
 
 def _environment() -> jinja2.Environment:
@@ -70,5 +136,10 @@ def _environment() -> jinja2.Environment:
         "tracking_digits": tracking_digits,
         "tracking_words": tracking_words,
         "number": "{:,}".format,
+    }
+    environment.globals |= {
+        "describing": describing,
+        "participation": describe_participation,
+        "verdict": describe_verdict,
     }
     return environment

@@ -1,28 +1,32 @@
-"""Puts the record in a folder for the public: the very bytes that were verified."""
+"""Puts the records in a folder for the public: the very bytes that were verified."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ballotmesh.apps.site.pages import CSV_NAME, INDEX_NAME, ZIP_NAME, write_site
+from ballotmesh.apps.site.pages import CSV_NAME, INDEX_NAME, RecordPaths, record_paths, write_site
 from ballotmesh.apps.site.spreadsheet import results_csv
 from ballotmesh.record.packing import copying_record
 from ballotmesh.record.report import Report
 from ballotmesh.record.totals_only import marker_file, totals_names
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.officer.count.decrypting import RECORD_NAME, write_record
-from ballotmesh.roles.officer.count.results import Results, results_of
+from ballotmesh.roles.officer.count.proceedings import Proceedings, proceedings_of
+from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.roles.officer.file_names import poll_directory
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.suites.registry import format_for
 from ballotmesh.support.documents import Document
-from ballotmesh.support.errors import BallotmeshError, InputError
-from ballotmesh.support.files import discard, write_durably
+from ballotmesh.support.errors import BallotmeshError, InputError, OutOfTurnError
+from ballotmesh.support.files import discard, locked, write_durably
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.progress import Progress, unwatched
 
 DEFAULT_NAME = "published"
 _CLAIM_NAME = "publication.json"
+_LOCK_NAME = ".publishing"
 _DRAFT_NAME = ".unfinished-publication"
 
 
@@ -31,6 +35,8 @@ class Publication:
     folder: Path
     # Sentences for the officer.
     notices: Sequence[str]
+    # Of each counted poll, by rising number. A lone election has one.
+    records: Mapping[int, RecordPaths]
 
     @property
     def index(self) -> Path:
@@ -38,11 +44,12 @@ class Publication:
 
     @property
     def record(self) -> Path:
-        return self.folder / RECORD_NAME
+        """The last poll's."""
+        return self.folder / self.records[max(self.records)].folder
 
     @property
     def record_zip(self) -> Path:
-        return self.folder / ZIP_NAME
+        return self.folder / self.records[max(self.records)].zip
 
     @property
     def results_csv(self) -> Path:
@@ -50,41 +57,82 @@ class Publication:
 
 
 def publish(
-    election: Election,
+    source: Election | Meeting,
     out: Path | None = None,
     progress: Progress = unwatched,
     *,
     totals_only: bool = False,
 ) -> Publication:
     """Publishing again replaces what was published, and leaves any other files in `out` alone."""
-    election.require("publish", Phase.COUNTED)
-    suite = election.charter.terms.suite
-    if totals_only and not format_for(election.charter.suite).totals_names:
-        raise InputError(f"a record of the {suite} suite cannot be verified without its ballots")
-    folder = out or election.folder / DEFAULT_NAME
-    _require_free(election, folder)
-    results, notices = results_of(election), []
+    proceedings = _publishable(source, totals_only)
+    folder, notices = out or source.folder / DEFAULT_NAME, list[str]()
+    claim = _Claim(fingerprint_text(proceedings.counted[0][0].certificate.pinned_fingerprint))
+    busy = f"{source.folder}: another ballotmesh command is publishing it. Let that one finish."
+    with locked(source.folder / _LOCK_NAME, busy):
+        _require_free(folder, claim, proceedings)
+        with _drafting(folder) as draft:
+            reports = {
+                election.number: _add_record(
+                    election, results, draft, totals_only, progress, notices
+                )
+                for election, results in proceedings.counted
+            }
+            progress("Writing the site", 0, 0)
+            (draft / CSV_NAME).write_bytes(results_csv(proceedings))
+            write_site(draft, proceedings, reports, totals_only)
+            write_durably(folder / _CLAIM_NAME, claim.to_bytes())
+            _move_contents(draft, folder)
+    if totals_only:
+        kept = ", ".join(str(election.files / RECORD_NAME) for election, _ in proceedings.counted)
+        notices.append(f"The ballots are left out. Keep {kept} for the observers.")
+    if pending := ", ".join(str(poll.number) for poll in proceedings.polls if poll.is_pending):
+        notices.append(f"Polls listed as not counted yet: {pending}. Publish again once they are.")
+    records = {election.number: record_paths(election) for election, _ in proceedings.counted}
+    return Publication(folder, notices, records)
 
-    def attempt(*, afresh: bool) -> None:
+
+def _publishable(source: Election | Meeting, totals_only: bool) -> Proceedings:
+    if isinstance(source, Election):
+        if not source.is_lone:
+            raise ValueError("a poll is published with its whole meeting")
+        source.require("publish", Phase.COUNTED)
+    proceedings = proceedings_of(source)
+    if not proceedings.counted:
+        raise OutOfTurnError("cannot publish: no poll has been counted", source.folder)
+    charter = proceedings.counted[0][0].charter
+    if totals_only and not format_for(charter.suite).totals_names:
+        suite = charter.terms.suite
+        raise InputError(f"a record of the {suite} suite cannot be verified without its ballots")
+    return proceedings
+
+
+def _add_record(
+    election: Election,
+    results: Results,
+    draft: Path,
+    totals_only: bool,
+    progress: Progress,
+    notices: list[str],
+) -> Report:
+    """A record that fails is written afresh from the database, and has one more chance."""
+    poll = "" if election.is_lone else f"Poll {election.number}: "
+
+    def attempt(*, afresh: bool) -> Report:
         with _blaming_the_record():
             record = write_record(election, progress, afresh=afresh)
-        with election.exclusively(), _drafting(folder) as draft:
-            report = _copy_verified(election, record, results, draft, totals_only, progress)
-            progress("Writing the site", 0, 0)
-            (draft / CSV_NAME).write_bytes(results_csv(results))
-            write_site(draft, election, results, report, totals_only)
-            write_durably(folder / _CLAIM_NAME, _claim(election))
-            _move_contents(draft, folder)
+        discard(draft / record_paths(election).folder)
+        with election.exclusively():
+            return _copy_verified(election, record, results, draft, totals_only, progress)
 
     try:
-        attempt(afresh=False)
+        return attempt(afresh=False)
     except _UnsoundRecordError as error:
-        notices.append(f"The record's files were damaged, and have been written afresh ({error}).")
-        attempt(afresh=True)
-    if totals_only:
-        record = election.folder / RECORD_NAME
-        notices.append(f"The ballots are left out. Keep {record} for the observers.")
-    return Publication(folder, notices)
+        damage = f"The record's files were damaged, and have been written afresh ({error})."
+        notices.append(poll + damage)
+    try:
+        return attempt(afresh=True)
+    except _UnsoundRecordError as error:
+        raise BallotmeshError(f"{poll.lower()}{error}") from None
 
 
 class _UnsoundRecordError(BallotmeshError):
@@ -124,9 +172,8 @@ def _copy_verified(
     """The copy is made from the verifier's own reading, so it has no file that was not checked."""
     record_format = format_for(election.charter.suite)
     key = fingerprint_text(election.certificate.key_fingerprint)
-    with copying_record(
-        draft / RECORD_NAME, draft / ZIP_NAME, record_format.required_folders
-    ) as copy:
+    paths, required = record_paths(election), record_format.required_folders
+    with copying_record(draft / paths.folder, draft / paths.zip, required) as copy:
 
         def copy_if_public(name: str, data: bytes) -> None:
             if not totals_only or name in totals_names(record_format):
@@ -144,30 +191,42 @@ def _copy_verified(
         raise _UnsoundRecordError("the record's ballots are not those of the closed box")
     if report.totals != results.totals:
         raise _UnsoundRecordError("the record's totals are not those of the count")
+    if tuple(report.outcomes) != results.contests:
+        raise _UnsoundRecordError("the record's outcomes are not those of the count")
     return report
 
 
 @dataclass(frozen=True)
 class _Claim(Document):
     KIND = "publication"
+    # For a meeting, its panel's.
     key_fingerprint: str
 
 
-def _claim(election: Election) -> bytes:
-    key = fingerprint_text(election.certificate.key_fingerprint)
-    return _Claim(key).to_bytes()
-
-
-def _require_free(election: Election, out: Path) -> None:
-    if out.resolve().is_relative_to((election.folder / RECORD_NAME).resolve()):
+def _require_free(out: Path, claim: _Claim, proceedings: Proceedings) -> None:
+    records = [election.files / RECORD_NAME for election, _ in proceedings.counted]
+    if any(out.resolve().is_relative_to(record.resolve()) for record in records):
         raise InputError("is inside the record. Choose another folder.", out)
     if out.exists() and not out.is_dir():
         raise InputError("is a file, and publishing needs a folder", out)
     if (out / _CLAIM_NAME).is_file():
-        if (out / _CLAIM_NAME).read_bytes() != _claim(election):
+        if (out / _CLAIM_NAME).read_bytes() != claim.to_bytes():
             raise InputError("holds another election's publication. Choose a new folder.", out)
+        _require_no_result_lost(out, proceedings)
     elif out.exists() and any(not entry.name.startswith(".") for entry in out.iterdir()):
         raise InputError("holds other files, which might be lost. Choose a new folder.", out)
+
+
+def _require_no_result_lost(out: Path, proceedings: Proceedings) -> None:
+    """A folder that was restored from a backup may know less than its site."""
+    counted = {poll_directory(election.number) for election, _ in proceedings.counted}
+    for record in sorted(out.glob(f"poll-*/{RECORD_NAME}-*.zip")):
+        if record.parent.name not in counted:
+            raise InputError(
+                f"holds the result of {record.parent.name}, which the meeting's folder lacks. Keep "
+                "this publication as it is, and choose a new folder.",
+                out,
+            )
 
 
 def _move_contents(draft: Path, out: Path) -> None:

@@ -102,7 +102,10 @@ async function fateOf(words) {
   const unknown = code.indexOf(-1);
   if (unknown < 0) {
     const [digits, shard] = [digitsOfCode(code), await loadShard(shardNumberOf(code))];
-    if (digits in shard) return { fate: shard[digits], digits };
+    if (digits in shard) {
+      const [fate, poll] = shard[digits].split(" ");
+      return { fate, poll, digits };
+    }
   }
   const slips = await slipsIn(code);
   const hints = slips.map(({ place, word }) => `Check word ${place}. Is it “${word}”?`).join(" ");
@@ -132,6 +135,7 @@ async function lookUp(text) {
 
 const field = document.getElementById("code");
 const answer = document.getElementById("answer");
+const copyOf = (template) => document.getElementById(template).content.cloneNode(true);
 
 function clearAnswer() {
   answer.replaceChildren();
@@ -142,12 +146,13 @@ async function answerQuestion() {
   clearAnswer();
   answer.textContent = "Looking it up…";
   const asked = field.value;
-  const { fate, detail, digits, isSecret } = await lookUp(asked);
+  const { fate, poll, detail, digits, isSecret } = await lookUp(asked);
   if (field.value !== asked) return;
   if (isSecret) field.value = "";
-  answer.replaceChildren(document.getElementById(fate).content.cloneNode(true));
+  answer.replaceChildren(copyOf(fate));
   if (detail) answer.querySelector("[data-detail]").textContent = detail;
   if (fate === "challenged") answer.querySelector("a").hash = digits;
+  if (poll) answer.firstElementChild.after(copyOf(`poll-${poll}`));
   answer.dataset.fate = fate;
   answer.scrollIntoView({ block: "nearest" });
 }

@@ -22,6 +22,8 @@ class Fate(StrEnum):
     WITHDRAWN = "withdrawn"
     WITHHELD = "withheld"
     LEFT_OUT = "left-out"
+    # With its whole poll.
+    ABANDONED = "abandoned"
 
 
 class OpenedBallot(NamedTuple):

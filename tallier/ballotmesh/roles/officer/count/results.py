@@ -27,6 +27,8 @@ class Results:
     missing: tuple[int, ...]
     # Those of them who signed a wrong share.
     wrong: tuple[int, ...]
+    # In a meeting's poll, each guardian's number in the panel, by which people know it.
+    panel_numbers: tuple[int, ...] = ()
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
@@ -55,6 +57,19 @@ class Results:
             )
         return notes
 
+    @property
+    def summary(self) -> list[str]:
+        """Sentences on the ballots and the guardians, to follow the contests."""
+        lines = [f"Ballots: {self.turnout.cast:,} cast, {self.turnout.challenged:,} challenged."]
+        lines += self.notes
+        for number in self.missing:
+            deed = "signed a wrong share" if number in self.wrong else "was missing"
+            known_as = self.panel_numbers[number - 1] if self.panel_numbers else number
+            lines.append(
+                f"Guardian {known_as} {deed}; the others made up for it from their backups."
+            )
+        return lines
+
     def decision(self, outcome: Outcome) -> list[str]:
         return describe_outcome(outcome)
 
@@ -79,4 +94,5 @@ def results_of(election: Election) -> Results:
         stored.decrypted_ballots(),
         tuple(number for number in election.charter.guardians if number not in present),
         tuple(sorted(stored.wrong_guardians())),
+        () if election.is_lone else election.charter.panel_numbers,
     )

@@ -1,13 +1,17 @@
-"""The minutes of the key ceremony, to print, compare with the boards, and sign."""
+"""The minutes of a key ceremony or of a whole meeting, to print and sign."""
 
 from pathlib import Path
 
 import jinja2
 
+from ballotmesh.counting import describe_participation, describe_verdict
 from ballotmesh.model.manifest import describing
 from ballotmesh.protocol import withstands
 from ballotmesh.protocol.roll.wording import registrar_fingerprint
+from ballotmesh.protocol.spoken import Compared, spoken
+from ballotmesh.roles.officer.count.proceedings import proceedings_of
 from ballotmesh.roles.officer.election import KEYED, Election
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.support.files import write_durably
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.text import printable
@@ -15,28 +19,43 @@ from ballotmesh.support.text import printable
 MINUTES_NAME = "minutes.html"
 
 
-def write_minutes(election: Election) -> Path:
-    election.require("write the minutes", *KEYED)
+def write_minutes(source: Election | Meeting) -> Path:
+    """A meeting's cover its panel, and its polls as they stand."""
+    if isinstance(source, Meeting):
+        panel = source.require_panel("write the minutes")
+        terms, pinned, directory = panel.terms, panel.digest, source.folder
+        facts: dict[str, object] = {"panel": panel, "words": spoken(Compared.PANEL, pinned)}
+    else:
+        source.require("write the minutes", *KEYED)
+        charter, directory = source.certificate.charter, source.files
+        terms, pinned = charter.terms, source.certificate.key_fingerprint
+        facts = {"panel": None, "charter": charter}
+    page = _template().render(
+        facts,
+        proceedings=proceedings_of(source),
+        terms=terms,
+        pinned_fingerprint=pinned,
+        registrar=registrar_fingerprint(terms.registrar_key) if terms.registrar_key else "",
+        withstands=withstands(len(terms.roster), terms.quorum, terms.policy),
+    )
+    write_durably(directory / MINUTES_NAME, page.encode())
+    return directory / MINUTES_NAME
+
+
+def _template() -> jinja2.Template:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(str(value)),
+        # What a macro returns is markup, whose parts have been through here.
+        finalize=lambda value: value if hasattr(value, "__html__") else printable(str(value)),
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["fingerprint"] = fingerprint_text
-    certificate = election.certificate
-    terms = certificate.charter.terms
-    page = templates.get_template("minutes.html.j2").render(
-        manifest=election.manifest,
-        charter=certificate.charter,
-        terms=terms,
-        describing=describing,
-        registrar=registrar_fingerprint(terms.registrar_key) if terms.registrar_key else "",
-        key_fingerprint=certificate.key_fingerprint,
-        withstands=withstands(len(terms.roster), terms.quorum, terms.policy),
-    )
-    path = election.folder / MINUTES_NAME
-    write_durably(path, page.encode())
-    return path
+    templates.filters |= {"fingerprint": fingerprint_text, "number": "{:,}".format}
+    templates.globals |= {
+        "describing": describing,
+        "participation": describe_participation,
+        "verdict": describe_verdict,
+    }
+    return templates.get_template("minutes.html.j2")

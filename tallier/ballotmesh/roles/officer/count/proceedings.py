@@ -1,0 +1,107 @@
+"""What became of every number that a meeting took, so that none is silently missing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.roles.officer.agenda import Item
+from ballotmesh.roles.officer.count.results import Results, results_of
+from ballotmesh.roles.officer.election import KEYED, Election, Phase
+from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.polling.box import BallotBox
+
+_NO_RESULT = {
+    Phase.CEREMONY: "Not counted: its key is not made yet.",
+    Phase.VOID: "Never held: its key ceremony ended in a complaint.",
+    Phase.FAILED: "Never held: its key was not made, so nobody could vote.",
+    Phase.READY: "Not counted: voting has not opened.",
+    Phase.VOTING: "Not counted yet: voting is open.",
+    Phase.CLOSED: "Not counted yet: voting has closed. Ballots cast: {cast:,}.",
+    Phase.ABANDONED: "Abandoned by the officer, and never counted. Ballots cast: {cast:,}.",
+}
+_UNKNOWN = (
+    "The officer's folder holds nothing of this number, as after a backup is restored. The "
+    "holders' boards show whether it was used."
+)
+
+
+@dataclass(frozen=True)
+class Poll:
+    number: int
+    # Both None for a number that the folder passed over.
+    election: Election | None
+    phase: Phase | None
+    # None unless it is counted.
+    results: Results | None = None
+    # Otherwise, why not.
+    standing: str = ""
+
+    @property
+    def manifest(self) -> Manifest | None:
+        return self.election.manifest if self.election else None
+
+    @property
+    def heading(self) -> str:
+        """For where its whole wording follows."""
+        if (manifest := self.manifest) is None:
+            return self.subject
+        return manifest.contests[0].name if len(manifest.contests) == 1 else manifest.title
+
+    @property
+    def subject(self) -> str:
+        return self.election.subject if self.election else "Not known"
+
+    @property
+    def key_fingerprint(self) -> bytes | None:
+        is_keyed = self.election and self.phase in KEYED
+        return self.election.certificate.key_fingerprint if self.election and is_keyed else None
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it has ballots, or may come to, that are still to be counted."""
+        return self.phase in (Phase.CEREMONY, Phase.READY, Phase.VOTING, Phase.CLOSED)
+
+
+@dataclass(frozen=True)
+class Proceedings:
+    title: str
+    # Every number from 1 to the highest. A lone election is the only poll of its own.
+    polls: tuple[Poll, ...]
+    # The agenda's items that have never been put.
+    not_put: tuple[Item, ...] = ()
+
+    @property
+    def counted(self) -> list[tuple[Election, Results]]:
+        return [(p.election, p.results) for p in self.polls if p.election and p.results]
+
+
+def proceedings_of(source: Election | Meeting) -> Proceedings:
+    if isinstance(source, Election):
+        return Proceedings(source.manifest.title, (_poll(source, source.phase),))
+    items, phases = source.agenda.items(), source.polls()
+    put_again = {
+        number: later[0]
+        for item in items
+        for number in item.polls
+        if (later := [other for other in item.polls if other > number])
+    }
+    polls = tuple(
+        _poll(source.election(number), phases[number], put_again.get(number))
+        if number in phases
+        else Poll(number, None, None, standing=_UNKNOWN)
+        for number in range(1, max(phases, default=0) + 1)
+    )
+    return Proceedings(source.title, polls, tuple(item for item in items if not item.polls))
+
+
+def _poll(election: Election, phase: Phase, put_again: int | None = None) -> Poll:
+    if phase is Phase.COUNTED:
+        return Poll(election.number, election, phase, results_of(election))
+    standing = _NO_RESULT[phase].format(cast=BallotBox(election).turnout().cast)
+    again = f" It was put again as poll {put_again}." if put_again else ""
+    return Poll(election.number, election, phase, standing=standing + again)
+
+
+def open_folder(folder: Path) -> Election | Meeting:
+    """For what covers a lone election or a whole meeting alike."""
+    return Meeting(folder) if Meeting.exists(folder) else Election(folder)
