@@ -12,7 +12,7 @@ from ballotmesh.support.errors import InputError
 from ballotmesh.support.schema import check_id
 from ballotmesh.support.spelling import fold, quote, suggestion, tidy
 
-_MOTION_CHOICES = ("For", "Against", "Abstain")
+_MOTION_CHOICES = {"For": Role.FOR, "Against": Role.AGAINST, "Abstain": Role.ABSTAIN}
 # As a group's name, each would give the contest to nobody but the members listed as that.
 _WORDS_FOR_EVERYONE = ("all", "all members", "everybody", "everyone", "everyone else", "*")
 
@@ -71,7 +71,8 @@ class DraftContest:
         return [*self.listed, *map(DraftCandidate, lines)]
 
     def with_roles(self) -> list[Choice]:
-        stated = {fold(name): role for name, role in self.roles.items()}
+        roles = _MOTION_CHOICES if self.motion else self.roles
+        stated = {fold(name): role for name, role in roles.items()}
         first_line = len(self.candidates)
         return [
             Choice(one.name, self.write_in and index >= first_line, stated.get(fold(one.name)))
