@@ -138,6 +138,14 @@ def check_ceremony(
     return certificate
 
 
+def claimed_certificate(source: RecordSource) -> Certificate | None:
+    """Whose record it says it is, before anything else is checked. None if that is unreadable."""
+    try:
+        return Certificate.from_file(_read(source, CeremonyFile), check_proofs=False)
+    except (CheckError, InputError):
+        return None
+
+
 def key_note(certificate: Certificate | None) -> str:
     if certificate is None:
         return "It has no charter and no guardians' signatures, so nothing shows whose key this is."

@@ -4,6 +4,9 @@ from enum import Enum
 from pathlib import Path
 
 from ballotmesh.protocol.roll.claims import CHALLENGE_COUNTER, Receipt
+from ballotmesh.record.extensions import claimed_certificate
+from ballotmesh.record.meeting import poll_records
+from ballotmesh.suites.base.record_source import open_record
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.suites import BallotState
 from ballotmesh.support import limits
@@ -28,6 +31,22 @@ class Fate(Enum):
 def read_receipt(path: Path) -> Receipt:
     with reading(path):
         return Receipt.from_bytes(read_bytes(path, limits.KIB))
+
+
+def record_for(receipt: Receipt, path: Path) -> Path:
+    """`path` itself or, in a meeting's folder, the record of the poll that signed the receipt."""
+    if not (records := poll_records(path)):
+        return path
+    for record in records:
+        with open_record(record) as source:
+            certificate = claimed_certificate(source)
+        if certificate and receipt.is_signed(certificate):
+            return record
+    raise InputError(
+        "has the record of no poll that signed that receipt. It is another meeting's, or its poll "
+        "was abandoned or is not published: ask the officer which.",
+        path,
+    )
 
 
 def fate_of(

@@ -44,6 +44,8 @@ class Report:
     notes: list[str] = field(default_factory=list)
     # None until the manifest and the keys have passed.
     scheme: BallotScheme | None = None
+    # None unless Ballotmesh's guardians signed those keys.
+    certificate: Certificate | None = None
     # These three are given only if nothing is wrong, and a closed box has only the first.
     facts: BoxFacts | None = None
     totals: Totals = field(default_factory=dict)

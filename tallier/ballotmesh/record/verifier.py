@@ -60,7 +60,7 @@ def verify_record(
     valid, and the report's `unchecked` says what is left out.
 
     With `closed_box`, everything but the decryption is checked. `expect` is the fingerprint of the
-    election's key. `look_for` is a ballot's code, whose state the report then gives. `copier` is
+    election's key or panel. `look_for` is a ballot's code, whose state the report then gives. `copier` is
     given the very bytes that are judged. With `with_electionguard`, a record that passes must then
     pass that library's checks too.
     """
@@ -149,7 +149,8 @@ class _Verification:
         stated = self.record_format.stated_facts(self.source, keys.scheme)
         totals = self._check_decryptions(keys, stated)
         if not report.problems:
-            report.notes.append(key_note(check_ceremony(self.source, keys.scheme, expect)))
+            report.certificate = check_ceremony(self.source, keys.scheme, expect)
+            report.notes.append(key_note(report.certificate))
             self._give_results(keys.scheme, totals, stated)
 
     def _give_results(self, scheme: BallotScheme, totals: Totals, facts: BoxFacts) -> None:
@@ -180,6 +181,7 @@ class _Verification:
         report.extensions = check_extensions(
             source, scheme, facts, closed_box, expect, ledger, self.progress
         )
+        report.certificate = report.extensions.certificate if report.extensions else None
         report.withdrawn = withdrawals.ballots
         report.notes += [*withdrawals.notes, extensions_note(report.extensions)]
         if report.extensions and report.extensions.roll:

@@ -114,9 +114,9 @@ def add_ignore_extra_columns(parser: Parser) -> None:
     )
 
 
-def add_suite(parser: Parser) -> None:
+def add_suite(parser: Parser, default: str | None = "standard") -> None:
     meaning = "standard (the default), or p256: compact, but not for ElectionGuard's verifiers"
-    parser.add_argument("--suite", default="standard", help=meaning)
+    parser.add_argument("--suite", default=default, help=meaning)
 
 
 def add_port(parser: Parser, board: str) -> None:
@@ -129,5 +129,5 @@ def add_loss(parser: Parser) -> None:
 
 
 def add_expect(parser: Parser, outcome: str) -> None:
-    meaning = f"{outcome} unless the election's key is this one"
+    meaning = f"{outcome} unless this is the election's key, or its panel"
     parser.add_argument("--expect", metavar="FINGERPRINT", help=meaning)

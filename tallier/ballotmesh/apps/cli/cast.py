@@ -8,14 +8,18 @@ from ballotmesh.apps.cli.arguments import (
     add_command,
     add_folder,
     add_ignore_extra_columns,
+    add_poll,
+    chosen_poll,
 )
 from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.status import say_which_poll
 
 
 def register(commands: Commands) -> None:
     summary = "write the public files that booths and other devices need"
     parser = add_command(commands, "handout", summary, hand_out)
     add_folder(parser)
+    add_poll(parser)
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where to write (default: FOLDER/handout)"
     )
@@ -41,15 +45,17 @@ def register(commands: Commands) -> None:
         help="no ballot of these plaintext files is in the box, however alike they look",
     )
     add_ignore_extra_columns(parser)
+    add_poll(parser)
 
 
 def hand_out(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.election import Phase
     from ballotmesh.roles.officer.exports import write_device_files
     from ballotmesh.support.fingerprints import fingerprint_text
 
-    with Election(arguments.folder) as election:
-        paths = write_device_files(election, arguments.out or election.folder / "handout")
+    with chosen_poll(arguments, Phase.READY, Phase.VOTING) as election:
+        say_which_poll(election, output)
+        paths = write_device_files(election, arguments.out or election.files / "handout")
         key = fingerprint_text(election.certificate.key_fingerprint)
     output.say(f"For `ballotmesh booth` on another computer: {paths[0]}")
     output.say_all(f"For other ElectionGuard 1.x devices: {path}" for path in paths[1:])
@@ -60,12 +66,13 @@ def hand_out(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def cast(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.election import Phase
     from ballotmesh.roles.officer.intake.casting import Answers
     from ballotmesh.roles.officer.intake.files import take_files
     from ballotmesh.roles.officer.polling.box import BallotBox
 
-    with Election(arguments.folder) as election:
+    with chosen_poll(arguments, Phase.VOTING) as election:
+        say_which_poll(election, output)
         report = take_files(
             election,
             arguments.files,

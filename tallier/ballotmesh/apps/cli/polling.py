@@ -2,7 +2,7 @@
 
 import argparse
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll, chosen_poll
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_results
@@ -11,15 +11,19 @@ from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
 
 
 def register(commands: Commands) -> None:
-    add_folder(add_command(commands, "open", "start taking ballots", open_poll))
+    parser = add_command(commands, "open", "start taking ballots", open_poll)
+    add_folder(parser)
+    add_poll(parser)
 
     parser = add_command(commands, "close", "stop taking ballots, for good", close_poll)
     add_folder(parser)
+    add_poll(parser)
     add_confirm(parser)
     parser.add_switch("--despite-imports", "close though a file of ballots was only partly cast")
 
     parser = add_command(commands, "count", "have the boards decrypt the totals", count)
     add_folder(parser)
+    add_poll(parser)
     add_waiting(parser)
     parser.add_guardians("--without", "do not wait for these guardians")
     parser.add_switch(
@@ -28,10 +32,10 @@ def register(commands: Commands) -> None:
 
 
 def open_poll(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.election import Phase
     from ballotmesh.roles.officer.polling.box import BallotBox
 
-    with Election(arguments.folder) as election:
+    with chosen_poll(arguments, Phase.READY, Phase.VOTING) as election:
         BallotBox(election).open()
         warnings = show_ballot(election.manifest, output)
         output.say("Voting is open.")
@@ -42,12 +46,13 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Election, Phase
     from ballotmesh.roles.officer.polling.handover import close_and_pack, review_box
 
-    with Election(arguments.folder) as election:
+    with chosen_poll(arguments, Phase.VOTING, Phase.CLOSED) as election:
         warnings: list[str] = []
         if election.phase is Phase.VOTING:
             cast, files, warnings, roll_lines = review_box(election, output.progress)
+            poll = "" if election.is_lone else f"Poll {election.number}, {election.subject}. "
             question = (
-                f"The box has {cast:,} cast ballots. Once it is closed it takes no more, so first "
+                f"{poll}The box has {cast:,} cast ballots. Once it is closed it takes no more, so first "
                 "cast the files of any booths and devices elsewhere. Files cast so far: "
                 f"{'; '.join(files) or 'none'}."
             )
@@ -64,7 +69,7 @@ def count(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.count.results import results_of
     from ballotmesh.roles.officer.election import Election, Phase
 
-    with Election(arguments.folder) as election:
+    with chosen_poll(arguments, Phase.CLOSED, Phase.COUNTED) as election:
         election.require("count", Phase.CLOSED, Phase.COUNTED)
         if election.phase is Phase.CLOSED:
             with root_mesh(arguments.port) as mesh:

@@ -10,15 +10,18 @@ def register(commands: Commands) -> None:
     summary = "verify a record, and say what became of the ballot that a receipt names"
     parser = add_command(commands, "receipt", summary, run)
     parser.add_path("receipt", "RECEIPT", "saved from the voting page")
-    parser.add_path("record", "RECORD", "a folder or a zip file")
+    parser.add_path("record", "RECORD", "a folder or a zip file, or a whole meeting's folder")
     parser.add_switch("--closed-box", "check a ballot box that is not yet counted")
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.record.receipts import Fate, fate_of, read_receipt
+    from ballotmesh.record.receipts import Fate, fate_of, read_receipt, record_for
 
     receipt = read_receipt(arguments.receipt)
-    fate = fate_of(receipt, arguments.record, arguments.closed_box, output.progress)
+    record = record_for(receipt, arguments.record)
+    fate = fate_of(receipt, record, arguments.closed_box, output.progress)
+    found = {} if record == arguments.record else {"record": str(record)}
+    output.say_all(f"The receipt is from the poll in {path}." for path in found.values())
     output.say(fate.value)
-    output.result({"fate": fate.name.lower()})
+    output.result({"fate": fate.name.lower(), **found})
     return 1 if fate is Fate.BROKEN else 0

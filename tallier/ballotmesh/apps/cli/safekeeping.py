@@ -2,19 +2,26 @@
 
 import argparse
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.status import show_status
+from ballotmesh.apps.cli.status import say_which_poll, show_folder
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
+
+if TYPE_CHECKING:
+    from ballotmesh.boards import Mesh
+    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.meeting import Meeting
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "drill", "have each board prove that it has its keys", drill)
     add_folder(parser)
+    add_poll(parser)
     add_waiting(parser)
 
-    parser = add_command(commands, "backup", "save a running election in one file", backup)
+    parser = add_command(commands, "backup", "save a running election or meeting in one file", backup)
     add_folder(parser)
     parser.add_path("file", "FILE", "the new file to write")
 
@@ -26,39 +33,73 @@ def register(commands: Commands) -> None:
 def drill(arguments: argparse.Namespace, output: Output) -> int:
     """Exits with 1 unless every board is sound."""
     from ballotmesh.roles.officer.election import KEYED, Election
-    from ballotmesh.roles.officer.key.drill import run_drill
+    from ballotmesh.roles.officer.meeting import Meeting
 
-    with Election(arguments.folder) as election:
+    if arguments.poll is None and Meeting.exists(arguments.folder):
+        with Meeting(arguments.folder) as meeting:
+            return _drill_meeting(meeting, arguments, output)
+    with Election(arguments.folder, arguments.poll) as election:
         election.require("hold a drill", *KEYED)
         with root_mesh(arguments.port) as mesh:
-            report = run_drill(election, mesh, wait_options(arguments, output, "Proving the keys"))
+            fields = _drill_poll(election, mesh, arguments, output)
+    output.result(fields)
+    return 1 if fields["troubles"] else 0
+
+
+def _drill_poll(
+    election: "Election", mesh: "Mesh", arguments: argparse.Namespace, output: Output
+) -> dict[str, object]:
+    from ballotmesh.roles.officer.key.drill import run_drill
+
+    say_which_poll(election, output)
+    report = run_drill(election, mesh, wait_options(arguments, output, "Proving the keys"))
     for view in report.guardians:
         if not view.trouble:
             output.say(f"Guardian {view.number} ({view.name}) {view.activity}.")
     output.say(report.summary)
     troubles = {view.number: view.trouble for view in report.guardians if view.trouble}
-    output.result({"sound": report.sound, "spare": report.spare, "troubles": troubles})
-    return 1 if troubles else 0
+    return {"sound": report.sound, "spare": report.spare, "troubles": troubles}
+
+
+def _drill_meeting(meeting: "Meeting", arguments: argparse.Namespace, output: Output) -> int:
+    """Each poll that is yet to be counted, and then whether another could be put."""
+    from ballotmesh.roles.officer.election import Phase
+    from ballotmesh.roles.officer.key.panels import able, call_roll
+
+    panel = meeting.require_panel("hold a drill")
+    with root_mesh(arguments.port) as mesh:
+        polls = [
+            {"poll": number} | _drill_poll(meeting.election(number), mesh, arguments, output)
+            for number in meeting.polls_in(Phase.READY, Phase.VOTING, Phase.CLOSED)
+        ]
+        views = call_roll(panel, mesh, wait_options(arguments, output, "Calling the boards"))
+    ready = sorted(able(views))
+    output.say(f"A new poll needs {panel.fewest_guardians} boards, and would have {len(ready)}.")
+    output.say_all(f"Guardian {v.number} ({v.name}) {v.trouble or f'{v.activity}.'}" for v in views)
+    troubles = {view.number: view.trouble for view in views if view.trouble}
+    output.result({"polls": polls, "ready": ready, "troubles": troubles})
+    return 1 if troubles or any(poll["troubles"] for poll in polls) else 0
 
 
 def backup(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.backup import back_up
-    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.meeting import open_folder
 
-    with Election(arguments.folder) as election:
-        back_up(election, arguments.file)
-        output.say(f"Saved in {arguments.file}. Whoever has that file can act as this computer.")
-        return show_status(election, output, {"backup": str(arguments.file)})
+    with open_folder(arguments.folder) as held:
+        back_up(held, arguments.file)
+    output.say(f"Saved in {arguments.file}. Whoever has that file can act as this computer.")
+    return show_folder(arguments.folder, output, {"backup": str(arguments.file)})
 
 
 def restore(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.backup import restore as restore_backup
-    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.meeting import Meeting
 
     made_at = datetime.fromtimestamp(restore_backup(arguments.file, arguments.folder), UTC)
-    with Election(arguments.folder) as election:
-        output.say(
-            f"Restored as of {made_at.astimezone():%Y-%m-%d %H:%M %Z}. Ballots cast after that are "
-            "not in it, and batches withdrawn after that count again. Stop using the old folder."
-        )
-        return show_status(election, output, {"backed_up_at": made_at.isoformat()})
+    output.say(
+        f"Restored as of {made_at.astimezone():%Y-%m-%d %H:%M %Z}. Ballots cast after that are "
+        "not in it, and batches withdrawn after that count again. Stop using the old folder."
+    )
+    if Meeting.exists(arguments.folder):
+        output.say("Nor are polls that were put after that. New ones are numbered above them.")
+    return show_folder(arguments.folder, output, {"backed_up_at": made_at.isoformat()})

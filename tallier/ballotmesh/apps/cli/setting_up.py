@@ -13,6 +13,7 @@ from ballotmesh.apps.cli.arguments import (
 )
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.status import show_ballot, show_status
+from ballotmesh.apps.cli.terms import add_terms, chosen_terms, terms_for
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
 from ballotmesh.support import limits
 
@@ -28,26 +29,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "charter", "choose the guardians and the terms", charter)
     add_folder(parser)
     add_port(parser, "the root")
-    parser.add_repeated(
-        "--guardian", "NAME", "one for each guardian, in order (default: all that answer)"
-    )
-    parser.add_number("--quorum", "K", 1, limits.MAX_GUARDIANS, "default: the smallest majority")
-    parser.add_argument(
-        "--policy",
-        choices=("audited", "button"),
-        default="audited",
-        help="how holders approve: on their own computers (the default), or with a button",
-    )
-    add_suite(parser)
-    warned = "holders are warned of a contest with fewer (default: 5)"
-    parser.add_number("--fewest-ballots", "N", 0, limits.MAX_BALLOTS_IN_FILE, warned, default=5)
-    decrypted = "how many challenged ballots the boards decrypt (default: 20)"
-    parser.add_number("--most-challenged", "N", 0, limits.MAX_CHALLENGED, decrypted, default=20)
-    parser.add_path(
-        "--registrar",
-        "FILE",
-        "the registrar's registrar.json: only members on their roll may then vote",
-    )
+    add_terms(parser)
 
     parser = add_command(commands, "ceremony", "watch the boards make the key", ceremony)
     add_folder(parser)
@@ -82,21 +64,13 @@ def charter(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.key.chartering import propose, search_roster
     from ballotmesh.roles.registrar import read_registrar_key
 
-    registrar_key = read_registrar_key(arguments.registrar) if arguments.registrar else b""
+    chosen = chosen_terms(arguments)
     with Election(arguments.folder) as election:
         election.require("draw up a charter", *UNKEYED)
         output.progress("Looking for guardians", 0, 0)
         with root_mesh(arguments.port) as mesh:
             roster = search_roster(election, mesh, arguments.guardian)
-        terms = Terms(
-            roster,
-            arguments.quorum or smallest_majority(len(roster)),
-            Policy(arguments.policy),
-            arguments.suite,
-            arguments.fewest_ballots,
-            arguments.most_challenged,
-            registrar_key,
-        )
+        terms = terms_for(roster, chosen)
         return _show_charter(election, propose(election, terms, mesh.guardians()), output)
 
 
@@ -128,8 +102,10 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def _show_charter(election: "Election", path: Path, output: Output) -> int:
+    from ballotmesh.protocol.spoken import Compared, spoken
     from ballotmesh.protocol.wording import describe_terms
 
     warnings = show_ballot(election.manifest, output)
     output.say_all(describe_terms(election.charter))
+    output.say(f"Read aloud: {spoken(Compared.PANEL, election.charter.digest)}")
     return show_status(election, output, {"charter": str(path), "warnings": warnings})

@@ -4,9 +4,12 @@ import argparse
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll
+from ballotmesh.apps.cli.meeting_status import show_meeting
+from ballotmesh.apps.cli.terms import terms_as_json
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import OutOfTurnError
 from ballotmesh.support.fingerprints import fingerprint_text
@@ -21,18 +24,26 @@ _BATCH_FIELDS = ("number", "name", "ballots", "finished", "withdrawn")
 
 
 def register(commands: Commands) -> None:
-    add_folder(
-        add_command(commands, "status", "say where an election stands and what is next", run)
-    )
+    summary = "say where an election or a meeting stands, and what is next"
+    parser = add_command(commands, "status", summary, run)
+    add_folder(parser)
+    add_poll(parser)
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.protocol.wording import describe_terms, verdict_text
+    from ballotmesh.protocol.wording import describe_panel, describe_terms, verdict_text
     from ballotmesh.roles.officer.election import Election, Phase
     from ballotmesh.roles.officer.intake.batches import Batches
+    from ballotmesh.roles.officer.meeting import Meeting
     from ballotmesh.roles.officer.polling.box import BallotBox
 
-    with Election(arguments.folder) as election:
+    if arguments.poll is None and Meeting.exists(arguments.folder):
+        with Meeting(arguments.folder) as meeting:
+            output.say(f"{meeting.title}: a meeting.")
+            if panel := meeting.panel:
+                output.say_all((*describe_panel(panel), ""))
+            return show_meeting(meeting, output)
+    with Election(arguments.folder, arguments.poll) as election:
         output.say(f"{election.manifest.title}: {election.where_it_stands}.")
         if election.phase is not Phase.SETUP:
             output.say_all(describe_terms(election.charter))
@@ -61,7 +72,10 @@ def show_status(
     now, advice = snapshot_of(election), next_step(election)
     fields: dict[str, object] = {"title": election.manifest.title, "phase": now.phase}
     if now.charter:
-        fields |= _charter_as_json(now.charter)
+        fields |= {"attempt": now.charter.attempt, **terms_as_json(now.charter.terms)}
+    if panel := election.panel:
+        fields |= {"poll": election.number, "panel_fingerprint": fingerprint_text(panel.digest)}
+        say_which_poll(election, output)
     if now.verdict:
         fields["verdict"] = asdict(now.verdict)
     if now.key_fingerprint:
@@ -77,9 +91,24 @@ def show_status(
     if now.box_fingerprint:
         fields["box_fingerprint"] = fingerprint_text(now.box_fingerprint)
         output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")
+    if now.box_fingerprint and now.phase is Phase.CLOSED:
+        output.say(f"Read aloud: {(words := _box_words(election))}")
+        fields |= {"box_words": words} if panel else {}
     output.say(f"Next: {advice}")
     output.result({**fields, "next": advice, **(more or {})})
     return 0
+
+
+def say_which_poll(election: "Election", output: Output) -> None:
+    if not election.is_lone:
+        output.say(f"Poll {election.number} ({election.phase}): {election.subject}")
+
+
+def _box_words(election: "Election") -> str:
+    from ballotmesh.protocol.spoken import Compared, spoken
+    from ballotmesh.roles.officer.polling.closing import request_of
+
+    return spoken(Compared.BOX, request_of(election).digest)
 
 
 def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
@@ -92,23 +121,19 @@ def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
     return warnings
 
 
-def with_next_step(error: OutOfTurnError) -> str:
+def show_folder(folder: Path, output: Output, more: Mapping[str, object]) -> int:
+    """Shows a meeting or a lone election, whichever is there."""
     from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.guidance import next_step
+    from ballotmesh.roles.officer.meeting import Meeting
 
-    with Election(error.folder) as election:
-        return f"{error}\nNext: {next_step(election)}"
+    if Meeting.exists(folder):
+        with Meeting(folder) as meeting:
+            return show_meeting(meeting, output, more)
+    with Election(folder) as election:
+        return show_status(election, output, more)
 
 
-def _charter_as_json(charter: "Charter") -> dict[str, object]:
-    terms = charter.terms
-    return {
-        "attempt": charter.attempt,
-        "quorum": terms.quorum,
-        "policy": terms.policy,
-        "suite": terms.suite,
-        "guardians": [
-            {"number": g, "name": member.name, "fingerprint": fingerprint_text(member.fingerprint)}
-            for g, member in enumerate(terms.roster, 1)
-        ],
-    }
+def with_next_step(error: OutOfTurnError) -> str:
+    from ballotmesh.roles.officer.guidance import next_step_in
+
+    return f"{error}\nNext: {next_step_in(error.folder)}"

@@ -1,6 +1,7 @@
 """`ballotmesh verify`: checks anyone's ElectionGuard 1.x record, or one of the p256 suite."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect, whole_number
@@ -9,6 +10,7 @@ from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
+    from ballotmesh.record.meeting import MeetingReport
     from ballotmesh.record.report import Opinion, Report
 
 _MAX_JOBS = 256
@@ -16,8 +18,8 @@ _PROBLEMS_SHOWN = 20
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "verify", "check an election's record", run)
-    parser.add_path("record", "RECORD", "a folder or a zip file")
+    parser = add_command(commands, "verify", "check an election's record, or all of a meeting's", run)
+    parser.add_path("record", "RECORD", "a folder or a zip file, or a whole meeting's folder")
     add_expect(parser, "fail")
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument(
@@ -52,19 +54,73 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def _verify(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.record.meeting import poll_records
+
+    if not arguments.closed_box and poll_records(arguments.record):
+        return _verify_meeting(arguments, output)
+    report = _report_on(arguments.record, arguments.checkpoint, arguments, output)
+    output.result(_as_json(report))
+    _show_report(report, output)
+    if report.unchecked and not report.problems:
+        return _accept_totals(arguments)
+    subject = "ballot box" if arguments.closed_box else "record"
+    output.say(f"The {subject} is {'valid' if report.valid else 'NOT valid'}.")
+    return 0 if report.valid else 1
+
+
+def _verify_meeting(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.protocol.spoken import Compared, spoken
+    from ballotmesh.record.meeting import verify_meeting
+
+    def verify(record: Path) -> "Report":
+        name = record.parent.name
+        checkpoint = arguments.checkpoint and Path(f"{arguments.checkpoint}.{name}")
+        report = _report_on(record, checkpoint, arguments, output)
+        output.say(f"{name}:")
+        _show_report(report, output)
+        output.say()
+        return report
+
+    meeting = verify_meeting(arguments.record, verify)
+    output.result(_meeting_as_json(meeting))
+    if panel := meeting.panel:
+        output.say(f"{panel.title}, held by the panel {fingerprint_text(panel.digest)}")
+        output.say(f"Read aloud: {spoken(Compared.PANEL, panel.digest)}")
+    if meeting.gaps:
+        output.say(
+            f"Numbers without a record here: {', '.join(map(str, meeting.gaps))}. The minutes "
+            "should say of each that it failed, was abandoned or is not counted yet."
+        )
+    output.say_all(f"Problem: {problem}" for problem in meeting.problems)
+    if meeting.has_problems:
+        failed = [name for name, report in meeting.polls.items() if report.problems]
+        output.say_all(f"Problem: {name}: its record is not valid, as said above" for name in failed)
+        output.say("The meeting's records are NOT valid.")
+        return 1
+    if not meeting.valid:
+        return _accept_totals(arguments)
+    output.say(f"The meeting's records are valid: {', '.join(meeting.polls)}.")
+    return 0
+
+
+def _report_on(
+    record: Path, checkpoint: Path | None, arguments: argparse.Namespace, output: Output
+) -> "Report":
     from ballotmesh.record.verifier import verify_record
 
-    report = verify_record(
-        arguments.record,
+    return verify_record(
+        record,
         closed_box=arguments.closed_box,
         expect=arguments.expect,
         jobs=arguments.jobs,
         cluster=arguments.cluster,
-        checkpoint=arguments.checkpoint,
+        checkpoint=checkpoint,
         progress=output.progress,
         with_electionguard=arguments.with_electionguard,
     )
-    output.result(_as_json(report))
+
+
+def _show_report(report: "Report", output: Output) -> None:
     _show_contents(report, output)
     output.say_all(report.notes)
     if report.second_opinion:
@@ -77,15 +133,32 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
         output.say_all(f"  - {claim}" for claim in report.unchecked)
         output.say("Observers can check them in the whole record, which the officer keeps.")
         output.say("The totals are the true decryption of the published sums.")
-        if arguments.totals_only:
-            return 0
-        raise InputError(
-            "cannot be judged without its ballots. To accept what was checked, give --totals-only.",
-            arguments.record,
-        )
-    subject = "ballot box" if arguments.closed_box else "record"
-    output.say(f"The {subject} is {'valid' if report.valid else 'NOT valid'}.")
-    return 0 if report.valid else 1
+
+
+def _accept_totals(arguments: argparse.Namespace) -> int:
+    if arguments.totals_only:
+        return 0
+    raise InputError(
+        "cannot be judged without its ballots. To accept what was checked, give --totals-only.",
+        arguments.record,
+    )
+
+
+def _meeting_as_json(meeting: "MeetingReport") -> dict[str, object]:
+    polls_problems = [
+        problem._replace(where=f"{name}: {problem.where}")
+        for name, report in meeting.polls.items()
+        for problem in report.problems
+    ]
+    verdict = "valid" if meeting.valid else "totals-only"
+    return {
+        "valid": meeting.valid,
+        "verdict": "invalid" if meeting.has_problems else verdict,
+        "problems": [problem._asdict() for problem in (*meeting.problems, *polls_problems)],
+        "panel_fingerprint": meeting.panel and fingerprint_text(meeting.panel.digest),
+        "polls": [{"folder": name} | _as_json(report) for name, report in meeting.polls.items()],
+        "without_record": meeting.gaps,
+    }
 
 
 def _as_json(report: "Report") -> dict[str, object]:
@@ -115,6 +188,9 @@ def _as_json(report: "Report") -> dict[str, object]:
         fields["key_fingerprint"] = fingerprint_text(extensions.certificate.key_fingerprint)
         if extensions.roll:
             fields["roll"] = roll_as_json(extensions.roll)
+    if (certificate := report.certificate) and certificate.panel:
+        fields["poll"] = certificate.charter.poll
+        fields["panel_fingerprint"] = fingerprint_text(certificate.panel.digest)
     if opinion := report.second_opinion:
         fields["second_opinion"] = vars(opinion)
     return fields

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll, chosen_poll
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.status import show_status
@@ -15,6 +15,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "batch", metavar="BATCH", help="its number, as `status` lists it, or its file's name"
     )
+    add_poll(parser)
     add_confirm(parser)
 
 
@@ -22,7 +23,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Election, Phase
     from ballotmesh.roles.officer.intake.batches import WITHDRAWING, Batches
 
-    with Election(arguments.folder) as election:
+    with chosen_poll(arguments, Phase.VOTING) as election:
         election.require("withdraw a batch", Phase.VOTING)
         batch = Batches(election).named(arguments.batch)
         if not batch.withdrawn:

@@ -1,6 +1,6 @@
 """A meeting's agenda: the ballots that it means to put, and the polls that each has had."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,13 +68,19 @@ class Agenda:
 
         So a command that is repeated puts no motion twice.
         """
-        draft_text, manifest_bytes = _as_stored(ballot)
+        return self.add_all([ballot], again=again)[0]
+
+    def add_all(self, ballots: Iterable[Draft | Manifest], *, again: bool = False) -> list[int]:
+        """In one transaction."""
+        numbers, rows = [], list(map(_as_stored, ballots))
         with self._transaction():
-            same = [item.number for item in self.items() if item.manifest_bytes == manifest_bytes]
-            is_new = again or not same
-            number = self._tables.add_item(draft_text, manifest_bytes) if is_new else max(same)
+            there = {item.manifest_bytes: item.number for item in self.items() if not again}
+            for draft_text, manifest_bytes in rows:
+                if (number := there.pop(manifest_bytes, None)) is None:
+                    number = self._tables.add_item(draft_text, manifest_bytes)
+                numbers.append(number)
         self._changed()
-        return number
+        return numbers
 
     def replace(self, number: int, ballot: Draft | Manifest) -> None:
         with self._transaction():

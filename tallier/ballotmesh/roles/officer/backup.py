@@ -1,4 +1,4 @@
-"""Moves a running election to another computer.
+"""Moves a running election or meeting to another computer.
 
 A backup is the database, then a mark, then the SHA-256 of the database. SQLite's own check does not
 look inside a value, and would let a changed ballot through.
@@ -12,6 +12,7 @@ from pathlib import Path
 from ballotmesh.roles.officer.election import DATABASE_NAME, KEYED, Election, Phase, exclusively
 from ballotmesh.roles.officer.exports import write_charter_file, write_public_file
 from ballotmesh.roles.officer.intake.batch_key import set_id_key_aside
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.store.election import ElectionStore
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import replacing
@@ -21,7 +22,7 @@ _TRAILER_BYTES = len(_MARK) + hashlib.sha256().digest_size
 _NO_BACKUP = "is damaged, or was not made by `ballotmesh backup`"
 
 
-def back_up(election: Election, path: Path) -> None:
+def back_up(held: Election | Meeting, path: Path) -> None:
     """One file, as of this moment. It holds the tallier's signing key, and no key to any ballot."""
     if path.is_dir():
         raise InputError(f"is a folder. Name a new file, such as {path / 'election.backup'}", path)
@@ -30,8 +31,9 @@ def back_up(election: Election, path: Path) -> None:
     if not path.parent.is_dir():
         raise InputError("is not a folder", path.parent)
     with replacing(path, private=True) as unfinished:
-        set_id_key_aside(election)
-        election.store.back_up(unfinished)
+        if isinstance(held, Election):
+            set_id_key_aside(held)
+        held.store.back_up(unfinished)
         trailer = _trailer_of(unfinished)
         with unfinished.open("ab") as file:
             file.write(trailer)
@@ -56,6 +58,8 @@ def restore(path: Path, folder: Path) -> int:
             _check_and_drop_trailer(unfinished)
             with closing(ElectionStore(unfinished)) as copy:
                 made_at = copy.backed_up_at()
+                if made_at is not None and copy.meeting.title() is not None:
+                    copy.meeting.set_may_lack_polls(True)
         except InputError as error:
             raise InputError(error.cause, path) from None
         if made_at is None:
@@ -63,12 +67,22 @@ def restore(path: Path, folder: Path) -> int:
         # SQLite would replay a log that an election, since deleted, left under this name.
         for suffix in ("-wal", "-shm", "-journal"):
             (folder / f"{DATABASE_NAME}{suffix}").unlink(missing_ok=True)
+    _write_public_files(folder)
+    return made_at
+
+
+def _write_public_files(folder: Path) -> None:
+    if Meeting.exists(folder):
+        with Meeting(folder) as meeting:
+            meeting.write_panel_file()
+            for number in meeting.polls_in(*KEYED):
+                write_public_file(meeting.election(number))
+        return
     with Election(folder) as election:
         if election.phase is not Phase.SETUP:
             write_charter_file(election)
         if election.phase in KEYED:
             write_public_file(election)
-    return made_at
 
 
 def _trailer_of(path: Path) -> bytes:

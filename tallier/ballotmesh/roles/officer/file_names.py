@@ -3,7 +3,6 @@
 CHARTER_NAME = "charter.json"
 PANEL_NAME = "panel.json"
 PUBLIC_NAME = "public-election.json"
-ABANDONMENT_NAME = "abandoned.json"
 BOX_NAME = "ballot-box"
 BOX_ZIP_NAME = "ballot-box.zip"
 

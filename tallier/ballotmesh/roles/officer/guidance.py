@@ -1,24 +1,89 @@
-"""What comes next, wherever an election stands."""
+"""What comes next, wherever an election or a meeting stands."""
 
 import shlex
+from pathlib import Path
 
 from ballotmesh.protocol import Policy
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, CHARTER_NAME, PUBLIC_NAME
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, CHARTER_NAME, PANEL_NAME, PUBLIC_NAME, RECORD_NAME
+from ballotmesh.roles.officer.meeting import Meeting, open_folder
+from ballotmesh.support.spelling import quote
+
+
+def next_step_in(folder: Path) -> str:
+    with open_folder(folder) as held:
+        return next_step_of_meeting(held) if isinstance(held, Meeting) else next_step(held)
+
+
+def next_step_of_meeting(meeting: Meeting) -> str:
+    """The poll that is furthest on comes first, and then the agenda."""
+    folder, panel = shlex.quote(str(meeting.folder)), meeting.panel
+    if panel is None:
+        return f"Switch on the guardians, plug in the root, and run `ballotmesh panel {folder}`."
+    if panel.terms.registrar_key and meeting.roll.digest is None:
+        return (
+            f"Once the holders have approved it, give {meeting.folder / PANEL_NAME} to the "
+            f"registrar, for `ballotmesh credentials`. Then run `ballotmesh roll {folder} FILE`."
+        )
+    for phase in (Phase.COUNTED, Phase.CLOSED, Phase.VOTING, Phase.READY, Phase.CEREMONY):
+        for number in meeting.polls_in(phase):
+            if step := _next_step_of_poll(meeting.election(number)):
+                return step
+    for item in meeting.agenda.items():
+        # An abandoned item was probably misprinted.
+        if item.poll is None and Phase.ABANDONED not in item.polls.values():
+            return f"To put {quote(item.subject)}, run `ballotmesh poll {folder} --item {item.number}`."
+    step = f"To put a motion, run `ballotmesh poll {folder} --motion TEXT`."
+    if meeting.polls_in(Phase.COUNTED):
+        step += f" When the meeting is over, run `ballotmesh publish {folder}`."
+    return step
+
+
+def _next_step_of_poll(election: Election) -> str:
+    """Empty if a meeting's poll needs nothing more."""
+    folder, phase = shlex.quote(str(election.folder)), election.phase
+    poll = f"{folder} --poll {election.number}"
+    if phase is Phase.CEREMONY:
+        item = election.store.poll.item()
+        return f"Run `ballotmesh poll {folder} --item {item}` again, to finish making its key."
+    if phase is Phase.READY:
+        return f"Run `ballotmesh open {poll}` when it is time."
+    if phase is Phase.VOTING:
+        taking = f"Take ballots with `ballotmesh booth` or `ballotmesh cast`."
+        if election.has_registrar:
+            taking = f"Keep `ballotmesh serve {folder}` running."
+        closing = f"When voting is over, run `ballotmesh close {poll}`."
+        return _interrupted_import(election) or f"{taking} {closing}"
+    if phase is Phase.CLOSED:
+        if not _is_packed(election):
+            return f"Run `ballotmesh close {poll}` again, to write out the ballot box."
+        return f"Run `ballotmesh count {poll}`. It sends the box to holders who `attend`."
+    if phase is Phase.COUNTED and not (election.files / RECORD_NAME).exists():
+        return f"Run `ballotmesh count {poll}` again, to write out the record."
+    return ""
+
+
+def _is_packed(election: Election) -> bool:
+    return bool(election.box_fingerprint) and (election.files / BOX_ZIP_NAME).exists()
+
+
+def _interrupted_import(election: Election) -> str:
+    name = next(iter(election.store.imports.unfinished_names()), "")
+    return name and f"An import was interrupted. Run `ballotmesh cast` on {name} again."
 
 
 def next_step(election: Election) -> str:
+    if not election.is_lone:
+        return _next_step_of_poll(election) or next_step_in(election.folder)
     folder, phase = shlex.quote(str(election.folder)), election.phase
     if phase is Phase.SETUP:
         return f"Switch on the guardians, plug in the root, and run `ballotmesh charter {folder}`."
-    if phase is Phase.CLOSED and not (
-        election.box_fingerprint and (election.files / BOX_ZIP_NAME).exists()
-    ):
+    if phase is Phase.CLOSED and not _is_packed(election):
         return f"Run `ballotmesh close {folder}` again, to write out the ballot box."
     if phase is Phase.CEREMONY and not (election.files / CHARTER_NAME).exists():
         return f"Run `ballotmesh ceremony {folder}`, which first writes {CHARTER_NAME} again."
-    if phase is Phase.VOTING and (unfinished := election.store.imports.unfinished_names()):
-        return f"An import was interrupted. Run `ballotmesh cast` on {unfinished[0]} again."
+    if phase is Phase.VOTING and (step := _interrupted_import(election)):
+        return step
 
     if phase in (Phase.READY, Phase.VOTING) and election.has_registrar:
         return _next_step_with_roll(election, folder)

@@ -156,6 +156,10 @@ class Meeting:
         return Election(self.folder, number, shared=self.store)
 
 
+def open_folder(folder: Path) -> Meeting | Election:
+    return Meeting(folder) if Meeting.exists(folder) else Election(folder)
+
+
 def choose_poll(folder: Path, number: int | None, *phases: Phase) -> Election:
     """A lone election, or the poll of a meeting that a command means.
 

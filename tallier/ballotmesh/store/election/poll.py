@@ -27,6 +27,10 @@ class PollTable(PollScope):
         statement = "UPDATE polls SET key_state = ?2, poll_state = ?3 WHERE poll = ?1"
         self._run(statement, key_state, poll_state)
 
+    def item(self) -> int | None:
+        """Of a meeting's agenda."""
+        return self._value("SELECT item FROM polls WHERE poll = ?1")
+
     def election_id(self) -> bytes:
         return self._value("SELECT election_id FROM polls WHERE poll = ?1")
 

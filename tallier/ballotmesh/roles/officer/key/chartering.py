@@ -94,13 +94,18 @@ def restart(
 
 
 def search_roster(election: Election, mesh: Mesh, names: Sequence[str]) -> tuple[Member, ...]:
+    roster = find_roster(mesh, names)
+    if not names:
+        require_unsurprising(election, roster)
+    return roster
+
+
+def find_roster(mesh: Mesh, names: Sequence[str]) -> tuple[Member, ...]:
     """The named guardians in that order, or else all that answer."""
     if wanted := set(map(fold, names)):
         mesh.survey(
             _SEARCH_BY_NAME_S, lambda: wanted <= {fold(g.status.name) for g in mesh.guardians()}
         )
-        return choose_roster(mesh.guardians(), names)
-    mesh.survey(_SEARCH_S)
-    roster = choose_roster(mesh.guardians())
-    require_unsurprising(election, roster)
-    return roster
+    else:
+        mesh.survey(_SEARCH_S)
+    return choose_roster(mesh.guardians(), names)

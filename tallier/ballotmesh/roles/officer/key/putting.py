@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ballotmesh.boards import Mesh
 from ballotmesh.protocol import Panel
 from ballotmesh.protocol.wording import verdict_text
-from ballotmesh.roles.officer.abandoning import abandon, write_notices
+from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.officer.key.ceremony import ComplaintError, run_ceremony
@@ -46,7 +46,6 @@ def put_item(
 def keyed_poll(meeting: Meeting, item: int) -> Election | None:
     """The item's poll, if it has its key already. Raises unless the item has one or can be put."""
     found = meeting.agenda.item(item)
-    write_notices(meeting)
     if found.poll is None:
         require_puttable(meeting, found.manifest)
         return None
@@ -86,8 +85,8 @@ class _Putting:
             abandon(election)
             self.notify(f"Poll {election.number} got no key, and its number is given up: {failure}")
         raise BallotmeshError(
-            f"{_MOST_TRIES} ceremonies in a row have failed, and nobody has voted. Check the boards "
-            "with `ballotmesh doctor`, and put the item again."
+            f"{_MOST_TRIES} ceremonies in a row have failed, and nobody has voted. Check the "
+            "boards with `ballotmesh doctor`, and put the item again."
         )
 
     def _begin(self) -> Election:
@@ -97,13 +96,12 @@ class _Putting:
         troubles = self._troubles(views, last)
         members = set(panel.members) - troubles.keys()
         if len(members) < panel.fewest_guardians:
-            what = f"no poll was begun. It needs {panel.fewest_guardians} boards, and has {len(members)}:"
+            needs = f"It needs {panel.fewest_guardians} boards, and has {len(members)}:"
             lines = (f"  {panel.name(number)} {trouble}" for number, trouble in troubles.items())
-            raise BallotmeshError("\n".join([what, *lines]))
+            raise BallotmeshError("\n".join([f"no poll was begun. {needs}", *lines]))
         if len(members - self.suspects) >= panel.fewest_guardians:
             members -= self.suspects
         election = self.meeting.begin_poll(self.item, members, last)
-        write_notices(self.meeting)
         for number, trouble in troubles.items():
             self.notify(
                 f"Poll {election.number} goes on without {panel.name(number)}, which {trouble}"

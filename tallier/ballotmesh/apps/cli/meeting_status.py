@@ -1,0 +1,66 @@
+"""How the officer's commands show a meeting as a whole."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.terms import terms_as_json
+from ballotmesh.support.fingerprints import fingerprint_text
+
+if TYPE_CHECKING:
+    from ballotmesh.protocol import Panel
+    from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.meeting import Meeting
+
+
+def show_meeting(
+    meeting: "Meeting", output: Output, more: Mapping[str, object] | None = None
+) -> int:
+    """Shows its polls, what is still to be put, and what is next. `more` is added to the JSON."""
+    from ballotmesh.roles.officer.guidance import next_step_of_meeting
+
+    panel, items, advice = meeting.panel, meeting.agenda.items(), next_step_of_meeting(meeting)
+    polls = [_poll_as_json(meeting.election(number)) for number in meeting.polls()]
+    for poll in polls:
+        ballots = f", {poll['cast']:,} cast" if poll["cast"] else ""
+        output.say(f"Poll {poll['poll']} ({poll['phase']}{ballots}): {poll['subject']}")
+    output.say_all(
+        f"Item {item.number} (to be put): {item.subject}" for item in items if item.poll is None
+    )
+    output.say(f"Next: {advice}")
+    fields = {
+        "title": meeting.title,
+        "panel": panel and _panel_as_json(meeting, panel),
+        "agenda": [
+            {"item": item.number, "subject": item.subject, "poll": item.poll} for item in items
+        ],
+        "polls": polls,
+        "next": advice,
+    }
+    output.result(fields | dict(more or {}))
+    return 0
+
+
+def _poll_as_json(election: "Election") -> dict[str, object]:
+    from ballotmesh.roles.officer.polling.box import BallotBox
+
+    return {
+        "poll": election.number,
+        "subject": election.subject,
+        "phase": election.phase,
+        "cast": BallotBox(election).turnout().cast,
+    }
+
+
+def _panel_as_json(meeting: "Meeting", panel: "Panel") -> dict[str, object]:
+    from ballotmesh.protocol.spoken import Compared, spoken
+    from ballotmesh.roles.officer.file_names import PANEL_NAME
+
+    return {
+        "fingerprint": fingerprint_text(panel.digest),
+        "words": spoken(Compared.PANEL, panel.digest),
+        "file": str(meeting.folder / PANEL_NAME),
+        "most_polls": panel.rules.most_polls,
+        "fewest_guardians": panel.fewest_guardians,
+        **terms_as_json(panel.terms),
+    }

@@ -1,0 +1,76 @@
+"""The options by which the officer chooses the terms of a charter or of a panel."""
+
+import argparse
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+from ballotmesh.apps.cli.arguments import Parser, add_suite
+from ballotmesh.support import limits
+from ballotmesh.support.fingerprints import fingerprint_text
+
+if TYPE_CHECKING:
+    from ballotmesh.protocol import Member, Terms
+
+
+def add_terms(parser: Parser) -> None:
+    parser.add_repeated(
+        "--guardian", "NAME", "one for each guardian, in order (default: all that answer)"
+    )
+    parser.add_number("--quorum", "K", 1, limits.MAX_GUARDIANS, "default: the smallest majority")
+    parser.add_argument(
+        "--policy",
+        choices=("audited", "button"),
+        help="how holders approve: on their own computers (the default), or with a button",
+    )
+    add_suite(parser, default=None)
+    warned = "holders are warned of a contest with fewer (default: 5)"
+    parser.add_number("--fewest-ballots", "N", 0, limits.MAX_BALLOTS_IN_FILE, warned)
+    decrypted = "how many challenged ballots the boards decrypt (default: 20)"
+    parser.add_number("--most-challenged", "N", 0, limits.MAX_CHALLENGED, decrypted)
+    parser.add_path(
+        "--registrar",
+        "FILE",
+        "the registrar's registrar.json: only members on their roll may then vote",
+    )
+
+
+def chosen_terms(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The fields of Terms that were given, but for the roster."""
+    from ballotmesh.protocol import Policy
+    from ballotmesh.roles.registrar import read_registrar_key
+
+    given = {
+        "quorum": arguments.quorum,
+        "policy": arguments.policy and Policy(arguments.policy),
+        "suite": arguments.suite,
+        "fewest_ballots": arguments.fewest_ballots,
+        "most_challenged": arguments.most_challenged,
+        "registrar_key": arguments.registrar and read_registrar_key(arguments.registrar),
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def terms_for(
+    roster: tuple["Member", ...], chosen: dict[str, Any], earlier: "Terms | None" = None
+) -> "Terms":
+    """What was not chosen stays as it was `earlier`, or else is as usual."""
+    from ballotmesh.protocol import Terms
+    from ballotmesh.protocol.charter import smallest_majority
+
+    majority = smallest_majority(len(roster))
+    if earlier is None:
+        return Terms(roster, **{"quorum": majority, **chosen})
+    quorum = earlier.quorum if len(roster) == len(earlier.roster) else majority
+    return dataclasses.replace(earlier, **{"roster": roster, "quorum": quorum, **chosen})
+
+
+def terms_as_json(terms: "Terms") -> dict[str, object]:
+    return {
+        "quorum": terms.quorum,
+        "policy": terms.policy,
+        "suite": terms.suite,
+        "guardians": [
+            {"number": g, "name": member.name, "fingerprint": fingerprint_text(member.fingerprint)}
+            for g, member in enumerate(terms.roster, 1)
+        ],
+    }

@@ -1,0 +1,70 @@
+"""Makes items for a meeting's agenda: from a file, from a typed motion, or as a run-off."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from ballotmesh.counting.run_off import run_off_draft
+from ballotmesh.model.manifest import (
+    Draft,
+    Manifest,
+    load_agenda,
+    load_manifest,
+    motion_draft,
+    motion_manifest,
+)
+from ballotmesh.model.manifest.loading import is_json_manifest
+from ballotmesh.roles.officer.count.results import results_of
+from ballotmesh.roles.officer.election import Election, subject_of
+from ballotmesh.roles.officer.key.poll_checks import require_fits
+from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.support.errors import InputError, reading
+from ballotmesh.support.spelling import quote
+
+Ballot: TypeAlias = Draft | Manifest
+_FLAGS = {"text": "--motion", "groups": "--group"}
+
+
+def read_items(path: Path) -> tuple[str, list[Ballot]]:
+    """With the meeting's title, if the file gives one."""
+    if is_json_manifest(path):
+        manifest = load_manifest(path)
+        return manifest.title, [manifest]
+    agenda = load_agenda(path)
+    if not agenda.items:
+        raise InputError("has no items. Begin each with [[items]].", path)
+    return agenda.title, list(agenda.items)
+
+
+def typed_motion(
+    text: str, name: str | None, threshold: str | None, turnout: str | None, group: Sequence[str]
+) -> Draft:
+    """An error names the flag."""
+    name, threshold, turnout = name or "Motion", threshold or "", turnout or ""
+    try:
+        motion_manifest(text, name=name, threshold=threshold, turnout=turnout, groups=group)
+    except InputError as error:
+        raise InputError(error.cause, place=_FLAGS.get(error.place, f"--{error.place}")) from None
+    return motion_draft(text, name=name, threshold=threshold, turnout=turnout, groups=group)
+
+
+def run_off_of(election: Election) -> Draft:
+    """One ballot for all the contests that its count left open."""
+    results = results_of(election)
+    drafts = [run_off_draft(outcome, results.manifest) for outcome in results.contests]
+    contests = [contest for draft in drafts if draft for contest in draft.contests]
+    if not contests:
+        raise InputError(
+            f"poll {election.number} left no seat that a run-off could fill. For another ballot, "
+            "give --file; for the same one a second time, give its item with --again."
+        )
+    return Draft(f"Run-off after poll {election.number}", contests=contests)
+
+
+def add_items(meeting: Meeting, ballots: Sequence[Ballot], *, again: bool = False) -> list[int]:
+    """All of them or none. Returns their numbers."""
+    for ballot in ballots:
+        manifest = ballot if isinstance(ballot, Manifest) else ballot.to_manifest()
+        with reading(quote(subject_of(manifest))):
+            require_fits(meeting, manifest)
+    return meeting.agenda.add_all(ballots, again=again)
