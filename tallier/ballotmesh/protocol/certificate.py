@@ -12,6 +12,8 @@ from ballotmesh.protocol.panel import Panel
 from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb
 from ballotmesh.protocol.wire.digests import announcement_digest, key_fingerprint, transcript_digest
 from ballotmesh.protocol.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
+from ballotmesh.protocol.wire.envelope import WIRE_VERSION
+from ballotmesh.support.hashing import tagged_hash
 from ballotmesh.suites import Binding, Coefficient, Context, Proof
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError
@@ -31,6 +33,14 @@ class CeremonyFile(Document):
     @property
     def version_needed(self) -> int:
         return 1 if self.panel is UNSET else 2
+
+
+class EntryError(InputError):
+    """A guardian's entries do not fit the others'. It may be one of those who cheated."""
+
+    def __init__(self, charter: Charter, guardian: int, deed: str) -> None:
+        super().__init__(f"{charter.name(guardian)} {deed}")
+        self.guardian = guardian
 
 
 def certified_positions(charter: Charter) -> tuple[int, ...]:
@@ -95,7 +105,7 @@ class Certificate:
         ]
         for guardian, row in enumerate(rows, 1):
             if check_proofs and not all(coefficient_is_sound(charter, entry) for entry in row):
-                raise InputError(f"{charter.name(guardian)} has not proved its key")
+                raise EntryError(charter, guardian, "has not proved its key")
         context = Context(
             charter.suite,
             charter.digest,
@@ -106,7 +116,9 @@ class Certificate:
         for guardian in charter.guardians:
             confirmed = key_fingerprint(charter.digest, given[guardian, CONFIRM].message.confirm)
             if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
-                raise InputError(f"{charter.name(guardian)} signed another key")
+                raise EntryError(charter, guardian, "signed another key")
+            if panel and given[guardian, LIVE].digest != _live_digest(charter, guardian, fingerprint):
+                raise EntryError(charter, guardian, "signed the key in a form that phones cannot check")
         return cls(charter, tuple(given[key] for key in needed), context, fingerprint, panel)
 
     @property
@@ -145,6 +157,13 @@ class Certificate:
         messages = map(open_envelope, file.entries)
         panel = None if file.panel is UNSET else Panel.read(file.panel)
         return cls.assemble(charter, filter(None, messages), panel, check_proofs=check_proofs)
+
+
+def _live_digest(charter: Charter, guardian: int, fingerprint: bytes) -> bytes:
+    """The voting page is sent only the signature, and builds this one message to check it."""
+    live = pb.Live(key_fingerprint=fingerprint)
+    message = pb.Message(version=WIRE_VERSION, charter=charter.digest, sender=guardian, live=live)
+    return tagged_hash("message", message.SerializeToString())
 
 
 def confirm_for(context: Context) -> pb.Confirm:

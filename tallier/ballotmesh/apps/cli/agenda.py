@@ -34,7 +34,7 @@ def add_ballot_sources(parser: Parser, file_meaning: str) -> None:
     parser.add_argument("--turnout", help=meaning)
     parser.add_repeated("--group", "NAME", "only these groups of members vote on the motion")
     parser.add_number("--run-off", "POLL", 1, limits.MAX_POLLS, "the seats that this poll left open")
-    parser.add_switch("--again", "as a new item, though the same ballot is on the agenda")
+    parser.add_switch("--again", "for a second vote on a ballot that has had its poll")
 
 
 def given_ballots(arguments: argparse.Namespace) -> tuple[str, list["Ballot"]]:

@@ -15,8 +15,12 @@ def load_manifest(path: Path | str) -> Manifest:
     """Checked and normalised, from JSON or the short TOML file."""
     path = Path(path)
     text = read_text(path, limits.MAX_MANIFEST_BYTES)
-    # No TOML document begins with a brace.
-    if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
+    if is_json(path, text):
         return normalise(parse_json_text(text, path, limits.MAX_MANIFEST_VALUES), path)
     require_size(len(text), limits.MAX_TOML_BYTES, path)
     return parse_draft(text, path).to_manifest(path)
+
+
+def is_json(path: Path, text: str) -> bool:
+    """No TOML document begins with a brace."""
+    return text.lstrip().startswith("{") or path.suffix.lower() == ".json"

@@ -13,7 +13,10 @@ from ballotmesh.model.manifest import (
     motion_draft,
     motion_manifest,
 )
-from ballotmesh.model.manifest.loading import is_json_manifest
+from ballotmesh.model.manifest.loading import is_json
+from ballotmesh.support import limits
+from ballotmesh.support.textfile import read_text
+from ballotmesh.roles.officer.states import Phase
 from ballotmesh.roles.officer.count.results import results_of
 from ballotmesh.roles.officer.election import Election, subject_of
 from ballotmesh.roles.officer.key.poll_checks import require_fits
@@ -27,7 +30,7 @@ _FLAGS = {"text": "--motion", "groups": "--group"}
 
 def read_items(path: Path) -> tuple[str, list[Ballot]]:
     """With the meeting's title, if the file gives one."""
-    if is_json_manifest(path):
+    if is_json(path, read_text(path, limits.MAX_MANIFEST_BYTES)):
         manifest = load_manifest(path)
         return manifest.title, [manifest]
     agenda = load_agenda(path)
@@ -62,9 +65,18 @@ def run_off_of(election: Election) -> Draft:
 
 
 def add_items(meeting: Meeting, ballots: Sequence[Ballot], *, again: bool = False) -> list[int]:
-    """All of them or none. Returns their numbers."""
+    """All of them or none. Returns their numbers.
+
+    A ballot that is there already keeps its item, unless its voting is over and `again` is given.
+    """
+    undecided = {
+        item.manifest_bytes
+        for item in meeting.agenda.items()
+        if {Phase.CLOSED, Phase.COUNTED}.isdisjoint(item.polls.values())
+    }
     for ballot in ballots:
         manifest = ballot if isinstance(ballot, Manifest) else ballot.to_manifest()
         with reading(quote(subject_of(manifest))):
             require_fits(meeting, manifest)
+        again = again and manifest.file_bytes not in undecided
     return meeting.agenda.add_all(ballots, again=again)

@@ -32,7 +32,7 @@ def next_step_of_meeting(meeting: Meeting) -> str:
     for item in meeting.agenda.items():
         # An abandoned item was probably misprinted.
         if item.poll is None and Phase.ABANDONED not in item.polls.values():
-            return f"To put {quote(item.subject)}, run `ballotmesh poll {folder} --item {item.number}`."
+            return f"Put item {item.number} with `ballotmesh poll {folder} --item {item.number}`."
     step = f"To put a motion, run `ballotmesh poll {folder} --motion TEXT`."
     if meeting.polls_in(Phase.COUNTED):
         step += f" When the meeting is over, run `ballotmesh publish {folder}`."

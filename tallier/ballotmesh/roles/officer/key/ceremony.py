@@ -1,11 +1,12 @@
 """Watches the key ceremony, which the boards run by themselves, and collects its proof."""
 
+from collections import Counter
 from functools import partial
 
 from ballotmesh.boards import Mesh
 from ballotmesh.boards.health import holding
 from ballotmesh.protocol import Certificate, Charter, Policy
-from ballotmesh.protocol.certificate import certified_positions, entry_position
+from ballotmesh.protocol.certificate import EntryError, certified_positions, entry_position
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.wire import SignedMessage, pb
 from ballotmesh.protocol.wire.entries import COMPLAINT, LIVE, want
@@ -67,6 +68,7 @@ class _CeremonyObserver:
         # then we take them all from one board after another.
         self._witness = 0
         self._doubt = ""
+        self._doubted: Counter[int] = Counter()
         self._rounds = dict.fromkeys(self._charter.guardians, 0)
 
     def await_ending(self) -> Certificate | SignedMessage:
@@ -102,7 +104,8 @@ class _CeremonyObserver:
             return None
         try:
             return Certificate.assemble(self._charter, self._entries.values(), self._election.panel)
-        except InputError as error:
+        except EntryError as error:
+            self._doubted[error.guardian] += 1
             self._doubt = f" ({error.cause})"
             self._witness = self._witness % len(self._charter.guardians) + 1
             self._entries.clear()
@@ -192,6 +195,9 @@ class _CeremonyObserver:
         """Trouble costs a poll its number, so a board that may only be slow gets longer."""
         if self._session.idle_s <= self._session.watch.patience_s / 2:
             return ""
+        if self._doubted:
+            is_likeliest = self._doubted.most_common(1)[0][0] == number
+            return "signed entries that do not fit the others'." if is_likeliest else ""
         if self._status(number) is None:
             return "answers, but does not join the poll."
         return "is holding up the others." if self._holds_up(number) else ""
