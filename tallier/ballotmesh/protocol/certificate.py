@@ -13,11 +13,11 @@ from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb
 from ballotmesh.protocol.wire.digests import announcement_digest, key_fingerprint, transcript_digest
 from ballotmesh.protocol.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
 from ballotmesh.protocol.wire.envelope import WIRE_VERSION
-from ballotmesh.support.hashing import tagged_hash
 from ballotmesh.suites import Binding, Coefficient, Context, Proof
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
+from ballotmesh.support.hashing import tagged_hash
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,12 @@ class Certificate:
             confirmed = key_fingerprint(charter.digest, given[guardian, CONFIRM].message.confirm)
             if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
                 raise EntryError(charter, guardian, "signed another key")
-            if panel and given[guardian, LIVE].digest != _live_digest(charter, guardian, fingerprint):
-                raise EntryError(charter, guardian, "signed the key in a form that phones cannot check")
+            if panel and given[guardian, LIVE].digest != _live_digest(
+                charter, guardian, fingerprint
+            ):
+                raise EntryError(
+                    charter, guardian, "signed the key in a form that phones cannot check"
+                )
         return cls(charter, tuple(given[key] for key in needed), context, fingerprint, panel)
 
     @property

@@ -6,9 +6,9 @@ from pathlib import Path
 from ballotmesh.protocol.roll.claims import CHALLENGE_COUNTER, Receipt
 from ballotmesh.record.extensions import claimed_certificate
 from ballotmesh.record.meeting import poll_records
-from ballotmesh.suites.base.record_source import open_record
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.suites import BallotState
+from ballotmesh.suites.base.record_source import open_record
 from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, InputError, reading
 from ballotmesh.support.files import read_bytes

@@ -60,9 +60,9 @@ def verify_record(
     valid, and the report's `unchecked` says what is left out.
 
     With `closed_box`, everything but the decryption is checked. `expect` is the fingerprint of the
-    election's key or panel. `look_for` is a ballot's code, whose state the report then gives. `copier` is
-    given the very bytes that are judged. With `with_electionguard`, a record that passes must then
-    pass that library's checks too.
+    election's key or panel. `look_for` is a ballot's code, whose state the report then gives.
+    `copier` is given the very bytes that are judged. With `with_electionguard`, a record that
+    passes must then pass that library's checks too.
     """
     if expect is not None:
         parse_fingerprint(expect)

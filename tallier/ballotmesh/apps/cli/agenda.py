@@ -33,7 +33,9 @@ def add_ballot_sources(parser: Parser, file_meaning: str) -> None:
     meaning = "the share of the roll, such as 25%%, or the number of ballots, that it needs"
     parser.add_argument("--turnout", help=meaning)
     parser.add_repeated("--group", "NAME", "only these groups of members vote on the motion")
-    parser.add_number("--run-off", "POLL", 1, limits.MAX_POLLS, "the seats that this poll left open")
+    parser.add_number(
+        "--run-off", "POLL", 1, limits.MAX_POLLS, "the seats that this poll left open"
+    )
     parser.add_switch("--again", "for a second vote on a ballot that has had its poll")
 
 
@@ -49,7 +51,9 @@ def given_ballots(arguments: argparse.Namespace) -> tuple[str, list["Ballot"]]:
         return "", [agenda_items.typed_motion(arguments.motion, **options)]
     for name in _MOTION_OPTIONS:
         if getattr(arguments, name):
-            raise InputError(f"--{name} goes with --motion. In a file, each contest states its own.")
+            raise InputError(
+                f"--{name} goes with --motion. In a file, each contest states its own."
+            )
     if arguments.run_off:
         with Meeting(arguments.folder) as meeting:
             return "", [agenda_items.run_off_of(meeting.election(arguments.run_off))]

@@ -69,7 +69,8 @@ def _draw_up(
     from ballotmesh.roles.officer.key.panels import draw_up_panel
 
     earlier = meeting.panel
-    terms = terms_for(find_roster(mesh, arguments.guardian), chosen, earlier and earlier.terms)
+    roster = find_roster(mesh, arguments.guardian)
+    terms = terms_for(roster, chosen, earlier.terms if earlier else None)
     rules = _rules(arguments, earlier.rules if earlier else PollRules())
     return draw_up_panel(meeting, terms, rules, mesh.guardians(), arguments.title)
 

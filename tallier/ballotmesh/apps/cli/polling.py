@@ -43,7 +43,7 @@ def open_poll(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def close_poll(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.election import Election, Phase
+    from ballotmesh.roles.officer.election import Phase
     from ballotmesh.roles.officer.polling.handover import close_and_pack, review_box
 
     with chosen_poll(arguments, Phase.VOTING, Phase.CLOSED) as election:
@@ -52,8 +52,8 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
             cast, files, warnings, roll_lines = review_box(election, output.progress)
             poll = "" if election.is_lone else f"Poll {election.number}, {election.subject}. "
             question = (
-                f"{poll}The box has {cast:,} cast ballots. Once it is closed it takes no more, so first "
-                "cast the files of any booths and devices elsewhere. Files cast so far: "
+                f"{poll}The box has {cast:,} cast ballots. Once it is closed it takes no more, so "
+                "first cast the files of any booths and devices elsewhere. Files cast so far: "
                 f"{'; '.join(files) or 'none'}."
             )
             output.warn_all(roll_lines)
@@ -67,7 +67,7 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
 def count(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.count.decrypting import run_count, write_record
     from ballotmesh.roles.officer.count.results import results_of
-    from ballotmesh.roles.officer.election import Election, Phase
+    from ballotmesh.roles.officer.election import Phase
 
     with chosen_poll(arguments, Phase.CLOSED, Phase.COUNTED) as election:
         election.require("count", Phase.CLOSED, Phase.COUNTED)

@@ -21,7 +21,9 @@ def register(commands: Commands) -> None:
     add_poll(parser)
     add_waiting(parser)
 
-    parser = add_command(commands, "backup", "save a running election or meeting in one file", backup)
+    parser = add_command(
+        commands, "backup", "save a running election or meeting in one file", backup
+    )
     add_folder(parser)
     parser.add_path("file", "FILE", "the new file to write")
 

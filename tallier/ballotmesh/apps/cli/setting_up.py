@@ -9,7 +9,6 @@ from ballotmesh.apps.cli.arguments import (
     add_command,
     add_folder,
     add_port,
-    add_suite,
 )
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.status import show_ballot, show_status
@@ -58,11 +57,8 @@ def init(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def charter(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.protocol import Policy, Terms
-    from ballotmesh.protocol.charter import smallest_majority
     from ballotmesh.roles.officer.election import UNKEYED, Election
     from ballotmesh.roles.officer.key.chartering import propose, search_roster
-    from ballotmesh.roles.registrar import read_registrar_key
 
     chosen = chosen_terms(arguments)
     with Election(arguments.folder) as election:

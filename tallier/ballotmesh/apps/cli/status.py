@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll
 from ballotmesh.apps.cli.meeting_status import show_meeting
-from ballotmesh.apps.cli.terms import terms_as_json
 from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.terms import terms_as_json
 from ballotmesh.support.errors import OutOfTurnError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
     from ballotmesh.model.manifest import Manifest
-    from ballotmesh.protocol import Charter
     from ballotmesh.roles.officer.election import Election
 
 _REFUSALS_SHOWN = 5

@@ -18,7 +18,9 @@ _PROBLEMS_SHOWN = 20
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "verify", "check an election's record, or all of a meeting's", run)
+    parser = add_command(
+        commands, "verify", "check an election's record, or all of a meeting's", run
+    )
     parser.add_path("record", "RECORD", "a folder or a zip file, or a whole meeting's folder")
     add_expect(parser, "fail")
     kind = parser.add_mutually_exclusive_group()
@@ -94,7 +96,9 @@ def _verify_meeting(arguments: argparse.Namespace, output: Output) -> int:
     output.say_all(f"Problem: {problem}" for problem in meeting.problems)
     if meeting.has_problems:
         failed = [name for name, report in meeting.polls.items() if report.problems]
-        output.say_all(f"Problem: {name}: its record is not valid, as said above" for name in failed)
+        output.say_all(
+            f"Problem: {name}: its record is not valid, as said above" for name in failed
+        )
         output.say("The meeting's records are NOT valid.")
         return 1
     if not meeting.valid:

@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.election import Election, Phase
+    from ballotmesh.roles.officer.election import Phase
     from ballotmesh.roles.officer.intake.batches import WITHDRAWING, Batches
 
     with chosen_poll(arguments, Phase.VOTING) as election:

@@ -14,15 +14,15 @@ from ballotmesh.model.manifest import (
     motion_manifest,
 )
 from ballotmesh.model.manifest.loading import is_json
-from ballotmesh.support import limits
-from ballotmesh.support.textfile import read_text
-from ballotmesh.roles.officer.states import Phase
 from ballotmesh.roles.officer.count.results import results_of
 from ballotmesh.roles.officer.election import Election, subject_of
 from ballotmesh.roles.officer.key.poll_checks import require_fits
 from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.states import Phase
+from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.spelling import quote
+from ballotmesh.support.textfile import read_text
 
 Ballot: TypeAlias = Draft | Manifest
 _FLAGS = {"text": "--motion", "groups": "--group"}

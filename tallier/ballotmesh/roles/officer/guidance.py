@@ -5,9 +5,14 @@ from pathlib import Path
 
 from ballotmesh.protocol import Policy
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, CHARTER_NAME, PANEL_NAME, PUBLIC_NAME, RECORD_NAME
+from ballotmesh.roles.officer.file_names import (
+    BOX_ZIP_NAME,
+    CHARTER_NAME,
+    PANEL_NAME,
+    PUBLIC_NAME,
+    RECORD_NAME,
+)
 from ballotmesh.roles.officer.meeting import Meeting, open_folder
-from ballotmesh.support.spelling import quote
 
 
 def next_step_in(folder: Path) -> str:
@@ -49,7 +54,7 @@ def _next_step_of_poll(election: Election) -> str:
     if phase is Phase.READY:
         return f"Run `ballotmesh open {poll}` when it is time."
     if phase is Phase.VOTING:
-        taking = f"Take ballots with `ballotmesh booth` or `ballotmesh cast`."
+        taking = "Take ballots with `ballotmesh booth` or `ballotmesh cast`."
         if election.has_registrar:
             taking = f"Keep `ballotmesh serve {folder}` running."
         closing = f"When voting is over, run `ballotmesh close {poll}`."

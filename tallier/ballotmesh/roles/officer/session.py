@@ -57,6 +57,8 @@ class WaitOptions:
     # Called several times a second, on the step's own thread.
     show: Callable[[Sequence[GuardianView]], None] = lambda _views: None
     cancel: threading.Event = field(default_factory=threading.Event)
+    # A poll goes on without a board that has not answered in this long, if it can.
+    roll_call_s: float = 3.0
 
 
 class Session:

@@ -15,7 +15,7 @@ from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.officer.key.complaints import resolve_complaint
 from ballotmesh.roles.officer.session import REMIND_S, GuardianView, Session, WaitOptions
-from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.errors import BallotmeshError
 
 ROUNDS = ("Approve", "Commit", "Announce", "Echo", "Deal", "Confirm")
 _ACTIVITIES = (

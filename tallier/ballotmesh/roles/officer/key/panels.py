@@ -19,8 +19,6 @@ from ballotmesh.roles.officer.session import (
 from ballotmesh.support.errors import InputError, reading
 
 _POLL_S = 0.5
-# On a mesh that is at rest, a board that is there answers well within this.
-_ROLL_CALL_S = 3.0
 
 
 def draw_up_panel(
@@ -97,7 +95,7 @@ def call_roll(panel: Panel, mesh: Mesh, watch: WaitOptions) -> list[GuardianView
         views = member_views(panel, mesh, waited_s)
         is_enough = len(able(views)) >= panel.fewest_guardians
         has_everyone = all(view.trouble != ABSENT_ADVICE for view in views)
-        if has_everyone or waited_s > (_ROLL_CALL_S if is_enough else watch.absent_after_s):
+        if has_everyone or waited_s > (watch.roll_call_s if is_enough else watch.absent_after_s):
             return views
 
 
