@@ -5,6 +5,7 @@ PANEL_NAME = "panel.json"
 PUBLIC_NAME = "public-election.json"
 BOX_NAME = "ballot-box"
 BOX_ZIP_NAME = "ballot-box.zip"
+RECORD_NAME = "record"
 
 
 def poll_directory(number: int) -> str:

@@ -11,15 +11,13 @@ from ballotmesh.roles.officer.count.approvals import ApprovalCollector
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.count.shares import ShareCollector
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.file_names import BOX_NAME
+from ballotmesh.roles.officer.file_names import BOX_NAME, RECORD_NAME
 from ballotmesh.roles.officer.polling.closing import request_of, write_box
 from ballotmesh.roles.officer.session import Session, WaitOptions
 from ballotmesh.roles.officer.states import PollEvent
 from ballotmesh.suites import Decryption, Target, combine_shares
 from ballotmesh.support.files import discard
 from ballotmesh.support.progress import Progress, unwatched
-
-RECORD_NAME = "record"
 
 
 def run_count(
