@@ -1,33 +1,29 @@
 """python -m tools.bench.suites OUTPUT. Every time is CPU time on one core."""
 
 import json
-import secrets
 import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from tools.bench.suites.elections import compact_scheme, list_of
 from tools.bench.suites.paper import paper_check
 from tools.bench.tallier.boxes import votes
 from tools.bench.tallier.library import DEVICE, LibraryElection
 from tools.bench.tallier.measuring import cpu_seconds
 from tools.emulator.bench import measure as count_instructions
 
-from ballotmesh.model.manifest import Draft, DraftContest, Manifest
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.record.writer import RecordWriter
 from ballotmesh.suites import (
     BallotScheme,
     BallotState,
-    Coefficient,
-    Context,
     EncryptedBallot,
     EncryptedTally,
-    Proof,
     encrypt_all,
 )
-from ballotmesh.suites.p256.suite import P256, challenge_of
+from ballotmesh.suites.p256.suite import P256
 from ballotmesh.suites.registry import scheme_for
 from ballotmesh.suites.standard.reference import electionguard as eg
 
@@ -36,21 +32,6 @@ _LONGEST_LIST, _AVERAGE_LIST, _VOTERS = 500, 170, 130_000
 _SAMPLE_BALLOTS = 50
 # The standard suite checks in batches, and is measured on one large enough to gain from that.
 _STANDARD_BALLOTS = 10
-
-
-def _list_of(candidates: int) -> Manifest:
-    contest = DraftContest("Council", [f"Candidate {number}" for number in range(candidates)])
-    return Draft("Benchmark", contests=[contest]).to_manifest()
-
-
-def _compact_scheme(manifest: Manifest) -> BallotScheme:
-    charter_digest = secrets.token_bytes(32)
-    secret, nonce = (1 + secrets.randbelow(P256.order - 1) for _ in range(2))
-    key, commitment = map(P256.generator_power, (secret, nonce))
-    challenge = challenge_of("p256 coefficient", charter_digest, 1, 0, key, commitment)
-    coefficient = Coefficient(key, Proof(challenge, (nonce + challenge * secret) % P256.order))
-    context = Context(P256, charter_digest, P256.manifest_hash(manifest), ((coefficient,),))
-    return scheme_for(manifest, context)
 
 
 def _encrypt(scheme: BallotScheme, count: int) -> list[EncryptedBallot]:
@@ -78,7 +59,7 @@ def _in_turns(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[st
 
 
 def _longest_list() -> dict[str, float]:
-    scheme = _compact_scheme(_list_of(_LONGEST_LIST))
+    scheme = compact_scheme(list_of(_LONGEST_LIST))
     ballots = _encrypt(scheme, 1)
     works = {
         "make_s": lambda: _encrypt(scheme, 1),
@@ -90,8 +71,8 @@ def _longest_list() -> dict[str, float]:
 
 
 def _selection_checks_ms() -> dict[str, float]:
-    manifest = _list_of(_AVERAGE_LIST)
-    library, compact = LibraryElection(manifest, guardians=2, quorum=2), _compact_scheme(manifest)
+    manifest = list_of(_AVERAGE_LIST)
+    library, compact = LibraryElection(manifest, guardians=2, quorum=2), compact_scheme(manifest)
     standard = scheme_for(manifest, library.our_context())
     batch = _encrypt(standard, _STANDARD_BALLOTS)
     parsed = eg.serialize.from_raw(eg.ballot.CiphertextBallot, batch[0].data)
@@ -108,7 +89,7 @@ def _selection_checks_ms() -> dict[str, float]:
 
 def _national_minutes(folder: Path) -> dict[str, float]:
     """Scaled up from a sample."""
-    scheme = _compact_scheme(_list_of(_AVERAGE_LIST))
+    scheme = compact_scheme(list_of(_AVERAGE_LIST))
     ballots = _encrypt(scheme, _SAMPLE_BALLOTS)
     with RecordWriter(folder, scheme) as writer:
         writer.add_device(DEVICE)

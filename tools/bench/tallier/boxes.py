@@ -9,7 +9,7 @@ from tools.bench.tallier.library import DEVICE, LibraryElection
 from ballotmesh.model.manifest import Manifest, PlainBallot
 from ballotmesh.model.manifest.draft import STYLE_ID, Draft, DraftContest
 from ballotmesh.record.writer import RecordWriter
-from ballotmesh.suites import BallotState, encrypt_all
+from ballotmesh.suites import BallotScheme, BallotState, encrypt_all
 from ballotmesh.suites.registry import scheme_for
 
 
@@ -39,16 +39,19 @@ def votes(manifest: Manifest, count: int) -> Iterator[PlainBallot]:
         yield PlainBallot(f"ballot-{number}", STYLE_ID, marks)
 
 
+def fill_box(folder: Path, scheme: BallotScheme, count: int, jobs: int | None = None) -> None:
+    plain, seed = votes(scheme.manifest, count), scheme.first_code_seed(DEVICE)
+    with RecordWriter(folder, scheme) as writer:
+        writer.add_device(DEVICE)
+        for ballot, _ in encrypt_all(scheme, plain, seed, expected=count, jobs=jobs):
+            writer.add_ballot(ballot.data, BallotState.CAST)
+        writer.close_box()
+
+
 def write_box(folder: Path, manifest: Manifest, count: int) -> LibraryElection:
     """Our ballots under keys from the library's guardians."""
     election = LibraryElection(manifest, guardians=2, quorum=2)
-    scheme = scheme_for(manifest, election.our_context())
-    seed = scheme.first_code_seed(DEVICE)
-    with RecordWriter(folder, scheme) as writer:
-        writer.add_device(DEVICE)
-        for ballot, _ in encrypt_all(scheme, votes(manifest, count), seed, expected=count):
-            writer.add_ballot(ballot.data, BallotState.CAST)
-        writer.close_box()
+    fill_box(folder, scheme_for(manifest, election.our_context()), count)
     return election
 
 

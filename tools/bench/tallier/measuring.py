@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 _ROUNDS = 5
@@ -40,6 +41,10 @@ def run_python(*arguments: object) -> Usage:
         raise SystemExit(f"failed: {' '.join(map(str, arguments))}")
     wall_s = time.perf_counter() - start
     return Usage(usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss * 1024 / 1e6)
+
+
+def run_verify(folder: Path, *options: object) -> Usage:
+    return run_python("-m", "ballotmesh", "verify", folder, "--closed-box", "--json", *options)
 
 
 def side_by_side(

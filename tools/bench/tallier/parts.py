@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tools.bench.tallier.boxes import county, three_options, votes, write_box
 from tools.bench.tallier.library import DEVICE, LibraryElection
-from tools.bench.tallier.measuring import Usage, cpu_seconds, run_python, side_by_side
+from tools.bench.tallier.measuring import Usage, cpu_seconds, run_python, run_verify, side_by_side
 
 from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import Manifest
@@ -80,7 +80,7 @@ def two_cores(folder: Path) -> Figures:
     """Wall time, so it means something only on a quiet machine. Best of two runs each."""
     count = 10_000
     write_box(folder, three_options(), count)
-    runs = [[_run_verify(folder, "--jobs", jobs) for jobs in (1, 2)] for _ in range(2)]
+    runs = [[run_verify(folder, "--jobs", jobs) for jobs in (1, 2)] for _ in range(2)]
     one, two = (min(same, key=lambda usage: usage.wall_s) for same in zip(*runs, strict=True))
     return {
         "ratio": one.wall_s / two.wall_s,
@@ -126,13 +126,9 @@ def scale(folder: Path) -> Figures:
         note(
             f"encrypt_and_write_{count}", run_python("-m", "tools.bench.tallier.boxes", box, count)
         )
-        note(f"verify_{count}", _run_verify(box))
+        note(f"verify_{count}", run_verify(box))
         shutil.rmtree(box)
     return figures
-
-
-def _run_verify(folder: Path, *options: object) -> Usage:
-    return run_python("-m", "ballotmesh", "verify", folder, "--closed-box", "--json", *options)
 
 
 PARTS: Mapping[str, Callable[[Path], Figures]] = {
