@@ -1,46 +1,68 @@
 /* Fixed-base exponentiation: one multiplication for each window of the exponent, and no squaring.
- */
-#include "residues.h"
+ * Which multiplications are made, and in what order, does not depend on the exponent. */
+#include "queue.h"
 
+#include <openssl/bn.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define EXPONENT_BITS (8 * POWERS_EXPONENT_SIZE)
+/* Enough to fill the lanes, and few enough to stay in the cache. */
+#define POWERS_AT_ONCE ((size_t)16)
 
 struct power_table {
-    BN_MONT_CTX *montgomery;
+    kernel which;
+    uint8_t modulus[POWERS_ELEMENT_SIZE];
     unsigned window_bits;
     size_t rows;
     /* Entry d of row r is base^(d << (r * window_bits)). Row 0 is in plain form and the others are
      * in Montgomery form, so a product of one entry from each row comes out in plain form. */
-    BIGNUM **entries;
+    residue **entries;
+    size_t entry_count;
 };
 
-static BIGNUM **row_of(const power_table *table, size_t row) {
+static residue **row_of(const power_table *table, size_t row) {
     return table->entries + (row << table->window_bits);
 }
 
-static bool fill(power_table *table, const uint8_t *base, BN_CTX *scratch) {
-    BN_MONT_CTX *montgomery = table->montgomery;
-    BIGNUM *step = BN_new();
-    bool ok = step && residue_read(step, base) && BN_to_montgomery(step, step, montgomery, scratch);
-    for (size_t row = 0; ok && row < table->rows; row++) {
-        BIGNUM **entries = row_of(table, row);
-        ok = row == 0 ? BN_one(entries[0])
-                      : BN_to_montgomery(entries[0], BN_value_one(), montgomery, scratch);
-        size_t bits_left = 8 * POWERS_EXPONENT_SIZE - row * table->window_bits;
-        size_t digits =
-            (size_t)1 << (bits_left < table->window_bits ? bits_left : table->window_bits);
-        for (size_t digit = 1; ok && digit < digits; digit++) {
-            ok = BN_mod_mul_montgomery(entries[digit], entries[digit - 1], step, montgomery,
-                                       scratch);
-        }
-        for (unsigned bit = 0; ok && bit < table->window_bits; bit++) {
-            ok = BN_mod_mul_montgomery(step, step, step, montgomery, scratch);
-        }
-    }
-    BN_free(step);
-    return ok;
+static void read_in_montgomery_form(queue *work, residue *number, const uint8_t *bytes,
+                                    const uint8_t *modulus) {
+    const int size = (int)POWERS_ELEMENT_SIZE;
+    uint8_t shifted[POWERS_ELEMENT_SIZE];
+    BN_CTX *scratch = BN_CTX_new();
+    BIGNUM *value = BN_bin2bn(bytes, size, NULL);
+    BIGNUM *prime = BN_bin2bn(modulus, size, NULL);
+    work->ok = work->ok && scratch && value && prime &&
+               BN_lshift(value, value, (int)work->kernel->radix_bits) &&
+               BN_nnmod(value, value, prime, scratch) && BN_bn2binpad(value, shifted, size) >= 0;
+    queue_read(work, number, shifted);
+    BN_free(prime);
+    BN_free(value);
+    BN_CTX_free(scratch);
 }
 
-power_table *power_table_new(const uint8_t *modulus, const uint8_t *base, unsigned window_bits) {
+/* steps[r] leads from one entry of row r to the next. */
+static void fill(queue *work, const power_table *table, residue **steps, const uint8_t *base) {
+    read_in_montgomery_form(work, steps[0], base, table->modulus);
+    read_in_montgomery_form(work, row_of(table, 1)[0], POWERS_ONE, table->modulus);
+    queue_read(work, row_of(table, 0)[0], POWERS_ONE);
+    for (size_t row = 1; row < table->rows; row++) {
+        queue_copy(work, row_of(table, row)[0], row_of(table, 1)[0]);
+        queue_copy(work, steps[row], steps[row - 1]);
+        for (unsigned bit = 0; bit < table->window_bits; bit++) {
+            queue_multiply(work, steps[row], steps[row], steps[row]);
+        }
+    }
+    for (size_t digit = 1; digit < (size_t)1 << table->window_bits; digit++) {
+        for (size_t row = 0; (row << table->window_bits) + digit < table->entry_count; row++) {
+            residue **entries = row_of(table, row);
+            queue_multiply(work, entries[digit], entries[digit - 1], steps[row]);
+        }
+    }
+}
+
+power_table *power_table_new(kernel which, const uint8_t *modulus, const uint8_t *base,
+                             unsigned window_bits) {
     if (window_bits < 1 || window_bits > POWERS_MAX_WINDOW_BITS) {
         return NULL;
     }
@@ -48,47 +70,70 @@ power_table *power_table_new(const uint8_t *modulus, const uint8_t *base, unsign
     if (!table) {
         return NULL;
     }
-    BN_CTX *scratch = BN_CTX_new();
-    table->montgomery = montgomery_new(modulus, scratch);
+    table->which = which;
+    memcpy(table->modulus, modulus, POWERS_ELEMENT_SIZE);
     table->window_bits = window_bits;
-    table->rows = (8 * POWERS_EXPONENT_SIZE + window_bits - 1) / window_bits;
-    table->entries = residues_new(table->rows << window_bits);
-    if (!table->montgomery || !table->entries || !fill(table, base, scratch)) {
-        power_table_free(table);
-        table = NULL;
+    table->rows = (EXPONENT_BITS + window_bits - 1) / window_bits;
+    size_t last_row_bits = EXPONENT_BITS - (table->rows - 1) * window_bits;
+    table->entry_count = ((table->rows - 1) << window_bits) + ((size_t)1 << last_row_bits);
+
+    queue work = queue_open(which, modulus);
+    table->entries = queue_residues_new(&work, table->entry_count);
+    residue **steps = queue_residues_new(&work, table->rows);
+    if (table->entries && steps) {
+        fill(&work, table, steps, base);
     }
-    BN_CTX_free(scratch);
+    queue_residues_free(&work, steps, table->rows);
+    if (!queue_close(&work)) {
+        power_table_free(table);
+        return NULL;
+    }
     return table;
 }
 
 void power_table_free(power_table *table) {
-    if (table) {
-        residues_free(table->entries, table->rows << table->window_bits);
-        BN_MONT_CTX_free(table->montgomery);
-        free(table);
+    if (table && table->entries) {
+        multiplier_of(table->which)->residues_free(table->entries, table->entry_count);
     }
+    free(table);
 }
 
-static const BIGNUM *entry_for(const power_table *table, const uint8_t *exponent, size_t row) {
+static const residue *entry_for(const power_table *table, const uint8_t *exponent, size_t row) {
     unsigned width = table->window_bits;
     return row_of(table, row)[exponent_window(exponent, POWERS_EXPONENT_SIZE, row * width, width)];
 }
 
+/* Multiplies the exponent's entries in pairs. One may be left over. */
+static void pair_entries(queue *work, const power_table *table, residue **pairs,
+                         const uint8_t *exponent) {
+    for (size_t row = 0; row < table->rows; row += 2) {
+        const residue *entry = entry_for(table, exponent, row);
+        if (row + 1 < table->rows) {
+            queue_multiply(work, pairs[row / 2], entry, entry_for(table, exponent, row + 1));
+        } else {
+            queue_copy(work, pairs[row / 2], entry);
+        }
+    }
+}
+
+/* The entries are multiplied as a tree, so that even one power fills most lanes. */
 bool power_table_raise(const power_table *table, uint8_t *powers, const uint8_t *exponents,
                        size_t count) {
-    BN_CTX *scratch = BN_CTX_new();
-    BIGNUM *power = BN_new();
-    bool ok = scratch && power;
-    for (size_t i = 0; ok && i < count; i++) {
-        const uint8_t *exponent = exponents + i * POWERS_EXPONENT_SIZE;
-        ok = BN_copy(power, entry_for(table, exponent, 0)) != NULL;
-        for (size_t row = 1; ok && row < table->rows; row++) {
-            ok = BN_mod_mul_montgomery(power, power, entry_for(table, exponent, row),
-                                       table->montgomery, scratch);
+    size_t length = (table->rows + 1) / 2;
+    size_t room = length * (count < POWERS_AT_ONCE ? count : POWERS_AT_ONCE);
+    queue work = queue_open(table->which, table->modulus);
+    residue **pairs = queue_residues_new(&work, room);
+    for (size_t first = 0; work.ok && first < count; first += POWERS_AT_ONCE) {
+        size_t runs = count - first < POWERS_AT_ONCE ? count - first : POWERS_AT_ONCE;
+        for (size_t i = 0; i < runs; i++) {
+            const uint8_t *exponent = exponents + (first + i) * POWERS_EXPONENT_SIZE;
+            pair_entries(&work, table, pairs + i * length, exponent);
         }
-        ok = ok && residue_write(powers + i * POWERS_ELEMENT_SIZE, power);
+        queue_collapse(&work, pairs, runs, length);
+        for (size_t i = 0; i < runs; i++) {
+            queue_write(&work, powers + (first + i) * POWERS_ELEMENT_SIZE, pairs[i * length]);
+        }
     }
-    BN_clear_free(power);
-    BN_CTX_free(scratch);
-    return ok;
+    queue_residues_free(&work, pairs, room);
+    return queue_close(&work);
 }

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from helpers.elections import Trial
+from helpers.kernels import kernel  # noqa: F401
 from helpers.manifest_documents import load_document, town_document
 from playwright.sync_api import sync_playwright
 

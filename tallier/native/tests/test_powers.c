@@ -15,6 +15,7 @@ static uint8_t bases[MOST_BASES * POWERS_ELEMENT_SIZE];
 static uint8_t exponents[MOST_BASES * POWERS_EXPONENT_SIZE];
 static uint8_t slices[8 * POWERS_EXPONENT_SIZE * POWERS_ELEMENT_SIZE];
 static BN_CTX *scratch;
+static kernel which;
 
 static void fill(uint8_t *bytes, size_t size, uint32_t state) {
     for (size_t i = 0; i < size; i++) {
@@ -27,7 +28,7 @@ static int set_up(void **state) {
     (void)state;
     fill(modulus, sizeof modulus, 1);
     modulus[0] = 0xFF;
-    modulus[POWERS_ELEMENT_SIZE - 1] |= 1U;
+    memset(modulus + POWERS_ELEMENT_SIZE - POWERS_LOW_ONES_SIZE, 0xFF, POWERS_LOW_ONES_SIZE);
     fill(bases, sizeof bases, 2);
     for (size_t i = 0; i < MOST_BASES; i++) {
         bases[i * POWERS_ELEMENT_SIZE] &= 0x7FU;
@@ -62,7 +63,7 @@ static void tables_of_any_width_give_the_powers(void **state) {
     const unsigned widths[] = {1, 3, 7, 8};
     for (size_t w = 0; w < sizeof widths / sizeof widths[0]; w++) {
         uint8_t powers[4 * POWERS_ELEMENT_SIZE];
-        power_table *table = power_table_new(modulus, bases, widths[w]);
+        power_table *table = power_table_new(which, modulus, bases, widths[w]);
         assert_non_null(table);
         assert_true(power_table_raise(table, powers, exponents, 4));
         power_table_free(table);
@@ -77,13 +78,14 @@ static void tables_of_any_width_give_the_powers(void **state) {
 
 static void check_product(size_t count, size_t exponent_size) {
     uint8_t product[POWERS_ELEMENT_SIZE];
-    assert_true(power_product(product, slices, modulus, bases, exponents, exponent_size, count));
+    assert_true(
+        power_product(which, product, slices, modulus, bases, exponents, exponent_size, count));
 
     BIGNUM *p = number(modulus, sizeof modulus);
     BIGNUM *expected = BN_CTX_get(scratch);
     BIGNUM *radix_inverse = BN_CTX_get(scratch);
     BN_one(expected);
-    BN_set_bit(radix_inverse, 8 * (int)POWERS_ELEMENT_SIZE);
+    BN_set_bit(radix_inverse, (int)powers_radix_bits(which));
     assert_non_null(BN_mod_inverse(radix_inverse, radix_inverse, p, scratch));
     for (size_t i = 0; i < count; i++) {
         BIGNUM *power = number(bases + i * POWERS_ELEMENT_SIZE, POWERS_ELEMENT_SIZE);
@@ -102,23 +104,52 @@ static void products_of_any_length_are_right(void **state) {
     check_product(MOST_BASES, 5);
 }
 
+static void runs_are_multiplied_apart(void **state) {
+    (void)state;
+    enum {
+        RUNS = 3
+    };
+    const uint8_t *scale = bases + (MOST_BASES - 1) * POWERS_ELEMENT_SIZE;
+    BIGNUM *p = number(modulus, sizeof modulus);
+    for (size_t length = 1; length < 12; length += 5) {
+        uint8_t products[RUNS][POWERS_ELEMENT_SIZE];
+        assert_true(run_products(which, *products, modulus, bases, scale, RUNS, length));
+        for (size_t run = 0; run < RUNS; run++) {
+            BIGNUM *expected = number(scale, POWERS_ELEMENT_SIZE);
+            BIGNUM *found = number(products[run], POWERS_ELEMENT_SIZE);
+            for (size_t i = run * length; i < (run + 1) * length; i++) {
+                BIGNUM *factor = number(bases + i * POWERS_ELEMENT_SIZE, POWERS_ELEMENT_SIZE);
+                BN_mod_mul(expected, expected, factor, p, scratch);
+                BN_mod_lshift(found, found, (int)powers_radix_bits(which), p, scratch);
+            }
+            assert_int_equal(BN_cmp(found, expected), 0);
+        }
+    }
+}
+
 static void arguments_out_of_range_are_refused(void **state) {
     (void)state;
     uint8_t product[POWERS_ELEMENT_SIZE];
     const uint8_t zero[POWERS_ELEMENT_SIZE] = {0};
-    assert_null(power_table_new(modulus, bases, 0));
-    assert_null(power_table_new(modulus, bases, POWERS_MAX_WINDOW_BITS + 1));
-    assert_false(power_product(product, slices, modulus, bases, exponents, 0, 1));
-    assert_false(
-        power_product(product, slices, modulus, bases, exponents, POWERS_EXPONENT_SIZE + 1, 1));
-    assert_false(power_product(product, slices, modulus, zero, exponents, 1, 1));
+    assert_null(power_table_new(which, modulus, bases, 0));
+    assert_null(power_table_new(which, modulus, bases, POWERS_MAX_WINDOW_BITS + 1));
+    assert_false(power_product(which, product, slices, modulus, bases, exponents, 0, 1));
+    assert_false(power_product(which, product, slices, modulus, bases, exponents,
+                               POWERS_EXPONENT_SIZE + 1, 1));
+    assert_false(power_product(which, product, slices, modulus, zero, exponents, 1, 1));
+    assert_false(run_products(which, product, modulus, bases, bases, 1, 0));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_of_any_width_give_the_powers),
         cmocka_unit_test(products_of_any_length_are_right),
+        cmocka_unit_test(runs_are_multiplied_apart),
         cmocka_unit_test(arguments_out_of_range_are_refused),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    int failures = 0;
+    for (which = 0; which < KERNEL_COUNT; which++) {
+        failures += kernel_is_usable(which) ? cmocka_run_group_tests(tests, set_up, tear_down) : 0;
+    }
+    return failures;
 }

@@ -3,14 +3,17 @@ import random
 import gmpy2
 import pytest
 from helpers.forged_ballots import MEMBER, MINUS_ONE, OUTSIDER, residue
+from helpers.kernels import forget_kernel
 from helpers.known_keys import SUITE
 
+from ballotmesh.groups.kernel import KERNEL_VARIABLE, chosen_kernel, usable_kernels
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
-from ballotmesh.groups.modp.powers import FixedBase, power_product
+from ballotmesh.groups.modp.powers import FixedBase, power_product, products
 from ballotmesh.suites.base.decryption import discrete_log
 from ballotmesh.suites.standard.reference import electionguard as eg
 from ballotmesh.support.electionguard_hash import hash_of
+from ballotmesh.support.errors import InputError
 
 
 def test_the_group_is_the_library_s():
@@ -42,7 +45,7 @@ def test_what_is_not_in_the_group(data):
 
 
 @pytest.mark.parametrize("uses", [0, 1_000, 5_000, 10**6])
-def test_every_width_of_table_gives_the_right_powers(uses):
+def test_every_width_of_table_gives_the_right_powers(kernel, uses):
     table = FixedBase(MEMBER)
     table.expect(uses)
     exponents = [0, 1, Q - 1, 2**256 - 1, 2**255, random.Random(uses).getrandbits(256)]
@@ -50,7 +53,7 @@ def test_every_width_of_table_gives_the_right_powers(uses):
 
 
 @pytest.mark.parametrize(("count", "exponent_bytes"), [(0, 16), (1, 32), (7, 16), (300, 3)])
-def test_a_product_of_powers_and_its_slices(count, exponent_bytes):
+def test_a_product_of_powers_and_its_slices(kernel, count, exponent_bytes):
     rng = random.Random(count)
     bases = [residue(rng.choice([1, -1, rng.getrandbits(4096)])) for _ in range(count)]
     exponents = [rng.getrandbits(8 * exponent_bytes) for _ in range(count)]
@@ -61,6 +64,25 @@ def test_a_product_of_powers_and_its_slices(count, exponent_bytes):
     for bit in range(8 * exponent_bytes):
         chosen = [base for base, power in zip(bases, exponents, strict=True) if power >> bit & 1]
         assert group.is_square(slices[bit]) == group.is_square(group.product(chosen))
+
+
+@pytest.mark.parametrize("length", [1, 2, 5, 70])
+def test_products_of_numbers_that_carry_in_every_limb(kernel, length):
+    numbers = [P - 1, P - 2, 2**4095 - 1, 2**4095, P // 2, 1, 2**4096 - 2**3840 - 1]
+    rng = random.Random(length)
+    runs = [[residue(rng.choice(numbers)) for _ in range(length)] for _ in range(21)]
+    assert products(runs) == list(map(group.product, runs))
+
+
+def test_the_fastest_kernel_is_chosen_unless_another_is_named(kernel, monkeypatch):
+    assert chosen_kernel() is kernel
+    monkeypatch.delenv(KERNEL_VARIABLE)
+    forget_kernel()
+    assert chosen_kernel() is max(usable_kernels().values())
+    monkeypatch.setenv(KERNEL_VARIABLE, "neon")
+    forget_kernel()
+    with pytest.raises(InputError, match=r"no kernel 'neon'; unset it, or give openssl"):
+        chosen_kernel()
 
 
 @pytest.mark.parametrize("most", [0, 1, 2, 3, 8, 9, 10])

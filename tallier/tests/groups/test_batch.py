@@ -10,6 +10,8 @@ from ballotmesh.groups.modp import batch as batches
 from ballotmesh.groups.modp.batch import Batch, suspects
 from ballotmesh.groups.modp.group import power, product
 
+pytestmark = pytest.mark.usefixtures("kernel")
+
 
 def equation(secret, image_factor=ONE, commitment_factor=ONE):
     """commitment * image = g^(secret + 5)."""

@@ -1,4 +1,4 @@
-"""The two hot loops, which run in C (tallier/native) and release the interpreter's lock."""
+"""The hot loops, which run in C (tallier/native) and release the interpreter's lock."""
 
 import ctypes
 import threading
@@ -7,36 +7,45 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ballotmesh.groups import kernel
 from ballotmesh.groups.elements import SCALAR_BYTES, split
 from ballotmesh.groups.modp import group
-from ballotmesh.groups.modp.constants import P
-from ballotmesh.support.native import native_path
 
 _WIDTH = group.ELEMENT_BYTES
-_MONTGOMERY_RADIX = (2 ** (8 * _WIDTH) % P).to_bytes(_WIDTH)
-# A table takes 0.5 MB with the narrowest of these, and 50 MB with the widest.
+_TWO = (2).to_bytes(_WIDTH)
+# A table takes 0.6 MB with the narrowest of these, and 55 MB with the widest.
 _WINDOWS_BITS = (4, 8, 10, 12)
 
 
 @cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(native_path("libballotmesh_powers.so")))
+    library = kernel.library()
     data, size, table = ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p
-    library.power_table_new.argtypes = [data, data, ctypes.c_uint]
+    which = ctypes.c_int
+    library.power_table_new.argtypes = [which, data, data, ctypes.c_uint]
     library.power_table_new.restype = table
     library.power_table_free.argtypes = [table]
     library.power_table_free.restype = None
     library.power_table_raise.argtypes = [table, data, data, size]
     library.power_table_raise.restype = ctypes.c_bool
-    library.power_product.argtypes = [data, data, data, data, data, size, size]
+    library.power_product.argtypes = [which, data, data, data, data, data, size, size]
     library.power_product.restype = ctypes.c_bool
+    library.run_products.argtypes = [which, data, data, data, data, size, size]
+    library.run_products.restype = ctypes.c_bool
     return library
+
+
+@lru_cache(maxsize=256)
+def _radix_power(which: kernel.Kernel, exponent: int) -> bytes:
+    """What makes up for that many factors that were not put into Montgomery form."""
+    return group.power(_TWO, _library().powers_radix_bits(which) * exponent)
 
 
 class _Table:
     def __init__(self, base: bytes, window_bits: int) -> None:
         self.window_bits = window_bits
-        self.handle = _library().power_table_new(group.MODULUS, base, window_bits)
+        which = kernel.chosen_kernel()
+        self.handle = _library().power_table_new(which, group.MODULUS, base, window_bits)
         if not self.handle:
             raise MemoryError("no room for a table of powers")
         # Another thread may still be using the table when the interpreter exits.
@@ -98,9 +107,22 @@ def power_product(
     packed = b"".join([exponent.to_bytes(exponent_bytes) for exponent in exponents])
     scaled = ctypes.create_string_buffer(_WIDTH)
     slices = ctypes.create_string_buffer(_WIDTH * 8 * exponent_bytes)
+    which = kernel.chosen_kernel()
     if not _library().power_product(
-        scaled, slices, group.MODULUS, packed_bases, packed, exponent_bytes, len(exponents)
+        which, scaled, slices, group.MODULUS, packed_bases, packed, exponent_bytes, len(exponents)
     ):
         raise MemoryError("no room to multiply powers")
-    correction = group.power(_MONTGOMERY_RADIX, sum(exponents))
+    correction = _radix_power(which, sum(exponents))
     return PowerProduct(group.product((scaled.raw, correction)), split(slices.raw, _WIDTH))
+
+
+def products(runs: Sequence[Sequence[bytes]]) -> list[bytes]:
+    """The product of each run of residues. The runs are of one length, which is not zero."""
+    length, which = len(runs[0]), kernel.chosen_kernel()
+    packed = b"".join([factor for run in runs for factor in run])
+    if not length or set(map(len, runs)) != {length} or len(packed) != _WIDTH * length * len(runs):
+        raise ValueError("the runs must be residues, and equally many")
+    results, scale = ctypes.create_string_buffer(_WIDTH * len(runs)), _radix_power(which, length)
+    if not _library().run_products(which, results, group.MODULUS, packed, scale, len(runs), length):
+        raise MemoryError("no room to multiply")
+    return split(results.raw, _WIDTH)

@@ -4,9 +4,11 @@ import ctypes
 import weakref
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
+from ballotmesh.groups import kernel
 from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext, Element, split
-from ballotmesh.support.native import native_path
 
 ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 POINT_BYTES = 33
@@ -14,7 +16,7 @@ INFINITY = bytes(POINT_BYTES)
 # A ciphertext and its proof of holding 0 or 1: a challenge and a response for each of the two.
 PROVEN_BIT_BYTES = 2 * POINT_BYTES + 4 * SCALAR_BYTES
 _COMMITMENTS_BYTES = 4 * POINT_BYTES
-_NOT_A_POINT = 1
+_OK, _NOT_A_POINT = 0, 1
 
 
 class NotAPointError(ValueError):
@@ -23,40 +25,44 @@ class NotAPointError(ValueError):
 
 @cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(native_path("libballotmesh_curve.so")))
+    library = kernel.library()
     data, size, base = ctypes.c_char_p, ctypes.c_size_t, ctypes.c_void_p
-    library.curve_base_new.argtypes = [data]
+    sizes = ctypes.POINTER(size)
+    library.curve_base_new.argtypes = [ctypes.c_int, data]
     library.curve_base_new.restype = base
     library.curve_base_free.argtypes = [base]
     library.curve_base_free.restype = None
     library.curve_sum.argtypes = [base, data, data, size]
     library.curve_multiply.argtypes = [base, data, data, data]
     library.curve_combine.argtypes = [base, base, data, data, data, size]
-    library.curve_recommit.argtypes = [base, base, data, data, data, size]
+    library.curve_recommit.argtypes = [base, base, data, data, data, sizes, data, size]
     return library
 
 
 class _Base:
     """A point with a table of its multiples. ctypes passes it as its handle."""
 
-    def __init__(self, point: Element | None) -> None:
-        self._as_parameter_ = ctypes.c_void_p(_library().curve_base_new(point))
+    def __init__(self, which: kernel.Kernel, point: Element | None) -> None:
+        self._as_parameter_ = ctypes.c_void_p(_library().curve_base_new(which, point))
         if not self._as_parameter_:
             raise MemoryError("no room for a table of multiples")
         # Another thread may still be using the table when the interpreter exits.
         weakref.finalize(self, _library().curve_base_free, self._as_parameter_).atexit = False
 
 
-@cache
-def _generator() -> _Base:
-    return _Base(None)
-
-
-@lru_cache(maxsize=4)
-def _key(point: Element) -> _Base:
-    if point == INFINITY or not is_point(point):
+@lru_cache(maxsize=8)
+def _base(which: kernel.Kernel, key: Element | None) -> _Base:
+    if key is not None and (key == INFINITY or not is_point(key)):
         raise NotAPointError("a key must be a point other than infinity")
-    return _Base(point)
+    return _Base(which, key)
+
+
+def _generator() -> _Base:
+    return _base(kernel.chosen_kernel(), None)
+
+
+def _key(point: Element) -> _Base:
+    return _base(kernel.chosen_kernel(), point)
 
 
 def _require(status: int) -> None:
@@ -116,12 +122,33 @@ def encrypt(key: Element, counts: Sequence[int], nonces: Sequence[int]) -> list[
     return list(map(Ciphertext, generator_multiples(nonces), split(data.raw, POINT_BYTES)))
 
 
-def recommit(key: Element, bits: Sequence[bytes]) -> tuple[list[bytes], Ciphertext]:
-    """The four commitments that each proven bit implies, and the ciphertexts' sum."""
-    packed, count = b"".join(bits), len(bits)
-    if len(packed) != PROVEN_BIT_BYTES * count:
+class ProvenBits(NamedTuple):
+    bits: Sequence[bytes]
+    # What the sum of their ciphertexts is said to encrypt, and with which nonce.
+    total: int
+    nonce: int
+
+
+class Recommitted(NamedTuple):
+    # For each bit, the four commitments that its proof implies.
+    commitments: list[bytes]
+    adds_up: bool
+
+
+def recommit(key: Element, runs: Sequence[ProvenBits]) -> list[Recommitted | None]:
+    """None for a run that has something other than a point. Many at once fill a kernel's lanes."""
+    sizes = [len(run.bits) for run in runs]
+    packed = b"".join([bit for run in runs for bit in run.bits])
+    if len(packed) != PROVEN_BIT_BYTES * sum(sizes):
         raise ValueError(f"a proven bit is {PROVEN_BIT_BYTES} bytes")
-    commitments = ctypes.create_string_buffer(_COMMITMENTS_BYTES * count)
-    sums = ctypes.create_string_buffer(2 * POINT_BYTES)
-    _require(_library().curve_recommit(_generator(), _key(key), commitments, sums, packed, count))
-    return split(commitments.raw, _COMMITMENTS_BYTES), Ciphertext(*split(sums.raw, POINT_BYTES))
+    openings = pack_scalars([scalar for run in runs for scalar in (run.total, run.nonce)])
+    commitments = ctypes.create_string_buffer(_COMMITMENTS_BYTES * sum(sizes))
+    verdicts = ctypes.create_string_buffer(len(runs))
+    given = packed, (ctypes.c_size_t * len(runs))(*sizes), openings, len(runs)
+    _require(_library().curve_recommit(_generator(), _key(key), commitments, verdicts, *given))
+    each = split(commitments.raw, _COMMITMENTS_BYTES)
+    spans = pairwise(accumulate(sizes, initial=0))
+    return [
+        None if verdict == _NOT_A_POINT else Recommitted(each[start:end], verdict == _OK)
+        for verdict, (start, end) in zip(verdicts.raw, spans, strict=True)
+    ]

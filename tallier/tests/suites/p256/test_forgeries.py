@@ -259,6 +259,13 @@ for name, (old, new) in {"renamed": (b"Motion", b"Notion"), "respaced": (b"{", b
     )
 
 
+OF_ARITHMETIC = [
+    name
+    for name, (check, *_) in FORGERIES.items()
+    if check in ("selection-proof", "limit-proof", "group-membership", "encrypted-tally")
+]
+
+
 @pytest.fixture
 def forger(tmp_path):
     return Forger().with_votes().write(tmp_path)
@@ -272,12 +279,12 @@ def remembering_multiples():
         yield
 
 
-def test_the_forger_can_also_be_honest(forger):
+def test_the_forger_can_also_be_honest(kernel, forger):
     assert verify_record(forger.folder, jobs=1).totals == {"motion": {"yes": 1, "no": 0}}
     assert plain.verify(forger.folder) == [1, 0]
 
 
-def test_an_empty_box_has_sums_and_shares_at_infinity(tmp_path):
+def test_an_empty_box_has_sums_and_shares_at_infinity(kernel, tmp_path):
     Forger().write(tmp_path)
     assert verify_record(tmp_path, jobs=1).totals == {"motion": {"yes": 0, "no": 0}}
     assert plain.verify(tmp_path) == [0, 0]
@@ -294,7 +301,14 @@ def test_both_verifiers_refuse(forger, name):
         plain.verify(forger.folder)
 
 
-def test_no_byte_of_a_ballot_but_its_place_in_the_chain_can_change(forger):
+@pytest.mark.parametrize("name", OF_ARITHMETIC)
+def test_every_kernel_refuses(kernel, forger, name):
+    ours, _, forge = FORGERIES[name]
+    forge(forger)
+    assert {problem.check for problem in verify_record(forger.folder, jobs=1).problems} == {ours}
+
+
+def test_no_byte_of_a_ballot_but_its_place_in_the_chain_can_change(kernel, forger):
     data = forger.get("ballots/0.bin")
     ballot = data[8 : 8 + int.from_bytes(data[4:8])]
     code, state_at = forger.ballots[0].code, 4

@@ -95,7 +95,7 @@ def test_a_forgery_alone(scheme, forger, name):
     assert library_accepts(write_ballot(ballot), scheme.context) == (name in TRULY_PROVEN)
 
 
-def test_every_forgery_is_picked_out_of_one_batch(scheme, forger, honest):
+def test_every_forgery_is_picked_out_of_one_batch(kernel, scheme, forger, honest):
     batch, expected = [ballot.data for ballot in honest], [None] * len(honest)
     for index, (name, (check, changes)) in enumerate(FORGERIES.items()):
         batch.insert(4 * index, forger.data(name, **changes))
@@ -103,7 +103,7 @@ def test_every_forgery_is_picked_out_of_one_batch(scheme, forger, honest):
     assert checks(scheme.check(batch)) == expected
 
 
-def test_proofs_whose_equations_hold_because_their_challenges_were_chosen(scheme, forger):
+def test_proofs_whose_equations_hold_because_their_challenges_were_chosen(kernel, scheme, forger):
     ballot = forger.ballot("cheat", (2, -1, 0))
     [contest] = ballot.contests
     # With a challenge of 0 and a response of 1, these commitments suit any ciphertext.
@@ -125,7 +125,7 @@ def test_proofs_whose_equations_hold_because_their_challenges_were_chosen(scheme
     assert checks(scheme.check(batch)) == ["selection-proof", "selection-proof", "limit-proof"]
 
 
-def test_errors_that_cancel_between_ballots(scheme, forger):
+def test_errors_that_cancel_between_ballots(kernel, scheme, forger):
     pair = [forger.data(f"cheat {shift}", shifts={"v": shift}) for shift in (1, -1)]
     assert checks(scheme.check(pair)) == ["limit-proof"] * 2
 

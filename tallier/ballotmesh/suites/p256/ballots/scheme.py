@@ -11,13 +11,15 @@ from ballotmesh.suites.base.scheme import BallotScheme, UnchainedBallot
 from ballotmesh.suites.p256.ballots.encoding import read_ballot, write_ballot
 from ballotmesh.suites.p256.ballots.encrypting import encrypt_contests, nonce_seed, nonces_for
 from ballotmesh.suites.p256.ballots.model import Ballot
-from ballotmesh.suites.p256.ballots.proofs import require_proofs
+from ballotmesh.suites.p256.ballots.proofs import proof_faults
 from ballotmesh.suites.p256.reader import sized
 from ballotmesh.support.hashing import tagged_hash
 from ballotmesh.support.limits import KIB
 
 _COPY_KEY_BYTES = 16
 _MAX_HEADER_BYTES = 4 * KIB
+# Enough to fill a kernel's lanes many times over, and little enough to stay in the cache.
+_CHECKED_AT_ONCE_BYTES = 128 * KIB
 
 
 class P256Scheme(BallotScheme):
@@ -54,7 +56,9 @@ class P256Scheme(BallotScheme):
         return _summary(self._parse(data), data)
 
     def check(self, ballots: Sequence[bytes]) -> list[EncryptedBallot | BallotError]:
-        return list(map(self._verdict, ballots))
+        step = 1 + _CHECKED_AT_ONCE_BYTES // self.max_ballot_bytes
+        parts = (ballots[start : start + step] for start in range(0, len(ballots), step))
+        return [verdict for part in parts for verdict in self._verdicts(part)]
 
     def encrypt_zeros(self, nonces: Sequence[int]) -> list[Ciphertext]:
         return curve.encrypt(self.context.joint_key, [0] * len(nonces), nonces)
@@ -80,13 +84,21 @@ class P256Scheme(BallotScheme):
             raise BallotError("format", "it is longer than any ballot of this election")
         return read_ballot(data, self.manifest, self.context)
 
-    def _verdict(self, data: bytes) -> EncryptedBallot | BallotError:
-        try:
-            ballot = self._parse(data)
-            require_proofs(self.context.joint_key, ballot)
-            return _summary(ballot, data)
-        except BallotError as error:
-            return error.with_traceback(None)
+    def _verdicts(self, ballots: Sequence[bytes]) -> list[EncryptedBallot | BallotError]:
+        verdicts: dict[int, EncryptedBallot | BallotError] = {}
+        readable: dict[int, Ballot] = {}
+        for index, data in enumerate(ballots):
+            try:
+                readable[index] = self._parse(data)
+            except BallotError as error:
+                verdicts[index] = error.with_traceback(None)
+        faults = proof_faults(self.context.joint_key, list(readable.values()))
+        for (index, ballot), fault in zip(readable.items(), faults, strict=True):
+            try:
+                verdicts[index] = fault or _summary(ballot, ballots[index])
+            except BallotError as error:
+                verdicts[index] = error.with_traceback(None)
+        return [verdicts[index] for index in range(len(ballots))]
 
 
 def _summary(ballot: Ballot, data: bytes) -> EncryptedBallot:
