@@ -57,6 +57,8 @@ def check_up(board: Board, expected_guardians: int | None = None) -> Checkup:
     ]
     if len({seen.status.health.firmware for seen in boards}) > 1:
         problems.append("The boards run different firmware. Flash them all with one version.")
+    if len({seen.panel_digest for seen in boards if seen.panel_digest}) > 1:
+        problems.append("The guardians serve different panels. Compare their panels' words.")
     if any(seen.status.role == pb.ROLE_ROOT for seen in others):
         problems.append("A second root is switched on. Keep the spare one off until it is needed.")
     return Checkup(boards, problems)

@@ -1,5 +1,7 @@
 """What a board's status means, in words."""
 
+from collections.abc import Sequence
+
 from google.protobuf.descriptor import EnumDescriptor
 
 from ballotmesh.boards.mesh import LastStatus
@@ -17,7 +19,17 @@ _STAGES = {
     pb.STAGE_CONFIRMED: "has confirmed the key of {}",
     pb.STAGE_LIVE: "holds the key of {}",
     pb.STAGE_LOCKED: "holds the key of {}, and has begun its count",
+    pb.STAGE_ABANDONED: "never finished the key of {}",
     pb.STAGE_DAMAGED: "cannot tell what it holds",
+}
+_POLL_STAGES = {
+    pb.STAGE_CEREMONY: "its key is being made",
+    pb.STAGE_VOID: "its ceremony failed",
+    pb.STAGE_CONFIRMED: "its key is confirmed",
+    pb.STAGE_ABANDONED: "its key never went live",
+    pb.STAGE_LIVE: "not counted",
+    pb.STAGE_LOCKED: "its count has begun",
+    pb.STAGE_DAMAGED: "its key cannot be read",
 }
 
 
@@ -25,8 +37,8 @@ def role_of(seen: LastStatus) -> str:
     return _enum_name(pb.Role.DESCRIPTOR, seen.status.role)
 
 
-def stage_of(seen: LastStatus) -> str:
-    return _enum_name(pb.Stage.DESCRIPTOR, seen.status.stage)
+def stage_name(stage: int) -> str:
+    return _enum_name(pb.Stage.DESCRIPTOR, stage)
 
 
 def _enum_name(enumeration: EnumDescriptor, number: int) -> str:
@@ -36,9 +48,29 @@ def _enum_name(enumeration: EnumDescriptor, number: int) -> str:
 
 def holding(seen: LastStatus) -> str:
     status = seen.status
+    if seen.panel_digest:
+        keys = f"the {keys_of(status.polls)}" if status.polls else "no key"
+        return f"serves a panel, and holds {keys}"
     return _STAGES.get(status.stage, _STAGES[pb.STAGE_DAMAGED]).format(
         f'"{printable(status.title)}"'
     )
+
+
+def name_polls(polls: Sequence[pb.HeldPoll]) -> str:
+    *first, last = (poll.number for poll in polls)
+    if first:
+        return f"polls {', '.join(map(str, first))} and {last}"
+    return f"poll {last}" if last else "the election"
+
+
+def keys_of(polls: Sequence[pb.HeldPoll]) -> str:
+    return f"{'key' if len(polls) == 1 else 'keys'} of {name_polls(polls)}"
+
+
+def poll_standing(poll: pb.HeldPoll) -> str:
+    if poll.stage == pb.STAGE_LIVE and poll.approved:
+        return "its count is approved"
+    return _POLL_STAGES.get(poll.stage, "unknown")
 
 
 def fault_of(seen: LastStatus) -> str:
@@ -65,6 +97,10 @@ def cautions(seen: LastStatus) -> list[str]:
             health.accelerator_rejected,
             "has an accelerator that gave wrong answers, so it computes slowly, in software.",
         ),
+        (
+            bool(seen.panel_digest) and seen.status.free_slots == 0,
+            "has no room for another poll. Its holder frees some with `ballotmesh attend`.",
+        ),
         (0 < health.free_memory < _LOW_MEMORY_BYTES, "is short of memory."),
         (0 < health.free_stack < _LOW_STACK_BYTES, "is short of stack."),
         (
@@ -78,12 +114,12 @@ def cautions(seen: LastStatus) -> list[str]:
 def danger_of_wiping(seen: LastStatus, *, everything: bool) -> tuple[str, str] | None:
     """A warning, and what must be typed to go on. None if nothing of value would be lost."""
     status = seen.status
-    if seen.holds_key:
+    if seen.holds_key or any(poll.stage == pb.STAGE_DAMAGED for poll in status.polls):
         warning = (
-            f"This board {holding(seen)}. Nothing can bring that key back, and without enough "
+            f"This board {holding(seen)}. Nothing can bring a key back, and without enough "
             "keys the ballots can never be counted."
         )
-        return warning, printable(status.title).strip() or "wipe"
+        return warning, _word_for(seen, "wipe")
     if everything and status.stage == pb.STAGE_DAMAGED:
         return "This board's key store is damaged, and may hold the key of an election.", "wipe"
     if everything and status.role == pb.ROLE_GUARDIAN:
@@ -91,18 +127,40 @@ def danger_of_wiping(seen: LastStatus, *, everything: bool) -> tuple[str, str] |
     return None
 
 
+def danger_of_destroying(poll: pb.HeldPoll, title: str) -> tuple[str, str] | None:
+    """None for a key that no ballot was ever cast under."""
+    if poll.stage in (pb.STAGE_CEREMONY, pb.STAGE_VOID, pb.STAGE_ABANDONED):
+        return None
+    warning = (
+        f'Poll {poll.number} is "{printable(title)}": {poll_standing(poll)}. Nothing can bring its '
+        "key back. Destroy it only if you have verified its record, or the meeting has given it up."
+    )
+    return warning, f"destroy {poll.number}"
+
+
 def danger_of_flashing(seen: LastStatus) -> tuple[str, str] | None:
     warning = (
         f"This board {holding(seen)}. Flashing does not erase the key, but the new firmware could "
         "fail to read it, or misuse it. If you can, wait until after the count."
     )
-    return (warning, printable(seen.status.title).strip() or "flash") if seen.holds_key else None
+    return (warning, _word_for(seen, "flash")) if seen.holds_key else None
 
 
 def require_key_kept(before: LastStatus, after: LastStatus) -> None:
-    is_kept = after.holds_key and after.status.key_fingerprint == before.status.key_fingerprint
-    if before.holds_key and not is_kept:
+    if before.holds_key and not (after.holds_key and _keys(before) <= _keys(after)):
         raise BallotmeshError(
             "the new firmware does not report the board's key. Do not wipe or enrol the board: "
             f"flash version {before.status.health.firmware} again."
         )
+
+
+def _keys(seen: LastStatus) -> set[bytes]:
+    keys = {seen.status.key_fingerprint, *(poll.key_fingerprint for poll in seen.live_polls)}
+    return set(filter(any, keys))
+
+
+def _word_for(seen: LastStatus, step: str) -> str:
+    """A lone election's title, which is no habit to type."""
+    if seen.panel_digest:
+        return f"{step} {name_polls(seen.status.polls)}".replace(",", "")
+    return printable(seen.status.title).strip() or step

@@ -1,12 +1,13 @@
 """The boards behind one serial port, and what each last said of itself."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
-from ballotmesh.boards.link import EVERYONE, USB_BOARD, Link
+from ballotmesh.boards.link import EVERYONE, USB_BOARD, Link, Received
 from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb, seal
 from ballotmesh.protocol.wire.digests import address_of, board_fingerprint
 from ballotmesh.support.fingerprints import fingerprint_text
@@ -15,6 +16,7 @@ from ballotmesh.support.fingerprints import fingerprint_text
 _MOST_STATUSES = 64
 _MOST_HEARD_AT_ONCE = 32
 _SURVEY_STEP_S = 0.25
+_LIVE_STAGES = (pb.STAGE_LIVE, pb.STAGE_LOCKED)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,18 @@ class LastStatus:
 
     @property
     def holds_key(self) -> bool:
-        return self.status.stage in (pb.STAGE_CONFIRMED, pb.STAGE_LIVE, pb.STAGE_LOCKED)
+        stages = {self.status.stage, *(poll.stage for poll in self.status.polls)}
+        return not stages.isdisjoint((pb.STAGE_CONFIRMED, *_LIVE_STAGES))
+
+    @property
+    def live_polls(self) -> list[pb.HeldPoll]:
+        """Those that it can count. A lone election is number 0."""
+        return [poll for poll in self.status.polls if poll.stage in _LIVE_STAGES]
+
+    @property
+    def panel_digest(self) -> bytes:
+        """Empty unless the board serves a panel."""
+        return self.status.panel_digest if any(self.status.panel_digest) else b""
 
 
 class Heard(NamedTuple):
@@ -51,11 +64,21 @@ class Heard(NamedTuple):
     signed: SignedMessage
 
 
+class Relay(Protocol):
+    """A computer's end of the files that boards relay. It works whenever its Mesh listens."""
+
+    def hear(self, link: Link, address: int, message: pb.Message, /) -> None: ...
+
+    def speak(self, link: Link, /) -> float:
+        """Sends what is due, and returns the seconds until more may be."""
+
+
 class Mesh:
     """One thread talks and listens at a time; any thread may read `statuses`."""
 
-    def __init__(self, port: str) -> None:
+    def __init__(self, port: str, relay: Relay | None = None) -> None:
         self.link = Link(port)
+        self.relay = relay
         # By address; the board on the port itself is at USB_BOARD. Replaced, never changed.
         self.statuses: dict[int, LastStatus] = {}
         # Marks the answers that are meant for us, and not for an earlier user of the port.
@@ -88,15 +111,20 @@ class Mesh:
 
     def listen(self, timeout_s: float) -> Iterator[Heard]:
         """Waits for a message, and then gives whatever has come."""
+        deadline_s = time.monotonic() + timeout_s
         for _ in range(_MOST_HEARD_AT_ONCE):
-            received = self.link.receive(timeout_s)
-            if received is None:
+            if (received := self._receive(deadline_s)) is None:
                 return
-            timeout_s = 0
-            if signed := open_envelope(received.data):
-                if signed.kind == "status" and signed.message.serial == self.serial:
-                    self._remember_status(received.address, signed.message)
-                yield Heard(received.address, signed)
+            if (signed := open_envelope(received.data)) is None:
+                continue
+            if signed.kind in ("for_holder", "for_officer"):
+                if self.relay:
+                    self.relay.hear(self.link, received.address, signed.message)
+                continue
+            deadline_s = 0
+            if signed.kind == "status" and signed.message.serial == self.serial:
+                self._remember_status(received.address, signed.message)
+            yield Heard(received.address, signed)
 
     def survey(self, duration_s: float, enough: Callable[[], bool] = lambda: False) -> None:
         """Asks every board of the mesh for its status, known or not."""
@@ -115,6 +143,14 @@ class Mesh:
             if last_status.is_guardian and last_status.status.address == address
         )
         return sorted(found, key=lambda seen: (seen.status.name.casefold(), seen.fingerprint))
+
+    def _receive(self, deadline_s: float) -> Received | None:
+        while True:
+            due_s = self.relay.speak(self.link) if self.relay else math.inf
+            remaining_s = deadline_s - time.monotonic()
+            received = self.link.receive(min(due_s, remaining_s))
+            if received or remaining_s <= due_s:
+                return received
 
     def _query(self) -> bytes:
         return seal(pb.Message(charter=self.subject, serial=self.serial, query=pb.Query()))

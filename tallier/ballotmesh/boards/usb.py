@@ -1,6 +1,7 @@
 """The commands that a board takes only from the computer it is plugged into."""
 
 import time
+from collections.abc import Callable, Sequence
 from typing import Self
 
 from ballotmesh.boards.credentials import MeshCredentials
@@ -51,6 +52,8 @@ class Board:
 
     def __init__(self, port: str) -> None:
         self.mesh = Mesh(port)
+        # If set, a command waits for a silent board until this raises.
+        self.while_silent: Callable[[], None] | None = None
 
     def __enter__(self) -> Self:
         self.mesh.__enter__()
@@ -59,8 +62,8 @@ class Board:
     def __exit__(self, *_: object) -> None:
         self.mesh.__exit__()
 
-    def status(self) -> LastStatus:
-        return self._ask(pb.Message(query=pb.Query()))
+    def status(self, charter_digest: bytes = b"") -> LastStatus:
+        return self._ask(pb.Message(charter=charter_digest, query=pb.Query()))
 
     def enroll(self, role: pb.Role, name: str, credentials: MeshCredentials) -> LastStatus:
         check_name(name)
@@ -73,22 +76,39 @@ class Board:
         command = pb.ApproveCharter(offer=offer, abandon_confirmed=abandon_confirmed)
         return self._ask(pb.Message(approve_charter=command))
 
+    def approve_panel(self, offer: bytes) -> LastStatus:
+        return self._ask(pb.Message(approve_panel=pb.ApprovePanel(offer=offer)))
+
     def approve_request(
-        self, charter_digest: bytes, request: pb.Request, *, replace: bool = False
+        self,
+        charter_digest: bytes,
+        request: pb.Request,
+        *,
+        replace: bool = False,
+        destroy: Sequence[bytes] = (),
     ) -> LastStatus:
         command = pb.ApproveRequest(request=request, replace=replace)
+        command.destroy.charters.extend(destroy)
         return self._ask(pb.Message(charter=charter_digest, approve_request=command))
+
+    def destroy(self, charter_digests: Sequence[bytes]) -> LastStatus:
+        return self._ask(pb.Message(destroy=pb.Destroy(charters=charter_digests)))
 
     def wipe(self, shown: LastStatus, *, everything: bool = False) -> LastStatus:
         """Only if this is still the board, and the election, that the holder was shown."""
         command = pb.Wipe(everything=everything, address=shown.status.address)
-        return self._ask(pb.Message(charter=shown.charter_digest, wipe=command))
+        return self._ask(pb.Message(charter=shown.panel_digest or shown.charter_digest, wipe=command))
 
     def _ask(self, message: pb.Message) -> LastStatus:
         mesh = self.mesh
         message.serial = mesh.serial = mesh.serial + 1
         started_s = time.monotonic()
-        while time.monotonic() - started_s < (_ANSWER_S if mesh.link.mtu else _SILENT_PORT_S):
+        while True:
+            silent_s = time.monotonic() - started_s
+            if self.while_silent and (silent_s > _ANSWER_S or not mesh.link.connected):
+                self.while_silent()
+            elif silent_s > (_ANSWER_S if mesh.link.mtu else _SILENT_PORT_S):
+                break
             mesh.nudge(USB_BOARD, f"command {message.serial}", _REPEAT_S, lambda: seal(message))
             for address, signed in mesh.listen(0.1):
                 if address != USB_BOARD or signed.message.serial != message.serial:

@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_port
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_port, whole_number
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
 from ballotmesh.apps.cli.output import Output
+from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
@@ -27,8 +29,17 @@ def register(commands: Commands) -> None:
     parser.add_number("--channel", "CHANNEL", 1, 11, "a new mesh's Wi-Fi channel (default: 6)")
     add_port(parser, "the board")
 
-    parser = add_command(commands, "wipe", "end the election on a board, destroying its key", wipe)
-    parser.add_switch("--everything", "also forget its name, its identity and its mesh")
+    parser = add_command(commands, "wipe", "end a board's election or panel, and its keys", wipe)
+    extent = parser.add_mutually_exclusive_group()
+    extent.add_argument(
+        "--everything", action="store_true", help="also forget its name, its identity and its mesh"
+    )
+    extent.add_argument(
+        "--poll",
+        type=whole_number(1, limits.MAX_POLLS),
+        metavar="N",
+        help="destroy only this poll's key, and go on serving the panel",
+    )
     add_port(parser, "the board")
     add_confirm(parser)
 
@@ -50,37 +61,54 @@ def enroll(arguments: argparse.Namespace, output: Output) -> None:
         )
     show_board(seen, output)
     if not arguments.root:
-        output.say("Write the fingerprint down: the charter must show the same one.")
+        output.say("Write the words down: the charter or the panel must show the same ones.")
     output.result(board_as_json(seen))
 
 
 def wipe(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards import Board, only_port
-    from ballotmesh.boards.health import danger_of_wiping
+    from ballotmesh.boards.health import danger_of_destroying, danger_of_wiping, holding
 
     with Board(only_port(arguments.port)) as board:
         seen = board.status()
-        if danger := danger_of_wiping(seen, everything=arguments.everything):
-            require_typed(output, *danger, arguments.confirm)
-        seen = board.wipe(seen, everything=arguments.everything)
+        if arguments.poll is None:
+            if danger := danger_of_wiping(seen, everything=arguments.everything):
+                require_typed(output, *danger, arguments.confirm)
+            seen = board.wipe(seen, everything=arguments.everything)
+        else:
+            poll = next((p for p in seen.status.polls if p.number == arguments.poll), None)
+            if poll is None:
+                raise InputError(f"this board has no poll {arguments.poll}. It {holding(seen)}.")
+            if danger := danger_of_destroying(poll, board.status(poll.charter_digest).status.title):
+                require_typed(output, *danger, arguments.confirm)
+            seen = board.destroy([poll.charter_digest])
     show_board(seen, output)
     output.result(board_as_json(seen))
 
 
 def show_board(seen: "LastStatus", output: Output) -> None:
-    from ballotmesh.boards.health import fault_of, holding, role_of
+    from ballotmesh.boards.health import fault_of, holding, poll_standing, role_of
+    from ballotmesh.protocol.spoken import Compared, spoken
+    from ballotmesh.protocol.wire.digests import board_fingerprint
 
     output.say(f"{seen.status.name or 'This board'} ({role_of(seen)}) {holding(seen)}.")
     if fault := fault_of(seen):
         output.say(f"  It {fault}")
     if seen.fingerprint:
+        words = spoken(Compared.BOARD, board_fingerprint(seen.status.identity_key))
+        output.say(f"  Board's words:     {words}")
         output.say(f"  Board fingerprint: {seen.fingerprint}")
-    if seen.holds_key:
+    if seen.panel_digest:
+        output.say(f"  Panel's words:     {spoken(Compared.PANEL, seen.panel_digest)}")
+        output.say(f"  Panel fingerprint: {fingerprint_text(seen.panel_digest)}")
+        output.say_all(f"  Poll {poll.number}: {poll_standing(poll)}" for poll in seen.status.polls)
+        output.say(f"  Room for the keys of {seen.status.free_slots} more polls")
+    elif seen.holds_key:
         output.say(f"  Key fingerprint:   {fingerprint_text(seen.status.key_fingerprint)}")
 
 
 def board_as_json(seen: "LastStatus") -> dict[str, object]:
-    from ballotmesh.boards.health import fault_of, role_of, stage_of
+    from ballotmesh.boards.health import fault_of, role_of, stage_name
 
     status = seen.status
     return {
@@ -88,8 +116,24 @@ def board_as_json(seen: "LastStatus") -> dict[str, object]:
         "role": role_of(seen),
         "address": status.address,
         "fingerprint": seen.fingerprint or None,
-        "stage": stage_of(seen),
+        "stage": stage_name(status.stage),
         "election": status.title or None,
-        "key_fingerprint": fingerprint_text(status.key_fingerprint) if seen.holds_key else None,
+        "key_fingerprint": _text_of(status.key_fingerprint) if seen.holds_key else None,
+        "panel_fingerprint": _text_of(seen.panel_digest),
+        "free_slots": status.free_slots if seen.panel_digest else None,
+        "polls": [
+            {
+                "poll": poll.number,
+                "stage": stage_name(poll.stage),
+                "key_fingerprint": _text_of(poll.key_fingerprint),
+                "approved": poll.approved,
+            }
+            for poll in status.polls
+            if poll.number
+        ],
         "fault": fault_of(seen) or None,
     }
+
+
+def _text_of(digest: bytes) -> str | None:
+    return fingerprint_text(digest) if any(digest) else None

@@ -16,7 +16,7 @@ from ballotmesh.support.progress import Progress, unwatched
 ROOT = 0
 
 
-def consent_to_anything(_question: str, _consent: approving.Consent) -> None:
+def consent_to_anything(_question: str, _consent: approving.Consent | int) -> None:
     """A rehearsal's holders approve any box, however small."""
 
 
@@ -50,6 +50,6 @@ def approve_count(
     box = packed if packed.exists() else election.folder / BOX_NAME
     for number in numbers:
         with Board(boards.port(number)) as board:
-            key_fingerprint = approving.live_key_of(board)
+            key_fingerprint = approving.expected_fingerprint(board)
             audit = audit or audit_box(box, key_fingerprint, progress)
             approving.approve_count(board, audit, consent_to_anything)

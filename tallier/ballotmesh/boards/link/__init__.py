@@ -2,6 +2,6 @@
 
 from ballotmesh.boards.link.connection import Link
 from ballotmesh.boards.link.ports import find_ports
-from ballotmesh.boards.link.terminal import EVERYONE, TALLIER, USB_BOARD, Received
+from ballotmesh.boards.link.terminal import EVERYONE, FIRST_BOARD, TALLIER, USB_BOARD, Received
 
-__all__ = ["EVERYONE", "TALLIER", "USB_BOARD", "Link", "Received", "find_ports"]
+__all__ = ["EVERYONE", "FIRST_BOARD", "TALLIER", "USB_BOARD", "Link", "Received", "find_ports"]

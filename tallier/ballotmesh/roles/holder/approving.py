@@ -1,15 +1,16 @@
-"""Approves a charter or a count over the board's own USB port, once the holder has agreed."""
+"""Approves a panel, a charter or a count over the board's USB port, once the holder has agreed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 
 from ballotmesh.boards import Board, LastStatus
-from ballotmesh.boards.health import holding
-from ballotmesh.protocol import Charter
+from ballotmesh.boards.health import holding, keys_of
+from ballotmesh.protocol import Charter, Panel, Terms
 from ballotmesh.protocol.wire import pb
 from ballotmesh.protocol.wire.digests import NO_DIGEST
 from ballotmesh.roles.holder.audit import Audit
 from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.text import printable
 
 
 class Consent(StrEnum):
@@ -17,25 +18,49 @@ class Consent(StrEnum):
 
     APPROVE = "approve"
     FEW_BALLOTS = "few"
+    WEIGHTS = "weights"
     ABANDON = "abandon"
     REPLACE = "replace"
+    DESTROY = "destroy"
 
 
-# Puts the question to the holder, and raises unless the holder agrees.
-Ask = Callable[[str, Consent], None]
+# Puts the question to the holder, and raises unless the holder agrees. A number is a poll's, which
+# the holder must type as it was announced: the question does not say what to type.
+Ask = Callable[[str, Consent | int], None]
+
+_COMPARE_ROSTER = (
+    "Your board is {}. Check that each other guardian's words are those that its holder reads "
+    "out, and that the {}'s are those announced."
+)
+
+
+def prompt_for(consent: Consent | int) -> str:
+    if isinstance(consent, int):
+        return "To approve, type the poll's number as it was announced:"
+    return f'To go on, type "{consent}":'
+
+
+def approve_panel(board: Board, panel: Panel, ask: Ask) -> LastStatus:
+    seen = board.status()
+    if seen.panel_digest == panel.digest:
+        return seen
+    own = panel.name(_own_number(seen, panel.terms))
+    if seen.holds_key:
+        raise _in_use(seen)
+    leaves = "Your board leaves the panel that it serves now. " if seen.panel_digest else ""
+    ask(leaves + _COMPARE_ROSTER.format(own, "panel"), Consent.APPROVE)
+    return board.approve_panel(panel.offer.envelope)
 
 
 def approve_charter(board: Board, charter: Charter, ask: Ask) -> LastStatus:
     seen = board.status()
+    if charter.poll:
+        raise BallotmeshError("this is a poll's charter, which boards join by themselves")
     if seen.charter_digest == charter.digest:
         return seen
-    keys = [member.identity_key for member in charter.terms.roster]
-    if seen.status.identity_key not in keys:
-        raise BallotmeshError(f"this board, {seen.status.name}, is not one of those guardians")
-    if seen.status.stage in (pb.STAGE_LIVE, pb.STAGE_LOCKED):
-        raise BallotmeshError(
-            f"this board {holding(seen)}. Once that election is over, run `ballotmesh wipe`."
-        )
+    own = charter.name(_own_number(seen, charter.terms))
+    if seen.live_polls or (seen.panel_digest and seen.holds_key):
+        raise _in_use(seen)
     abandons = seen.status.stage == pb.STAGE_CONFIRMED
     if abandons:
         ask(
@@ -43,23 +68,24 @@ def approve_charter(board: Board, charter: Charter, ask: Ask) -> LastStatus:
             "up only if no ballot was ever cast under it.",
             Consent.ABANDON,
         )
-    ask(
-        f"Your board is {charter.name(keys.index(seen.status.identity_key) + 1)}. Check that each "
-        "other fingerprint belongs to a holder you know, and that all were shown this charter.",
-        Consent.APPROVE,
-    )
+    ask(_COMPARE_ROSTER.format(own, "charter"), Consent.APPROVE)
     return board.approve_charter(charter.offer.envelope, abandon_confirmed=abandons)
 
 
-def live_key_of(board: Board) -> bytes:
+def expected_fingerprint(board: Board) -> bytes:
+    """What a box must bear if this board is to count it: its panel's, or its one key's."""
     seen = board.status()
-    if seen.status.stage not in (pb.STAGE_LIVE, pb.STAGE_LOCKED):
+    if not seen.live_polls:
         raise BallotmeshError(f"this board {holding(seen)}, so it cannot approve a count")
-    return seen.status.key_fingerprint
+    return seen.panel_digest or seen.status.key_fingerprint
 
 
-def approve_count(board: Board, audit: Audit, ask: Ask) -> LastStatus:
-    seen, request = board.status(), audit.request
+def approve_count(
+    board: Board, audit: Audit, ask: Ask, destroy: Sequence[pb.HeldPoll] = ()
+) -> LastStatus:
+    """The same answer destroys the keys in `destroy`."""
+    request, charter = audit.request, audit.request.charter
+    seen = _status_of_key(board, audit)
     if seen.status.approved_digest == request.digest:
         return seen
     if seen.status.locked_digest not in (NO_DIGEST, request.digest):
@@ -71,15 +97,49 @@ def approve_count(board: Board, audit: Audit, ask: Ask) -> LastStatus:
             "would show that vote. Withdraw your approval only if all the holders agree.",
             Consent.REPLACE,
         )
+    _ask_about_secrecy(audit, ask)
+    question = "Check that the box's words and the number of ballots are those announced."
+    if destroy:
+        question += f" Your answer also destroys the spent {keys_of(destroy)}."
+    ask(question, charter.poll or Consent.APPROVE)
+    charters = [poll.charter_digest for poll in destroy]
+    return board.approve_request(charter.digest, request.fields, replace=replaces, destroy=charters)
+
+
+def other_polls(board: Board, audit: Audit) -> list[tuple[pb.HeldPoll, str]]:
+    """With their titles. A hidden twin of the audited poll would be among them."""
+    own = audit.request.charter.digest
+    polls = [poll for poll in _status_of_key(board, audit).live_polls if poll.charter_digest != own]
+    return [(poll, printable(board.status(poll.charter_digest).status.title)) for poll in polls]
+
+
+def _status_of_key(board: Board, audit: Audit) -> LastStatus:
+    seen = board.status(audit.request.charter.digest)
+    if audit.certificate.key_fingerprint not in (poll.key_fingerprint for poll in seen.live_polls):
+        raise BallotmeshError(f"this board has no key to that ballot box. It {holding(seen)}.")
+    return seen
+
+
+def _ask_about_secrecy(audit: Audit, ask: Ask) -> None:
     if thin := audit.thin_contests:
         ask(
             f"{', '.join(contest.name for contest in thin)}: fewer than the charter's "
-            f"{request.charter.terms.fewest_ballots:,} ballots. The totals may show how "
+            f"{audit.request.charter.terms.fewest_ballots:,} ballots. The totals may show how "
             "somebody voted.",
             Consent.FEW_BALLOTS,
         )
-    ask(
-        "Check that the fingerprint and the number of ballots are those announced at the close.",
-        Consent.APPROVE,
+    if audit.exposure:
+        ask(" ".join(audit.exposure), Consent.WEIGHTS)
+
+
+def _own_number(seen: LastStatus, terms: Terms) -> int:
+    keys = [member.identity_key for member in terms.roster]
+    if seen.status.identity_key not in keys:
+        raise BallotmeshError(f"this board, {seen.status.name}, is not one of those guardians")
+    return keys.index(seen.status.identity_key) + 1
+
+
+def _in_use(seen: LastStatus) -> BallotmeshError:
+    return BallotmeshError(
+        f"this board {holding(seen)}. Once that election is over, run `ballotmesh wipe`."
     )
-    return board.approve_request(request.charter.digest, request.fields, replace=replaces)

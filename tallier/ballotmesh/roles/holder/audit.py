@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ballotmesh.model.manifest import Contest, Manifest
 from ballotmesh.protocol import Certificate, Request
+from ballotmesh.record.report import Report
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.suites import BoxFacts
 from ballotmesh.support.errors import BallotmeshError
@@ -26,6 +27,8 @@ class Audit:
     withheld: int
     # The verifier's sentences: on withdrawn batches, breaks in the chains of codes, and the roll.
     notes: Sequence[str]
+    # Sentences on the contests in which a weight may show a vote.
+    exposure: Sequence[str]
 
     @property
     def thin_contests(self) -> list[Contest]:
@@ -40,22 +43,39 @@ def is_ballot_box(path: Path) -> bool:
 
 
 def audit_box(
-    path: Path, key_fingerprint: bytes, progress: Progress = unwatched, jobs: int | None = None
+    path: Path, fingerprint: bytes, progress: Progress = unwatched, jobs: int | None = None
 ) -> Audit:
-    """Verifies every ballot, and works out the request from them. Nothing is taken on trust."""
+    """Verifies every ballot, and works out the request from them. Nothing is taken on trust.
+
+    `fingerprint` is the key's or the panel's.
+    """
     report = verify_record(
-        path, closed_box=True, expect=key_fingerprint.hex(), jobs=jobs, progress=progress
+        path, closed_box=True, expect=fingerprint.hex(), jobs=jobs, progress=progress
     )
     if not (report.valid and report.scheme and report.facts and report.extensions):
-        problems = (f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
-        raise BallotmeshError("\n".join([f"{path} fails the audit. Do not approve it.", *problems]))
-    extensions = report.extensions
+        raise _failure(f"{path} fails the audit. Do not approve it.", report)
+    extensions, manifest = report.extensions, report.scheme.manifest
     return Audit(
-        report.scheme.manifest,
+        manifest,
         extensions.certificate,
         report.facts,
         extensions.request,
         report.challenged,
         report.withheld,
         report.notes,
+        (),
     )
+
+
+def audit_record(
+    path: Path, key_fingerprint: bytes, progress: Progress, jobs: int | None
+) -> tuple[Report, Request]:
+    report = verify_record(path, expect=key_fingerprint.hex(), jobs=jobs, progress=progress)
+    if not (report.valid and report.extensions):
+        raise _failure(f"{path} is no valid record, so your board keeps its key.", report)
+    return report, report.extensions.request
+
+
+def _failure(heading: str, report: Report) -> BallotmeshError:
+    problems = (f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
+    return BallotmeshError("\n".join([heading, *problems]))

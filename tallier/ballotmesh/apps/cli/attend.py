@@ -1,0 +1,51 @@
+"""`ballotmesh attend`: a holder's one command for a whole meeting."""
+
+import argparse
+from pathlib import Path
+
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_port
+from ballotmesh.apps.cli.boards import board_as_json, show_board
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.support.fingerprints import parse_fingerprint
+
+
+def register(commands: Commands) -> None:
+    summary = "as a holder: audit and approve each poll as it comes through the mesh"
+    parser = add_command(commands, "attend", summary, run)
+    parser.add_path(
+        "folder",
+        "FOLDER",
+        "where to keep the boxes and records (default: one named after your board)",
+        nargs="?",
+    )
+    parser.add_argument(
+        "--expect", metavar="FINGERPRINT", help="take no panel or charter but this one"
+    )
+    add_port(parser, "your board")
+
+
+def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.apps.cli.holder_terminal import HolderTerminal
+    from ballotmesh.boards import Board, only_port
+    from ballotmesh.roles.holder.attending import attend
+
+    if arguments.expect is not None:
+        parse_fingerprint(arguments.expect)
+    with Board(only_port(arguments.port)) as board:
+        seen = board.status()
+        show_board(seen, output)
+        folder = arguments.folder or Path(f"holder-{seen.fingerprint[:4]}")
+        evening = attend(board, folder, HolderTerminal(output), arguments.expect)
+    show_board(evening.board, output)
+    if evening.board.holds_key:
+        output.say("Keep the board as it is. The same command goes on from here.")
+    output.result(
+        board_as_json(evening.board)
+        | {
+            "approved": evening.approved,
+            "destroyed": evening.destroyed,
+            "records": {str(poll): str(path) for poll, path in evening.records.items()},
+            "problems": evening.problems,
+        }
+    )
+    return 1 if evening.problems else 0

@@ -1,0 +1,76 @@
+"""The screen and keyboard of a holder who attends, which never keep the files from arriving."""
+
+import os
+import select
+import shutil
+import sys
+import termios
+import textwrap
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from ballotmesh.apps.cli.output import Output
+from ballotmesh.roles.holder.approving import Consent, prompt_for
+from ballotmesh.roles.holder.attending import END
+
+_LONGEST_INPUT_BYTES = 4096
+
+
+class HolderTerminal:
+    """It writes to standard error, so that a holder sees what is asked even under --json.
+
+    At a terminal, only what is typed after a question answers it. A pipe's lines wait their turn.
+    """
+
+    def __init__(self, output: Output) -> None:
+        self._output = output
+        self._input = sys.stdin.fileno()
+        self._is_person = os.isatty(self._input)
+        self._lines: deque[str] = deque()
+        self._unfinished = b""
+        self._is_closed = False
+
+    def show(self, lines: Iterable[str]) -> None:
+        self._output.warn_all(part for line in lines for part in _wrapped(line))
+
+    def progress(self, task: str, done: int, total: int) -> None:
+        self._output.progress(task, done, total)
+
+    def ask(self, question: str, consent: Consent | int) -> None:
+        self.show(["", question, prompt_for(consent)])
+        if self._is_person:
+            termios.tcflush(self._input, termios.TCIFLUSH)
+            self._lines.clear()
+            self._output.ring()
+
+    def typed(self, is_expected: Callable[[str], bool]) -> str | None:
+        if not self._lines:
+            self._read()
+        if not self._lines:
+            return END if self._is_closed else None
+        if is_expected(self._lines[0]):
+            return self._lines.popleft()
+        if self._is_person:
+            self._lines.popleft()
+            self.show(["Nothing is being asked just now."])
+        return None
+
+    def _read(self) -> None:
+        if self._is_closed or not select.select([self._input], [], [], 0)[0]:
+            return
+        data = os.read(self._input, _LONGEST_INPUT_BYTES)
+        self._is_closed = not data
+        *lines, rest = (self._unfinished + data).split(b"\n")
+        self._unfinished = rest[:_LONGEST_INPUT_BYTES]
+        if rest and self._is_closed:
+            lines.append(rest)
+        self._lines += (line.decode(errors="replace") for line in lines)
+
+
+def _wrapped(line: str) -> list[str]:
+    """Between words and under its own indent, so that a ballot's text cannot pose as ours."""
+    if not sys.stderr.isatty():
+        return [line]
+    indent = line[: len(line) - len(line.lstrip(" "))]
+    width = min(shutil.get_terminal_size().columns, 100)
+    return textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
