@@ -16,12 +16,14 @@ def describe_terms(charter: Charter) -> Iterator[str]:
     yield f"Guardians, of whom any {terms.quorum} can count:"
     for number, member in enumerate(terms.roster, 1):
         yield f"  {number:>2}  {fingerprint_text(member.fingerprint)}  {member.name}"
+        yield f"      {spoken(Compared.BOARD, member.fingerprint)}"
     yield from withstands(len(terms.roster), terms.quorum, terms.policy)
     yield from _describe_ballots(terms, registrar_fingerprint(terms.registrar_key))
     if charter.poll:
         yield f"Panel fingerprint: {fingerprint_text(charter.panel_digest)} (poll {charter.poll})"
     else:
         yield f"Charter fingerprint: {fingerprint_text(charter.digest)} (attempt {charter.attempt})"
+        yield f"Read aloud: {spoken(Compared.PANEL, charter.digest)}"
 
 
 def describe_panel(panel: Panel) -> Iterator[str]:

@@ -18,7 +18,7 @@ _FILE_MODE = stat.S_IFREG | 0o644
 
 
 def pack_record(folder: Path, path: Path, progress: Progress = unwatched) -> None:
-    with _new_zip(path) as archive:
+    with new_zip(path) as archive:
         for parent, folders, files in os.walk(folder):
             for name in sorted(folders + files):
                 entry = Path(parent, name)
@@ -30,7 +30,7 @@ def pack_record(folder: Path, path: Path, progress: Progress = unwatched) -> Non
 def copying_record(folder: Path, zip_path: Path, required: Iterable[str]) -> Iterator[Copier]:
     """Puts each file in both a new folder and a zip. The `required` folders are always made."""
     folder.mkdir(parents=True)
-    with _new_zip(zip_path) as archive:
+    with new_zip(zip_path) as archive:
         for name in required:
             (folder / name).mkdir()
             archive.write(folder / name, name)
@@ -38,17 +38,23 @@ def copying_record(folder: Path, zip_path: Path, required: Iterable[str]) -> Ite
         def copy(name: str, data: bytes) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-            member = zipfile.ZipInfo(name, time.localtime()[:6])
-            member.external_attr = _FILE_MODE << 16
+            member = zip_member(name)
+            member.date_time = time.localtime()[:6]
             archive.writestr(member, data, archive.compression, _LEVEL)
 
         yield copy
 
 
+def zip_member(name: str) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(name)
+    member.external_attr = _FILE_MODE << 16
+    return member
+
+
 @contextmanager
-def _new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+def new_zip(path: Path, *, private: bool = False) -> Iterator[zipfile.ZipFile]:
     with (
-        replacing(path) as unfinished,
+        replacing(path, private=private) as unfinished,
         zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL) as archive,
     ):
         yield archive

@@ -63,5 +63,8 @@ MAX_ROLL_LINE_BYTES = 4 * KIB
 MAX_VOTER_BALLOTS = 1_000
 MAX_VOTER_CHALLENGES = 10
 
+# A file that goes to holders through the mesh: four minutes of the root's line.
+MAX_RELAYED_BYTES = 16 * MIB
+
 # Firmware images.
 MAX_FIRMWARE_FILE_BYTES = 4 * MIB

@@ -53,6 +53,11 @@ class Output:
     def caution(self, warnings: Iterable[str]) -> None:
         self.warn_all(f"Warning: {warning}" for warning in warnings)
 
+    def ring(self) -> None:
+        """For somebody who has been waiting, and is looking elsewhere."""
+        if sys.stderr.isatty():
+            self._write(sys.stderr, "\a")
+
     def result(self, fields: Mapping[str, object]) -> None:
         """The command's answer for a program. Only the first is given."""
         if self.as_json and not self._has_answered:

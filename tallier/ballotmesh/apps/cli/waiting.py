@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Parser, add_port
@@ -29,13 +30,18 @@ def add_waiting(parser: Parser) -> None:
 
 
 @contextmanager
-def root_mesh(port: str | None) -> Iterator["Mesh"]:
+def root_mesh(port: str | None, folder: Path | None = None) -> Iterator["Mesh"]:
+    """Holders who attend get the `folder`'s files meanwhile, and any new record before it ends."""
     from ballotmesh.boards import Board, only_port
     from ballotmesh.boards.usb import require_root
+    from ballotmesh.roles.officer.courier import Courier
 
     with Board(only_port(port)) as board:
+        board.mesh.relay = courier = Courier(folder) if folder else None
         require_root(board.status())
         yield board.mesh
+        if courier:
+            courier.linger(board.mesh)
 
 
 def wait_options(arguments: argparse.Namespace, output: Output, task: str) -> "WaitOptions":

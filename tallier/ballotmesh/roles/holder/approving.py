@@ -40,6 +40,13 @@ def prompt_for(consent: Consent | int) -> str:
     return f'To go on, type "{consent}":'
 
 
+def wrong_number(poll: int, typed: str) -> str:
+    return (
+        f"this box is of poll {poll}, and you typed {typed}, so nothing was approved. If poll "
+        f"{poll} was never announced, tell the room: it may be a hidden twin."
+    )
+
+
 def approve_panel(board: Board, panel: Panel, ask: Ask) -> LastStatus:
     seen = board.status()
     if seen.panel_digest == panel.digest:

@@ -352,13 +352,7 @@ class _Attendance:
         if typed is None:
             self._holder.show(["", "That needs no answer now: the officer has gone on."])
         elif isinstance(refusal.consent, int) and typed.isdecimal():
-            self._holder.show(
-                [
-                    f"STOP: this box is of poll {refusal.consent}, and you typed {typed}. Nothing "
-                    f"was approved. If poll {refusal.consent} was never announced, tell the room: "
-                    f"it may be a hidden twin. {_WAY_BACK}"
-                ]
-            )
+            self._holder.show([f"STOP: {approving.wrong_number(refusal.consent, typed)}", _WAY_BACK])
             self._bring_back(typed)
         elif not self._is_ending:
             self._holder.show([f"Nothing was approved. {_WAY_BACK}"])

@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 from ballotmesh.boards import Mesh, only_port
 from ballotmesh.boards.link import EVERYONE, USB_BOARD
 from ballotmesh.protocol.wire import pb
+from ballotmesh.roles.officer.courier import Courier
 from ballotmesh.roles.officer.session import LISTEN_S, CancelledError, GuardianView, WaitOptions
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.text import printable
@@ -30,7 +31,8 @@ class RootConnection:
     Without `port`, it takes whichever board is plugged in.
     """
 
-    def __init__(self, port: str | None) -> None:
+    def __init__(self, port: str | None, courier: Courier | None = None) -> None:
+        self.courier = courier
         # The latest that was open, so that what it heard outlasts an unplugged root.
         self.mesh: Mesh | None = None
         self._port = port
@@ -131,7 +133,7 @@ class RootConnection:
     def _open(self) -> Mesh | None:
         if not self._is_open:
             try:
-                self.mesh = Mesh(only_port(self._port)).__enter__()
+                self.mesh = Mesh(only_port(self._port), self.courier).__enter__()
             except BallotmeshError as error:
                 self._why_closed = f"No root: {error}"
                 return None

@@ -71,7 +71,6 @@ class Courier:
 
     def linger(self, mesh: Mesh) -> None:
         """Listens until the holders who attend have the records, or have stopped getting them."""
-        mesh.relay = self
         started_s = moved_s = time.monotonic()
         awaited, furthest = set(self._present()), set[tuple[int, Delivery]]()
         while awaited and time.monotonic() - moved_s < _LINGER_S:
