@@ -97,7 +97,9 @@ class Board:
     def wipe(self, shown: LastStatus, *, everything: bool = False) -> LastStatus:
         """Only if this is still the board, and the election, that the holder was shown."""
         command = pb.Wipe(everything=everything, address=shown.status.address)
-        return self._ask(pb.Message(charter=shown.panel_digest or shown.charter_digest, wipe=command))
+        return self._ask(
+            pb.Message(charter=shown.panel_digest or shown.charter_digest, wipe=command)
+        )
 
     def _ask(self, message: pb.Message) -> LastStatus:
         mesh = self.mesh

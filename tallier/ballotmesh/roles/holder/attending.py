@@ -6,6 +6,7 @@ a restart of any of the three needs no code of its own.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -334,11 +335,10 @@ class _Attendance:
         def has_lapsed() -> bool:
             return self._needs_no_answer(kept, self._offered(poll))
 
+        ask = partial(self._ask, has_lapsed=has_lapsed)
         self._holder.show(["", *describe_audit(audit, approving.other_polls(self._board, audit))])
         try:
-            approving.approve_count(
-                self._board, audit, lambda *question: self._ask(*question, has_lapsed), spent
-            )
+            approving.approve_count(self._board, audit, ask, spent)
         except _NotAgreedError as refusal:
             kept.awaits_answer = refusal.typed is None
             self._note_refusal(refusal)
@@ -352,7 +352,9 @@ class _Attendance:
         if typed is None:
             self._holder.show(["", "That needs no answer now: the officer has gone on."])
         elif isinstance(refusal.consent, int) and typed.isdecimal():
-            self._holder.show([f"STOP: {approving.wrong_number(refusal.consent, typed)}", _WAY_BACK])
+            self._holder.show(
+                [f"STOP: {approving.wrong_number(refusal.consent, typed)}", _WAY_BACK]
+            )
             self._bring_back(typed)
         elif not self._is_ending:
             self._holder.show([f"Nothing was approved. {_WAY_BACK}"])
@@ -392,7 +394,9 @@ class _Attendance:
         ):
             if polls:
                 with suppress(_NotAgreedError), self._carrying_on():
-                    self._ask(question.format(polls=name_polls(polls), keys=keys_of(polls)), consent)
+                    self._ask(
+                        question.format(polls=name_polls(polls), keys=keys_of(polls)), consent
+                    )
                     self._board.destroy([poll.charter_digest for poll in polls])
                     self._note_destroyed(polls)
 
