@@ -27,6 +27,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "panel",
     "agenda",
     "poll",
+    "attend",
     "guardian",
     "minutes",
     "credentials",

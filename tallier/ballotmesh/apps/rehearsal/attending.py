@@ -1,6 +1,7 @@
 """A rehearsal's holder, who runs the real `attend` steps on a thread and agrees to everything."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
@@ -11,15 +12,17 @@ from ballotmesh.roles.holder.attending import END, Evening, attend
 from ballotmesh.support.errors import BallotmeshError
 
 _RETRY_S = 0.2
+# A cue may come before its question does.
+_CUE_LASTS_S = 15.0
 
 
 class AttendingHolder:
     """Waits for its board if that is off. Any thread may read the attributes.
 
-    With `hesitant`, it answers a question only after `agree` is called.
+    If `cued`, it types nothing until it is told to.
     """
 
-    def __init__(self, port: str, folder: Path, *, hesitant: bool = False) -> None:
+    def __init__(self, port: str, folder: Path, *, cued: bool = False) -> None:
         self.shown: list[str] = []
         self.answers: list[str] = []
         # What it is being asked for now.
@@ -27,7 +30,8 @@ class AttendingHolder:
         self.doing = ""
         # Set on leaving, unless its board was off.
         self.evening: Evening | None = None
-        self._port, self._folder, self._is_hesitant = port, folder, hesitant
+        self._port, self._folder, self._is_cued = port, folder, cued
+        self._cue_ends_s = 0.0
         self._reply: str | None = None
         self._leaving = threading.Event()
         self._failure: Exception | None = None
@@ -47,9 +51,9 @@ class AttendingHolder:
         """Ends the evening, and destroys the spent keys. Does not wait."""
         self._leaving.set()
 
-    def agree(self) -> None:
-        if self.asked is not None:
-            self.type(str(self.asked))
+    def cue(self) -> None:
+        """Has it answer whatever is asked, up to and including its next approval."""
+        self._cue_ends_s = time.monotonic() + _CUE_LASTS_S
 
     def type(self, line: str) -> None:
         self._reply = line
@@ -63,12 +67,15 @@ class AttendingHolder:
 
     def ask(self, question: str, consent: Consent | int) -> None:
         self.shown.append(question)
-        self._reply = None if self._is_hesitant and not self._leaving.is_set() else str(consent)
-        self.asked = consent
+        self._reply, self.asked = None, consent
 
     def typed(self, is_expected: Callable[[str], bool]) -> str | None:
-        if (reply := self._reply) is None or not is_expected(reply):
+        is_free = not self._is_cued or self._leaving.is_set() or time.monotonic() < self._cue_ends_s
+        reply = str(self.asked) if self.asked and is_free else self._reply
+        if reply is None or not is_expected(reply):
             return END if self._leaving.is_set() else None
+        if self.asked is Consent.APPROVE or isinstance(self.asked, int):
+            self._cue_ends_s = 0.0
         self._reply = self.asked = None
         self.answers.append(reply)
         return reply

@@ -90,7 +90,7 @@ def test_a_lone_election_in_the_standard_suite_needs_no_file_either(tmp_path):
 def test_waiting_polls_are_taken_in_the_order_that_the_room_announces(sitting):
     sitting.close_poll(0, 1)
     sitting.close_poll(0)
-    with sitting.holder(1, hesitant=True) as ann:
+    with sitting.holder(1, cued=True) as ann:
         until_asked(ann, 1)
         assert said(ann, "Poll 2: Village Hall (not counted)")
         ann.type("2")
@@ -99,19 +99,18 @@ def test_waiting_polls_are_taken_in_the_order_that_the_room_announces(sitting):
         ann.type("2")
         until_said(ann, "Nothing was approved. Press Enter")
         ann.type("2")
-        for consent in Consent.FEW_BALLOTS, 2:
-            until_asked(ann, consent)
-            ann.agree()
+        ann.cue()
         until_said(ann, "You have approved the count of poll 2")
+    assert ann.answers[-2:] == ["few", "2"]
     assert [poll.approved for poll in sitting.held(1).values()] == [False, True]
 
 
 def test_an_answer_waits_for_a_board_that_has_lost_power(sitting):
     sitting.close_poll(0, 1)
-    with sitting.holder(1, hesitant=True) as ann:
+    with sitting.holder(1, cued=True) as ann:
         until_asked(ann, 1)
         sitting.boards.switch_off(1)
-        ann.agree()
+        ann.cue()
         wait_until(lambda: "Plug it in again" in ann.doing)
         sitting.boards.switch_on(1)
         until_said(ann, "You have approved the count of poll 1")
@@ -123,7 +122,7 @@ def test_an_answer_waits_for_a_board_that_has_lost_power(sitting):
 
 def test_a_holder_whom_the_quorum_did_not_need_still_gets_the_record(sitting):
     election = sitting.close_poll(0, 1)
-    slow = sitting.attend(3, hesitant=True)
+    slow = sitting.attend(3, cued=True)
     until_asked(slow, 1)
     sitting.attend(1), sitting.attend(2)
     sitting.count(election)
@@ -157,11 +156,11 @@ def test_a_key_outlives_a_kept_record_that_has_been_damaged(sitting):
 
 def test_abandoned_polls_go_only_on_a_word_of_their_own_and_before_the_board_is_full(tmp_path):
     with Sitting(tmp_path, rules=PollRules(most_polls=10)) as sitting:
-        ann = sitting.attend(1, hesitant=True)
         for _ in range(8):
             abandon(sitting.open())
-        assert ann.asked is None
         sitting.open()
+        sitting.restart_officer()
+        ann = sitting.attend(1, cued=True)
         until_asked(ann, Consent.ABANDON)
         ann.type("destroy")
         wait_until(lambda: ann.answers)
@@ -169,7 +168,7 @@ def test_abandoned_polls_go_only_on_a_word_of_their_own_and_before_the_board_is_
         ann.type("")
         until_asked(ann, Consent.ABANDON)
         assert said(ann, "The officer has abandoned polls 1, 2, 3, 4, 5, 6, 7 and 8.")
-        ann.agree()
+        ann.cue()
         until_said(ann, "has destroyed")
         ann.leave()
         evening = wait_until(lambda: ann.evening)

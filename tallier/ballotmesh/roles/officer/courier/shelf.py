@@ -10,12 +10,12 @@ from typing import NamedTuple
 from ballotmesh.protocol.parcels import parcel_of
 from ballotmesh.protocol.wire import Signer, pb
 from ballotmesh.record.additions import pack_additions
-from ballotmesh.roles.officer.count.decrypting import RECORD_NAME
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.file_names import (
     BOX_ZIP_NAME,
     CHARTER_NAME,
     PANEL_NAME,
+    RECORD_NAME,
     poll_directory,
 )
 from ballotmesh.roles.officer.meeting import Meeting
