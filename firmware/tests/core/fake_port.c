@@ -16,6 +16,7 @@ static write_result next_result(fake_machine *machine) {
     if (machine->power_is_gone) {
         return WRITE_REFUSED;
     }
+    machine->worn_out |= machine->wears_out && machine->good_writes == 0;
     if (machine->worn_out) {
         return WRITE_IGNORED;
     }

@@ -29,6 +29,8 @@ typedef struct {
     bool power_is_gone;
     /* Every write has the result WRITE_IGNORED. */
     bool worn_out;
+    /* It becomes so after the good writes. */
+    bool wears_out;
     unsigned writes;
 
     uint32_t random_state;

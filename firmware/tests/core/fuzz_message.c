@@ -62,13 +62,33 @@ static void name_offered_charter(pb_Envelope_message_t *message) {
     }
 }
 
+/* The patches go to the panel inside the approval, which the tallier then signs. */
+static bool patch_panel(pb_Message *approval, const uint8_t *bytes, size_t size) {
+    bm_signed_message offer;
+    const pb_ApprovePanel_offer_t *field = &approval->body.approve_panel.offer;
+    require(bm_envelope_open(&offer, field->bytes, field->size));
+    patch(&offer.message, bytes, size);
+    uint8_t sealed[MESH_MAX_MESSAGE];
+    size = bm_envelope_seal(sealed, sizeof sealed, &offer.message, NULL);
+    if (size == 0 || !bm_envelope_open(&offer, sealed, size) ||
+        offer.message.which_body != pb_Message_panel_tag) {
+        return false;
+    }
+    *approval = pair_panel_approval(&offer.message.body.panel, pair_tallier(&all.both));
+    return true;
+}
+
 static size_t forge(uint8_t out[MESH_MAX_MESSAGE], const pb_Message *sample, uint8_t manner,
                     const uint8_t *bytes, size_t size) {
     pb_Envelope envelope = {.signature.size = manner & UNSIGNED ? 0 : BM_SIGNATURE_SIZE};
     pb_Envelope_message_t *message = &envelope.message;
     pb_ostream_t inner = pb_ostream_from_buffer(message->bytes, sizeof message->bytes);
     pb_Message patched = *sample;
-    patch(&patched, bytes, manner & APPENDED ? 0 : size);
+    size_t patch_size = manner & APPENDED ? 0 : size;
+    if (sample->which_body != pb_Message_approve_panel_tag ||
+        !patch_panel(&patched, bytes, patch_size)) {
+        patch(&patched, bytes, patch_size);
+    }
     /* If it no longer encodes, the node gets as much as does. */
     pb_encode(&inner, pb_Message_fields, &patched);
     message->size = (pb_size_t)inner.bytes_written;
@@ -85,34 +105,98 @@ static size_t forge(uint8_t out[MESH_MAX_MESSAGE], const pb_Message *sample, uin
     return outer.bytes_written;
 }
 
-static void check_what_the_mesh_cannot_change(const bm_key_store *old, const bm_key_store *new,
+/* A key store with all its polls read. */
+typedef struct {
+    bm_key_store store;
+    pb_StoredElection polls[BM_MAX_POLLS];
+} holdings;
+
+static void read_holdings(holdings *out, const pair_board *board) {
+    out->store = board->node.runtime.store;
+    for (size_t i = 0; i < out->store.contents.polls_count; i++) {
+        require(bm_key_store_load(&out->store, out->store.contents.polls[i].charter_digest));
+        out->polls[i] = out->store.election;
+    }
+}
+
+/* All zeros if there is none. */
+static const pb_StoredElection *poll_in(const holdings *held, const uint8_t *charter_digest) {
+    static const pb_StoredElection none;
+    for (size_t i = 0; i < held->store.contents.polls_count; i++) {
+        if (bm_same_digest(held->polls[i].charter_digest, charter_digest)) {
+            return &held->polls[i];
+        }
+    }
+    return &none;
+}
+
+static uint32_t last_poll(const holdings *held) {
+    return held->store.contents.services[0].last_poll;
+}
+
+static void check_old_poll(const pb_StoredElection *was, const pb_StoredElection *is, bool pressed,
+                           bool next_poll_began) {
+    bool may_be_gone = (pressed && was->charter.poll == 0 && was->stage < pb_STAGE_LIVE) ||
+                       (next_poll_began && was->stage < pb_STAGE_CONFIRMED);
+    if (may_be_gone && is->stage == pb_STAGE_IDLE) {
+        return;
+    }
+    require(bm_same_digest(was->seed, is->seed) && is->stage >= was->stage);
+    require(is->stage != pb_STAGE_ABANDONED || was->stage == pb_STAGE_ABANDONED ||
+            (was->stage == pb_STAGE_CONFIRMED && next_poll_began));
+    require((pressed && was->charter.poll == 0) || was->has_approved == is->has_approved);
+    require(!was->has_locked || bm_request_same(&was->locked, &is->locked));
+    /* The samples hold a quorum's approval of one request only, and of none after poll 1. */
+    require(!is->has_locked || (is->locked.ciphertexts == 1 && is->charter.poll <= 1));
+}
+
+static void check_new_poll(const holdings *old, const pb_Charter *charter, bool pressed) {
+    const pb_Panel *panel = &old->store.contents.panel;
+    if (!old->store.contents.has_panel) {
+        require(pressed && charter->poll == 0);
+        return;
+    }
+    require(charter->poll > last_poll(old) && charter->poll <= panel->most_polls);
+    require(charter->quorum == panel->quorum && charter->policy == panel->policy &&
+            charter->roster_count == panel->roster_count);
+    for (size_t i = 0; i < charter->roster_count; i++) {
+        require(bm_same_digest(charter->roster[i].identity_key, panel->roster[i].identity_key));
+    }
+}
+
+static void check_what_the_mesh_cannot_change(const holdings *old, const holdings *now,
                                               bool pressed) {
-    const pb_StoredElection *was = &old->election;
-    const pb_StoredElection *is = &new->election;
-    const pb_KeyStore *before = &old->contents;
-    const pb_KeyStore *after = &new->contents;
+    const pb_KeyStore *before = &old->store.contents;
+    const pb_KeyStore *after = &now->store.contents;
     require(before->enrolment.role == after->enrolment.role);
     require(bm_same_digest(before->enrolment.mesh_secret, after->enrolment.mesh_secret));
     require(bm_same_digest(before->identity_seed, after->identity_seed));
-    if (!pressed || was->stage >= pb_STAGE_LIVE) {
-        require(bm_same_digest(was->seed, is->seed) && is->stage >= was->stage);
+    require(before->has_panel == after->has_panel && last_poll(now) >= last_poll(old));
+    require(bm_same_digest(before->services[0].panel_digest, after->services[0].panel_digest));
+    for (size_t i = 0; i < before->polls_count; i++) {
+        check_old_poll(&old->polls[i], poll_in(now, old->polls[i].charter_digest), pressed,
+                       last_poll(now) > last_poll(old));
     }
-    require(pressed || was->has_approved == is->has_approved);
-    require(!was->has_locked || bm_request_same(&was->locked, &is->locked));
-    /* The samples hold a quorum's approval of one request only. */
-    require(!is->has_locked || is->locked.ciphertexts == 1);
+    for (size_t i = 0; i < after->polls_count; i++) {
+        if (poll_in(old, now->polls[i].charter_digest)->stage == pb_STAGE_IDLE) {
+            check_new_poll(old, &now->polls[i].charter, pressed);
+        }
+    }
 }
 
-static void check_node(pair_board *board, bool was_damaged) {
-    const bm_node *node = &board->node;
-    pb_Stage stage = bm_election(&node->runtime)->stage;
-    require(node->runtime.outbox.draft.which_body != pb_Message_shares_tag ||
-            stage == pb_STAGE_LOCKED);
-    require(node->runtime.outbox.draft.which_body != pb_Message_complaint_tag ||
-            stage == pb_STAGE_VOID);
+static void check_node(pair_board *board, const holdings *now, bool was_damaged) {
+    const pb_Message *draft = &board->node.runtime.outbox.draft;
+    pb_Stage stage = poll_in(now, draft->charter)->stage;
+    require(draft->which_body != pb_Message_shares_tag || stage == pb_STAGE_LOCKED);
+    require(draft->which_body != pb_Message_complaint_tag || stage == pb_STAGE_VOID);
     bm_key_store reopened;
     bm_key_store_open(&reopened, &fake_port, &board->machine);
-    require(reopened.election.stage == stage && (was_damaged || !reopened.damaged));
+    require(was_damaged || !reopened.damaged);
+    require(reopened.contents.polls_count == now->store.contents.polls_count);
+    for (size_t i = 0; i < reopened.contents.polls_count; i++) {
+        require(bm_key_store_summary(&reopened, i)->stage ==
+                bm_key_store_summary(&board->node.runtime.store, i)->stage);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -133,7 +217,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         memcpy(bytes, data + HEADER_SIZE, size);
     }
 
-    const bm_key_store before = board->node.runtime.store;
+    static holdings before;
+    static holdings after;
+    read_holdings(&before, board);
     frag_address from = manner & FROM_USB ? MESH_USB_HOST
                         : manner & FROM_GUARDIAN
                             ? all.both.second.node.runtime.store.contents.address
@@ -143,10 +229,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         board->machine.button_down = true;
         bm_node_step(&board->node);
     }
-    check_node(board, before.damaged);
+    read_holdings(&after, board);
+    check_node(board, &after, before.store.damaged);
     if (from != MESH_USB_HOST) {
-        check_what_the_mesh_cannot_change(&before, &board->node.runtime.store,
-                                          (manner & THEN_BUTTON) != 0);
+        check_what_the_mesh_cannot_change(&before, &after, (manner & THEN_BUTTON) != 0);
     }
     return 0;
 }

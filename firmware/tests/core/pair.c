@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/panel.h"
+#include "protocol/request.h"
+
 #define MOST_STEPS 100
 
 static void require(bool condition) {
@@ -42,7 +45,7 @@ bm_signer pair_signer(const pair_board *board) {
                        board->node.runtime.identity_key};
 }
 
-static pb_Message message_under(const pb_Charter *charter, pb_size_t tag) {
+pb_Message pair_message_under(const pb_Charter *charter, pb_size_t tag) {
     pb_Message message;
     memset(&message, 0, sizeof message);
     message.version = BM_WIRE_VERSION;
@@ -52,7 +55,7 @@ static pb_Message message_under(const pb_Charter *charter, pb_size_t tag) {
 }
 
 pb_Message pair_message(const pair *both, pb_size_t tag) {
-    return message_under(&both->charter, tag);
+    return pair_message_under(&both->charter, tag);
 }
 
 pb_Message pair_enrolment(const pair *both, pb_Role role) {
@@ -64,7 +67,7 @@ pb_Message pair_enrolment(const pair *both, pb_Role role) {
 }
 
 pb_Message pair_offer(const pb_Charter *charter) {
-    pb_Message message = message_under(charter, pb_Message_offer_tag);
+    pb_Message message = pair_message_under(charter, pb_Message_offer_tag);
     message.body.offer = *charter;
     return message;
 }
@@ -76,6 +79,69 @@ pb_Message pair_charter_approval(const pair *both, const pb_Charter *charter) {
     pb_ApproveCharter_offer_t *field = &message.body.approve_charter.offer;
     field->size = (pb_size_t)bm_envelope_seal(field->bytes, sizeof field->bytes, &offer, &tallier);
     return message;
+}
+
+pb_Message pair_panel_approval(const pb_Panel *panel, bm_signer tallier) {
+    pb_Message offer = {.version = BM_WIRE_VERSION, .which_body = pb_Message_panel_tag};
+    offer.body.panel = *panel;
+    bm_panel_digest(offer.charter, panel);
+    pb_Message message = {.version = BM_WIRE_VERSION, .which_body = pb_Message_approve_panel_tag};
+    pb_ApprovePanel_offer_t *field = &message.body.approve_panel.offer;
+    field->size = (pb_size_t)bm_envelope_seal(field->bytes, sizeof field->bytes, &offer, &tallier);
+    return message;
+}
+
+pb_Message pair_destruction(const pb_Charter *poll) {
+    pb_Message message = pair_message_under(poll, pb_Message_destroy_tag);
+    message.body.destroy.charters_count = 1;
+    bm_charter_digest(message.body.destroy.charters[0], poll);
+    return message;
+}
+
+pb_Charter pair_poll(const pb_Panel *panel, uint32_t number, uint32_t members) {
+    pb_Charter poll = {.attempt = 1,
+                       .title = "Test poll",
+                       .suite = panel->suite,
+                       .policy = panel->policy,
+                       .quorum = panel->quorum,
+                       .registrar_key.size = panel->registrar_key.size,
+                       .fewest_ballots = panel->fewest_ballots,
+                       .most_challenged = panel->most_challenged,
+                       .poll = number};
+    memcpy(poll.tallier_key, panel->tallier_key, sizeof poll.tallier_key);
+    memcpy(poll.registrar_key.bytes, panel->registrar_key.bytes, panel->registrar_key.size);
+    bm_panel_digest(poll.panel_digest, panel);
+    for (; members != 0; members &= members - 1) {
+        pb_Member *guardian = &poll.roster[poll.roster_count++];
+        *guardian = panel->roster[__builtin_ctz(members)];
+        guardian->panel_number = guardian->number;
+        guardian->number = poll.roster_count;
+    }
+    return poll;
+}
+
+/* A tree of one leaf needs no path. */
+pb_Request pair_request_for(pb_Message *decrypt, uint32_t cast) {
+    pb_Decrypt *chunk = &decrypt->body.decrypt;
+    pb_Request request = {.ciphertexts = 1, .cast = cast};
+    bm_hash hash;
+    bm_hash_begin(&hash, "leaf");
+    bm_hash_number(&hash, 0);
+    bm_hash_bytes(&hash, chunk->pad.bytes, chunk->pad.size);
+    bm_hash_bytes(&hash, chunk->data.bytes, chunk->data.size);
+    bm_hash_end(&hash, request.merkle_root);
+    bm_request_digest(chunk->request_digest, decrypt->charter, &request);
+    return request;
+}
+
+pb_Endorsement pair_endorse(const pair_board *board, uint32_t guardian,
+                            const uint8_t *request_digest) {
+    pb_Endorsement endorsement = {.guardian = guardian};
+    const bm_signer signer = pair_signer(board);
+    uint8_t digest[BM_DIGEST_SIZE];
+    bm_approval_digest(digest, request_digest, guardian);
+    require(bm_sign(endorsement.signature, signer.seed, signer.key, digest));
+    return endorsement;
 }
 
 void pair_draft_charter(pair *both, pb_Suite suite) {

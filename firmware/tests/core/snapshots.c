@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "ceremony/entries.h"
-#include "protocol/request.h"
 
 static void take_snapshot(snapshots *all, pb_Stage expected) {
     const bm_node *node = &all->both.first.node;
@@ -58,7 +57,6 @@ static void hold_ceremony(snapshots *all) {
         BM_ENTRY_ECHO,   BM_ENTRY_BACKUPS,      BM_ENTRY_CONFIRM,
         BM_ENTRY_LIVE};
     pair *both = &all->both;
-    pair_draft_charter(both, pb_SUITE_TEST);
     command_both(both, keep(all, pair_charter_approval(both, &both->charter)));
 
     pb_Message *complaint = keep_blank(all, pb_Message_complaint_tag);
@@ -83,7 +81,7 @@ static void hold_ceremony(snapshots *all) {
     }
 }
 
-/* Any element of the group will do as a ciphertext, and a tree of one leaf needs no path. */
+/* Any element of the group will do as a ciphertext. */
 static pb_Request request_one_ciphertext(snapshots *all, uint8_t digest[BM_DIGEST_SIZE]) {
     bm_node *node = &all->both.second.node;
     pb_Message *message = keep_blank(all, pb_Message_decrypt_tag);
@@ -93,26 +91,9 @@ static pb_Request request_one_ciphertext(snapshots *all, uint8_t digest[BM_DIGES
     commitments.read(commitments.context, chunk->data.bytes, 2, 0);
     chunk->pad.size = chunk->data.size = (pb_size_t)bm_element_size(&node->runtime.crypto);
     chunk->dealers = bm_all_guardians(&all->both.charter);
-
-    pb_Request request = {.ciphertexts = 1};
-    bm_hash hash;
-    bm_hash_begin(&hash, "leaf");
-    bm_hash_number(&hash, 0);
-    bm_hash_bytes(&hash, chunk->pad.bytes, chunk->pad.size);
-    bm_hash_bytes(&hash, chunk->data.bytes, chunk->data.size);
-    bm_hash_end(&hash, request.merkle_root);
-    bm_request_digest(digest, message->charter, &request);
-    memcpy(chunk->request_digest, digest, BM_DIGEST_SIZE);
+    pb_Request request = pair_request_for(message, 0);
+    memcpy(digest, chunk->request_digest, BM_DIGEST_SIZE);
     return request;
-}
-
-static pb_Endorsement endorse(const pair_board *board, const uint8_t *request_digest) {
-    pb_Endorsement endorsement = {.guardian = bm_election(&board->node.runtime)->number};
-    const bm_signer signer = pair_signer(board);
-    uint8_t digest[BM_DIGEST_SIZE];
-    bm_approval_digest(digest, request_digest, endorsement.guardian);
-    bm_sign(endorsement.signature, signer.seed, signer.key, digest);
-    return endorsement;
 }
 
 static void hold_count(snapshots *all) {
@@ -127,20 +108,62 @@ static void hold_count(snapshots *all) {
     take_snapshot(all, pb_STAGE_LIVE);
 
     pb_Message *lock = keep_blank(all, pb_Message_lock_tag);
-    lock->body.lock =
-        (pb_Lock){.has_request = true,
-                  .request = request,
-                  .approvals_count = 2,
-                  .approvals = {endorse(&both->first, digest), endorse(&both->second, digest)}};
+    lock->body.lock = (pb_Lock){.has_request = true,
+                                .request = request,
+                                .approvals_count = 2,
+                                .approvals = {pair_endorse(&both->first, 1, digest),
+                                              pair_endorse(&both->second, 2, digest)}};
     const bm_signer tallier = pair_tallier(both);
     pair_send(&both->first, MESH_TALLIER, lock, &tallier);
     take_snapshot(all, pb_STAGE_LOCKED);
 }
 
-void snapshots_prepare(snapshots *all) {
-    enrol(all);
+/* Leaves the first board with poll 1 locked, poll 2 abandoned and poll 3 begun. */
+static void hold_meeting(snapshots *all) {
+    pair *both = &all->both;
+    const pb_Charter lone = both->charter;
+    const pb_Message destruction = pair_destruction(&lone);
+    command_both(both, keep(all, destruction));
+    pb_Panel panel = {.suite = lone.suite,
+                      .policy = pb_POLICY_AUDITED,
+                      .quorum = 2,
+                      .roster_count = 2,
+                      .roster = {lone.roster[0], lone.roster[1]},
+                      .most_polls = 9,
+                      .bare_quorum = true};
+    memcpy(panel.tallier_key, lone.tallier_key, sizeof panel.tallier_key);
+    command_both(both, keep(all, pair_panel_approval(&panel, pair_tallier(both))));
+    take_snapshot(all, pb_STAGE_IDLE);
+    both->charter = pair_poll(&panel, 1, 0x3);
     hold_ceremony(all);
     hold_count(all);
+    keep(all, pair_destruction(&both->charter));
+    keep_blank(all, pb_Message_drill_tag);
+    keep_blank(all, pb_Message_want_tag)->body.want = (pb_Want){1, UINT64_MAX};
+    memcpy(keep_blank(all, pb_Message_wipe_tag)->charter, both->charter.panel_digest,
+           BM_DIGEST_SIZE);
+
+    const pb_Charter stalled = pair_poll(&panel, 2, 0x3);
+    keep(all, pair_offer(&stalled));
+    const pb_Message approval = pair_charter_approval(both, &stalled);
+    command_both(both, &approval);
+    for (uint32_t position = 0; position < BM_ENTRY_CONFIRM; position++) {
+        pair_exchange(both, position);
+    }
+    take_snapshot(all, pb_STAGE_CONFIRMED);
+    const bm_signer tallier = pair_tallier(both);
+    const pb_Charter next = pair_poll(&panel, 3, 0x3);
+    pair_send(&both->first, MESH_TALLIER, keep(all, pair_offer(&next)), &tallier);
+    take_snapshot(all, pb_STAGE_CEREMONY);
+    both->charter = lone;
+}
+
+void snapshots_prepare(snapshots *all) {
+    enrol(all);
+    pair_draft_charter(&all->both, pb_SUITE_TEST);
+    hold_ceremony(all);
+    hold_count(all);
+    hold_meeting(all);
 
     pair_board *board = &all->both.first;
     board->machine.copies[0].state = board->machine.copies[1].state = BM_LOAD_FAILED;

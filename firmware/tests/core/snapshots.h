@@ -1,11 +1,12 @@
-/* A snapshot of one node in each pb_Stage, and one sound message of each kind, to fuzz from. */
+/* A snapshot of one node in each pb_Stage, alone and on a panel, and sound messages of each kind,
+ * to fuzz from. */
 #ifndef SNAPSHOTS_H
 #define SNAPSHOTS_H
 
 #include "pair.h"
 
-#define MOST_SNAPSHOTS 16
-#define MOST_SAMPLES 24
+#define MOST_SNAPSHOTS 32
+#define MOST_SAMPLES 64
 /* Far more than a ceremony of two can write. */
 #define SNAPSHOT_SIZE (offsetof(pair_board, machine.flash) + 16 * BM_FLASH_SECTOR_SIZE)
 
