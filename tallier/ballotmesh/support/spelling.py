@@ -19,6 +19,9 @@ _TYPOGRAPHY = str.maketrans(
 )
 _QUOTED_CHARACTERS = 60
 _LISTED_CHOICES = 6
+# As alike as "Owners" and "Onwers", but not as "Resident" and "Non-resident".
+_MISSPELT = 0.82
+_SERIAL = re.compile(r"\d+|\b\w\b|\b[ivx]+\b")
 
 
 def tidy(text: str) -> str:
@@ -47,6 +50,12 @@ def nearest(text: str, choices: Iterable[str], likeness: float = 0.6) -> str | N
     by_folded = {fold(choice[:200]): choice for choice in choices}
     matches = difflib.get_close_matches(fold(text[:200]), by_folded, 1, likeness)
     return by_folded[matches[0]] if matches else None
+
+
+def misspelling_of(text: str, names: Iterable[str]) -> str | None:
+    """The name that `text` is too like to be another. "Block B" is no slip for "Block A"."""
+    stem = _SERIAL.sub("", fold(text))
+    return nearest(text, (name for name in names if _SERIAL.sub("", fold(name)) != stem), _MISSPELT)
 
 
 def suggestion(text: str, choices: Iterable[str]) -> str:

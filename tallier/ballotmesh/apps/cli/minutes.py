@@ -12,9 +12,8 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> None:
-    from ballotmesh.roles.officer.count.proceedings import open_folder
     from ballotmesh.roles.officer.key.minutes import write_minutes
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting import Meeting, open_folder
 
     with open_folder(arguments.folder) as source:
         path = write_minutes(source)

@@ -18,8 +18,7 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.apps.site.publication import publish
-    from ballotmesh.roles.officer.count.proceedings import open_folder
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting import Meeting, open_folder
 
     with open_folder(arguments.folder) as source:
         publication = publish(
@@ -34,13 +33,11 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
     output.say_all(publication.notices)
     output.say(f"{checked} is valid. To see the site, open {publication.index}")
     output.say(f"All of {site} is public: copy it to any web host, or hand it out.")
-    where = (
-        {"polls": records} if is_meeting else {key: records[0][key] for key in ("record", "zip")}
-    )
+    paths = {"record": str(publication.record), "zip": str(publication.record_zip)}
     output.result(
         {
             "site": str(site),
-            **where,
+            **({"polls": records} if is_meeting else paths),
             "csv": str(publication.results_csv),
             "notices": publication.notices,
         }

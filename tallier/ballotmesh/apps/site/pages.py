@@ -16,12 +16,11 @@ from ballotmesh.protocol.charter import withstands
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.record.report import Report
 from ballotmesh.record.totals_only import UNCHECKED
-from ballotmesh.roles.officer.count.decrypting import RECORD_NAME
 from ballotmesh.roles.officer.count.fates import Fate, OpenedBallot, fates, opened_ballots
 from ballotmesh.roles.officer.count.proceedings import Proceedings
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.file_names import poll_directory
+from ballotmesh.roles.officer.file_names import RECORD_NAME, poll_directory
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.text import printable

@@ -11,11 +11,11 @@ from ballotmesh.record.packing import copying_record
 from ballotmesh.record.report import Report
 from ballotmesh.record.totals_only import marker_file, totals_names
 from ballotmesh.record.verifier import verify_record
-from ballotmesh.roles.officer.count.decrypting import RECORD_NAME, write_record
+from ballotmesh.roles.officer.count.decrypting import write_record
 from ballotmesh.roles.officer.count.proceedings import Proceedings, proceedings_of
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.file_names import poll_directory
+from ballotmesh.roles.officer.file_names import RECORD_NAME, poll_directory
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.suites.registry import format_for
 from ballotmesh.support.documents import Document

@@ -40,6 +40,7 @@ class Special(Enum):
 
     ID = ("ballot_id", "id", "ballot", "ballot no", "ballot no.", "ballot number")
     STYLE = ("style", "ballot_style")
+    GROUP = ("group",)
     SPOILED = ("spoiled", "spoilt")
 
 
@@ -69,6 +70,7 @@ class Headings:
             for special in Special
             for heading in special.value
             if fold_heading(heading) not in taken
+            and (manifest.groups or special is not Special.GROUP)
         )
         self._whole = Names("a heading", entries, fold_heading)
         self.candidates = Names(

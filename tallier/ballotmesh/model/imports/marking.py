@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ballotmesh.model.manifest import Contest, Manifest, PlainBallot, Style
+from ballotmesh.model.manifest.selection_roles import role_of_answer
 from ballotmesh.support.errors import InputError
-from ballotmesh.support.spelling import Names, quote
+from ballotmesh.support.spelling import Names, misspelling_of, quote, suggestion
 
 
 class BallotRow(NamedTuple):
@@ -21,6 +22,7 @@ class BallotNames:
     """The manifest's styles, contests and selections, by the names that a file may give them."""
 
     def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
         self.styles = Names(
             "a ballot style", ((style.id, style.id, style) for style in manifest.styles.values())
         )
@@ -46,6 +48,23 @@ class BallotNames:
 
     def contest_ids(self, style: Style) -> frozenset[str]:
         return self._contest_ids[style.id]
+
+    def style_of_group(self, text: str, place: str) -> Style:
+        groups, style = self._manifest.groups, self._manifest.style_for_group(text)
+        if style is None:
+            cause = f"the group {quote(text)} has no ballot here{suggestion(text, groups)}"
+            raise InputError(cause, place=place)
+        if not style.group and (meant := misspelling_of(text, groups)):
+            cause = f"{quote(text)} is much like the group {quote(meant)}"
+            raise InputError(f"{cause}; write that, or else {quote(style.id)}", place=place)
+        return style
+
+    def answer(self, contest: Contest, text: str) -> str:
+        """In a motion, "Yes" is the choice that is for it, and so on. Other text stays as it is."""
+        if text in self.selections[contest.id] or not contest.is_motion:
+            return text
+        meant = contest.with_role(role) if (role := role_of_answer(text)) else []
+        return meant[0].id if len(meant) == 1 else text
 
     def require_on_ballot(self, contest: Contest, style: Style, place: str) -> None:
         if contest.id not in self._contest_ids[style.id]:

@@ -134,7 +134,8 @@ class _RowReader:
         for row in table.preamble:
             for column, (contest, selection_id) in self._columns.votes.items():
                 cell = row.cell(column)
-                if is_ticked(cell) if selection_id else (self._choices[contest.id].any_in(cell)):
+                answer = self._names.answer(contest, cell)
+                if is_ticked(cell) if selection_id else self._choices[contest.id].any_in(answer):
                     header = table.header.place()
                     cause = f"looks like a ballot, but is above the header in {header}"
                     raise InputError(cause, place=row.place(column))
@@ -244,7 +245,7 @@ class _RowReader:
             if cell not in selections and says_spoiled(cell):
                 is_spoiled = True
             elif selection_id is None:
-                choices += self._choices[contest.id].split(cell, place)
+                choices += self._choices[contest.id].split(self._names.answer(contest, cell), place)
             elif (tick := self._tick_for(contest, selection_id, row, column)) is not Tick.NONE:
                 ticks.add(tick)
                 choices.append(selection_id)
@@ -275,10 +276,16 @@ class _RowReader:
         column = self._columns.special.get(Special.STYLE)
         if cell := row.cell(column):
             return self._names.styles.find(cell, row.place(column))
+        group_column = self._columns.special.get(Special.GROUP)
+        if cell := row.cell(group_column):
+            return self._names.style_of_group(cell, row.place(group_column))
         if (style := self._implied_style(marked)) is None:
             example = quote(next(iter(self._manifest.styles)))
-            cause = f"cannot tell this ballot's style; give it under 'style', such as {example}"
-            raise InputError(cause, place=row.place(column))
+            cause = (
+                f"cannot tell this ballot's style; give it under 'style', such as {example}, or "
+                "its voter's group under 'group'"
+            )
+            raise InputError(cause, place=row.place(group_column if column is None else column))
         return style
 
     def _style_implied_by(self, marked: frozenset[str]) -> Style | None:
@@ -289,5 +296,11 @@ class _RowReader:
                 possible.setdefault(self._names.contest_ids(style), style)
         if len(possible) == 1:
             return possible.popitem()[1]
-        has_column = Special.STYLE in self._columns.special
-        return None if has_column else possible.get(self._columns.contest_ids)
+        if self._columns.special.keys() & {Special.STYLE, Special.GROUP}:
+            return None
+        # A blank would count towards a turnout, though the voter may not have had that contest.
+        for contest in self._manifest.contests:
+            is_in_doubt = any(contest.id not in contest_ids for contest_ids in possible)
+            if contest.turnout and contest.id in self._columns.contest_ids and is_in_doubt:
+                return None
+        return possible.get(self._columns.contest_ids)

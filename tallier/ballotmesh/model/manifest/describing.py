@@ -5,7 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 
 from ballotmesh.model.manifest.dates import show_moment
-from ballotmesh.model.manifest.model import HALF, Contest, Manifest, Method, Role, Selection
+from ballotmesh.model.manifest.model import HALF, Contest, Manifest, Method, Role, Selection, Style
 
 _TWO_THIRDS = Fraction(2, 3)
 _ROLE_NOTES = {Role.ABSTAIN: " (an abstention: counted, and never wins)"}
@@ -36,9 +36,7 @@ def describe_styles(manifest: Manifest) -> list[str]:
     """Who gets which contests."""
     styles = manifest.styles.values()
     lines = [
-        f"Ballot style {style.id}"
-        + (f", for the group {style.group}" if style.group not in ("", style.id) else "")
-        + ": "
+        f"{_who(style, manifest)}: "
         + (
             "every contest"
             if len(styles) == 1 and len(style.contests) == len(manifest.contests)
@@ -46,9 +44,15 @@ def describe_styles(manifest: Manifest) -> list[str]:
         )
         for style in styles
     ]
-    if len(styles) == len(manifest.groups) == 1:
-        lines.append(f"Only members of the group {manifest.groups[0]} have a ballot.")
+    if manifest.states_groups and all(style.group for style in styles):
+        lines.append("A member of any other group has no ballot.")
     return lines
+
+
+def _who(style: Style, manifest: Manifest) -> str:
+    if not manifest.states_groups:
+        return f"Ballot style {style.id}"
+    return f"Group {style.group}" if style.group else "Everyone else"
 
 
 def describe_contest(contest: Contest) -> list[str]:

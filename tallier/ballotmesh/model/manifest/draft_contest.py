@@ -1,7 +1,7 @@
 """One contest as an officer writes it, and what can be wrong with it."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ballotmesh.model.manifest.model import Role
@@ -13,6 +13,11 @@ from ballotmesh.support.schema import check_id
 from ballotmesh.support.spelling import fold, quote, suggestion, tidy
 
 _MOTION_CHOICES = {"For": Role.FOR, "Against": Role.AGAINST, "Abstain": Role.ABSTAIN}
+_CHECKS: dict[str, Callable[[str, str], object]] = {
+    "id": check_id,
+    "threshold": read_threshold,
+    "turnout": read_turnout,
+}
 # As a group's name, each would give the contest to nobody but the members listed as that.
 _WORDS_FOR_EVERYONE = ("all", "all members", "everybody", "everyone", "everyone else", "*")
 
@@ -83,8 +88,7 @@ class DraftContest:
         """Those that it has by itself, whatever else is on the ballot."""
         found = name_problems(self.name, f"{place}, name")
         found += _optional_problems(self.text, f"{place}, text")
-        checks = {"id": check_id, "threshold": read_threshold, "turnout": read_turnout}
-        for key, check in checks.items():
+        for key, check in _CHECKS.items():
             if getattr(self, key).strip():
                 try:
                     check(getattr(self, key), f"{place}, {key}")

@@ -92,7 +92,7 @@ def contest_of(table: dict[str, Any], place: str) -> DraftContest:
     candidates = [
         DraftCandidate(**read_members(entry, _CANDIDATE, f"{place}, candidate {index + 1}"))
         if isinstance(entry, dict)
-        else validate(entry, Text, f"{place}, candidates[{index}]")  # type: ignore[arg-type]
+        else validate(entry, Text, f"{place}, candidates[{index}]")
         for index, entry in enumerate(members.get("candidates", []))
     ]
     return DraftContest(**members | {"candidates": candidates})

@@ -136,6 +136,8 @@ class Manifest:
     # In UTC, or None where the election's author gave none.
     start: datetime | None = None
     end: datetime | None = None
+    # False where the styles' ids only stand in for groups' names, as in another program's manifest.
+    states_groups: bool = False
 
     @property
     def groups(self) -> tuple[str, ...]:

@@ -59,6 +59,7 @@ def parse_manifest(data: bytes, source: Path | str) -> Manifest:
         styles={style.id: style for style in _styles(document.ballot_styles, contests)},
         start=None if start == NO_START else start,
         end=None if end == NO_END else end,
+        states_groups=any(style.group for style in document.ballot_styles),
     )
 
 

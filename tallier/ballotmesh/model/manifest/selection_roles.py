@@ -87,6 +87,12 @@ def role_doubts(
                 yield index, f"it is not clear whether {name} can win. {remedy}"
 
 
+def role_of_answer(text: str) -> Role | None:
+    """What a bare answer such as "Yes" or "In favour" says in a motion."""
+    wording = _WORDINGS.fullmatch(fold(text[:_LONGEST_ANSWER]))
+    return Role[str(wording.lastgroup)] if wording else None
+
+
 def _own_roles(choices: Sequence[Choice]) -> list[Role]:
     """As each choice reads, whether or not they make a motion together."""
     starts = [fold(choice.name[:2]) for choice in choices]

@@ -152,7 +152,7 @@ async def test_groups_turnout_parties_and_statements_are_written_without_a_file(
         await officer.sees("1. Steward (1 seat, 2 candidates; turnout 9; for East, west)")
         await officer.choose("Proofread")
         await officer.sees(
-            "at least 9 ballots", "○ Bo (Bees)", "More hives.", "style East: Steward"
+            "at least 9 ballots", "○ Bo (Bees)", "More hives.", "Group East: Steward"
         )
     (contest,) = load_draft(tmp_path / DRAFT_NAME).to_manifest().contests
     assert contest.text == "One.\n\nTwo."

@@ -12,6 +12,7 @@ from helpers.known_meetings import KnownMeeting
 from helpers.site_visits import DESKTOP, PHONE, hosted, look_up, visiting, words
 from playwright.sync_api import expect
 
+from ballotmesh.model.manifest import motion_draft
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.support.fingerprints import fingerprint_text
 
@@ -193,3 +194,12 @@ def test_one_poll_that_its_record_does_not_bear_out_stops_the_whole_site(tmp_pat
         meeting.store.database.run("UPDATE targets SET count = count + 1 WHERE poll = 2")
     assert "poll 2: the record's totals are not" in command("publish", tmp_path, status=1).err
     assert not (tmp_path / "published").exists()
+
+
+def test_a_turnout_that_only_the_officers_folder_meets_is_not_published(tmp_path):
+    with KnownMeeting(tmp_path) as meeting:
+        meeting.hold(0, 0, ballot=motion_draft("That we sell the hall.", turnout="3"))
+        meeting.store.database.run("UPDATE targets SET most = 3")
+    outcomes = command("results", tmp_path, "--poll", 1, "--json").json["outcomes"]
+    assert outcomes["motion"]["carried"]
+    assert "the record's outcomes are not" in command("publish", tmp_path, status=1).err

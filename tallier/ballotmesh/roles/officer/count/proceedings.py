@@ -1,7 +1,6 @@
 """What became of every number that a meeting took, so that none is silently missing."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.roles.officer.agenda import Item
@@ -100,8 +99,3 @@ def _poll(election: Election, phase: Phase, put_again: int | None = None) -> Pol
     standing = _NO_RESULT[phase].format(cast=BallotBox(election).turnout().cast)
     again = f" It was put again as poll {put_again}." if put_again else ""
     return Poll(election.number, election, phase, standing=standing + again)
-
-
-def open_folder(folder: Path) -> Election | Meeting:
-    """For what covers a lone election or a whole meeting alike."""
-    return Meeting(folder) if Meeting.exists(folder) else Election(folder)
