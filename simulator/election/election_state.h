@@ -1,51 +1,76 @@
 /* What the stand-in for the tallier and the holders knows. Sets of boards are bit masks in which
- * the root is bit 0, so a guardian's bit here is one above its bit on the wire. */
+ * the root is bit 0. A board's number is its number on the panel; a poll numbers its guardians
+ * afresh, and a lone election is one poll with every board in it. */
 #ifndef SIM_ELECTION_STATE_H
 #define SIM_ELECTION_STATE_H
 
 #include "ballot_box.h"
 #include "scenarios/scenario.h"
 
+#define SIM_MOST_POLLS 4
+
 typedef struct sim_question sim_question;
 
 /* What a board has been seen to hold safely, and must never go back on. */
 typedef struct {
     uint32_t boot;
-    uint32_t generation;
-    pb_Stage stage;
+    uint32_t key_writes;
     bool has_identity;
     uint8_t identity_seed[BM_SEED_SIZE];
-    uint8_t election_seed[BM_SEED_SIZE];
-    bool has_committed;
-    bool has_echoed;
+    uint32_t last_poll;
     bool damaged_on_purpose;
 } sim_board_history;
 
+/* The same, of one poll. */
 typedef struct {
-    sim_world *world;
-    sim_election_plan plan;
-    uint8_t tallier_seed[BM_SEED_SIZE];
+    pb_Stage stage;
+    uint8_t seed[BM_SEED_SIZE];
+    bool has_committed;
+    bool has_echoed;
+    bool has_ended;
+} sim_key_history;
+
+typedef struct {
     pb_Charter charter;
     uint8_t charter_digest[BM_DIGEST_SIZE];
-
-    const sim_question *question;
-    uint32_t serial;
-    uint32_t unanswered;
 
     uint32_t confirmed;
     pb_Confirm confirm;
     uint8_t key_fingerprint[BM_DIGEST_SIZE];
     bool has_key_fingerprint;
 
-    sim_group group;
-    /* The election's request, and another that a dishonest tallier would like answered too. */
+    /* The poll's request, and another that a dishonest tallier would like answered too. */
     sim_box box;
     sim_box other_box;
-    /* The box that the question in hand is about. */
-    sim_box *subject;
     bool lock_was_sent;
     /* Shares are in order only for ciphertexts below this. */
     uint32_t ciphertexts_asked;
+
+    /* The holders give their word to destroy its key with their next approval. */
+    bool to_be_destroyed;
+    /* The boards whose holders have given it. */
+    uint32_t word_given;
+    sim_key_history histories[1 + BM_MAX_GUARDIANS];
+} sim_poll;
+
+typedef struct {
+    sim_world *world;
+    sim_election_plan plan;
+    uint8_t tallier_seed[BM_SEED_SIZE];
+    /* A lone election takes its terms from here too, and no board hears of it. */
+    pb_Panel panel;
+
+    sim_poll polls[SIM_MOST_POLLS];
+    uint32_t poll_count;
+    /* The poll, and the box, that the question in hand is about. */
+    sim_poll *poll;
+    sim_box *subject;
+
+    const sim_question *question;
+    uint32_t serial;
+    uint32_t unanswered;
+
+    sim_group group;
     sim_shares shares;
 
     sim_board_history histories[1 + BM_MAX_GUARDIANS];
@@ -55,7 +80,20 @@ static inline uint32_t sim_bit(uint32_t number) {
     return 1U << number;
 }
 
-/* The guardians that are not gone. */
+static inline uint32_t sim_board_of(const sim_poll *poll, uint32_t guardian) {
+    return poll->charter.poll != 0 ? poll->charter.roster[guardian - 1].panel_number : guardian;
+}
+
+/* The board's number in the poll, or 0. */
+static inline uint32_t sim_guardian_of(const sim_poll *poll, uint32_t board) {
+    uint32_t guardian = poll->charter.roster_count;
+    while (guardian != 0 && sim_board_of(poll, guardian) != board) {
+        guardian--;
+    }
+    return guardian;
+}
+
+/* The guardians' boards that are not gone. */
 uint32_t sim_present(const sim_election *election);
 
 /* `count` of the boards in `from`, chosen by the seed. */

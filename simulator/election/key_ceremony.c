@@ -1,6 +1,7 @@
 /* From blank boards to a live key. */
 #include "bytes.h"
 #include "ceremony/entries.h"
+#include "protocol/panel.h"
 #include "question.h"
 #include "steps.h"
 #include "world/computer.h"
@@ -38,7 +39,7 @@ static bool is_enrolled(sim_election *election, uint32_t number, const pb_Messag
     }
     election->world->boards[number].address = status->address;
     if (number != SIM_ROOT) {
-        pb_Member *member = &election->charter.roster[number - 1];
+        pb_Member *member = &election->panel.roster[number - 1];
         member->number = number;
         bm_copy_text(member->name, sizeof member->name, status->name);
         memcpy(member->identity_key, status->identity_key, sizeof member->identity_key);
@@ -50,18 +51,41 @@ void sim_enrol(sim_election *election) {
     static const sim_question enrol = {"enrolment", write_enrolment_or_wipe, SIM_FROM_HOLDER,
                                        .is_answer = is_enrolled};
     sim_ask(election, &enrol, sim_present(election) | sim_bit(SIM_ROOT));
-    bm_charter_digest(election->charter_digest, &election->charter);
 }
 
-static void write_offer(sim_election *election, pb_Message *out, uint32_t number) {
+void sim_draft_poll(sim_election *election) {
+    const pb_Panel *panel = &election->panel;
+    election->poll = &election->polls[election->poll_count++];
+    pb_Charter *charter = &election->poll->charter;
+    *charter = (pb_Charter){.attempt = 1,
+                            .title = "Drop test",
+                            .suite = panel->suite,
+                            .policy = panel->policy,
+                            .quorum = panel->quorum};
+    memcpy(charter->tallier_key, panel->tallier_key, sizeof charter->tallier_key);
+    sim_fill(&election->world->random, charter->manifest_hash, sizeof charter->manifest_hash);
+    if (election->plan.meeting) {
+        charter->poll = election->poll_count;
+        bm_panel_digest(charter->panel_digest, panel);
+    }
+    for (uint32_t left = sim_present(election); left != 0; left &= left - 1) {
+        pb_Member *guardian = &charter->roster[charter->roster_count++];
+        *guardian = panel->roster[__builtin_ctz(left) - 1];
+        guardian->panel_number = election->plan.meeting ? guardian->number : 0;
+        guardian->number = charter->roster_count;
+    }
+    bm_charter_digest(election->poll->charter_digest, charter);
+}
+
+void sim_write_offer(sim_election *election, pb_Message *out, uint32_t number) {
     (void)number;
     out->which_body = pb_Message_offer_tag;
-    out->body.offer = election->charter;
+    out->body.offer = election->poll->charter;
 }
 
 void sim_write_charter_approval(sim_election *election, pb_Message *out, uint32_t number) {
     pb_Message offer = sim_blank_message(election);
-    write_offer(election, &offer, number);
+    sim_write_offer(election, &offer, number);
     pb_ApproveCharter_offer_t *field = &out->body.approve_charter.offer;
     out->which_body = pb_Message_approve_charter_tag;
     field->size =
@@ -79,16 +103,17 @@ void sim_press_if_wanted(sim_election *election, uint32_t number, const pb_Statu
 static bool serves_charter(sim_election *election, uint32_t number, const pb_Message *message) {
     const pb_Status *status = sim_status_in(election, message);
     sim_press_if_wanted(election, number, status);
-    return status != NULL && bm_same_digest(message->charter, election->charter_digest);
+    return status != NULL && bm_same_digest(message->charter, election->poll->charter_digest);
 }
 
 void sim_approve_charter(sim_election *election) {
     static const sim_question over_usb = {"the charter's approval", sim_write_charter_approval,
                                           SIM_FROM_HOLDER, .is_answer = serves_charter};
-    static const sim_question by_button = {"the charter's approval", write_offer,
-                                           SIM_SIGNED_BY_TALLIER, .is_answer = serves_charter};
-    bool is_audited = election->charter.policy == pb_POLICY_AUDITED;
-    sim_ask(election, is_audited ? &over_usb : &by_button, sim_present(election));
+    static const sim_question offer = {"the boards to take the charter", sim_write_offer,
+                                       SIM_SIGNED_BY_TALLIER, .is_answer = serves_charter};
+    const pb_Charter *charter = &election->poll->charter;
+    bool needs_usb = charter->policy == pb_POLICY_AUDITED && charter->poll == 0;
+    sim_ask(election, needs_usb ? &over_usb : &offer, sim_present(election));
 }
 
 /* With no computer on any board, only their lights tell that they have finished. */
@@ -112,18 +137,19 @@ void sim_write_query(sim_election *election, pb_Message *out, uint32_t number) {
 static bool is_live(sim_election *election, uint32_t number, const pb_Message *message) {
     const pb_Status *status = sim_status_in(election, message);
     return (status != NULL && status->stage == pb_STAGE_LIVE) ||
-           (message->which_body == pb_Message_live_tag && message->sender == number);
+           (message->which_body == pb_Message_live_tag &&
+            message->sender == sim_guardian_of(election->poll, number));
 }
 
 static void write_want(sim_election *election, pb_Message *out, uint32_t number) {
-    (void)election;
     out->which_body = pb_Message_want_tag;
-    out->body.want = (pb_Want){.author = number, .positions = bm_position_bit(BM_ENTRY_CONFIRM)};
+    out->body.want = (pb_Want){.author = sim_guardian_of(election->poll, number),
+                               .positions = bm_position_bit(BM_ENTRY_CONFIRM)};
 }
 
 static bool has_confirmed(sim_election *election, uint32_t number, const pb_Message *message) {
     (void)message;
-    return (election->confirmed & sim_bit(number)) != 0;
+    return (election->poll->confirmed & sim_bit(number)) != 0;
 }
 
 void sim_await_key(sim_election *election) {
@@ -132,5 +158,5 @@ void sim_await_key(sim_election *election) {
     static const sim_question confirm = {"each guardian's signed Confirm", write_want,
                                          SIM_HINT_FROM_TALLIER, .is_answer = has_confirmed};
     sim_ask(election, &live, sim_present(election));
-    sim_ask(election, &confirm, sim_present(election) & ~election->confirmed);
+    sim_ask(election, &confirm, sim_present(election) & ~election->poll->confirmed);
 }

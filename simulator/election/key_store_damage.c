@@ -61,7 +61,8 @@ void sim_damage_key_stores(sim_election *election) {
     sim_board *other =
         &world->boards[__builtin_ctz(sim_choose(election, sim_present(election), 1))];
     sim_board_switch_off(other);
-    decay(other, sim_between(&world->random, 0, 1));
+    /* Of the board's own record, or of the election's, which is in the first slot. */
+    decay(other, sim_between(&world->random, 0, 2 * BM_KEY_COPIES - 1));
     world->sweep = (sim_sweep){.kind = SIM_SWEEP_WRITES, .target = 0, .tear = SIM_TEAR_NOISE};
     sim_board_switch_on(other);
 }

@@ -1,5 +1,6 @@
 #include "question.h"
 
+#include "bytes.h"
 #include "invariants.h"
 #include "world/computer.h"
 #include "world/log.h"
@@ -30,13 +31,13 @@ pb_Message sim_blank_message(const sim_election *election) {
     memset(&message, 0, sizeof message);
     message.version = BM_WIRE_VERSION;
     message.serial = election->serial;
-    memcpy(message.charter, election->charter_digest, sizeof message.charter);
+    memcpy(message.charter, election->poll->charter_digest, sizeof message.charter);
     return message;
 }
 
 size_t sim_sign_as_tallier(const sim_election *election, uint8_t *out, size_t capacity,
                            const pb_Message *message) {
-    const bm_signer signer = {election->tallier_seed, election->charter.tallier_key};
+    const bm_signer signer = {election->tallier_seed, election->panel.tallier_key};
     return bm_envelope_seal(out, capacity, message, &signer);
 }
 
@@ -81,6 +82,11 @@ static void hear(sim_election *election, uint32_t number, const uint8_t *bytes, 
         return;
     }
     const pb_Message *message = &opened.message;
+    if (message->which_body != pb_Message_status_tag &&
+        message->which_body != pb_Message_refusal_tag &&
+        !bm_same_digest(message->charter, election->poll->charter_digest)) {
+        return;
+    }
     bool answered = question->is_answer == NULL || message->which_body == pb_Message_refusal_tag
                         ? is_refusal_wanted(election, number, message)
                         : question->is_answer(election, number, message);

@@ -90,12 +90,28 @@ static const sim_scenario SCENARIOS[] = {
      SIM_ELECTION, .layout.guardians = 3,
      .election = {.quorum = 2, .nobody_switched_off = true, .key_stores_damaged = true}},
 
+    {"meeting", "four polls under one panel of 5, of whom one leaves, at 20% loss",
+     SIM_ELECTION, .layout.guardians = 5, .faults.rates.loss_percent = 20,
+     .election = {.quorum = 3, .meeting = true}},
+    {"meeting-power-cuts", "the same with 4 guardians, who lose power at any moment",
+     SIM_ELECTION, .layout.guardians = 4,
+     .faults = {.rates.loss_percent = 10, .fault = sim_cut_any_power},
+     .election = {.quorum = 2, .meeting = true}},
+    {"meeting-worn-flash", "the same, and one storage write in ten fails",
+     SIM_ELECTION, .layout.guardians = 4,
+     .faults = {.rates.failed_write_percent = 10, .fault = sim_cut_any_power},
+     .election = {.quorum = 2, .meeting = true}},
+
     {"each-datagram-dropped", "every datagram and serial frame of one election dropped, in turn",
      SIM_ELECTION, .layout = {.guardians = 3, .hops = 2, .mtu = MESH_MTU_DEFAULT},
      .sweep = SIM_SWEEP_DATAGRAMS, .election = {.quorum = 2, .plain = true}},
     {"each-write-cut", "power cut at every storage write of one election, torn in four ways",
      SIM_ELECTION, .layout = {.guardians = 3, .hops = 2, .mtu = MESH_MTU_DEFAULT},
      .sweep = SIM_SWEEP_WRITES, .election = {.quorum = 2, .nobody_switched_off = true}},
+    {"meeting-each-write-cut", "the same at every storage write of four polls and their destruction",
+     SIM_ELECTION, .layout = {.guardians = 3, .hops = 2, .mtu = MESH_MTU_DEFAULT},
+     .sweep = SIM_SWEEP_WRITES,
+     .election = {.quorum = 2, .plain = true, .meeting = true, .nobody_switched_off = true}},
 };
 /* clang-format on */
 

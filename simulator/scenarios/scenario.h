@@ -25,6 +25,8 @@ typedef struct {
     pb_Suite suite;
     /* The tallier tries nothing that should be refused, and approval is always over USB. */
     bool plain;
+    /* Four polls under a panel, in place of a lone election. */
+    bool meeting;
     bool nobody_switched_off;
     bool tallier_unplugged;
     bool key_stores_damaged;

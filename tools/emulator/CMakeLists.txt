@@ -47,10 +47,20 @@ target_include_directories(wire SYSTEM PUBLIC ${ROOT}/proto/generated ${SOURCES}
 include(${ROOT}/fragmentation/sources.cmake)
 include(${ROOT}/mesh/sources.cmake)
 include(${ROOT}/firmware/core/sources.cmake)
+add_library(guardian STATIC ${GUARDIAN_SOURCES} ${MESH_SOURCES} ${FRAG_SOURCES})
+target_include_directories(guardian PUBLIC ${MESH_INCLUDE_DIRS} ${FRAG_INCLUDE_DIR})
+target_compile_definitions(guardian PUBLIC BM_REAL_KEYS)
+target_compile_options(guardian PRIVATE ${WARNINGS})
+target_link_libraries(guardian PUBLIC guardian_crypto wire)
+
+set(hall ${ROOT}/firmware/tests/core)
+add_image(poll_bench 0x500000 guest/poll_bench.c ${hall}/hall.c ${hall}/pair.c ${hall}/fake_port.c)
+target_include_directories(poll_bench PRIVATE ${hall})
+target_link_options(poll_bench PRIVATE LINKER:--wrap=bm_sign,--wrap=bm_signature_holds)
+target_link_libraries(poll_bench PRIVATE guardian)
+
 # The machine has the 96 KiB that a guardian may use, and no more.
-add_image(node 98304 guest/node.c ${GUARDIAN_SOURCES} ${MESH_SOURCES} ${FRAG_SOURCES})
-target_include_directories(node PRIVATE ${MESH_INCLUDE_DIRS} ${FRAG_INCLUDE_DIR})
-target_compile_definitions(node PRIVATE BM_REAL_KEYS)
-target_link_libraries(node PRIVATE guardian_crypto wire)
+add_image(node 98304 guest/node.c)
+target_link_libraries(node PRIVATE guardian)
 # The port's functions all take a context, and this port has none.
 set_source_files_properties(guest/node.c PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)

@@ -8,6 +8,7 @@ soak: setup
 	$(DROP_TEST) --scenario elections --runs 2000
 	$(DROP_TEST) --scenario election-each-datagram-dropped
 	$(DROP_TEST) --scenario election-each-write-cut
+	$(DROP_TEST) --scenario election-meeting-each-write-cut
 
 loss-curve: setup
 	$(DROP_TEST) --runs 20 --curve docs/loss-curve.svg

@@ -2,15 +2,17 @@
 
 #include "hall.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "bytes.h"
 #include "ceremony/entries.h"
 #include "node/dispatch.h"
-#include "protocol/panel.h"
-#include "protocol/request.h"
 
 #define MOST_STEPS 100
 
 pb_Panel hall_panel;
+void (*hall_on_turn)(uint32_t board, bool begins);
 
 static pair_board boards[HALL_BOARDS];
 static pb_Message answer;
@@ -22,6 +24,19 @@ typedef struct {
 
 static identity tallier = {.seed = {9}};
 static identity stranger = {.seed = {10}};
+
+void hall_require(bool condition, const char *text) {
+    if (!condition) {
+        fprintf(stderr, "[  FAILED  ] %s\n", text);
+        abort();
+    }
+}
+
+static void announce_turn(uint32_t board, bool begins) {
+    if (hall_on_turn != NULL) {
+        hall_on_turn(board, begins);
+    }
+}
 
 pair_board *hall_board(uint32_t number) {
     return &boards[number - 1];
@@ -45,6 +60,7 @@ static pb_Reason deliver(uint32_t board, frag_address from, const uint8_t *bytes
     runtime->inbox.origin = (frag_message){.peer = from, .size = size};
     memcpy(runtime->inbox.bytes, bytes, size);
     runtime->outbox.draft.which_body = 0;
+    announce_turn(board, true);
     bm_dispatch(node);
     /* With no radio the transport fills up, so a job's messages are dropped here. */
     while (node->job.dealers != 0) {
@@ -53,8 +69,9 @@ static pb_Reason deliver(uint32_t board, frag_address from, const uint8_t *bytes
     }
     answer = runtime->outbox.draft;
     for (unsigned steps = 0; bm_node_work(node) == 0; steps++) {
-        assert_true(steps < MOST_STEPS);
+        HALL_REQUIRE(steps < MOST_STEPS);
     }
+    announce_turn(board, false);
     return answer.which_body == pb_Message_refusal_tag ? answer.body.refusal.reason
                                                        : pb_REASON_NONE;
 }
@@ -63,7 +80,7 @@ pb_Reason hall_send(uint32_t board, frag_address from, const pb_Message *message
                     const bm_signer *signer) {
     uint8_t bytes[MESH_MAX_MESSAGE];
     size_t size = bm_envelope_seal(bytes, sizeof bytes, message, signer);
-    assert_int_not_equal(size, 0);
+    HALL_REQUIRE(size != 0);
     return deliver(board, from, bytes, size);
 }
 
@@ -102,7 +119,7 @@ pb_Reason hall_wipe(uint32_t board) {
 const pb_Status *hall_status(uint32_t board, const pb_Charter *poll) {
     static const pb_Charter none;
     const pb_Message query = pair_message_under(poll != NULL ? poll : &none, pb_Message_query_tag);
-    assert_int_equal(hall_send(board, MESH_TALLIER, &query, NULL), pb_REASON_NONE);
+    HALL_REQUIRE(hall_send(board, MESH_TALLIER, &query, NULL) == pb_REASON_NONE);
     return &answer.body.status;
 }
 
@@ -112,8 +129,8 @@ pb_Stage hall_stage(uint32_t board, const pb_Charter *poll) {
     const pb_Status *status = hall_status(board, poll);
     for (size_t i = 0; i < status->polls_count; i++) {
         if (bm_same_digest(status->polls[i].charter_digest, digest)) {
-            assert_int_equal(status->polls[i].number, poll->poll);
-            assert_int_equal(status->polls[i].stage, status->stage);
+            HALL_REQUIRE(status->polls[i].number == poll->poll);
+            HALL_REQUIRE(status->polls[i].stage == status->stage);
             return status->stage;
         }
     }
@@ -130,20 +147,19 @@ static void enrol(uint32_t board) {
     const pb_Message enrolment = pair_enrolment(&nobody, pb_ROLE_GUARDIAN);
     fake_machine_init(&hall_board(board)->machine, board);
     pair_board_start(hall_board(board));
-    assert_int_equal(hall_command(board, &enrolment), pb_REASON_NONE);
+    HALL_REQUIRE(hall_command(board, &enrolment) == pb_REASON_NONE);
     pb_Member *member = &hall_panel.roster[board - 1];
     *member = (pb_Member){.number = board, .name = {(char)('@' + board)}};
     memcpy(member->identity_key, answer.body.status.identity_key, BM_IDENTITY_KEY_SIZE);
 }
 
-int hall_open(void **state) {
-    (void)state;
-    assert_true(bm_identity_key(tallier.key, tallier.seed));
-    assert_true(bm_identity_key(stranger.key, stranger.seed));
+void hall_open_with(pb_Suite suite, uint32_t quorum) {
+    HALL_REQUIRE(bm_identity_key(tallier.key, tallier.seed));
+    HALL_REQUIRE(bm_identity_key(stranger.key, stranger.seed));
     hall_panel = (pb_Panel){.title = "Annual meeting",
-                            .suite = pb_SUITE_TEST,
+                            .suite = suite,
                             .policy = pb_POLICY_AUDITED,
-                            .quorum = 2,
+                            .quorum = quorum,
                             .roster_count = HALL_BOARDS,
                             .registrar_key = {BM_IDENTITY_KEY_SIZE, {4}},
                             .fewest_ballots = 5,
@@ -154,8 +170,13 @@ int hall_open(void **state) {
         enrol(board);
     }
     for (uint32_t board = 1; board <= HALL_BOARDS; board++) {
-        assert_int_equal(hall_approve_panel(board, &hall_panel), pb_REASON_NONE);
+        HALL_REQUIRE(hall_approve_panel(board, &hall_panel) == pb_REASON_NONE);
     }
+}
+
+int hall_open(void **state) {
+    (void)state;
+    hall_open_with(pb_SUITE_TEST, 2);
     return 0;
 }
 
@@ -163,9 +184,12 @@ static void spread(const pb_Charter *poll, const pb_Member *author, uint32_t pos
     bm_node *node = &hall_board(author->panel_number)->node;
     bm_entry entry;
     if (bm_journal_read(&node->ceremony.journal, &entry, author->number, position)) {
-        for (size_t i = 0; i < poll->roster_count; i++) {
-            deliver(poll->roster[i].panel_number, node->runtime.store.contents.address, entry.bytes,
-                    entry.size);
+        bool is_backup = position >= BM_ENTRY_BACKUPS && position < BM_ENTRY_CONFIRM;
+        for (uint32_t peer = 1; peer <= poll->roster_count; peer++) {
+            if (is_backup ? position == bm_backup_position(peer) : peer != author->number) {
+                deliver(poll->roster[peer - 1].panel_number, node->runtime.store.contents.address,
+                        entry.bytes, entry.size);
+            }
         }
     }
 }
@@ -181,7 +205,7 @@ void hall_exchange(const pb_Charter *poll, uint32_t end_position) {
 pb_Charter hall_begin(uint32_t number, uint32_t end_position) {
     const pb_Charter poll = pair_poll(&hall_panel, number, FIRST_THREE);
     for (uint32_t board = 1; board <= poll.roster_count; board++) {
-        assert_int_equal(hall_offer(board, &poll), pb_REASON_NONE);
+        HALL_REQUIRE(hall_offer(board, &poll) == pb_REASON_NONE);
     }
     hall_exchange(&poll, end_position);
     return poll;
@@ -189,7 +213,7 @@ pb_Charter hall_begin(uint32_t number, uint32_t end_position) {
 
 pb_Charter hall_live_poll(uint32_t number) {
     const pb_Charter poll = hall_begin(number, BM_ENTRY_LIVE);
-    assert_int_equal(hall_stage(1, &poll), pb_STAGE_LIVE);
+    HALL_REQUIRE(hall_stage(1, &poll) == pb_STAGE_LIVE);
     return poll;
 }
 
@@ -203,8 +227,8 @@ hall_count hall_count_of(const pb_Charter *poll, uint32_t cast) {
     const uint8_t exponent[BM_SCALAR_SIZE] = {0, 7};
     const bm_binding binding = {.charter_digest = count.lock.charter};
     bm_proof unused;
-    assert_int_equal(bm_coefficient_prove(crypto, chunk->pad.bytes, &unused, exponent, &binding),
-                     BM_GOOD);
+    HALL_REQUIRE(bm_coefficient_prove(crypto, chunk->pad.bytes, &unused, exponent, &binding) ==
+                 BM_GOOD);
     chunk->pad.size = chunk->data.size = (pb_size_t)bm_element_size(crypto);
     memcpy(chunk->data.bytes, chunk->pad.bytes, chunk->pad.size);
     chunk->dealers = bm_all_guardians(poll);
@@ -213,7 +237,8 @@ hall_count hall_count_of(const pb_Charter *poll, uint32_t cast) {
     count.approval.body.approve_request =
         (pb_ApproveRequest){.has_request = true, .request = request};
     pb_Lock *lock = &count.lock.body.lock;
-    *lock = (pb_Lock){.has_request = true, .request = request, .approvals_count = 2};
+    *lock = (pb_Lock){
+        .has_request = true, .request = request, .approvals_count = (pb_size_t)poll->quorum};
     for (uint32_t i = 0; i < lock->approvals_count; i++) {
         lock->approvals[i] =
             pair_endorse(hall_board(poll->roster[i].panel_number), i + 1, chunk->request_digest);
@@ -225,7 +250,7 @@ void hall_seed_of(uint8_t out[BM_SEED_SIZE], uint32_t board, const pb_Charter *p
     bm_key_store *store = &hall_board(board)->node.runtime.store;
     uint8_t digest[BM_DIGEST_SIZE];
     bm_charter_digest(digest, poll);
-    assert_true(bm_key_store_load(store, digest));
+    HALL_REQUIRE(bm_key_store_load(store, digest));
     memcpy(out, store->election.seed, BM_SEED_SIZE);
     bm_key_store_load_newest(store);
 }

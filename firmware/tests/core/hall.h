@@ -1,14 +1,7 @@
-/* A panel of five guardians, any two of whom can decrypt, and its tallier. Boards go by their
- * numbers on the panel, and sets of them are bit masks. */
+/* A panel of five guardians, and its tallier. Boards go by their numbers on the panel. The
+ * emulator uses it too, so it has nothing of cmocka's. */
 #ifndef HALL_H
 #define HALL_H
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 
 #include "pair.h"
 
@@ -17,7 +10,15 @@
 
 extern pb_Panel hall_panel;
 
-/* A fixture for cmocka: every board has just approved hall_panel. */
+/* If set, it is told when a board begins on a message and when it has done all that it can. */
+extern void (*hall_on_turn)(uint32_t board, bool begins);
+
+#define HALL_REQUIRE(condition) hall_require(condition, #condition)
+void hall_require(bool condition, const char *text);
+
+/* Afterwards every board has just approved hall_panel. */
+void hall_open_with(pb_Suite suite, uint32_t quorum);
+/* The same as a test's fixture, in the toy group and with a quorum of two. */
 int hall_open(void **state);
 
 pair_board *hall_board(uint32_t number);
@@ -51,7 +52,7 @@ void hall_exchange(const pb_Charter *poll, uint32_t end_position);
 pb_Charter hall_begin(uint32_t number, uint32_t end_position);
 pb_Charter hall_live_poll(uint32_t number);
 
-/* The orders that count one ciphertext of a poll, approved by its first two guardians. */
+/* The orders that count one ciphertext of a poll, approved by a quorum. */
 typedef struct {
     pb_Message approval;
     pb_Message lock;

@@ -1,9 +1,13 @@
 /* What a tallier might try on boards that join polls with nobody watching. */
-#include "hall.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
 
+#include <cmocka.h>
 #include <string.h>
 
-#include "protocol/panel.h"
+#include "hall.h"
 
 /* A refused offer must leave no trace, or it could use up a number or end a ceremony. */
 static void assert_offer_refused(uint32_t board, const pb_Charter *poll, pb_Reason reason) {

@@ -1,9 +1,14 @@
 /* Several polls on one board: side by side, through power cuts, and to their destruction. */
-#include "hall.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
 
+#include <cmocka.h>
 #include <string.h>
 
 #include "bytes.h"
+#include "hall.h"
 
 static void assert_decrypts(uint32_t board, const hall_count *count) {
     assert_int_equal(hall_order(board, &count->decrypt), pb_REASON_NONE);

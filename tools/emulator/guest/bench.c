@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "instructions.h"
 #include "memory.h"
 #include "wolfcrypt_suite.h"
 
@@ -27,13 +28,6 @@ static void require(bool condition, const char *what) {
         printf("\n%s failed\n", what);
         exit(EXIT_FAILURE);
     }
-}
-
-/* Exact under `-icount shift=0`. It wraps, but no operation here takes 2^32 instructions. */
-static uint32_t instructions(void) {
-    uint32_t count;
-    __asm__ volatile("csrr %0, minstret" : "=r"(count) : : "memory");
-    return count;
 }
 
 static bool keygen(void) {

@@ -41,6 +41,14 @@ def test_power_is_cut_at_every_write_of_an_election(scenarios):
     assert all(run.faults > 0 for run in passing_runs(sweep.name, range(sweep.sweep)))
 
 
+def test_power_is_cut_at_writes_all_through_a_meeting(scenarios):
+    """`make soak` takes every point. A stride that is odd meets each of the four tears."""
+    sweep = scenarios["election-meeting-each-write-cut"]
+    assert sweep.sweep > 3 * scenarios["election-each-write-cut"].sweep
+    for seed in range(0, sweep.sweep, 23):
+        assert passing_runs(sweep.name, range(seed, seed + 1))[0].faults > 0
+
+
 def test_a_sweep_of_datagrams_reaches_the_last_and_then_starts_again(scenarios):
     sweep = scenarios["election-each-datagram-dropped"]
     runs = passing_runs(sweep.name, range(sweep.sweep - 10, sweep.sweep + 10))
