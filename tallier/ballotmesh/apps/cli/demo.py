@@ -1,6 +1,7 @@
 """`ballotmesh demo`: a whole election on boards that are processes of this computer."""
 
 import argparse
+import dataclasses
 import shlex
 import tempfile
 from contextlib import suppress
@@ -20,6 +21,7 @@ from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, InputError
 
 _USUAL_VOTERS = 20
+_MOST_POLLS = 100
 
 
 def register(commands: Commands) -> None:
@@ -44,7 +46,8 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--seed", type=int, default=1, metavar="S", help="decides the loss and the made-up ballots"
     )
-    add_suite(parser)
+    add_suite(parser, default=None)
+    parser.add_number("--polls", "N", 1, _MOST_POLLS, "hold it this many times, under one panel")
     parser.add_path(
         "--out",
         "DIR",
@@ -70,13 +73,17 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
         missing=arguments.missing,
         loss=arguments.loss,
         seed=arguments.seed,
-        suite=arguments.suite,
+        suite="standard" if arguments.suite is None else arguments.suite,
+        polls=arguments.polls,
     )
+    if arguments.suite is None and (reason := demo.why_not_standard()):
+        demo = dataclasses.replace(demo, suite="p256")
+        output.warn(f"This uses the p256 suite, because {reason}.")
     record = arguments.out or Path(tempfile.mkdtemp(prefix="ballotmesh-demo-")) / "record"
     where = shlex.quote(str(record))
     resume = f"To resume, run it again with --out {where}"
     try:
-        results, publication = run_demo(demo, record, output.progress, output.warn)
+        polls, publication = run_demo(demo, record, output.progress, output.warn)
     except StalledError as error:
         spare = demo.guardians - demo.quorum
         remedy = f"at most {spare} --missing" if len(demo.missing) > spare else "less --loss"
@@ -88,11 +95,17 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
             with suppress(OSError):
                 record.parent.rmdir()
         raise
-    output.say()
-    output.say(demo.manifest.title)
-    show_results(results, output)
+    for number, poll in enumerate(polls, 1):
+        output.say()
+        output.say(demo.manifest.title + (f" ({number} of {demo.polls})" if demo.polls else ""))
+        show_results(poll.results, output)
     output.say("The decrypted totals are those of the plaintext ballots.")
     output.say(f"Check the record with: ballotmesh verify {where}")
+    if demo.polls:
+        output.say(f"Check every poll with: ballotmesh verify {shlex.quote(str(publication.folder))}")
     output.say(f"See the public site in a browser: {publication.index}")
-    places = {"record": str(record), "site": str(publication.folder)}
-    output.result(places | results_as_json(results))
+    answers = [
+        {"record": str(poll.record), "site": str(publication.folder)} | results_as_json(poll.results)
+        for poll in polls
+    ]
+    output.result(answers[-1] | ({"polls": answers} if demo.polls else {}))

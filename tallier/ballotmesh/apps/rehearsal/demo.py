@@ -1,4 +1,4 @@
-"""A whole election on simulated boards, from blank boards to the record and the site."""
+"""A whole election or meeting on simulated boards, from blank boards to the record and the site."""
 
 import dataclasses
 import hashlib
@@ -7,18 +7,23 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from ballotmesh.apps.rehearsal import holders
 from ballotmesh.apps.rehearsal.mesh import HostMesh
-from ballotmesh.apps.rehearsal.workspace import deliver, open_workspace
+from ballotmesh.apps.rehearsal.workspace import Workspace, deliver, open_workspace
 from ballotmesh.apps.site.publication import Publication, publish
 from ballotmesh.boards import Mesh
 from ballotmesh.model.imports import plain_totals, random_ballots, read_ballots
 from ballotmesh.model.manifest import Manifest, PlainBallot
-from ballotmesh.protocol import Terms
+from ballotmesh.protocol import PollRules, Terms
+from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.key.panels import draw_up_panel
+from ballotmesh.roles.officer.key.putting import put_item
+from ballotmesh.support import limits
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.count.results import Results, results_of
-from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.roles.officer.election import UNKEYED, Election, Phase
 from ballotmesh.roles.officer.intake.casting import Answers, cast_ballots, cast_file
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
@@ -26,12 +31,12 @@ from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.suites import BallotState
-from ballotmesh.suites.registry import suite_named
+from ballotmesh.suites.registry import format_for, suite_named
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.progress import Progress
 
 BOARDS_NAME = "boards"
-_WAIT = WaitOptions(patience_s=120, absent_after_s=30)
+_WAIT = WaitOptions(patience_s=120, absent_after_s=30, roll_call_s=30)
 _WAIT_WITHOUT_QUORUM = WaitOptions(patience_s=3, absent_after_s=2)
 
 
@@ -49,6 +54,8 @@ class Demo:
     loss: float
     seed: int
     suite: str
+    # How often the election is held, under one panel. None holds it alone.
+    polls: int | None = None
 
     def __post_init__(self) -> None:
         suite_named(self.suite)
@@ -56,6 +63,15 @@ class Demo:
             raise InputError(f"a quorum of {self.quorum} is more than {self.guardians} guardians")
         if any(number > self.guardians for number in self.missing):
             raise InputError(f"--missing: the guardians are numbered 1 to {self.guardians}")
+
+    def why_not_standard(self) -> str:
+        """Empty if the standard suite can hold it."""
+        try:
+            standard = format_for(suite_named("standard"))
+            standard.require_verifiable(self.manifest, self.guardians, self.quorum)
+        except InputError:
+            return "a standard record of so many choices would be too large to verify"
+        return ""
 
     def made_up_ballots(self) -> tuple[list[PlainBallot], list[PlainBallot]]:
         """Those to cast, and those to challenge."""
@@ -77,34 +93,53 @@ class Demo:
         """Of what may not change between runs. Loss and the missing guardians may."""
         settings = self.challenged, self.guardians, self.quorum, self.suite
         digest = hashlib.sha256(self.manifest.file_bytes + repr(settings).encode())
+        digest.update(f"{self.polls} polls".encode() if self.polls else b"")
         for plain in chain(self.cast_ballots(), self.made_up_ballots()[1]):
             marks = sorted((contest, sorted(ids)) for contest, ids in plain.marks.items())
             digest.update(repr((plain.id, plain.style_id, marks)).encode())
         return digest.digest()
 
 
+class Held(NamedTuple):
+    """One poll of a demo."""
+
+    results: Results
+    record: Path
+
+
 def run_demo(
     demo: Demo, record: Path, progress: Progress, notify: Callable[[str], None]
-) -> tuple[Results, Publication]:
-    """Run again with the same `record`, it goes on from where it stopped."""
+) -> tuple[list[Held], Publication]:
+    """`record` gets the last poll's. Run again with it, the demo goes on from where it stopped."""
     expected = plain_totals(demo.manifest, demo.cast_ballots())
-    with (
-        open_workspace(record, demo.digest()) as workspace,
-        Election.create(workspace.election, demo.manifest) as election,
-    ):
-        if election.phase is Phase.COUNTED:
+    with open_workspace(record, demo.digest()) as workspace, _folder(demo, workspace) as held:
+        if len(_counted(held)) == (demo.polls or 1):
             notify(f"This is the count of an earlier run. For a new one, remove {record}.")
         else:
             folder = workspace.election / BOARDS_NAME
             with HostMesh(folder, demo.guardians, loss=demo.loss, seed=demo.seed) as boards:
-                _Run(demo, election, boards, progress, notify).finish()
-        results = results_of(election)
-        if results.totals != expected:
+                _Run(demo, boards, progress, notify).finish(held)
+        polls = {election: results_of(election) for election in _counted(held)}
+        if any(results.totals != expected for results in polls.values()):
             raise BallotmeshError("the decrypted totals are not those of the plaintext ballots")
-        finished = write_record(election, progress)
-        publication = publish(election, workspace.site, _as_one_task("Writing the site", progress))
+        *earlier, last = polls
+        finished = write_record(last, progress)
+        publication = publish(held, workspace.site, _as_one_task("Writing the site", progress))
         deliver(finished, record)
-    return results, publication
+    places = [publication.folder / publication.records[one.number].folder for one in earlier]
+    return list(map(Held, polls.values(), [*places, record])), publication
+
+
+def _folder(demo: Demo, workspace: Workspace) -> Election | Meeting:
+    if demo.polls is None:
+        return Election.create(workspace.election, demo.manifest)
+    return Meeting.create(workspace.election, demo.manifest.title)
+
+
+def _counted(held: Election | Meeting) -> list[Election]:
+    if isinstance(held, Meeting):
+        return list(map(held.election, held.polls_in(Phase.COUNTED)))
+    return [held] if held.phase is Phase.COUNTED else []
 
 
 def _as_one_task(task: str, progress: Progress) -> Progress:
@@ -115,17 +150,39 @@ def _as_one_task(task: str, progress: Progress) -> Progress:
 @dataclass(frozen=True)
 class _Run:
     demo: Demo
-    election: Election
     boards: HostMesh
     progress: Progress
     notify: Callable[[str], None]
 
-    def finish(self) -> None:
-        if self.election.phase in (Phase.SETUP, Phase.CEREMONY):
-            self._make_key()
-        if self.election.phase in (Phase.READY, Phase.VOTING):
-            self._vote()
-        self._count()
+    def finish(self, held: Election | Meeting) -> None:
+        if isinstance(held, Meeting):
+            self._hold_meeting(held)
+            return
+        if held.phase in (Phase.SETUP, Phase.CEREMONY):
+            propose(held, self._terms())
+            with self._mesh() as mesh:
+                holders.approve_charter(self.boards, held, held.charter.guardians)
+                run_ceremony(held, mesh, self._watch("Making the key", _WAIT))
+        self._vote_and_count(held)
+
+    def _hold_meeting(self, meeting: Meeting) -> None:
+        demo, boards, polls = self.demo, self.boards, self.demo.polls or 1
+        if not meeting.polls():
+            most_polls = min(polls + PollRules().most_polls, limits.MAX_POLLS)
+            rules = PollRules(most_polls, bare_quorum=demo.quorum == demo.guardians)
+            holders.approve_panel(boards, draw_up_panel(meeting, self._terms(), rules))
+        for item in meeting.agenda.add_all([demo.manifest] * polls):
+            if not (number := meeting.agenda.item(item).poll) or meeting.polls()[number] in UNKEYED:
+                for guardian in range(1, demo.guardians + 1):
+                    boards.switch_on(guardian)
+                holders.destroy_keys(boards, meeting.polls_in(Phase.COUNTED, Phase.FAILED))
+                with self._mesh() as mesh:
+                    watch = self._watch("Making the key", _WAIT)
+                    number = put_item(meeting, item, mesh, watch, self.notify).number
+            self._vote_and_count(meeting.election(number))
+
+    def _mesh(self) -> Mesh:
+        return Mesh(self.boards.port(holders.ROOT))
 
     def _watch(self, task: str, watch: WaitOptions) -> WaitOptions:
         def show(views: Sequence[GuardianView]) -> None:
@@ -134,41 +191,45 @@ class _Run:
 
         return dataclasses.replace(watch, show=show)
 
-    def _make_key(self) -> None:
-        demo = self.demo
+    def _terms(self) -> Terms:
         self.progress("Enrolling the boards", 0, 0)
-        roster = holders.enrol_boards(self.boards)
-        terms = Terms(roster, demo.quorum, suite=demo.suite)
-        most_challenged = max(demo.challenged, terms.most_challenged)
-        propose(self.election, dataclasses.replace(terms, most_challenged=most_challenged))
-        with Mesh(self.boards.port(holders.ROOT)) as mesh:
-            holders.approve_charter(self.boards, self.election, self.election.charter.guardians)
-            run_ceremony(self.election, mesh, self._watch("Making the key", _WAIT))
+        terms = Terms(holders.enrol_boards(self.boards), self.demo.quorum, suite=self.demo.suite)
+        most_challenged = max(self.demo.challenged, terms.most_challenged)
+        return dataclasses.replace(terms, most_challenged=most_challenged)
 
-    def _vote(self) -> None:
-        BallotBox(self.election).open()
+    def _vote_and_count(self, election: Election) -> None:
+        if election.phase in (Phase.READY, Phase.VOTING):
+            self._vote(election)
+        if election.phase is not Phase.COUNTED:
+            self._count(election)
+
+    def _vote(self, election: Election) -> None:
+        BallotBox(election).open()
         cast, challenged = self.demo.made_up_ballots()
         if path := self.demo.ballots_file:
             answers = Answers(ignore_extra_columns=self.demo.ignore_extra_columns)
-            report = cast_file(self.election, path, self.progress, self.notify, answers)
+            report = cast_file(election, path, self.progress, self.notify, answers)
         else:
-            report = cast_ballots(self.election, partial(iter, cast), "the demo", self.progress)
+            report = cast_ballots(election, partial(iter, cast), "the demo", self.progress)
         for sentence in report.over_vote_notices(self.demo.manifest):
             self.notify(sentence)
         ballots = partial(iter, challenged)
         progress = _as_one_task("Challenging ballots", self.progress)
-        cast_ballots(self.election, ballots, "the demo", progress, BallotState.CHALLENGED)
+        cast_ballots(election, ballots, "the demo", progress, BallotState.CHALLENGED)
 
-    def _count(self) -> None:
-        demo, election = self.demo, self.election
+    def _count(self, election: Election) -> None:
+        demo, charter = self.demo, election.charter
         close_box(election, self.progress)
-        for number in demo.missing:
-            self.boards.switch_off(number)
-        present = [number for number in election.charter.guardians if number not in demo.missing]
+        for board in demo.missing:
+            self.boards.switch_off(board)
+        # By guardian. A poll that went on without a board has numbered the others anew.
+        boards = {g: charter.panel_numbers[g - 1] or g for g in charter.guardians}
+        present = [board for board in boards.values() if board not in demo.missing]
+        without = [guardian for guardian, board in boards.items() if board in demo.missing]
         audit = _as_one_task("Auditing the ballot box", self.progress)
         holders.approve_count(self.boards, election, present, audit)
         watch = self._watch(
             "Counting", _WAIT if len(present) >= demo.quorum else _WAIT_WITHOUT_QUORUM
         )
-        with Mesh(self.boards.port(holders.ROOT)) as mesh:
-            run_count(election, mesh, watch, without=demo.missing)
+        with self._mesh() as mesh:
+            run_count(election, mesh, watch, without=without)
