@@ -102,10 +102,13 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
     output.say("The decrypted totals are those of the plaintext ballots.")
     output.say(f"Check the record with: ballotmesh verify {where}")
     if demo.polls:
-        output.say(f"Check every poll with: ballotmesh verify {shlex.quote(str(publication.folder))}")
+        output.say(
+            f"Check every poll with: ballotmesh verify {shlex.quote(str(publication.folder))}"
+        )
     output.say(f"See the public site in a browser: {publication.index}")
     answers = [
-        {"record": str(poll.record), "site": str(publication.folder)} | results_as_json(poll.results)
+        {"record": str(poll.record), "site": str(publication.folder)}
+        | results_as_json(poll.results)
         for poll in polls
     ]
     output.result(answers[-1] | ({"polls": answers} if demo.polls else {}))

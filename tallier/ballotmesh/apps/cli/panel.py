@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     chosen = chosen_terms(arguments)
     with (
         Meeting.create(arguments.folder, arguments.title) as meeting,
-        root_mesh(arguments.port) as mesh,
+        root_mesh(arguments.port, meeting.folder) as mesh,
     ):
         if (panel := meeting.panel) and not arguments.again:
             _require_unchanged(meeting, panel, arguments, chosen)

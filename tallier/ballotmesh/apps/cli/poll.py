@@ -1,6 +1,7 @@
 """`poll` puts a ballot to a meeting, and `abandon` gives up one that should not have been."""
 
 import argparse
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.agenda import MAX_ITEM, add_ballot_sources, given_ballots
@@ -36,7 +37,7 @@ def put(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.meeting import Meeting
     from ballotmesh.roles.officer.polling.box import BallotBox
 
-    with Meeting(arguments.folder) as meeting:
+    with Meeting(arguments.folder) as meeting, ExitStack() as stack:
         meeting.require_panel("put a poll")
         item, notices = _item_to_put(meeting, arguments), []
 
@@ -46,9 +47,9 @@ def put(arguments: argparse.Namespace, output: Output) -> int:
 
         warnings = show_ballot(meeting.agenda.item(item).manifest, output)
         if (election := keyed_poll(meeting, item)) is None:
-            with root_mesh(arguments.port) as mesh:
-                watch = wait_options(arguments, output, "Making the key")
-                election = put_item(meeting, item, mesh, watch, notify)
+            mesh = stack.enter_context(root_mesh(arguments.port, meeting.folder))
+            watch = wait_options(arguments, output, "Making the key")
+            election = put_item(meeting, item, mesh, watch, notify)
         if not arguments.no_open:
             BallotBox(election).open()
             output.say(f"Voting is open. Announce that this is poll {election.number}.")

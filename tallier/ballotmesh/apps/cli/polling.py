@@ -1,6 +1,7 @@
 """`open`, `close` and `count`: from a live key to the result."""
 
 import argparse
+from contextlib import ExitStack
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll, chosen_poll
 from ballotmesh.apps.cli.asking import add_confirm, require_typed
@@ -69,17 +70,17 @@ def count(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.count.results import results_of
     from ballotmesh.roles.officer.election import Phase
 
-    with chosen_poll(arguments, Phase.CLOSED, Phase.COUNTED) as election:
+    # The mesh stays open until the result is shown, so that holders then get the record.
+    with chosen_poll(arguments, Phase.CLOSED, Phase.COUNTED) as election, ExitStack() as stack:
         election.require("count", Phase.CLOSED, Phase.COUNTED)
         if election.phase is Phase.CLOSED:
-            with root_mesh(arguments.port) as mesh:
-                run_count(
-                    election,
-                    mesh,
-                    wait_options(arguments, output, "Counting"),
-                    without=arguments.without,
-                    despite_other_request=arguments.despite_other_request,
-                )
+            run_count(
+                election,
+                stack.enter_context(root_mesh(arguments.port, election.folder)),
+                wait_options(arguments, output, "Counting"),
+                without=arguments.without,
+                despite_other_request=arguments.despite_other_request,
+            )
         record, results = write_record(election, output.progress), results_of(election)
         show_results(results, output)
         fields = results_as_json(results) | outcomes_as_json(results)

@@ -69,7 +69,7 @@ def _drill_meeting(meeting: "Meeting", arguments: argparse.Namespace, output: Ou
     from ballotmesh.roles.officer.key.panels import able, call_roll
 
     panel = meeting.require_panel("hold a drill")
-    with root_mesh(arguments.port) as mesh:
+    with root_mesh(arguments.port, meeting.folder) as mesh:
         polls = [
             {"poll": number} | _drill_poll(meeting.election(number), mesh, arguments, output)
             for number in meeting.polls_in(Phase.READY, Phase.VOTING, Phase.CLOSED)

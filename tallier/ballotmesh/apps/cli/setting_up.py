@@ -91,7 +91,7 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
             write_public_file(election)
         else:
             write_charter_file(election)
-            with root_mesh(arguments.port) as mesh:
+            with root_mesh(arguments.port, election.folder) as mesh:
                 try_ceremony(election, mesh, wait_options(arguments, output, "Making the key"))
         output.say("The key is made, and every board has stored its part.")
         return show_status(election, output)

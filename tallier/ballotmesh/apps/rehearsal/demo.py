@@ -17,21 +17,21 @@ from ballotmesh.boards import Mesh
 from ballotmesh.model.imports import plain_totals, random_ballots, read_ballots
 from ballotmesh.model.manifest import Manifest, PlainBallot
 from ballotmesh.protocol import PollRules, Terms
-from ballotmesh.roles.officer.meeting import Meeting
-from ballotmesh.roles.officer.key.panels import draw_up_panel
-from ballotmesh.roles.officer.key.putting import put_item
-from ballotmesh.support import limits
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.election import UNKEYED, Election, Phase
 from ballotmesh.roles.officer.intake.casting import Answers, cast_ballots, cast_file
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
+from ballotmesh.roles.officer.key.panels import draw_up_panel
+from ballotmesh.roles.officer.key.putting import put_item
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.suites import BallotState
 from ballotmesh.suites.registry import format_for, suite_named
+from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.progress import Progress
 

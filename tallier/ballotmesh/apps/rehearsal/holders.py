@@ -1,11 +1,11 @@
 """Enrols simulated boards and approves on them, through the code that real holders use."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 from ballotmesh.boards import Board
 from ballotmesh.boards.enrolment import enrol
-from ballotmesh.protocol import Member
+from ballotmesh.protocol import Member, Panel
 from ballotmesh.protocol.wire import pb
 from ballotmesh.roles.holder import approving, audit_box
 from ballotmesh.roles.officer.election import Election
@@ -41,13 +41,28 @@ def approve_charter(boards: HostMesh, election: Election, numbers: Iterable[int]
             approving.approve_charter(board, charter, consent_to_anything)
 
 
+def approve_panel(boards: HostMesh, panel: Panel) -> None:
+    for number in panel.members:
+        with Board(boards.port(number)) as board:
+            approving.approve_panel(board, panel, consent_to_anything)
+
+
+def destroy_keys(boards: HostMesh, polls: Collection[int]) -> None:
+    """On every board that is on."""
+    for number in filter(boards.is_on, range(1, boards.guardians + 1)):
+        with Board(boards.port(number)) as board:
+            held = board.status().status.polls
+            if spent := [poll.charter_digest for poll in held if poll.number in polls]:
+                board.destroy(spent)
+
+
 def approve_count(
     boards: HostMesh, election: Election, numbers: Iterable[int], progress: Progress = unwatched
 ) -> None:
     """These holders share a computer, so one audit serves them all."""
-    audit, packed = None, election.folder / BOX_ZIP_NAME
+    audit, packed = None, election.files / BOX_ZIP_NAME
     # The folder becomes the record as soon as a quorum has counted, and the zip stays.
-    box = packed if packed.exists() else election.folder / BOX_NAME
+    box = packed if packed.exists() else election.files / BOX_NAME
     for number in numbers:
         with Board(boards.port(number)) as board:
             key_fingerprint = approving.expected_fingerprint(board)

@@ -1,5 +1,6 @@
 """A meeting's agenda: the ballots that it means to put, and the polls that each has had."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -71,14 +72,17 @@ class Agenda:
         return self.add_all([ballot], again=again)[0]
 
     def add_all(self, ballots: Iterable[Draft | Manifest], *, again: bool = False) -> list[int]:
-        """In one transaction."""
-        numbers, rows = [], list(map(_as_stored, ballots))
+        """In one transaction. A ballot that is given n times has the last n items like it."""
+        rows, there = list(map(_as_stored, ballots)), defaultdict[bytes, list[int]](list)
+        times = Counter(manifest_bytes for _, manifest_bytes in rows)
         with self._transaction():
-            there = {item.manifest_bytes: item.number for item in self.items() if not again}
-            for draft_text, manifest_bytes in rows:
-                if (number := there.pop(manifest_bytes, None)) is None:
-                    number = self._tables.add_item(draft_text, manifest_bytes)
-                numbers.append(number)
+            for item in () if again else sorted(self.items(), key=lambda item: -item.number):
+                if len(same := there[item.manifest_bytes]) < times[item.manifest_bytes]:
+                    same.append(item.number)
+            numbers = [
+                there[data].pop() if there[data] else self._tables.add_item(draft_text, data)
+                for draft_text, data in rows
+            ]
         self._changed()
         return numbers
 

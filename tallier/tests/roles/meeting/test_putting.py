@@ -3,7 +3,7 @@
 import dataclasses
 
 import pytest
-from helpers.elections import PATIENT, counts
+from helpers.elections import PATIENT, counts, referendum
 from helpers.meetings import FOR_EVERYONE, MeetingTrial
 
 from ballotmesh.apps.rehearsal import holders
@@ -34,16 +34,11 @@ def absent_means_off(four, monkeypatch):
     monkeypatch.setattr(Session, "is_absent", is_absent)
 
 
-def cutting_power(trial, *boards):
-    """Switches them off after the roll call, before the poll's charter has reached them."""
-    begin = trial.meeting.begin_poll
-
-    def begin_and_cut(*arguments):
-        for board in boards:
-            trial.boards.switch_off(board)
-        return begin(*arguments)
-
-    trial.meeting.begin_poll = begin_and_cut
+def begin_and_switch_off(trial, *boards):
+    """Item 1 becomes poll 1 of all the members, and these leave before they hear of it."""
+    trial.meeting.begin_poll(trial.meeting.agenda.add(referendum()), trial.panel.members)
+    for board in boards:
+        trial.boards.switch_off(board)
 
 
 # For a poll that needs all the boards that are on.
@@ -64,8 +59,8 @@ def test_polls_are_open_at_once_and_counted_in_any_order_after_a_board_has_left(
 
 
 def test_a_board_that_drops_out_of_a_ceremony_costs_a_number(four, absent_means_off):
-    cutting_power(four, 3)
-    election = four.put(watch=dataclasses.replace(PROMPT, roll_call_s=5))
+    begin_and_switch_off(four, 3)
+    election = four.put(watch=PROMPT, item=1)
     assert four.meeting.polls() == {1: "failed", 2: "ready"}
     assert election.charter.panel_numbers == (1, 2, 4)
     assert "its number is given up: guardian 3 (Board 03) does not answer" in four.notices[0]
@@ -73,15 +68,17 @@ def test_a_board_that_drops_out_of_a_ceremony_costs_a_number(four, absent_means_
 
 
 def test_with_too_few_left_the_poll_waits_and_keeps_its_number(four, absent_means_off):
-    cutting_power(four, 3, 4)
+    begin_and_switch_off(four, 3, 4)
 
     def show(views):
-        if [view.number for view in views if view.trouble] == [3, 4]:
+        if [view.number for view in views if view.trouble] == [3, 4] and views[0].done * views[
+            1
+        ].done:
             watch.cancel.set()
 
-    watch = WaitOptions(240, 120, show, roll_call_s=120)
+    watch = WaitOptions(240, 120, show)
     with pytest.raises(CancelledError):
-        four.put(watch=watch)
+        four.put(watch=watch, item=1)
     assert four.meeting.polls() == {1: "ceremony"}
     four.boards.switch_on(3)
     four.boards.switch_on(4)
