@@ -1,5 +1,6 @@
 /* Four polls under one panel. The first stays open while the others come and go, the third is cut
- * off by the fourth, and the second is counted while the fourth's key is being made. */
+ * off by the fourth, and the second is counted while the fourth's key is being made. One guardian
+ * leaves, after the first poll or in the third's ceremony. */
 #include "bytes.h"
 #include "protocol/panel.h"
 #include "question.h"
@@ -58,6 +59,12 @@ static void destroy_keys(sim_election *election) {
     sim_ask(election, &destroy, sim_present(election));
 }
 
+static void let_one_leave(sim_election *election) {
+    if (!election->plan.nobody_switched_off) {
+        sim_board_remove(sim_any_guardian(election->world));
+    }
+}
+
 static void count(sim_election *election, sim_poll *poll) {
     election->poll = poll;
     sim_hold_count(election);
@@ -69,15 +76,19 @@ void sim_hold_meeting(sim_election *election) {
     sim_world *world = election->world;
     sim_ask(election, &approve, sim_present(election));
 
+    bool leaves_early = sim_chance(&world->random, 50);
     sim_poll *first = put_poll(election);
     sim_await_key(election);
-    if (!election->plan.nobody_switched_off) {
-        sim_board_remove(sim_any_guardian(world));
+    if (leaves_early) {
+        let_one_leave(election);
     }
     sim_poll *second = put_poll(election);
     sim_await_key(election);
     sim_poll *third = put_poll(election);
     sim_wait(world, sim_between(&world->random, 0, LONGEST_CUT_OFF_CEREMONY_MS));
+    if (!leaves_early) {
+        let_one_leave(election);
+    }
     sim_poll *fourth = put_poll(election);
 
     count(election, second);
