@@ -14,13 +14,15 @@ from tools.emulator.images import built
 from ballotmesh.apps.rehearsal import HostMesh, holders
 from ballotmesh.boards import Board, Mesh
 from ballotmesh.model.imports import demo_manifest, plain_totals, random_ballots
-from ballotmesh.protocol import Terms
+from ballotmesh.protocol import PollRules, Terms
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.intake.casting import cast_ballots
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
+from ballotmesh.roles.officer.key.putting import put_item
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.session import WaitOptions
@@ -51,36 +53,55 @@ def image_symbols() -> dict[str, int]:
     return {name: int(value, 16) for value, _, name in map(str.split, listing.splitlines())}
 
 
-def hold_election(
-    folder: Path, guardians: int, quorum: int, missing: Collection[int], suite: str = "standard"
-) -> Ram:
+def _boards(folder: Path, guardians: int) -> HostMesh:
+    programs = {EMULATED: built("host/tools/emulator/host/emulated-node")}
+    return HostMesh(folder / "boards", guardians, loss=LOSS, programs=programs)
+
+
+def _vote_and_count(election: Election, boards: HostMesh, missing: Collection[int]) -> None:
     """Raises unless the record verifies with the right totals. With exactly a quorum present,
     that takes every share of the emulated guardian."""
-    manifest = demo_manifest()
-    ballots = random_ballots(manifest, VOTERS, seed=1)
-    present = [number for number in range(1, guardians + 1) if number not in missing]
-    programs = {EMULATED: built("host/tools/emulator/host/emulated-node")}
+    ballots = random_ballots(election.manifest, VOTERS, seed=1)
+    BallotBox(election).open()
+    cast_ballots(election, partial(iter, ballots), "the emulator's election", unwatched)
+    close_box(election, unwatched)
+    for number in missing:
+        boards.switch_off(number)
+    holders.approve_count(boards, election, set(election.charter.guardians) - set(missing))
+    with Mesh(boards.port(holders.ROOT)) as mesh:
+        run_count(election, mesh, _PATIENT, without=missing)
+
+    report = verify_record(write_record(election, unwatched))
+    if not report.valid or report.totals != plain_totals(election.manifest, ballots):
+        raise BallotmeshError(f"the record is wrong: {report.problems or report.totals}")
+
+
+def hold_election(folder: Path, guardians: int, quorum: int, missing: Collection[int]) -> Ram:
     with (
-        Election.create(folder / "election", manifest) as election,
-        HostMesh(folder / "boards", guardians, loss=LOSS, programs=programs) as boards,
+        Election.create(folder / "election", demo_manifest()) as election,
+        _boards(folder, guardians) as boards,
     ):
-        propose(election, Terms(holders.enrol_boards(boards), quorum, suite=suite))
+        propose(election, Terms(holders.enrol_boards(boards), quorum, suite="standard"))
         with Mesh(boards.port(holders.ROOT)) as mesh:
             holders.approve_charter(boards, election, election.charter.guardians)
             run_ceremony(election, mesh, _PATIENT)
+        _vote_and_count(election, boards, missing)
+        return _ram_used(boards.port(EMULATED))
 
-        BallotBox(election).open()
-        cast_ballots(election, partial(iter, ballots), "the emulator's election", unwatched)
-        close_box(election, unwatched)
-        for number in missing:
-            boards.switch_off(number)
-        holders.approve_count(boards, election, present)
+
+def hold_meeting(folder: Path, guardians: int, quorum: int, missing: Collection[int]) -> Ram:
+    """Two P-256 polls. The first is counted after the second has its key, and is then destroyed."""
+    with (
+        Meeting.create(folder / "meeting", "Meeting") as meeting,
+        _boards(folder, guardians) as boards,
+    ):
+        terms = Terms(holders.enrol_boards(boards), quorum, suite="p256")
+        holders.approve_panel(boards, meeting.set_panel(terms, PollRules()))
+        items = [meeting.agenda.add(demo_manifest(), again=True) for _ in range(2)]
         with Mesh(boards.port(holders.ROOT)) as mesh:
-            run_count(election, mesh, _PATIENT, without=missing)
-
-        report = verify_record(write_record(election, unwatched))
-        if not report.valid or report.totals != plain_totals(manifest, ballots):
-            raise BallotmeshError(f"the record is wrong: {report.problems or report.totals}")
+            first, _ = [put_item(meeting, item, mesh, _PATIENT) for item in items]
+        _vote_and_count(first, boards, missing)
+        holders.destroy_keys(boards, [1])
         return _ram_used(boards.port(EMULATED))
 
 
@@ -97,11 +118,15 @@ def _ram_used(port: str) -> Ram:
 
 
 def main(output: Path) -> None:
-    cases = {"16_of_16": (16, 16, range(0)), "9_of_16_seven_missing": (16, 9, range(10, 17))}
+    cases = {
+        "16_of_16": (hold_election, 16, 16, range(0)),
+        "9_of_16_seven_missing": (hold_election, 16, 9, range(10, 17)),
+        "meeting_9_of_16_seven_missing": (hold_meeting, 16, 9, range(10, 17)),
+    }
     used = {}
-    for name, case in cases.items():
+    for name, (hold, guardians, quorum, missing) in cases.items():
         with tempfile.TemporaryDirectory() as folder:
-            ram = used[name] = hold_election(Path(folder), *case)
+            ram = used[name] = hold(Path(folder), guardians, quorum, missing)
         print(f"{name}: {ram.static_bytes} static + {ram.stack_bytes} stack = {ram.peak_bytes} B")
     allowed_bytes = image_symbols()["__ram_size"]
     result = {

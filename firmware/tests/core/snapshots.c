@@ -178,5 +178,7 @@ void snapshots_prepare(snapshots *all) {
     keep_blank(all, pb_Message_drill_tag);
     keep_blank(all, pb_Message_query_tag);
     keep_blank(all, pb_Message_rehearse_tag);
+    keep_blank(all, pb_Message_for_holder_tag);
+    keep_blank(all, pb_Message_for_officer_tag);
     keep_blank(all, pb_Message_wipe_tag);
 }

@@ -4,11 +4,9 @@ from tools.emulator import memory
 KIB = 1024
 
 
-@pytest.mark.parametrize("suite", ["standard", "p256"])
-def test_an_rv32_guardian_makes_a_key_and_stands_in_for_a_missing_one_within_96_kib(
-    tmp_path, suite
-):
-    ram = memory.hold_election(tmp_path, guardians=3, quorum=2, missing=[3], suite=suite)
+@pytest.mark.parametrize("hold", [memory.hold_election, memory.hold_meeting])
+def test_an_rv32_guardian_makes_a_key_and_stands_in_for_a_missing_one_within_96_kib(tmp_path, hold):
+    ram = hold(tmp_path, guardians=3, quorum=2, missing=[3])
     assert ram.stack_bytes > 0
     # A stack that ran into the static data would show as exactly 96 KiB.
     assert ram.peak_bytes < 96 * KIB
