@@ -205,6 +205,13 @@ def test_other_spellings_of_a_number_are_published_in_the_library_s(scheme, hone
     assert published.data == honest[0].data[:-1] + b', "state": 1}'
 
 
+def test_a_ballot_is_spelt_as_python_s_json_spells_it_for_the_library(scheme):
+    plain = PlainBallot('Zoë "\\, {": 🗳', motion_votes(1)[0].style_id, {})
+    data = scheme.encrypt(plain, (1).to_bytes(32), bytes(32), 1).data
+    assert json.loads(data)["object_id"] == plain.id
+    assert data == json.dumps(json.loads(data)).encode()
+
+
 def test_an_oversized_ballot_is_refused(scheme, honest):
     [verdict] = scheme.check([honest[0].data + b" " * scheme.max_ballot_bytes])
     assert "larger than the limit" in str(verdict)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import Q
-from ballotmesh.groups.modp.powers import fixed_base
+from ballotmesh.groups.modp.powers import fixed_base, products
 from ballotmesh.model.manifest import Contest, Selection
 from ballotmesh.suites import Context, Proof
 from ballotmesh.suites.base.scheme import votes_for
@@ -46,10 +46,23 @@ def encrypt_contest(
     nonces = [nonce for own in secrets for nonce in (own.nonce, own.false_nonce, own.true_nonce)]
     commitments, blinding, *zeros = encrypt_zeros(context, [proof_nonce, data_nonce, *nonces])
     offsets = fixed_base(group.GENERATOR).powers([own.offset for own in secrets])
+    # Each selection's data for a vote of 1, made whatever the vote, and that of its false branch.
+    shifted = products(
+        [
+            pair
+            for at, offset in enumerate(offsets)
+            for pair in ((zeros[3 * at].data, group.GENERATOR), (zeros[3 * at + 1].data, offset))
+        ]
+    )
 
     selections = tuple(
         _encrypt_selection(
-            context, description, votes[at], secrets[at], zeros[3 * at : 3 * at + 3], offsets[at]
+            context,
+            description,
+            votes[at],
+            secrets[at],
+            zeros[3 * at : 3 * at + 3],
+            shifted[2 * at : 2 * at + 2],
         )
         for at, description in enumerate(descriptions)
     )
@@ -77,13 +90,13 @@ def _encrypt_selection(
     vote: int,
     secrets: _Secrets,
     zeros: Sequence[Ciphertext],
-    offset_power: bytes,
+    shifted: Sequence[bytes],
 ) -> EncryptedSelection:
     """Knowing the nonce, the false branch too needs no power of the ciphertext."""
     nonce, offset, false_nonce, true_nonce = secrets
     zero, false, true = zeros
-    ciphertext = (zero, _times(zero, group.GENERATOR))[vote]
-    false = _times(false, offset_power)
+    ciphertext = (zero, Ciphertext(zero.pad, shifted[0]))[vote]
+    false = Ciphertext(false.pad, shifted[1])
     false_challenge = (offset, -offset % Q)[vote]
 
     commitments = ((true, false), (false, true))[vote]
@@ -100,7 +113,3 @@ def _encrypt_selection(
 def encrypt_zeros(context: Context, nonces: Sequence[int]) -> list[Ciphertext]:
     pads = fixed_base(group.GENERATOR).powers(nonces)
     return list(map(Ciphertext, pads, fixed_base(context.joint_key).powers(nonces)))
-
-
-def _times(ciphertext: Ciphertext, factor: bytes) -> Ciphertext:
-    return Ciphertext(ciphertext.pad, group.product((ciphertext.data, factor)))

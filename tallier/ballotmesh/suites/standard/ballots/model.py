@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ballotmesh.groups.elements import Ciphertext
-from ballotmesh.groups.modp import group
+from ballotmesh.groups.modp.powers import products
 from ballotmesh.model.manifest import Contest, Selection
 from ballotmesh.suites import BallotState, Proof
 from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
@@ -81,7 +81,5 @@ def challenge_for(extended_hash: bytes, ciphertext: Ciphertext, *commitments: Ci
 
 
 def total_of(selections: Sequence[EncryptedSelection]) -> Ciphertext:
-    return Ciphertext(
-        group.product(selection.ciphertext.pad for selection in selections),
-        group.product(selection.ciphertext.data for selection in selections),
-    )
+    halves = zip(*(selection.ciphertext for selection in selections), strict=True)
+    return Ciphertext(*products(list(halves)))

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+import msgspec
+
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.groups.modp.constants import Q
 from ballotmesh.model.manifest import Contest, Selection
@@ -35,10 +37,19 @@ def description_json(description: Contest | Selection) -> dict[str, Any]:
     }
 
 
+def _text(text: str) -> msgspec.Raw:
+    """The library escapes whatever is not ASCII, and msgspec would not."""
+    return msgspec.Raw(json.dumps(text))
+
+
+def _described(description: Contest | Selection) -> dict[str, Any]:
+    return description_json(description) | {"object_id": _text(description.id)}
+
+
 def write_ballot(ballot: Ballot) -> bytes:
     document = {
-        "object_id": ballot.id,
-        "style_id": ballot.style_id,
+        "object_id": _text(ballot.id),
+        "style_id": _text(ballot.style_id),
         "manifest_hash": hex_of(ballot.manifest_hash),
         "code_seed": hex_of(ballot.code_seed),
         "contests": [_contest(contest) for contest in ballot.contests],
@@ -49,13 +60,13 @@ def write_ballot(ballot: Ballot) -> bytes:
     }
     if ballot.state is not None:
         document["state"] = ballot.state.value
-    return json.dumps(document).encode()
+    return msgspec.json.format(msgspec.json.encode(document), indent=0)
 
 
 def _contest(contest: EncryptedContest) -> dict[str, Any]:
     sealed = contest.contest_data
     return {
-        **description_json(contest.description),
+        **_described(contest.description),
         "ballot_selections": [_selection(selection) for selection in contest.selections],
         "ciphertext_accumulation": pair_json(contest.total),
         "crypto_hash": hex_of(contest.hash),
@@ -73,7 +84,7 @@ def _contest(contest: EncryptedContest) -> dict[str, Any]:
 def _selection(selection: EncryptedSelection) -> dict[str, Any]:
     zero, one = selection.branches
     return {
-        **description_json(selection.description),
+        **_described(selection.description),
         "ciphertext": pair_json(selection.ciphertext),
         "crypto_hash": hex_of(selection.hash),
         "is_placeholder_selection": selection.description.is_placeholder,
