@@ -1,7 +1,7 @@
 require_library(libcrypto openssl/bn.h crypto libssl-dev)
 
 add_library(ballotmesh_groups SHARED
-  curve.c kernel.c multiplier_openssl.c power_product.c power_table.c queue.c)
+  curve.c kernel.c multiplier_openssl.c power_product.c power_table.c queue.c run_products.c)
 target_include_directories(ballotmesh_groups PUBLIC .)
 target_link_libraries(ballotmesh_groups PUBLIC libcrypto)
 install(TARGETS ballotmesh_groups LIBRARY DESTINATION ${NATIVE_DESTINATION})

@@ -30,6 +30,9 @@ typedef struct {
     /* An empty bucket stands for 1, and saves multiplying. */
     bool *is_filled;
     size_t bucket_count;
+    /* The bucket that each bit's slice ends up in. */
+    size_t slices[MOST_BITS];
+    size_t bits;
 } workspace;
 
 /* A window costs a multiplication for each base and, on balance, one for each bucket. */
@@ -46,13 +49,15 @@ static size_t cheapest_window_count(size_t bits, size_t count) {
     return best;
 }
 
-static void lay_out_windows(workspace *work, size_t bits, size_t count) {
-    work->window_count = cheapest_window_count(bits, count);
+static void lay_out_windows(workspace *work, size_t count) {
+    work->window_count = cheapest_window_count(work->bits, count);
     for (size_t i = 0, low = 0; i < work->window_count; i++) {
-        unsigned width = (unsigned)((bits - low) / (work->window_count - i));
+        unsigned width = (unsigned)((work->bits - low) / (work->window_count - i));
         work->windows[i] = (window){low, width, work->bucket_count};
+        for (unsigned bit = 0; bit < width; bit++) {
+            work->slices[low++] = work->bucket_count + ((size_t)1 << bit);
+        }
         work->bucket_count += (size_t)1 << width;
-        low += width;
     }
 }
 
@@ -117,27 +122,45 @@ static void gather_slices(workspace *work) {
     }
 }
 
-/* The product of slice k to the power 2^k, by Horner's rule. */
-static void join_slices(workspace *work, uint8_t *product, uint8_t *slices) {
-    /* No base goes into a bucket for the digit 0. */
-    const size_t result = 0;
-    for (size_t i = work->window_count; i-- > 0;) {
-        const window *at = &work->windows[i];
-        for (size_t bit = at->width; bit-- > 0;) {
-            size_t slice = at->first + ((size_t)1 << bit);
-            uint8_t *bytes = slices + (at->low + bit) * POWERS_ELEMENT_SIZE;
-            pour(work, result, result);
-            pour(work, result, slice);
-            memcpy(bytes, POWERS_ONE, POWERS_ELEMENT_SIZE);
-            if (work->is_filled[slice]) {
-                queue_write(&work->queue, bytes, work->buckets[slice]);
-            }
+static void write_bucket(workspace *work, uint8_t *bytes, size_t bucket) {
+    if (work->is_filled[bucket]) {
+        queue_write(&work->queue, bytes, work->buckets[bucket]);
+    } else {
+        memcpy(bytes, POWERS_ONE, POWERS_ELEMENT_SIZE);
+    }
+}
+
+/* The product of slice k to the power 2^k, by Horner's rule: first on a stretch of the slices in
+ * each lane, and then on the stretches. It gathers in the top slice, whose bucket is returned. */
+static size_t join_slices(workspace *work) {
+    size_t stretch = work->bits / work->queue.kernel->lanes;
+    for (size_t below = 1; below < stretch; below++) {
+        for (size_t top = stretch - 1; top < work->bits; top += stretch) {
+            pour(work, work->slices[top], work->slices[top]);
+        }
+        for (size_t top = stretch - 1; top < work->bits; top += stretch) {
+            pour(work, work->slices[top], work->slices[top - below]);
         }
     }
-    /* A plain 1 takes the result out of Montgomery form, or is the empty product. */
-    queue_read(&work->queue, work->buckets[1], POWERS_ONE);
-    put(work, result, work->buckets[1]);
-    queue_write(&work->queue, product, work->buckets[result]);
+    size_t result = work->slices[work->bits - 1];
+    for (size_t left = work->bits - stretch; left > 0; left -= stretch) {
+        for (size_t i = 0; i < stretch; i++) {
+            pour(work, result, result);
+        }
+        pour(work, result, work->slices[left - 1]);
+    }
+    return result;
+}
+
+static void write_results(workspace *work, uint8_t *product, uint8_t *slices) {
+    for (size_t bit = 0; bit < work->bits; bit++) {
+        write_bucket(work, slices + bit * POWERS_ELEMENT_SIZE, work->slices[bit]);
+    }
+    size_t result = join_slices(work);
+    /* A plain 1 takes it out of Montgomery form. The bucket for the digit 0 is spare. */
+    queue_read(&work->queue, work->buckets[0], POWERS_ONE);
+    put(work, result, work->buckets[0]);
+    write_bucket(work, product, result);
 }
 
 bool power_product(kernel which, uint8_t *product, uint8_t *slices, const uint8_t *modulus,
@@ -146,8 +169,8 @@ bool power_product(kernel which, uint8_t *product, uint8_t *slices, const uint8_
     if (exponent_size < 1 || exponent_size > POWERS_EXPONENT_SIZE) {
         return false;
     }
-    workspace work = {.queue = queue_open(which, modulus)};
-    lay_out_windows(&work, 8 * exponent_size, count);
+    workspace work = {.queue = queue_open(which, modulus), .bits = 8 * exponent_size};
+    lay_out_windows(&work, count);
     work.buckets = queue_residues_new(&work.queue, work.bucket_count);
     work.is_filled = calloc(work.bucket_count + 1, sizeof(bool));
     bool has_room = work.buckets && work.is_filled;
@@ -155,34 +178,9 @@ bool power_product(kernel which, uint8_t *product, uint8_t *slices, const uint8_
         fill_buckets(&work, bases, exponents, exponent_size, count);
         fold_buckets(&work);
         gather_slices(&work);
-        join_slices(&work, product, slices);
+        write_results(&work, product, slices);
     }
     free(work.is_filled);
     queue_residues_free(&work.queue, work.buckets, work.bucket_count);
     return queue_close(&work.queue) && has_room;
-}
-
-bool run_products(kernel which, uint8_t *products, const uint8_t *modulus, const uint8_t *factors,
-                  const uint8_t *scale, size_t runs, size_t length) {
-    if (length < 1) {
-        return false;
-    }
-    queue work = queue_open(which, modulus);
-    /* The scale is one more factor of each run. */
-    size_t count = runs * (length + 1);
-    residue **residues = queue_residues_new(&work, count);
-    if (residues) {
-        for (size_t i = 0; i < count; i++) {
-            size_t run = i / (length + 1);
-            bool is_scale = i % (length + 1) == length;
-            queue_read(&work, residues[i],
-                       is_scale ? scale : factors + (i - run) * POWERS_ELEMENT_SIZE);
-        }
-        queue_collapse(&work, residues, runs, length + 1);
-        for (size_t run = 0; run < runs; run++) {
-            queue_write(&work, products + run * POWERS_ELEMENT_SIZE, residues[run * (length + 1)]);
-        }
-    }
-    queue_residues_free(&work, residues, count);
-    return queue_close(&work);
 }

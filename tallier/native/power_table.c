@@ -2,7 +2,6 @@
  * Which multiplications are made, and in what order, does not depend on the exponent. */
 #include "queue.h"
 
-#include <openssl/bn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,26 +24,10 @@ static residue **row_of(const power_table *table, size_t row) {
     return table->entries + (row << table->window_bits);
 }
 
-static void read_in_montgomery_form(queue *work, residue *number, const uint8_t *bytes,
-                                    const uint8_t *modulus) {
-    const int size = (int)POWERS_ELEMENT_SIZE;
-    uint8_t shifted[POWERS_ELEMENT_SIZE];
-    BN_CTX *scratch = BN_CTX_new();
-    BIGNUM *value = BN_bin2bn(bytes, size, NULL);
-    BIGNUM *prime = BN_bin2bn(modulus, size, NULL);
-    work->ok = work->ok && scratch && value && prime &&
-               BN_lshift(value, value, (int)work->kernel->radix_bits) &&
-               BN_nnmod(value, value, prime, scratch) && BN_bn2binpad(value, shifted, size) >= 0;
-    queue_read(work, number, shifted);
-    BN_free(prime);
-    BN_free(value);
-    BN_CTX_free(scratch);
-}
-
 /* steps[r] leads from one entry of row r to the next. */
 static void fill(queue *work, const power_table *table, residue **steps, const uint8_t *base) {
-    read_in_montgomery_form(work, steps[0], base, table->modulus);
-    read_in_montgomery_form(work, row_of(table, 1)[0], POWERS_ONE, table->modulus);
+    queue_read_times_radix(work, steps[0], base);
+    queue_read_times_radix(work, row_of(table, 1)[0], POWERS_ONE);
     queue_read(work, row_of(table, 0)[0], POWERS_ONE);
     for (size_t row = 1; row < table->rows; row++) {
         queue_copy(work, row_of(table, row)[0], row_of(table, 1)[0]);

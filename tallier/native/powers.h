@@ -47,4 +47,10 @@ bool power_product(kernel which, uint8_t *product, uint8_t *slices, const uint8_
 bool run_products(kernel which, uint8_t *products, const uint8_t *modulus, const uint8_t *factors,
                   const uint8_t *scale, size_t runs, size_t length);
 
+/* For each of `runs` runs of `length` bases, the product of bases[i]^exponents[i]. The length is at
+ * least 1, and each base of a run takes up to 80 kB. */
+bool run_power_products(kernel which, uint8_t *products, const uint8_t *modulus,
+                        const uint8_t *bases, const uint8_t *exponents, size_t exponent_size,
+                        size_t runs, size_t length);
+
 #endif

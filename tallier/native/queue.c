@@ -1,5 +1,7 @@
 #include "queue.h"
 
+#include <openssl/bn.h>
+
 const uint8_t POWERS_ONE[POWERS_ELEMENT_SIZE] = {[POWERS_ELEMENT_SIZE - 1] = 1};
 
 const multiplier *multiplier_of(kernel which) {
@@ -27,7 +29,7 @@ static bool has_the_form(const uint8_t *modulus) {
 }
 
 queue queue_open(kernel which, const uint8_t *modulus) {
-    queue work = {.kernel = multiplier_of(which)};
+    queue work = {.kernel = multiplier_of(which), .modulus = modulus};
     if (work.kernel && has_the_form(modulus)) {
         work.context = work.kernel->context_new(modulus);
     }
@@ -83,6 +85,21 @@ void queue_residues_free(queue *work, residue **residues, size_t count) {
 void queue_read(queue *work, residue *number, const uint8_t *bytes) {
     before_changing(work, number);
     work->ok = work->ok && work->kernel->read(number, bytes);
+}
+
+void queue_read_times_radix(queue *work, residue *number, const uint8_t *bytes) {
+    const int size = (int)POWERS_ELEMENT_SIZE;
+    uint8_t shifted[POWERS_ELEMENT_SIZE];
+    BN_CTX *scratch = BN_CTX_new();
+    BIGNUM *value = BN_bin2bn(bytes, size, NULL);
+    BIGNUM *prime = BN_bin2bn(work->modulus, size, NULL);
+    work->ok = work->ok && scratch && value && prime &&
+               BN_lshift(value, value, (int)work->kernel->radix_bits) &&
+               BN_nnmod(value, value, prime, scratch) && BN_bn2binpad(value, shifted, size) >= 0;
+    queue_read(work, number, shifted);
+    BN_free(prime);
+    BN_free(value);
+    BN_CTX_free(scratch);
 }
 
 void queue_write(queue *work, uint8_t *bytes, const residue *number) {

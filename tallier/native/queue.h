@@ -9,6 +9,7 @@
 
 typedef struct {
     const multiplier *kernel;
+    const uint8_t *modulus;
     modulus_context *context;
     multiplication waiting[MULTIPLIER_MOST_LANES];
     size_t count;
@@ -24,6 +25,8 @@ residue **queue_residues_new(queue *work, size_t count);
 void queue_residues_free(queue *work, residue **residues, size_t count);
 
 void queue_read(queue *work, residue *number, const uint8_t *bytes);
+/* Into Montgomery form, by a division that costs several multiplications. */
+void queue_read_times_radix(queue *work, residue *number, const uint8_t *bytes);
 void queue_write(queue *work, uint8_t *bytes, const residue *number);
 void queue_copy(queue *work, residue *number, const residue *original);
 /* product = left * right / R. Lanes stay empty if it needs one of the last few products. */

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.groups.elements import Element
-from ballotmesh.protocol.roll.nonce_proof import folded_pad
+from ballotmesh.protocol.roll.nonce_proof import folded_pads
 from ballotmesh.record.box import Bundle, bundle
 from ballotmesh.suites import BallotError, BallotScheme
 from ballotmesh.suites.base.problems import Problem, ballot_named, noting
@@ -69,8 +69,9 @@ class BallotFileChecker:
                     ballots.append(verdict)
             if len(problems) == earlier_problems:
                 proven.append((file.name, file.digest))
-        suite = self.scheme.context.suite
-        pads = [(ballot.code, folded_pad(suite, ballot)) for ballot in ballots if self.has_roll]
+        signed = ballots if self.has_roll else []
+        folded = folded_pads(self.scheme.context.suite, signed)
+        pads = [(ballot.code, pad) for ballot, pad in zip(signed, folded, strict=True)]
         return CheckedFiles(len(files), problems, bundle(self.scheme, ballots), proven, pads)
 
     def _open(self, file: BallotFile) -> _OpenedFile:

@@ -13,7 +13,12 @@
 
 /* Loops over a few limbs must unroll, for the limbs to stay in registers. */
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+/* It unrolls them unasked, and is four times slower if asked before they are inlined. */
+#define UNROLLED
+#else
 #define UNROLLED _Pragma("GCC unroll 20")
+#endif
 
 #ifdef LANES_IFMA
 

@@ -20,13 +20,15 @@
 #define LIMB_MASK ((UINT64_C(1) << LIMB_BITS) - 1)
 #define MODULUS_BITS (8 * POWERS_ELEMENT_SIZE)
 #define LIMBS (MODULUS_BITS / LIMB_BITS + 1)
+#define RADIX_BITS (LIMBS * LIMB_BITS)
 #define STORED_LIMBS PADDED(LIMBS)
 /* The low limbs of p + 1, which are zero. */
 #define ZERO_LIMBS (8 * POWERS_LOW_ONES_SIZE / LIMB_BITS)
 
-_Static_assert(LIMBS *LIMB_BITS >= MODULUS_BITS + 2, "R is at least 4p");
+_Static_assert(RADIX_BITS >= MODULUS_BITS + 2, "R is at least 4p");
 _Static_assert(LIMB_BITS % 2 == 0, "R is a square");
 _Static_assert(ROWS <= ZERO_LIMBS, "clearing some columns leaves the others of those rows alone");
+_Static_assert(LIMBS % ROWS > 0, "the last rows are not none");
 _Static_assert(LANES <= MULTIPLIER_MOST_LANES, "the queue has room for every lane");
 
 /* No column overflows. It gets LIMBS terms from the product, one from each limb of p + 1, and a
@@ -50,22 +52,26 @@ struct modulus_context {
     limb plus_one[LIMBS];
 };
 
-/* columns += a * b, where a has at most ROWS limbs. `window` slides along the columns. */
+/* columns += a * b, where a has from 1 to ROWS limbs. `window` slides along the columns. */
 INLINE void add_rows(lanes *restrict columns, const lanes *restrict a, size_t rows,
                      const lanes *restrict b, size_t length) {
     lanes window[ROWS + 1];
     UNROLLED for (size_t k = 0; k < rows; k++) {
         window[k] = columns[k];
     }
-    _Pragma("GCC unroll 4") for (size_t j = 0; j < length; j++) {
+#pragma GCC unroll 4
+    for (size_t j = 0; j < length; j++) {
         window[rows] = columns[j + rows];
-        UNROLLED for (size_t k = 0; k < rows; k++) {
-            multiply_add(&window[k], &window[k + 1], a[k], b[j]);
-        }
+        multiply_add(&window[0], &window[1], a[0], b[j]);
         columns[j] = window[0];
-        UNROLLED for (size_t k = 0; k < rows; k++) {
-            window[k] = window[k + 1];
+        lanes column = window[1];
+        UNROLLED for (size_t k = 1; k < rows; k++) {
+            lanes next = window[k + 1];
+            multiply_add(&column, &next, a[k], b[j]);
+            window[k - 1] = column;
+            column = next;
         }
+        window[rows - 1] = column;
     }
     UNROLLED for (size_t k = 0; k < rows; k++) {
         columns[length + k] = window[k];
@@ -90,6 +96,7 @@ static void whole_product(lanes *columns, const lanes *a, const lanes *b) {
 #else
 
 _Static_assert(STORED_LIMBS % 4 == 0 && LIMB_BITS + 2 <= 32, "the limbs can be halved twice");
+_Static_assert(STORED_LIMBS / 4 % ROWS > 0, "the last rows are not none");
 
 typedef void product_function(lanes *columns, const lanes *a, const lanes *b);
 
@@ -127,6 +134,22 @@ static void whole_product(lanes *columns, const lanes *a, const lanes *b) {
 }
 
 #endif
+
+/* Each pair of unlike blocks of limbs comes twice, so it is made once and doubled. */
+static void whole_square(lanes *columns, const lanes *a) {
+    const size_t rest = LIMBS % ROWS;
+    memset(columns, 0, 2 * LIMBS * sizeof(lanes));
+    for (size_t i = 0; i < LIMBS - rest; i += ROWS) {
+        add_rows(columns + 2 * i + ROWS, a + i, ROWS, a + i + ROWS, LIMBS - i - ROWS);
+    }
+    for (size_t i = 0; i < 2 * LIMBS; i++) {
+        columns[i] *= 2;
+    }
+    for (size_t i = 0; i < LIMBS - rest; i += ROWS) {
+        add_rows(columns + 2 * i, a + i, ROWS, a + i, ROWS);
+    }
+    add_rows(columns + 2 * (LIMBS - rest), a + LIMBS - rest, rest, a + LIMBS - rest, rest);
+}
 
 /* As p is -1 modulo a limb, adding column * p clears the column. That is done by dropping it and
  * adding column * (p + 1), which starts far enough up for several to be cleared in one pass. */
@@ -167,8 +190,12 @@ static bool multiply(modulus_context *context, const multiplication *jobs, size_
     lanes b[STORED_LIMBS];
     lanes columns[2 * STORED_LIMBS];
     lanes_load(a, lefts, STORED_LIMBS);
-    lanes_load(b, rights, STORED_LIMBS);
-    whole_product(columns, a, b);
+    if (memcmp(lefts, rights, sizeof lefts) == 0) {
+        whole_square(columns, a);
+    } else {
+        lanes_load(b, rights, STORED_LIMBS);
+        whole_product(columns, a, b);
+    }
     /* The factors' room is used again, so that everything stays in the first cache. */
     for (size_t i = 0; i < LIMBS; i++) {
         b[i] = in_every_lane(context->plus_one[i]);
@@ -248,7 +275,7 @@ static bool copy(residue *number, const residue *original) {
 
 const multiplier FOR_KERNEL(multiplier) = {
     .lanes = LANES,
-    .radix_bits = LIMBS * LIMB_BITS,
+    .radix_bits = RADIX_BITS,
     .context_new = context_new,
     .context_free = context_free,
     .residues_new = residues_new,

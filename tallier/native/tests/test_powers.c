@@ -127,6 +127,32 @@ static void runs_are_multiplied_apart(void **state) {
     }
 }
 
+static void runs_of_powers_are_multiplied_apart(void **state) {
+    (void)state;
+    const size_t shapes[][2] = {{1, 1}, {11, 2}, {2, 9}};
+    const size_t size = 3;
+    BIGNUM *p = number(modulus, sizeof modulus);
+    for (size_t shape = 0; shape < 3; shape++) {
+        uint8_t products[11][POWERS_ELEMENT_SIZE];
+        size_t runs = shapes[shape][0];
+        size_t length = shapes[shape][1];
+        /* The first exponents are all ones, then some are random, and then some are zero. */
+        const uint8_t *chosen = exponents + POWERS_EXPONENT_SIZE - size;
+        assert_true(
+            run_power_products(which, *products, modulus, bases, chosen, size, runs, length));
+        for (size_t run = 0; run < runs; run++) {
+            BIGNUM *expected = BN_CTX_get(scratch);
+            BN_one(expected);
+            for (size_t i = run * length; i < (run + 1) * length; i++) {
+                BIGNUM *power = number(bases + i * POWERS_ELEMENT_SIZE, POWERS_ELEMENT_SIZE);
+                BN_mod_exp(power, power, number(chosen + i * size, size), p, scratch);
+                BN_mod_mul(expected, expected, power, p, scratch);
+            }
+            assert_is(products[run], expected);
+        }
+    }
+}
+
 static void arguments_out_of_range_are_refused(void **state) {
     (void)state;
     uint8_t product[POWERS_ELEMENT_SIZE];
@@ -138,6 +164,7 @@ static void arguments_out_of_range_are_refused(void **state) {
                                POWERS_EXPONENT_SIZE + 1, 1));
     assert_false(power_product(which, product, slices, modulus, zero, exponents, 1, 1));
     assert_false(run_products(which, product, modulus, bases, bases, 1, 0));
+    assert_false(run_power_products(which, product, modulus, bases, exponents, 1, 1, 0));
 }
 
 int main(void) {
@@ -145,6 +172,7 @@ int main(void) {
         cmocka_unit_test(tables_of_any_width_give_the_powers),
         cmocka_unit_test(products_of_any_length_are_right),
         cmocka_unit_test(runs_are_multiplied_apart),
+        cmocka_unit_test(runs_of_powers_are_multiplied_apart),
         cmocka_unit_test(arguments_out_of_range_are_refused),
     };
     int failures = 0;

@@ -10,6 +10,7 @@ from ballotmesh.groups.kernel import KERNEL_VARIABLE, chosen_kernel, usable_kern
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
 from ballotmesh.groups.modp.powers import FixedBase, power_product, products
+from ballotmesh.suites import Suite
 from ballotmesh.suites.base.decryption import discrete_log
 from ballotmesh.suites.standard.reference import electionguard as eg
 from ballotmesh.support.electionguard_hash import hash_of
@@ -72,6 +73,16 @@ def test_products_of_numbers_that_carry_in_every_limb(kernel, length):
     rng = random.Random(length)
     runs = [[residue(rng.choice(numbers)) for _ in range(length)] for _ in range(21)]
     assert products(runs) == list(map(group.product, runs))
+
+
+def test_many_products_of_powers_are_those_made_one_by_one(kernel):
+    rng = random.Random(0)
+    bases = [SUITE.generator_power(rng.randrange(Q)) for _ in range(5)] + [group.ONE]
+    exponents = [0, 1, -1, 16, 2**128 - 1, -(2**128), Q - 2, Q // 2, rng.randrange(Q)]
+    lengths = [3, 1, 0, 3, 65, 1, *[3] * 9, 65]
+    runs = [[(rng.choice(bases), rng.choice(exponents)) for _ in range(n)] for n in lengths]
+    assert SUITE.power_products(runs) == Suite.power_products(SUITE, runs)
+    assert SUITE.power_products([[(MEMBER, 0)]]) == [group.ONE]
 
 
 def test_the_fastest_kernel_is_chosen_unless_another_is_named(kernel, monkeypatch):

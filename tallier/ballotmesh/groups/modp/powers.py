@@ -3,6 +3,7 @@
 import ctypes
 import threading
 import weakref
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -15,6 +16,8 @@ _WIDTH = group.ELEMENT_BYTES
 _TWO = (2).to_bytes(_WIDTH)
 # A table takes 0.6 MB with the narrowest of these, and 55 MB with the widest.
 _WINDOWS_BITS = (4, 8, 10, 12)
+# Past this many bases, a product's own buckets fill the lanes, and take less memory.
+_LONGEST_SHORT_RUN = 64
 
 
 @cache
@@ -32,12 +35,13 @@ def _library() -> ctypes.CDLL:
     library.power_product.restype = ctypes.c_bool
     library.run_products.argtypes = [which, data, data, data, data, size, size]
     library.run_products.restype = ctypes.c_bool
+    library.run_power_products.argtypes = [which, data, data, data, data, size, size, size]
+    library.run_power_products.restype = ctypes.c_bool
     return library
 
 
 @lru_cache(maxsize=256)
 def _radix_power(which: kernel.Kernel, exponent: int) -> bytes:
-    """What makes up for that many factors that were not put into Montgomery form."""
     return group.power(_TWO, _library().powers_radix_bits(which) * exponent)
 
 
@@ -101,19 +105,22 @@ def power_product(
     bases: Sequence[bytes], exponents: Sequence[int], exponent_bytes: int
 ) -> PowerProduct:
     """The product of bases[i]^exponents[i], for residues."""
-    packed_bases = b"".join(bases)
-    if len(packed_bases) != _WIDTH * len(exponents):
-        raise ValueError("each exponent needs one base")
-    packed = b"".join([exponent.to_bytes(exponent_bytes) for exponent in exponents])
-    scaled = ctypes.create_string_buffer(_WIDTH)
-    slices = ctypes.create_string_buffer(_WIDTH * 8 * exponent_bytes)
     which = kernel.chosen_kernel()
-    if not _library().power_product(
-        which, scaled, slices, group.MODULUS, packed_bases, packed, exponent_bytes, len(exponents)
-    ):
+    # The kernel divides each base by its radix. The digits of the exponents' sum, on bases that are
+    # powers of the radix and so squares, make up for that at almost no cost.
+    bases, exponents, owed = list(bases), list(exponents), sum(exponents)
+    place = 1
+    while owed:
+        owed, digit = divmod(owed, 256**exponent_bytes)
+        bases.append(_radix_power(which, place + 1))
+        exponents.append(digit)
+        place *= 256**exponent_bytes
+    given = *_packed(bases, exponents, exponent_bytes), exponent_bytes, len(exponents)
+    value = ctypes.create_string_buffer(_WIDTH)
+    slices = ctypes.create_string_buffer(_WIDTH * 8 * exponent_bytes)
+    if not _library().power_product(which, value, slices, group.MODULUS, *given):
         raise MemoryError("no room to multiply powers")
-    correction = _radix_power(which, sum(exponents))
-    return PowerProduct(group.product((scaled.raw, correction)), split(slices.raw, _WIDTH))
+    return PowerProduct(value.raw, split(slices.raw, _WIDTH))
 
 
 def products(runs: Sequence[Sequence[bytes]]) -> list[bytes]:
@@ -126,3 +133,37 @@ def products(runs: Sequence[Sequence[bytes]]) -> list[bytes]:
     if not _library().run_products(which, results, group.MODULUS, packed, scale, len(runs), length):
         raise MemoryError("no room to multiply")
     return split(results.raw, _WIDTH)
+
+
+def power_products(runs: Sequence[Sequence[tuple[bytes, int]]]) -> list[bytes]:
+    """For each run of residues with exponents from 0 to 2^256 - 1, the product of the powers."""
+    by_length: defaultdict[int, list[int]] = defaultdict(list)
+    for index, run in enumerate(runs):
+        by_length[len(run)].append(index)
+    found: dict[int, bytes] = {}
+    for length, indices in by_length.items():
+        alike = [runs[index] for index in indices]
+        found.update(zip(indices, _power_products(alike, length), strict=True))
+    return [found[index] for index in range(len(runs))]
+
+
+def _power_products(runs: Sequence[Sequence[tuple[bytes, int]]], length: int) -> list[bytes]:
+    if not length:
+        return [group.ONE] * len(runs)
+    bases, exponents = zip(*(term for run in runs for term in run), strict=True)
+    size = max(1, -(-max(exponents).bit_length() // 8))
+    if length > _LONGEST_SHORT_RUN:
+        spans = (slice(start, start + length) for start in range(0, len(bases), length))
+        return [power_product(bases[span], exponents[span], size).value for span in spans]
+    results = ctypes.create_string_buffer(_WIDTH * len(runs))
+    given = *_packed(bases, exponents, size), size, len(runs), length
+    if not _library().run_power_products(kernel.chosen_kernel(), results, group.MODULUS, *given):
+        raise MemoryError("no room to multiply powers")
+    return split(results.raw, _WIDTH)
+
+
+def _packed(bases: Sequence[bytes], exponents: Sequence[int], size: int) -> tuple[bytes, bytes]:
+    packed_bases = b"".join(bases)
+    if len(packed_bases) != _WIDTH * len(exponents):
+        raise ValueError("each exponent needs one base")
+    return packed_bases, b"".join([exponent.to_bytes(size) for exponent in exponents])

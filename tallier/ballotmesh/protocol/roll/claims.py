@@ -6,7 +6,12 @@ from typing import Self
 from ballotmesh.groups.elements import Element
 from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.roll.entries import KEY_BYTES, require_width
-from ballotmesh.protocol.roll.nonce_proof import PROOF_BYTES, nonces_are_proven, prove_nonces
+from ballotmesh.protocol.roll.nonce_proof import (
+    PROOF_BYTES,
+    NonceStatement,
+    nonces_are_proven,
+    prove_nonces,
+)
 from ballotmesh.protocol.wire import Signer, signature_holds
 from ballotmesh.suites import BallotScheme, BallotState, EncryptedBallot
 from ballotmesh.support.documents import Document, from_line, line_of
@@ -58,8 +63,11 @@ class Claim:
         return signature_holds(self.signature, self.credential, self._digest(certificate))
 
     def proves_nonces(self, certificate: Certificate, folded_pad: Element) -> bool:
-        binding = self._binding(certificate)
-        return nonces_are_proven(certificate.charter.suite, folded_pad, self.nonce_proof, binding)
+        statement = self.nonce_statement(certificate, folded_pad)
+        return nonces_are_proven(certificate.charter.suite, [statement])[0]
+
+    def nonce_statement(self, certificate: Certificate, folded_pad: Element) -> NonceStatement:
+        return NonceStatement(folded_pad, self.nonce_proof, self._binding(certificate))
 
     def to_line(self) -> bytes:
         return line_of(self)

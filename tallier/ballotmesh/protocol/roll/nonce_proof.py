@@ -7,6 +7,7 @@ that element's logarithm, with the credential in its challenge, stands for every
 
 import secrets
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ballotmesh.groups.elements import SCALAR_BYTES, Element
 from ballotmesh.suites import BallotScheme, EncryptedBallot, Proof, Suite
@@ -16,10 +17,20 @@ PROOF_BYTES = 2 * SCALAR_BYTES
 _WEIGHT_BYTES = 16
 
 
+class NonceStatement(NamedTuple):
+    folded_pad: Element
+    proof: bytes
+    binding: bytes
+
+
+def folded_pads(suite: Suite, ballots: Sequence[EncryptedBallot]) -> list[Element]:
+    """For ballots whose proofs hold, so that their pads are in the group."""
+    all_pads = map(_pads_of, ballots)
+    return suite.power_products([list(zip(pads, _weights(pads), strict=True)) for pads in all_pads])
+
+
 def folded_pad(suite: Suite, ballot: EncryptedBallot) -> Element:
-    """For a ballot whose proofs hold, so that its pads are in the group."""
-    pads = _pads_of(ballot)
-    return suite.product(map(suite.power, pads, _weights(pads)))
+    return folded_pads(suite, [ballot])[0]
 
 
 def prove_nonces(
@@ -33,11 +44,17 @@ def prove_nonces(
     return b"".join(Proof(challenge, (blind + challenge * secret) % suite.order).to_wire())
 
 
-def nonces_are_proven(suite: Suite, folded: Element, proof: bytes, binding: bytes) -> bool:
-    parts = Proof.from_wire(proof[:SCALAR_BYTES], proof[SCALAR_BYTES:])
-    return suite.is_well_formed(parts) and parts.challenge == _challenge(
-        binding, folded, suite.proof_commitment(parts, folded)
-    )
+def nonces_are_proven(suite: Suite, statements: Sequence[NonceStatement]) -> list[bool]:
+    """Each is judged alone. They come together only because that is faster."""
+    proofs = [Proof.from_wire(p[:SCALAR_BYTES], p[SCALAR_BYTES:]) for _, p, _ in statements]
+    pairs = list(zip(statements, proofs, strict=True))
+    powers = suite.power_products([[(one.folded_pad, -proof.challenge)] for one, proof in pairs])
+    verdicts = []
+    for ((folded, _, binding), proof), power in zip(pairs, powers, strict=True):
+        commitment = suite.product((suite.generator_power(proof.response), power))
+        is_hash = proof.challenge == _challenge(binding, folded, commitment)
+        verdicts.append(is_hash and suite.is_well_formed(proof))
+    return verdicts
 
 
 def _pads_of(ballot: EncryptedBallot) -> list[Element]:

@@ -99,6 +99,10 @@ class Suite(ABC):
         binding: Binding,
     ) -> int: ...
 
+    def power_products(self, runs: Sequence[Sequence[tuple[Element, int]]]) -> list[Element]:
+        """The product of each run of bases and exponents. Many at once may cost less for each."""
+        return [self.product(self.power(*term) for term in run) for run in runs]
+
     def coefficient_is_proven(self, coefficient: Coefficient, binding: Binding) -> bool:
         """Includes the commitment's membership. The identity is refused."""
         key, proof = coefficient

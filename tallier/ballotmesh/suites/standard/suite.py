@@ -8,11 +8,14 @@ from collections.abc import Iterable, Sequence
 from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import Q
-from ballotmesh.groups.modp.powers import fixed_base
+from ballotmesh.groups.modp.powers import fixed_base, power_products, products
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.suite import Binding, Suite
 from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
 from ballotmesh.support.electionguard_hash import hash_of
+
+# Fewer factors than this do not repay the call to a kernel.
+_MANY_FACTORS = 32
 
 
 def base_hash(manifest_hash: bytes, guardians: int, quorum: int) -> bytes:
@@ -22,6 +25,16 @@ def base_hash(manifest_hash: bytes, guardians: int, quorum: int) -> bytes:
 
 def commitment_hash(commitments: Sequence[Sequence[Element]]) -> bytes:
     return hash_of(hash_of(*(commitment for row in commitments for commitment in row)))
+
+
+def _nearest_zero(exponent: int) -> int:
+    """Lagrange weights and challenges are often short negative numbers, and an inverse is cheap."""
+    return (exponent + Q // 2) % Q - Q // 2
+
+
+def _without_sign(base: Element, exponent: int) -> tuple[Element, int]:
+    nearest = _nearest_zero(exponent)
+    return group.power(base, -1) if nearest < 0 else base, abs(nearest)
 
 
 class StandardSuite(Suite):
@@ -46,11 +59,14 @@ class StandardSuite(Suite):
         return fixed_base(group.GENERATOR).powers([exponent % Q])[0]
 
     def power(self, base: Element, exponent: int) -> Element:
-        # Lagrange weights are often small negative numbers, and an inverse is cheap.
-        return group.power(base, (exponent + Q // 2) % Q - Q // 2)
+        return group.power(base, _nearest_zero(exponent))
 
     def product(self, factors: Iterable[Element]) -> Element:
-        return group.product(factors)
+        run = list(factors)
+        return products([run])[0] if len(run) >= _MANY_FACTORS else group.product(run)
+
+    def power_products(self, runs: Sequence[Sequence[tuple[Element, int]]]) -> list[Element]:
+        return power_products([[_without_sign(*term) for term in run] for run in runs])
 
     def manifest_hash(self, manifest: Manifest) -> bytes:
         return scalar_bytes(manifest.hash)
