@@ -227,9 +227,11 @@ class _Run:
         present = [board for board in boards.values() if board not in demo.missing]
         without = [guardian for guardian, board in boards.items() if board in demo.missing]
         audit = _as_one_task("Auditing the ballot box", self.progress)
-        holders.approve_count(self.boards, election, present, audit)
         watch = self._watch(
             "Counting", _WAIT if len(present) >= demo.quorum else _WAIT_WITHOUT_QUORUM
         )
-        with self._mesh() as mesh:
+        with (
+            self._mesh() as mesh,
+            holders.approving_count(self.boards, election, present, mesh, audit),
+        ):
             run_count(election, mesh, watch, without=without)

@@ -1,19 +1,27 @@
 """Enrols simulated boards and approves on them, through the code that real holders use."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 
+from ballotmesh.apps.rehearsal.attending import AttendingHolder
 from ballotmesh.apps.rehearsal.mesh import HostMesh
-from ballotmesh.boards import Board
+from ballotmesh.boards import Board, Mesh
 from ballotmesh.boards.enrolment import enrol
 from ballotmesh.protocol import Member, Panel
 from ballotmesh.protocol.wire import pb
 from ballotmesh.roles.holder import approving, audit_box
+from ballotmesh.roles.officer.count.decrypting import write_record
+from ballotmesh.roles.officer.courier import Courier
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.exports import read_charter_file, write_charter_file
 from ballotmesh.roles.officer.file_names import BOX_NAME, BOX_ZIP_NAME
+from ballotmesh.roles.officer.polling.closing import pack_box
+from ballotmesh.support.limits import MIB
 from ballotmesh.support.progress import Progress, unwatched
 
 ROOT = 0
+# At most a quarter of a minute on the root's line.
+_MOST_ATTENDED_BYTES = MIB
 
 
 def consent_to_anything(_question: str, _consent: approving.Consent | int) -> None:
@@ -68,3 +76,24 @@ def approve_count(
             key_fingerprint = approving.expected_fingerprint(board)
             audit = audit or audit_box(box, key_fingerprint, progress)
             approving.approve_count(board, audit, consent_to_anything)
+
+
+@contextmanager
+def approving_count(
+    boards: HostMesh, election: Election, numbers: Iterable[int], mesh: Mesh, progress: Progress
+) -> Iterator[None]:
+    """For the count's duration. A meeting's holders attend, unless the box is slow to send."""
+    files = (election.files / BOX_NAME).rglob("*")
+    if election.is_lone or sum(path.stat().st_size for path in files) > _MOST_ATTENDED_BYTES:
+        approve_count(boards, election, numbers, progress)
+        yield
+        return
+    pack_box(election)
+    mesh.relay = courier = Courier(election.folder)
+    with ExitStack() as stack:
+        for number in numbers:
+            folder = boards.folder / f"holder-{number}"
+            stack.enter_context(AttendingHolder(boards.port(number), folder))
+        yield
+        write_record(election)
+        courier.linger(mesh)

@@ -73,9 +73,10 @@ class Room:
             if until():
                 return
             self.now_s += 0.005
-            for self._speaker, receiver in enumerate(self.receivers):
+            for number, receiver in enumerate(self.receivers):
+                self._speaker = number
                 boxes = [entry.box for entry in receiver.catalogue.polls]
-                receiver.want([(self.path(self._speaker), box) for box in boxes])
+                receiver.want([(self.path(number), box) for box in boxes])
                 receiver.speak(self)
                 assert receiver.store()
             self.courier.speak(self)

@@ -29,6 +29,7 @@ _LONGEST_BURST = 2
 _REPEAT_CATALOGUE_S = 1.0
 _GONE_AFTER_S = 3.0
 _LINGER_S = 10.0
+_LONGEST_LINGER_S = limits.MAX_RELAYED_BYTES / _BYTES_PER_S
 # Anyone in the mesh can make up addresses and polls.
 _MOST_HOLDERS = 2 * limits.MAX_GUARDIANS
 _MOST_POLLS = 12
@@ -72,20 +73,17 @@ class Courier:
     def linger(self, mesh: Mesh) -> None:
         """Listens until the holders who attend have the records, or have stopped getting them."""
         started_s = moved_s = time.monotonic()
-        awaited, furthest = set(self._present()), set[tuple[int, Delivery]]()
-        while awaited and time.monotonic() - moved_s < _LINGER_S:
+        seen: set[tuple[int, Delivery]] = set()
+        while time.monotonic() < min(moved_s + _LINGER_S, started_s + _LONGEST_LINGER_S):
+            # A holder's computer is silent while it audits.
+            askers = self._present(_LINGER_S).values()
+            if not any(asker.awaits_record or asker.asked_at_s < started_s for asker in askers):
+                return
             for _ in mesh.listen(0.1):
                 pass
-            awaited &= {
-                address
-                for address, asker in self._present().items()
-                if asker.awaits_record or asker.asked_at_s < started_s
-            }
-            if not furthest.issuperset(now := self.deliveries().items()):
-                furthest.update(now)
+            if not seen.issuperset(deliveries := self.deliveries().items()):
+                seen.update(deliveries)
                 moved_s = time.monotonic()
-            if time.monotonic() - started_s > 2 * limits.MAX_RELAYED_BYTES / _BYTES_PER_S:
-                return
 
     def hear(self, link: Link, address: int, message: pb.Message) -> None:
         if address < FIRST_BOARD or not message.HasField("for_officer") or not link.mtu:
@@ -95,7 +93,7 @@ class Courier:
             return
         asker = self._askers.get(address) or _Asker(fetch, 0)
         asker.fetch, asker.asked_at_s = fetch, time.monotonic()
-        others = [item for item in self._present().items() if item[0] != address]
+        others = [item for item in self._present(_LINGER_S).items() if item[0] != address]
         self._askers = dict([*others[1 - _MOST_HOLDERS :], (address, asker)])
         self._tell(link, address, asker)
         asker.file, asker.wanted = self._shelf.find(fetch.file), 0
@@ -114,8 +112,8 @@ class Courier:
             self._line_free_at_s = max(self._line_free_at_s, earliest_s) + piece_s
         return math.inf
 
-    def _present(self) -> dict[int, _Asker]:
-        since_s = time.monotonic() - _GONE_AFTER_S
+    def _present(self, within_s: float = _GONE_AFTER_S) -> dict[int, _Asker]:
+        since_s = time.monotonic() - within_s
         return {at: asker for at, asker in self._askers.items() if asker.asked_at_s > since_s}
 
     def _tell(self, link: Link, address: int, asker: _Asker) -> None:
