@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from ballotmesh.protocol.charter import Charter, Terms, withstands
 from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.panel import Panel
-from ballotmesh.protocol.roll.wording import registrar_fingerprint
+from ballotmesh.protocol.roll.wording import registrar_fingerprint, registrar_words
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.fingerprints import fingerprint_text
-from ballotmesh.support.hashing import tagged_hash
 
 
 def describe_terms(charter: Charter) -> Iterator[str]:
@@ -40,8 +39,7 @@ def describe_panel(panel: Panel) -> Iterator[str]:
     elif fewest < len(terms.roster):
         yield f"A poll that only {fewest} joined can spare {fewest - terms.quorum}. When all join:"
     yield from withstands(len(terms.roster), terms.quorum, terms.policy)
-    registrar = tagged_hash("registrar", terms.registrar_key)
-    yield from _describe_ballots(terms, spoken(Compared.REGISTRAR, registrar))
+    yield from _describe_ballots(terms, registrar_words(terms.registrar_key))
     yield f"Panel fingerprint: {fingerprint_text(panel.digest)}"
     yield f"Read aloud: {spoken(Compared.PANEL, panel.digest)}"
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ class _OpenedFile(NamedTuple):
     name: str
     digest: bytes
     was_proven: bool
-    ballots: list[bytes]
+    # Each with its weight, which the audit of the roll checks.
+    ballots: list[tuple[bytes, int]]
 
 
 class CheckedFiles(NamedTuple):
@@ -51,13 +52,13 @@ class BallotFileChecker:
         for given in files:
             with noting(problems):
                 opened.append(self._open(given))
-        unproven = [data for file in opened if not file.was_proven for data in file.ballots]
+        unproven = [data for file in opened if not file.was_proven for data, _ in file.ballots]
         fresh_verdicts = iter(self.scheme.check(unproven))
 
         ballots, proven = [], []
         for file in opened:
             earlier_problems = len(problems)
-            for data in file.ballots:
+            for data, weight in file.ballots:
                 verdict = self.scheme.read(data) if file.was_proven else next(fresh_verdicts)
                 if isinstance(verdict, BallotError):
                     owner = ballot_named(verdict.ballot_id) if verdict.ballot_id else file.name
@@ -66,7 +67,7 @@ class BallotFileChecker:
                 elif fault := self.record_format.state_fault(file.name, verdict.state):
                     problems.append(Problem("ballot-state", ballot_named(verdict.id), fault))
                 else:
-                    ballots.append(verdict)
+                    ballots.append(verdict if weight == 1 else replace(verdict, weight=weight))
             if len(problems) == earlier_problems:
                 proven.append((file.name, file.digest))
         signed = ballots if self.has_roll else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ballotmesh.counting import Outcome
 from ballotmesh.protocol import Certificate, Request
-from ballotmesh.protocol.roll.rules import RollFacts
+from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.suites import BallotScheme, BallotState, BoxFacts
 from ballotmesh.suites.base.problems import Problem
 from ballotmesh.suites.base.record_format import Totals

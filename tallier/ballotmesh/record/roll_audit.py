@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from itertools import count, islice
 
+from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.roll.claims import Claim
-from ballotmesh.protocol.roll.rules import RollFacts
+from ballotmesh.protocol.roll.facts import RollFacts
+from ballotmesh.protocol.roll.rules import LONE_POLL
+from ballotmesh.protocol.roll.scope import RollScope
+from ballotmesh.protocol.roll.votes import is_style_of
 from ballotmesh.store.ledger import BallotSummary, Ledger
 from ballotmesh.store.roll import RollBook
 from ballotmesh.suites import BallotScheme, BallotState
@@ -15,6 +19,7 @@ from ballotmesh.suites.base.record_source import RecordSource
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.progress import Progress
+from ballotmesh.support.spelling import quote
 
 _ROLL, _CLAIMS = "roll", "claims"
 # Long lists are cut into files, so that a reader holds only one at a time.
@@ -22,7 +27,7 @@ _LINES_IN_FILE = 5_000
 
 
 def roll_files(book: RollBook) -> Iterator[tuple[str, bytes]]:
-    for kind, lines in ((_ROLL, book.lines()), (_CLAIMS, book.claim_lines())):
+    for kind, lines in ((_ROLL, book.in_force.lines()), (_CLAIMS, book.claim_lines())):
         for number in count(1):
             if not (data := b"".join(islice(lines, _LINES_IN_FILE))):
                 break
@@ -44,51 +49,88 @@ def audit_roll(
     """None if the charter names no registrar. Raises CheckError."""
     if not certificate.charter.terms.registrar_key:
         return None
+    charter, manifest = certificate.charter, scheme.manifest
+    ledger.keep_roll_of(charter.poll or LONE_POLL)
+    book = ledger.roll
     try:
-        for _ in ledger.roll.take(_lines(source, _ROLL), certificate, scheme.manifest):
+        for _ in book.chain.take(_lines(source, _ROLL), RollScope.of_poll(certificate, manifest)):
             pass
     except InputError as error:
         raise CheckError("roll", f"{names.extra(_ROLL)}, {error.place}", error.cause) from None
     for number, line in enumerate(_lines(source, _CLAIMS), 1):
-        _take_claim(ledger.roll, certificate, line, f"{names.extra(_CLAIMS)}, line {number}")
+        _take_claim(book, certificate, line, f"{names.extra(_CLAIMS)}, line {number}")
+    if charter.poll:
+        _check_closing(book, charter.poll)
     total = sum(map(ledger.count, BallotState))
     for done, ballot in enumerate(ledger.summaries(), 1):
-        _check_ballot(ledger.roll, certificate, ballot)
+        _check_ballot(book, certificate, manifest, ballot)
         progress("Checking the voters", done, total)
     if ledger.lacks_claimed_ballot():
         detail = "a voter signed a ballot that is not in the record"
         raise CheckError("revoting", names.extra(_CLAIMS), detail)
-    for member in ledger.members_with_claims():
+    for member in book.members_with_ballots():
         _check_member(ledger, member)
-    return ledger.roll.facts()
+    _check_paper(book, manifest)
+    return book.facts(manifest, charter.terms.fewest_ballots)
+
+
+def _check_closing(book: RollBook, poll: int) -> None:
+    closing = book.closing
+    if closing is None or book.digest != book.chain.digest:
+        detail = f"it does not end at the point where the registrar closed poll {poll}"
+        raise CheckError("closing", names.extra(_ROLL), detail)
+    if closing.claims_digest not in (b"", book.claims_digest()):
+        detail = "they are not those on which the registrar closed the poll"
+        raise CheckError("closing", names.extra(_CLAIMS), detail)
 
 
 def _take_claim(book: RollBook, certificate: Certificate, line: bytes, where: str) -> None:
     with parsing(where):
         claim = Claim.from_line(line)
-        if book.credential(claim.credential) is None:
+        if (signer := book.chain.credential(claim.credential)) is None:
             raise CheckError("credential", where, "its credential is not on the roll")
         if not claim.is_signed(certificate):
             raise CheckError("credential", where, "its credential did not sign it")
-        if claim.counter != book.last_counter(claim.credential) + 1:
+        if (grant := book.chain.grant_to(signer.member, claim.grant)) is None:
+            raise CheckError("proxy", where, "the registrar never gave its signer that vote")
+        if book.is_past_cap(signer, grant.member):
+            detail = "its signer has voted for more members in this poll than a proxy may"
+            raise CheckError("proxy", where, detail)
+        if claim.counter != book.last_counter(claim.credential, claim.grant) + 1:
             detail = "this credential's ballots are not numbered 1, 2, 3..."
             raise CheckError("revoting", where, detail)
         book.add_claim(claim)
 
 
-def _check_ballot(book: RollBook, certificate: Certificate, ballot: BallotSummary) -> None:
+def _check_ballot(
+    book: RollBook, certificate: Certificate, manifest: Manifest, ballot: BallotSummary
+) -> None:
     where, claimant = ballot_named(ballot.id), book.claimant(ballot.code)
-    if claimant is None:
-        if ballot.state is BallotState.CAST:
+    is_cast = ballot.state is BallotState.CAST
+    if claimant is None and is_cast:
+        if book.paper_weight is None:
             detail = "no credential signed it, and the registrar checked nobody in with it"
             raise CheckError("credential", where, detail)
-        return
-    if ballot.style_id != claimant.style_id:
+        book.add_paper_ballot(ballot.code, ballot.style_id)
+    if is_cast and ballot.weight != (claimant.weight if claimant else book.paper_weight):
+        raise CheckError("weight", where, "it is counted with another weight than the roll gives")
+    if claimant and not is_style_of(ballot.style_id, claimant.group, manifest):
         raise CheckError("credential", where, "its voter has another style of ballot")
     claim = book.claim(ballot.code)
     if claim and not claim.proves_nonces(certificate, ballot.folded_pad):
         detail = "its voter has not proved to know its nonces, so it may be a copy"
         raise CheckError("nonce-proof", where, detail)
+
+
+def _check_paper(book: RollBook, manifest: Manifest) -> None:
+    check_ins = book.paper_check_ins(manifest)
+    for style_id, ballots in book.paper_ballots().items():
+        if ballots > check_ins[style_id]:
+            detail = (
+                f"cast ballots that name no voter: {ballots:,}; paper ballots that the registrar "
+                f"handed out: {check_ins[style_id]:,}"
+            )
+            raise CheckError("paper", f"ballot style {quote(style_id)}", detail)
 
 
 def _check_member(ledger: Ledger, member: bytes) -> None:

@@ -155,9 +155,12 @@ class _Verification:
 
     def _give_results(self, scheme: BallotScheme, totals: Totals, facts: BoxFacts) -> None:
         self.report.totals = totals
+        roll = self.report.extensions.roll if self.report.extensions else None
+        ballots, weights = facts.ballots_in_contest, facts.weight_in_contest
+        entitled = roll.weight_in_contest if roll else {}
         self.report.outcomes = [
-            decide(contest, totals[contest.id], facts.ballots_in_contest[contest.id])
-            for contest in scheme.manifest.contests
+            decide(c, totals[c.id], ballots[c.id], weights[c.id], entitled.get(c.id))
+            for c in scheme.manifest.contests
         ]
 
     def _check_keys(self, closed_box: bool) -> Keys | None:
@@ -186,6 +189,9 @@ class _Verification:
         report.notes += [*withdrawals.notes, extensions_note(report.extensions)]
         if report.extensions and report.extensions.roll:
             report.notes += roll_lines(report.extensions.roll)
+        elif facts.weight_in_contest != facts.ballots_in_contest:
+            detail = "its ballots are weighted, and it has no roll to give them their weights"
+            raise CheckError("weight", self.record_format.ballot_folders[0], detail)
 
     def _check_ballots(self, scheme: BallotScheme) -> Box:
         folders = self.record_format.ballot_folders

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -70,9 +70,11 @@ class RecordWriter:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(json.dumps(asdict(device)).encode())
 
-    def add_ballot(self, data: bytes, state: BallotState) -> None:
+    def add_ballot(self, data: bytes, state: BallotState, weight: int = 1) -> None:
         """Takes a ballot that has passed `BallotScheme.check`, in any order."""
         ballot = self._scheme.publish(data, BallotState(state))
+        if weight != 1:
+            ballot = replace(ballot, weight=weight)
         self._pending.append(ballot)
         self._pending_bytes += len(ballot.data)
         if self._pending_bytes >= _PENDING_BYTES:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ballotmesh.groups.elements import Element
+from ballotmesh.protocol.roll.rules import LONE_POLL
 from ballotmesh.store.database import temporary_database
 from ballotmesh.store.roll import ROLL_TABLES, RollBook
 from ballotmesh.suites import BallotState, EncryptedBallot, box_fingerprint
@@ -26,7 +27,7 @@ CREATE TABLE readings (name BLOB PRIMARY KEY, digest BLOB) WITHOUT ROWID;
 CREATE TABLE devices (hash BLOB PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE ballots (
     number INTEGER PRIMARY KEY, id TEXT UNIQUE, code BLOB UNIQUE, seed BLOB, state INTEGER,
-    style TEXT
+    style TEXT, weight INTEGER
 );
 CREATE TABLE folded_pads (code BLOB PRIMARY KEY, pad BLOB);
 CREATE TABLE copy_keys (key BLOB PRIMARY KEY, ballot INTEGER) WITHOUT ROWID;
@@ -43,6 +44,7 @@ class BallotSummary(NamedTuple):
     code: bytes
     style_id: str
     state: BallotState
+    weight: int
     folded_pad: Element
 
 
@@ -50,7 +52,10 @@ class Ledger:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         database.executescript(_SCHEMA + ";".join(ROLL_TABLES))
-        self.roll = RollBook(lambda statement, *values: database.execute(statement, values))
+        self.keep_roll_of(LONE_POLL)
+
+    def keep_roll_of(self, poll: int) -> None:
+        self.roll = RollBook(self._run, poll, keyed=False)
 
     def is_first_reading(self, name: str) -> bool:
         statement = "INSERT OR IGNORE INTO readings VALUES (?, NULL)"
@@ -90,8 +95,15 @@ class Ledger:
         where = ballot_named(ballot.id)
         # A code covers the id, so a repeated code is a repeated id.
         added = self._database.execute(
-            "INSERT OR IGNORE INTO ballots VALUES (NULL, ?, ?, ?, ?, ?)",
-            (ballot.id, ballot.code, ballot.code_seed, ballot.state, ballot.style_id),
+            "INSERT OR IGNORE INTO ballots VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (
+                ballot.id,
+                ballot.code,
+                ballot.code_seed,
+                ballot.state,
+                ballot.style_id,
+                ballot.weight,
+            ),
         )
         if not added.rowcount:
             return Problem("repeated-ballot", where, "it is in the box more than once")
@@ -116,18 +128,14 @@ class Ledger:
     def summaries(self) -> Iterator[BallotSummary]:
         """Each ballot, in order. Its folded pad must have been added."""
         query = """
-            SELECT id, code, style, state, pad FROM ballots LEFT JOIN folded_pads USING (code)
-            ORDER BY number"""
-        for ballot_id, code, style_id, state, pad in self._database.execute(query):
-            yield BallotSummary(ballot_id, code, style_id, BallotState(state), pad)
+            SELECT id, code, style, state, weight, pad FROM ballots
+            LEFT JOIN folded_pads USING (code) ORDER BY number"""
+        for ballot_id, code, style_id, state, weight, pad in self._database.execute(query):
+            yield BallotSummary(ballot_id, code, style_id, BallotState(state), weight, pad)
 
     def lacks_claimed_ballot(self) -> bool:
-        query = "SELECT 1 FROM claims WHERE NOT in_booth AND code NOT IN (SELECT code FROM ballots)"
+        query = "SELECT 1 FROM claims WHERE code NOT IN (SELECT code FROM ballots)"
         return bool(self._value(query))
-
-    def members_with_claims(self) -> Iterator[bytes]:
-        query = "SELECT DISTINCT member FROM credentials JOIN claims ON credential = key"
-        return (member for (member,) in self._database.execute(query))
 
     def id_of(self, code: bytes) -> str:
         return str(self._value("SELECT id FROM ballots WHERE code = ?", code))
@@ -172,6 +180,9 @@ class Ledger:
         self._database.execute(statement, (commitment, challenge))
         query = "SELECT challenge FROM proof_nonces WHERE commitment = ?"
         return bool(self._value(query, commitment) == challenge)
+
+    def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self._database.execute(statement, values)
 
     def _value(self, query: str, *values: object) -> Any:
         """The first column of the first row, or None."""

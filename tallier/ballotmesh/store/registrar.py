@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ballotmesh.store.database import Database, Schema
-from ballotmesh.store.roll import ROLL_TABLES, RollBook
+from ballotmesh.store.roll import RollChain
+from ballotmesh.store.roll.tables import FIRST_TABLES, FROM_FIRST_RELEASE
 
 _FIRST_TABLES = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
@@ -17,32 +18,39 @@ _FIRST_TABLES = (
         address TEXT NOT NULL, row INTEGER NOT NULL, folded_name TEXT NOT NULL, credential BLOB,
         checked_in_at INTEGER)""",
     "CREATE INDEX members_by_name ON members (folded_name)",
-    *ROLL_TABLES,
+    *FIRST_TABLES,
+    """CREATE TABLE claims (
+        code BLOB PRIMARY KEY, credential BLOB NOT NULL REFERENCES credentials,
+        counter INTEGER NOT NULL, in_booth INTEGER NOT NULL, line BLOB,
+        UNIQUE (credential, in_booth, counter))""",
 )
 _OTHER_EMAILS = ("ALTER TABLE members ADD COLUMN other_emails TEXT NOT NULL DEFAULT ''",)
-_SCHEMA = Schema("registrar", 0x424D5352, (_FIRST_TABLES, _OTHER_EMAILS))
+_PROXIES = (*FROM_FIRST_RELEASE, "CREATE INDEX members_by_credential ON members (credential)")
+_SCHEMA = Schema("registrar", 0x424D5352, (_FIRST_TABLES, _OTHER_EMAILS, _PROXIES))
 _Setting = Literal["seed", "url", "contact"]
 _MEMBER = """
-    SELECT label, name, style, email, address, other_emails, credential, is_valid, checked_in_at
+    SELECT label, name, style, email, address, other_emails, credential, is_valid, checked_in_at,
+        member
     FROM members JOIN credentials ON key = credential"""
 
 
 class MemberRow(NamedTuple):
     label: str
     name: str
-    style_id: str
+    group: str
     email: str
     address: str
     other_emails: str
     credential: bytes
     is_valid: bool
     checked_in_at: int | None
+    member: bytes
 
 
 class RegistrarStore:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self._database = Database(path, create=create, schema=_SCHEMA)
-        self.roll = RollBook(self._database.run)
+        self.roll = RollChain(self._database.run)
         self.transaction, self.close = self._database.transaction, self._database.close
 
     def setting(self, name: _Setting) -> Any:
@@ -50,10 +58,6 @@ class RegistrarStore:
 
     def set(self, name: _Setting, value: bytes | str) -> None:
         self._database.set_fact(name, value)
-
-    def entry_count(self) -> int:
-        """The roll's heading and its amendments."""
-        return int(self._database.value("SELECT count(*) FROM roll_entries"))
 
     def add_member(
         self, identity: str, folded_name: str, row: int, details: tuple[str, str, str, str, str]
@@ -68,6 +72,10 @@ class RegistrarStore:
     def members_by(self, column: Literal["identity", "folded_name"], key: str) -> list[MemberRow]:
         rows = self._database.rows(f"{_MEMBER} WHERE {column} = ?", key)
         return list(map(MemberRow._make, rows))
+
+    def member_with_key(self, first_credential: bytes) -> MemberRow:
+        [row] = self._database.rows(f"{_MEMBER} WHERE member = ?", first_credential)
+        return MemberRow._make(row)
 
     def valid_members(self) -> Iterator[MemberRow]:
         return map(MemberRow._make, self._database.rows(f"{_MEMBER} WHERE is_valid"))

@@ -11,7 +11,6 @@ from ballotmesh.groups.modp import group
 from ballotmesh.groups.modp.constants import COFACTOR, G, P, Q
 from ballotmesh.groups.modp.powers import FixedBase, power_product, products
 from ballotmesh.suites import Suite
-from ballotmesh.suites.base.decryption import discrete_log
 from ballotmesh.suites.standard.reference import electionguard as eg
 from ballotmesh.support.electionguard_hash import hash_of
 from ballotmesh.support.errors import InputError
@@ -98,10 +97,10 @@ def test_the_fastest_kernel_is_chosen_unless_another_is_named(kernel, monkeypatc
 
 @pytest.mark.parametrize("most", [0, 1, 2, 3, 8, 9, 10])
 def test_the_discrete_log_finds_every_count_up_to_its_bound_and_none_beyond(most):
-    found = [discrete_log(SUITE, SUITE.generator_power(count), most) for count in range(-1, 17)]
+    found = [SUITE.logarithm(SUITE.generator_power(count), most) for count in range(-1, 17)]
     assert found == [count if 0 <= count <= most else None for count in range(-1, 17)]
 
 
 def test_the_discrete_log_of_a_city():
-    assert discrete_log(SUITE, SUITE.generator_power(999_999), 1_000_000) == 999_999
-    assert discrete_log(SUITE, SUITE.generator_power(2**100), 1_000_000) is None
+    assert SUITE.logarithm(SUITE.generator_power(999_999), 1_000_000) == 999_999
+    assert SUITE.logarithm(SUITE.generator_power(2**100), 1_000_000) is None

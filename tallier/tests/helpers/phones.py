@@ -1,45 +1,5 @@
-"""Encrypts and signs a remote ballot as the voting page does, without a browser."""
+"""A voter's phone, without a browser."""
 
-import csv
-import secrets
-import time
-from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import NamedTuple
+from ballotmesh.apps.rehearsal.phone import Phone, Sealed, read_mailing
 
-from ballotmesh.model.manifest import PlainBallot
-from ballotmesh.protocol import Certificate
-from ballotmesh.protocol.roll.claims import CHALLENGE_COUNTER, Claim
-from ballotmesh.protocol.roll.codes import signer_for
-from ballotmesh.roles.officer.polling.remote import Submission
-from ballotmesh.roles.registrar.letters import TABLE_NAME
-from ballotmesh.suites import BallotScheme, EncryptedBallot
-from ballotmesh.suites.base.ballot import VOTING_PAGE
-
-
-class Sealed(NamedTuple):
-    ballot: EncryptedBallot
-    nonce: bytes
-    submission: Submission
-
-
-class Phone:
-    def __init__(self, scheme: BallotScheme, certificate: Certificate, code: str) -> None:
-        self._scheme, self._certificate = scheme, certificate
-        self.signer = signer_for(code, certificate.key_fingerprint)
-
-    def seal(self, style_id: str, marks: Mapping[str, frozenset[str]], counter: int) -> Sealed:
-        scheme, nonce = self._scheme, self._scheme.new_nonce()
-        plain = PlainBallot(f"remote-{secrets.token_hex(16)}", style_id, marks)
-        ballot = scheme.encrypt(plain, nonce, scheme.first_code_seed(VOTING_PAGE), int(time.time()))
-        return self.sign(ballot, nonce, counter)
-
-    def sign(self, ballot: EncryptedBallot, nonce: bytes, counter: int) -> Sealed:
-        claim = Claim.make(self._scheme, self._certificate, self.signer, counter, (ballot, nonce))
-        shown = nonce if counter == CHALLENGE_COUNTER else b""
-        return Sealed(ballot, nonce, Submission(claim, ballot.data, shown, time.time()))
-
-
-def read_mailing(letters: Path) -> Iterator[dict[str, str]]:
-    with (letters / TABLE_NAME).open(encoding="utf-8-sig", newline="") as table:
-        yield from csv.DictReader(table)
+__all__ = ["Phone", "Sealed", "read_mailing"]

@@ -57,8 +57,18 @@ def test_every_row_is_kept_in_its_order_and_is_poll_1s(released, moment):
     with Election(folder) as election:
         assert election.store.database.value("PRAGMA foreign_keys") == 1
     after = tables_of(folder)
-    for name in ("ballot_data", "roll_entries", "credentials"):
+    for name in ("ballot_data", "roll_entries"):
         assert after[name] == before.pop(name)
+    assert after["credentials"] == [(*row, 1, 0) for row in before.pop("credentials")]
+    claims, member_of = before.pop("claims"), {row[0]: row[2] for row in after["credentials"]}
+    assert after["claims"] == [
+        (1, code, key, 0, counter, line) for code, key, counter, _, line in claims if line
+    ]
+    assert after["check_ins"] == [
+        (1, entry, member_of[key], member_of[key], code)
+        for code, key, entry, in_booth, _ in claims
+        if in_booth
+    ]
     assert [row[1:5] for row in after["attempts"]] == before.pop("attempts")
     kept = {
         value for name in ("facts", "polls", "attempts") for row in after[name] for value in row

@@ -9,7 +9,8 @@ from helpers.elections import referendum
 
 from ballotmesh.groups.elements import Ciphertext
 from ballotmesh.protocol.roll.claims import Claim
-from ballotmesh.protocol.roll.entries import Amendment, Change, Heading
+from ballotmesh.protocol.roll.entries import Amendment, Change, Enrolment, Heading
+from ballotmesh.protocol.roll.scope import RollScope
 from ballotmesh.store.election import ElectionStore
 from ballotmesh.store.election.batches import BatchFile
 from ballotmesh.suites import BallotState, Device, Proof, Share, Target
@@ -34,8 +35,8 @@ def polls(tmp_path):
     ):
         for store in (first, second):
             store.poll.add(("no charter", "not open"), b"id", b"manifest")
-        first.roll.begin(Heading(bytes(32), 1, bytes(32)))
-        first.roll.enrol(MEMBER, next(iter(MANIFEST.styles)))
+        first.roll.chain.begin(Heading(bytes(32), 1, bytes(32)))
+        first.roll.chain.enrol(Enrolment(MEMBER, next(iter(MANIFEST.styles))))
         for store in (first, second):
             store.database.run("PRAGMA synchronous = OFF")
         yield first, second
@@ -58,6 +59,8 @@ def fill(store):
     store.box.set_state(CODE, CAST)
     store.box.add(ballot("b"), CHALLENGED, "page", b"nonce")
     store.remote.add_arrival(CODE, 1, 5.0)
+    store.remote.ask_to_close(b"claims")
+    store.roll.add_paper_ballot(ballot("c").code, next(iter(MANIFEST.styles)))
     store.remote.count_challenge(MEMBER)
     for name in ("c", "d"):
         batch = store.batches.create(name, declared_new=False)
@@ -103,7 +106,8 @@ def readings(store):
         *(count.shares_of(0), list(count.shares_given()), count.wrong_guardians()),
         *(count.present(), list(count.totals()), count.decrypted_ballots()),
         *(roll.claimant(CODE), roll.last_signed(MEMBER), list(roll.claim_lines())),
-        *(roll.ballots_of(MEMBER), roll.latest_ballots_of(MEMBER), roll.facts()),
+        *(roll.ballots_of(MEMBER), roll.latest_ballots_of(MEMBER), roll.facts(MANIFEST)),
+        *(remote.claims_at_closing(), roll.claims_digest(), roll.paper_ballots()),
     ]
 
 
@@ -125,7 +129,9 @@ def test_the_roll_and_the_officers_key_are_the_panels(polls):
     second.set_officer_seed_once(b"second")
     assert second.officer_seed() == b"first"
     fill(second)
-    first.roll.amend(Amendment(Change.REVOCATION, MEMBER), MANIFEST)
+    first.roll.chain.amend(
+        Amendment(Change.REVOCATION, MEMBER), RollScope(b"", b"", None, MANIFEST)
+    )
     assert second.roll.digest == first.roll.digest
     assert second.roll.ballots_of(MEMBER) == [(CODE, False, False)]
 

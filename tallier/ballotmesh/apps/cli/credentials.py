@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect
 from ballotmesh.apps.cli.output import Output
-from ballotmesh.apps.cli.registrar import (
+from ballotmesh.apps.cli.registrar.common import (
+    add_accept_rare_weights,
+    add_cap,
     add_contact,
     add_registrar_folder,
     choose_contact,
@@ -15,21 +17,25 @@ from ballotmesh.apps.cli.registrar import (
 )
 
 if TYPE_CHECKING:
-    from ballotmesh.model.manifest import Manifest
     from ballotmesh.roles.registrar.eligibility import ListOptions
+    from ballotmesh.roles.registrar.public_file import PublicFile
+
+_MARKS = {None: "", "point": ".", "comma": ","}
 
 
 def register(commands: Commands) -> None:
     summary = "as the registrar: give each member a code and a letter, and sign the roll"
     parser = add_command(commands, "credentials", summary, run)
     add_registrar_folder(parser)
-    parser.add_path("election", "ELECTION", "the officer's public-election.json")
+    parser.add_path(
+        "election", "ELECTION", "the officer's public-election.json, or a meeting's panel.json"
+    )
     parser.add_path("members", "MEMBERS", "CSV, .xlsx, or a Helios or Belenios list")
     parser.add_argument("--url", required=True, help="where members will find the voting page")
     add_expect(parser, "refuse")
     add_contact(parser)
     columns = (
-        "the column that holds the number, name, email, address, style or weight;"
+        "the column that holds the number, name, email, address, group, style or weight;"
         " repeat it for a name or address in several"
     )
     parser.add_repeated("--column", "ROLE=HEADING", columns, type=_pair)
@@ -37,6 +43,13 @@ def register(commands: Commands) -> None:
     parser.add_repeated("--only", "HEADING=VALUE", rows, type=_pair)
     parser.add_switch("--any-status", "members marked as lapsed or inactive vote too")
     parser.add_switch("--ignore-weights", "one vote each, though their weights differ")
+    parser.add_argument(
+        "--decimal-mark", choices=("point", "comma"), help="where a weight such as 1,500 is unclear"
+    )
+    parser.add_argument("--round-weights", metavar="STEP", help="to the nearest multiple of this")
+    add_accept_rare_weights(parser)
+    parser.add_repeated("--group", "NAME", "this group is rightly spelt, though no ballot names it")
+    add_cap(parser)
     parser.add_switch("--dry-run", "say how the list is read, and sign nothing")
 
 
@@ -57,26 +70,34 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 def _list_options(arguments: argparse.Namespace) -> "ListOptions":
     from ballotmesh.roles.registrar.columns import Role
     from ballotmesh.roles.registrar.eligibility import ListOptions
+    from ballotmesh.roles.registrar.shares import typed_share
     from ballotmesh.support.spelling import Names
 
     roles = Names("a role", [(role.value, role.value, role) for role in Role])
     named = _grouped((roles.find(role, "--column"), text) for role, text in arguments.column)
     columns = {Role(role): list(filter(None, headings)) for role, headings in named.items()}
-    only = _grouped(arguments.only)
-    return ListOptions(columns, only, arguments.any_status, arguments.ignore_weights)
+    step = arguments.round_weights
+    return ListOptions(
+        columns,
+        _grouped(arguments.only),
+        arguments.any_status,
+        arguments.ignore_weights,
+        arguments.group,
+        _MARKS[arguments.decimal_mark],
+        None if step is None else typed_share(step, "--round-weights"),
+        arguments.accept_rare_weights,
+    )
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.exports import read_public_file
     from ballotmesh.roles.registrar.elections import open_for_election
     from ballotmesh.roles.registrar.office import LETTERS_NAME
-    from ballotmesh.support.fingerprints import fingerprint_text
+    from ballotmesh.roles.registrar.public_file import read_for_registrar
 
-    manifest, certificate = read_public_file(arguments.election)
-    key, options = certificate.key_fingerprint, _list_options(arguments)
-    certificate.require_fingerprint(arguments.expect, arguments.election)
+    public, options = read_for_registrar(arguments.election), _list_options(arguments)
+    public.require_fingerprint(arguments.expect, arguments.election)
     if arguments.dry_run:
-        return _dry_run(arguments.members, manifest, options, output)
+        return _dry_run(arguments.members, public, options, output)
     notices: list[str] = []
     with open_for_election(arguments.folder, arguments.election) as registrar:
         registrar.require_no_roll()
@@ -88,20 +109,35 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         choose_contact(registrar, arguments.contact, output)
         files = arguments.election, arguments.members
         members = registrar.issue(*files, arguments.url, output.progress, notices.append, options)
+        if arguments.most_proxies:
+            registrar.allow_proxies(arguments.most_proxies)
         letters = registrar.folder / LETTERS_NAME
         output.say_all(notices)
         output.say(f"Letters for {members:,} members, and a table for a mail merge: {letters}")
-        output.say(f"Send them only if the signed minutes show this key: {fingerprint_text(key)}")
+        output.say_all(_what_to_compare(public))
         output.say("They hold the only copies of the codes. Delete them once they are sent.")
         fields = {"members": members, "letters": str(letters), "notices": notices}
         return hand_over_roll(registrar, output, fields)
 
 
-def _dry_run(path: Path, manifest: "Manifest", options: "ListOptions", output: Output) -> int:
+def _what_to_compare(public: "PublicFile") -> list[str]:
+    from ballotmesh.protocol.spoken import Compared, spoken
+    from ballotmesh.support.fingerprints import fingerprint_text
+
+    pinned = public.scope.pinned
+    if public.panel is None:
+        return [f"Send them only if the signed minutes show this key: {fingerprint_text(pinned)}"]
+    return [
+        f"Send them only if the holders approved this panel: {spoken(Compared.PANEL, pinned)}",
+        f"They print its fingerprint: {fingerprint_text(pinned)}",
+    ]
+
+
+def _dry_run(path: Path, public: "PublicFile", options: "ListOptions", output: Output) -> int:
     from ballotmesh.roles.registrar.review import review_list
 
     notices: list[str] = []
-    members, doubles = review_list(path, manifest, options, output.progress, notices.append)
+    members, doubles, _ = review_list(path, public, options, output.progress, notices.append)
     notices += doubles
     output.say_all(notices)
     output.say(f"Members who would get a code: {members:,}. Nothing was signed.")

@@ -14,10 +14,19 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
+    from ballotmesh.protocol.roll.wording import whole_roll_as_json, whole_roll_lines
     from ballotmesh.roles.officer.election import Election
+    from ballotmesh.roles.officer.meeting import Meeting
     from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 
-    with Election(arguments.folder) as election:
-        amendments = take_roll_file(election, arguments.file)
+    folder = arguments.folder
+    with Meeting(folder) if Meeting.exists(folder) else Election(folder) as opened:
+        amendments = take_roll_file(opened, arguments.file)
         output.say(f"The roll is taken. New amendments: {amendments:,}.")
-        return show_status(election, output, {"new_amendments": amendments})
+        if isinstance(opened, Election):
+            return show_status(opened, output, {"new_amendments": amendments})
+        facts, closed = opened.roll.facts(), opened.roll.closed_polls()
+    assert facts is not None
+    output.say_all(whole_roll_lines(facts, closed))
+    output.result({"new_amendments": amendments, "roll": whole_roll_as_json(facts, closed)})
+    return 0

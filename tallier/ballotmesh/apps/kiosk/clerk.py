@@ -75,7 +75,7 @@ class CheckInPage(ClerkPage):
 
     def __init__(self, store: CheckInStore, news: str) -> None:
         super().__init__(store, news)
-        self._registrar = store.registrar
+        self._store = store
         self._shown = ""
 
     def body(self) -> Iterable[Widget]:
@@ -84,20 +84,17 @@ class CheckInPage(ClerkPage):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
-            member, _, checked_in_at = self._registrar.find(event.value)
+            admission, notes = self._store.look_up(event.value)
         except BallotmeshError as error:
             self._shown = ""
             self.tell(str(error))
             return
-        if member.label == self._shown:
-            self.admission = Admission(member.style_id, member.label)
+        if admission.member == self._shown:
+            self.admission = admission
             self.answer(Answer.NEXT)
             return
-        self._shown, outcome = member.label, "Enter releases the booth for them."
-        if checked_in_at is not None:
-            time = datetime.fromtimestamp(checked_in_at)
-            outcome = f"VOTED IN A BOOTH on {time:%a at %H:%M}. Enter lets them replace it."
-        self.tell(f"{member}. {outcome}")
+        self._shown = admission.member
+        self.tell(notes)
 
 
 def clerk_page(store: BallotStore, news: str) -> ClerkPage:
@@ -105,11 +102,15 @@ def clerk_page(store: BallotStore, news: str) -> ClerkPage:
 
 
 def describe_election(store: BallotStore) -> list[str]:
+    certificate, title = store.certificate, store.scheme.manifest.title
+    what = "election's key"
+    if certificate.panel:
+        title, what = f"Poll {certificate.charter.poll}: {title}", "panel's fingerprint"
     return [
-        store.scheme.manifest.title,
+        title,
         "",
-        "The election's key must be the one in the signed minutes:",
-        fingerprint_text(store.certificate.key_fingerprint),
+        f"The {what} must be the one in the signed minutes:",
+        fingerprint_text(certificate.pinned_fingerprint),
     ]
 
 

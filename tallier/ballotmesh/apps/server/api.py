@@ -43,11 +43,15 @@ class Api:
 
     async def voter(self, request: Request) -> Response:
         key, now = await _asked_about(request, "credential"), self._box.clock()
-        credential = self._box.voter(key, now)
-        standing = self._box.last_receipt(key)
+        self._box.require_open(key, now)
+        own = self._box.entitlements(key)[0]
+        if own.refusal:
+            raise own.refusal
+        assert own.style is not None
+        standing = own.standing
         return JSONResponse(
             {
-                "style": describe_style(self._scheme.manifest.styles[credential.style_id]),
+                "style": describe_style(own.style),
                 "cast": standing.counter if standing else 0,
                 "standing": describe_receipt(standing) if standing else None,
                 "time": int(now),

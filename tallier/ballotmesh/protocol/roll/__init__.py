@@ -1,1 +1,1 @@
-"""Who may vote, and which of their ballots counts. docs/remote-formats.md has every format."""
+"""Who may vote, and which of their ballots counts. docs/roll.md has every format."""

@@ -1,11 +1,11 @@
 """What a voter signs with a ballot, and what the ballot box signs in return."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from ballotmesh.groups.elements import Element
 from ballotmesh.protocol import Certificate
-from ballotmesh.protocol.roll.entries import KEY_BYTES, require_width
+from ballotmesh.protocol.roll.entries import KEY_BYTES, MOST_NUMBER, require_range, require_width
 from ballotmesh.protocol.roll.nonce_proof import (
     PROOF_BYTES,
     NonceStatement,
@@ -15,18 +15,11 @@ from ballotmesh.protocol.roll.nonce_proof import (
 from ballotmesh.protocol.wire import Signer, signature_holds
 from ballotmesh.suites import BallotScheme, BallotState, EncryptedBallot
 from ballotmesh.support.documents import Document, from_line, line_of
-from ballotmesh.support.errors import InputError
 from ballotmesh.support.hashing import DIGEST_BYTES, tagged_hash
 
 # A challenged ballot has no place among the voter's cast ones, which are numbered from 1.
 CHALLENGE_COUNTER = 0
-_MOST_COUNTER = 2**32 - 1
 _SIGNATURE_BYTES = 64
-
-
-def _require_counter(counter: int) -> None:
-    if not 0 <= counter <= _MOST_COUNTER:
-        raise InputError("its counter is out of range")
 
 
 @dataclass(frozen=True)
@@ -38,6 +31,8 @@ class Claim:
     ballot_code: bytes
     nonce_proof: bytes = b""
     signature: bytes = b""
+    # The amendment that gave the signer this vote. 0 for their own, if it has never been moved.
+    grant: int = 0
 
     @classmethod
     def make(
@@ -47,10 +42,11 @@ class Claim:
         voter: Signer,
         counter: int,
         encrypted: tuple[EncryptedBallot, bytes],
+        grant: int = 0,
     ) -> Self:
         """As the voting page does it, from a ballot and its master nonce."""
         ballot, nonce = encrypted
-        claim = cls(voter.public_key, counter, ballot.code)
+        claim = cls(voter.public_key, counter, ballot.code, grant=grant)
         proof = prove_nonces(scheme, ballot, nonce, claim._binding(certificate))
         claim = replace(claim, nonce_proof=proof)
         return replace(claim, signature=voter.sign(claim._digest(certificate)))
@@ -70,12 +66,13 @@ class Claim:
         return NonceStatement(folded_pad, self.nonce_proof, self._binding(certificate))
 
     def to_line(self) -> bytes:
-        return line_of(self)
+        return line_of({k: v for k, v in asdict(self).items() if k != "grant" or v})
 
     @classmethod
     def from_line(cls, line: bytes) -> Self:
         claim = from_line(line, cls)
-        _require_counter(claim.counter)
+        require_range(claim.counter, MOST_NUMBER, "counter")
+        require_range(claim.grant, MOST_NUMBER, "grant")
         require_width(claim.credential, KEY_BYTES, "credential")
         require_width(claim.ballot_code, DIGEST_BYTES, "ballot_code")
         require_width(claim.nonce_proof, PROOF_BYTES, "nonce_proof")
@@ -83,8 +80,10 @@ class Claim:
         return claim
 
     def _binding(self, certificate: Certificate) -> bytes:
-        key = certificate.key_fingerprint
-        return tagged_hash("claim", key, self.credential, self.counter, self.ballot_code)
+        key, signer = certificate.key_fingerprint, self.credential
+        if not self.grant:
+            return tagged_hash("claim", key, signer, self.counter, self.ballot_code)
+        return tagged_hash("granted claim", key, signer, self.grant, self.counter, self.ballot_code)
 
     def _digest(self, certificate: Certificate) -> bytes:
         return tagged_hash("proven claim", self._binding(certificate), self.nonce_proof)
@@ -100,7 +99,7 @@ class Receipt(Document):
     signature: bytes = b""
 
     def __post_init__(self) -> None:
-        _require_counter(self.counter)
+        require_range(self.counter, MOST_NUMBER, "counter")
 
     @classmethod
     def issue(cls, certificate: Certificate, tallier: Signer, claim: Claim) -> Self:

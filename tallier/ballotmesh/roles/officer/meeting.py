@@ -34,7 +34,7 @@ class Meeting:
             raise InputError(_LONE, self.folder)
         self.store.share_with_readers()
         # Its entries and credentials. Ask an election's for claims and ballots.
-        self.roll = self.store.roll
+        self.roll = self.store.roll.chain
         self.agenda = Agenda(self.store, self.write_panel_file)
         self._panel: Panel | None = None
         self._elections = lru_cache(_ELECTIONS_KEPT)(self._open_election)

@@ -9,6 +9,7 @@ from ballotmesh.support import limits
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import reading
 from ballotmesh.support.files import read_bytes, write_durably
+from ballotmesh.support.jsonfile import read_json
 from ballotmesh.support.schema import Text
 
 
@@ -22,6 +23,11 @@ class _PanelFile(Document):
 
 def write_panel_file(path: Path, panel: Panel, groups: Iterable[str] = ()) -> None:
     write_durably(path, _PanelFile(panel.offer.envelope, list(groups)).to_bytes())
+
+
+def is_panel_file(path: Path) -> bool:
+    value = read_json(path)
+    return isinstance(value, dict) and value.get("format") == f"ballotmesh {_PanelFile.KIND}"
 
 
 def read_panel_file(path: Path) -> tuple[Panel, list[str]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Charter
 from ballotmesh.protocol.judge import Verdict
-from ballotmesh.protocol.roll.rules import RollFacts
+from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
 from ballotmesh.store.election.batches import Batch
@@ -62,6 +62,6 @@ def snapshot_of(election: Election) -> Snapshot:
         next(iter(election.store.imports.unfinished_names()), ""),
         election.box_fingerprint or b"",
         _results_of(election) if phase is Phase.COUNTED else None,
-        election.roll.facts(),
+        election.roll.facts(election.manifest),
         tuple(election.store.batches.standing()),
     )

@@ -16,6 +16,7 @@ class Role(StrEnum):
     NAME = "name"
     EMAIL = "email"
     ADDRESS = "address"
+    GROUP = "group"
     STYLE = "style"
     WEIGHT = "weight"
 
@@ -43,6 +44,7 @@ _MAIN_EMAIL = "(primary)?email(address)?1?"
 _EMAIL_KINDS = "primary|secondary|alternate|alternative|other|home|work|personal|contact"
 _EMAIL = rf"({_EMAIL_KINDS})?email(address)?\d?(value)?"
 _STYLE = "(ballot)?style"
+_GROUP = "(member|membership|voter|voting)?group"
 _WEIGHT = (
     "(vote|voting)?weight|(numberof|noof)?(votes|shares)(held|owned)?|shareholding|votingpower"
 )
@@ -94,7 +96,7 @@ def column_headed(header: Row, heading: str) -> int:
 class Columns:
     """Columns are counted from 0. One that the list lacks is None."""
 
-    def __init__(self, header: Row, named: Named) -> None:
+    def __init__(self, header: Row, named: Named, with_groups: bool = True) -> None:
         self._header = header
         self._named = {
             role: [column_headed(header, heading) for heading in headings]
@@ -108,7 +110,10 @@ class Columns:
         self.all_have_numbers = self.number is not None
         if self.number is None:
             self.number = self._single(Role.NUMBER, *_OTHER_NUMBERS)
-        self.style = self._single(Role.STYLE, _STYLE)
+        # A ballot style is a group by another name.
+        style = None if Role.GROUP in named else self._single(Role.STYLE, _STYLE)
+        group = self._single(Role.GROUP, _GROUP) if with_groups and style is None else None
+        self.group = group if style is None else style
         self.weights = self._named.get(Role.WEIGHT, self._matching(_WEIGHT))
         main = self._matching(_MAIN_EMAIL)
         others = [at for at in self._matching(_EMAIL) if at not in main]
@@ -128,7 +133,8 @@ class Columns:
             Role.NAME: self.names,
             Role.EMAIL: self.emails,
             Role.ADDRESS: [at for line in self._address_lines for at in line],
-            Role.STYLE: [] if self.style is None else [self.style],
+            Role.GROUP: [] if group is None else [group],
+            Role.STYLE: [] if style is None else [style],
             Role.WEIGHT: self.weights,
         }
 

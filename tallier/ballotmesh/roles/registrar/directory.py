@@ -16,6 +16,8 @@ class Enrolled(NamedTuple):
     credential: bytes
     # In Unix seconds, when they last cast a ballot in a booth.
     checked_in_at: int | None
+    # Their first credential, by which the roll knows them.
+    key: bytes
 
 
 class Directory:
@@ -50,8 +52,11 @@ class Directory:
         (row,) = rows
         if not row.is_valid:
             raise BallotmeshError(f"member {quote(row.label)} was struck off the roll")
-        return Enrolled(_member(row), row.credential, row.checked_in_at)
+        return Enrolled(_member(row), row.credential, row.checked_in_at, row.member)
+
+    def with_key(self, key: bytes) -> Member:
+        return _member(self._store.member_with_key(key))
 
 
 def _member(row: MemberRow) -> Member:
-    return Member(row.label, row.name, row.style_id, row.email, row.address, row.other_emails)
+    return Member(row.label, row.name, row.group, row.email, row.address, row.other_emails)

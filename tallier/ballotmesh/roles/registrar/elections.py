@@ -18,8 +18,8 @@ _NAMING_BYTES = 4
 def open_for_election(folder: Path, public_file: Path) -> Registrar:
     """The folder that has this election's roll, or is to have it."""
     with Registrar(folder) as first:
-        key = first.read_election(public_file)[1].key_fingerprint
-        if first.roll.digest is not None and first.election[1].key_fingerprint != key:
+        key = first.read_election(public_file).scope.pinned
+        if first.roll.digest is not None and first.public.scope.pinned != key:
             return first.with_same_key(folder / f"{_PREFIX}{_short(key)}")
     return Registrar(folder)
 
@@ -34,9 +34,9 @@ def open_roll(folder: Path, key_start: str | None) -> Registrar:
         with Registrar(path) as registrar:
             if path != folder and registrar.roll.digest is None:
                 continue
-            manifest, certificate = registrar.election
-        choices.append(f"  --election {_short(certificate.key_fingerprint)}  for {manifest.title}")
-        if certificate.key_fingerprint.hex().startswith((key_start or "").replace("-", "").lower()):
+            title, pinned = registrar.public.title, registrar.public.scope.pinned
+        choices.append(f"  --election {_short(pinned)}  for {title}")
+        if pinned.hex().startswith((key_start or "").replace("-", "").lower()):
             matches.append(path)
     if len(matches) != 1:
         cause = "has several rolls" if matches else f"has no roll for {quote(key_start or '')}"

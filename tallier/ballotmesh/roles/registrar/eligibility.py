@@ -4,9 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from ballotmesh.model.imports.rows import Row
-from ballotmesh.roles.registrar.columns import Columns, Named, Role, column_headed, fold_label
+from ballotmesh.roles.registrar.columns import (
+    Columns,
+    Named,
+    Role,
+    advice,
+    column_headed,
+    fold_label,
+)
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import fold, quote
 
@@ -38,11 +46,21 @@ class ListOptions:
     only: Mapping[str, Sequence[str]] = field(default_factory=dict)
     any_status: bool = False
     ignore_weights: bool = False
+    # Groups that are rightly spelt, though no ballot names them.
+    groups: Sequence[str] = ()
+    # "." or ",". Without it, the weights themselves must show which.
+    decimal_mark: str = ""
+    round_to: Decimal | None = None
+    accept_rare_weights: bool = False
+    # Otherwise, members who all have the same weight get one vote each.
+    keep_equal_weights: bool = False
 
 
 class Eligibility:
-    def __init__(self, header: Row, columns: Columns, options: ListOptions) -> None:
-        self._header, self._options = header, options
+    def __init__(
+        self, header: Row, columns: Columns, options: ListOptions, can_weigh: bool
+    ) -> None:
+        self._header, self._options, self._can_weigh = header, options, can_weigh
         self._wanted: dict[int, set[str]] = {}
         for heading, values in options.only.items():
             self._wanted.setdefault(column_headed(header, heading), set()).update(map(fold, values))
@@ -70,6 +88,13 @@ class Eligibility:
     def filtered_columns(self) -> list[int]:
         return list(self._wanted)
 
+    @property
+    def has_weights(self) -> bool:
+        """After the last row: whether the members' votes are to be weighed."""
+        if self._options.ignore_weights or not self._weights:
+            return False
+        return self._options.keep_equal_weights or any(self._unequal_weights())
+
     def admits(self, row: Row) -> bool:
         found = [(at, fold(row.cell(at))) for at in self._wanted]
         self._unseen.difference_update(found)
@@ -96,12 +121,12 @@ class Eligibility:
         if unequal := list(self._unequal_weights()):
             if self._options.ignore_weights:
                 yield "The members' weights were ignored: each has one vote."
-            else:
-                advice = (
-                    "Ballotmesh gives each member one vote, and cannot weigh them. If one vote each"
-                    " is right, add --ignore-weights."
-                )
-                doubts += [*unequal, advice]
+            elif not self._can_weigh:
+                remedy = "To weigh them, the officer must begin again with --suite p256."
+                doubts += [*unequal, f"{remedy} If one vote each is right, add --ignore-weights."]
+            elif len(self._weights) > 1:
+                headings = " or ".join(map(self._heading, self._weights))
+                doubts += [*unequal, f"{headings} could be the weight; {advice(Role.WEIGHT)}."]
         if doubts:
             raise InputError("\n".join(["not every row may have the same vote:", *doubts]))
         if self._wanted:

@@ -14,9 +14,9 @@ import jinja2
 import segno
 from markupsafe import Markup
 
-from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.dates import show_moment
 from ballotmesh.roles.registrar.members import Member
+from ballotmesh.roles.registrar.public_file import PublicFile
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import sync_to_disk
 from ballotmesh.support.fingerprints import SHOWN_BYTES, fingerprint_text
@@ -69,12 +69,15 @@ def contact_line(text: str) -> str:
 
 @dataclass(frozen=True)
 class Stationery:
-    manifest: Manifest
-    key_fingerprint: bytes
+    public: PublicFile
     url: str
     contact: str
     is_replacement: bool = False
     written: datetime = field(default_factory=lambda: datetime.now().astimezone())
+
+    @property
+    def key_fingerprint(self) -> bytes:
+        return self.public.scope.pinned
 
     def link(self, code: str) -> str:
         """A browser sends nothing after the "#" to any server."""
@@ -85,6 +88,7 @@ class _Letter(NamedTuple):
     member: Member
     address: list[str]
     has_long_address: bool
+    weight: str
     code: str
     picture: Markup
 
@@ -109,7 +113,7 @@ class Mailing:
             lstrip_blocks=True,
         ).get_template("letters.html.j2")
 
-    def add(self, member: Member, code: str) -> None:
+    def add(self, member: Member, code: str, weight: str = "") -> None:
         stationery = self._stationery
         link, key = stationery.link(code), fingerprint_text(stationery.key_fingerprint)
         cells = (member.cells[at] if at < len(member.cells) else "" for at in self._columns)
@@ -127,7 +131,7 @@ class Mailing:
         is_long = len(lines) > _WINDOW_LINES or max(map(len, lines)) > _WINDOW_CHARACTERS
         if len(lines) > _SMALL_WINDOW_LINES:
             lines = [lines[0], ", ".join(lines[1:])]
-        self._letters.append(_Letter(member, lines, is_long, code, Markup(picture)))
+        self._letters.append(_Letter(member, lines, is_long, weight, code, Markup(picture)))
         if len(self._letters) == _LETTERS_IN_FILE:
             self.flush()
 
@@ -137,7 +141,8 @@ class Mailing:
         self._files += 1
         page = self._template.render(
             letters=self._letters,
-            manifest=self._stationery.manifest,
+            title=self._stationery.public.title,
+            manifest=self._stationery.public.manifest,
             stationery=self._stationery,
             show_moment=show_moment,
             key=fingerprint_text(self._stationery.key_fingerprint),

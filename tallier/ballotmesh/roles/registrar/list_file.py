@@ -120,6 +120,8 @@ def _all_in(layout: _Layout, rows: Iterator[Row]) -> Iterator[Row]:
                 f" {','.join(layout.headings)}; mend the row, or add a header"
             )
             raise InputError(cause, place=row.place())
+        if layout is _BELENIOS:
+            row = Row(row.number, (row.cell(0), row.cell(1), row.cell(2) or "1"))
         yield row
 
 

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from ballotmesh.model.imports.rows import Row
 from ballotmesh.model.imports.table import Table
-from ballotmesh.model.manifest import Manifest
 from ballotmesh.roles.registrar.columns import Columns, Role, advice
 from ballotmesh.roles.registrar.eligibility import Eligibility, ListOptions
 from ballotmesh.roles.registrar.emails import display_name, emails_in, is_email
+from ballotmesh.roles.registrar.groups import Groups
 from ballotmesh.roles.registrar.list_file import open_list
+from ballotmesh.roles.registrar.public_file import PublicFile
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.schema import check_id
-from ballotmesh.support.spelling import Names, fold, quote, tidy
+from ballotmesh.support.spelling import fold, quote, tidy
 
 # As much as a letter has room for.
 _MOST_NAME_CHARACTERS = 200
@@ -44,7 +45,7 @@ class Member:
     # The number, or without one the name, or without that the email address.
     label: str
     name: str
-    style_id: str
+    group: str
     email: str = ""
     address: str = ""
     # Only to know them by, with spaces between.
@@ -52,6 +53,9 @@ class Member:
     # The whole row, for a mail merge.
     cells: tuple[str, ...] = field(default=(), repr=False)
     row: int = 0
+    # As the list has it, and where.
+    weight: str = ""
+    weight_place: str = field(default="", repr=False)
 
     @property
     def described(self) -> str:
@@ -66,28 +70,15 @@ class Member:
 class MemberList(NamedTuple):
     headings: tuple[str, ...]
     members: Iterator[Member]
+    # These two know their answers after the last member.
+    groups: Groups
+    eligibility: Eligibility
 
 
 def identity_of(label: str) -> str:
     """Equal for two spellings of one member's number or name."""
     number = _WHOLE_NUMBER.fullmatch(folded := fold(label))
     return number[1] if number else folded
-
-
-class Styles:
-    """The styles that a member can have: those with something to vote on."""
-
-    def __init__(self, manifest: Manifest) -> None:
-        self._ids = [style.id for style in manifest.styles.values() if style.contests]
-        self._names = Names("a ballot style", [(one, one, one) for one in self._ids])
-
-    def find(self, text: str, place: str = "") -> str:
-        if text:
-            return self._names.find(text, place)
-        if len(self._ids) != 1:
-            cause = f"the ballot style is missing; give one, such as {quote(self._ids[0])}"
-            raise InputError(cause, place=place)
-        return self._ids[0]
 
 
 def require_printable(member: Member, place: str) -> None:
@@ -105,15 +96,16 @@ def require_printable(member: Member, place: str) -> None:
 @contextmanager
 def open_members(
     path: Path,
-    manifest: Manifest,
+    public: PublicFile,
     notify: Callable[[str], None],
     options: ListOptions | None = None,
 ) -> Iterator[MemberList]:
     """The list is sound only once its last member has been read. Errors inside name the file."""
     options = options or ListOptions()
     with open_list(path, options.columns, notify) as table:
-        columns = Columns(table.header, options.columns)
-        eligibility = Eligibility(table.header, columns, options)
+        groups = Groups(public, options.groups)
+        columns = Columns(table.header, options.columns, groups.matter)
+        eligibility = Eligibility(table.header, columns, options, public.scope.suite.takes_weights)
         notify(f"Members are told apart by their {_label_role(columns)}.")
         for line in columns.describe(eligibility.filtered_columns):
             notify(line)
@@ -121,8 +113,9 @@ def open_members(
             notify(f"The sheet {quote(name)} was not read.")
         for row in table.preamble:
             notify(f"Row {row.number}, above the header, was not taken: {_quoted(row)}")
-        styles, rows = Styles(manifest), _member_rows(table, columns, eligibility, notify)
-        yield MemberList(table.header.cells, (_member(row, columns, styles) for row in rows))
+        rows = _member_rows(table, columns, eligibility, notify)
+        members = (_member(row, columns, groups) for row in rows)
+        yield MemberList(table.header.cells, members, groups, eligibility)
 
 
 def _quoted(row: Row) -> str:
@@ -175,7 +168,7 @@ def _is_footer(row: Row) -> bool:
     return bool(_FOOTER.fullmatch(first))
 
 
-def _member(row: Row, columns: Columns, styles: Styles) -> Member:
+def _member(row: Row, columns: Columns, groups: Groups) -> Member:
     cells = [cell for at in columns.emails if (cell := row.cell(at))]
     name, address = columns.name(row), columns.address(row)
     if is_email(address):
@@ -185,15 +178,19 @@ def _member(row: Row, columns: Columns, styles: Styles) -> Member:
     # Under any heading, an address may show that two rows are one person.
     others = (other for other in emails_in(" ".join(row.cells)) if other != email)
     label = _label(row, columns, name, email)
+    group = None if columns.group is None else row.cell(columns.group)
+    weight = next(iter(columns.weights), None)
     member = Member(
         label,
         name or tidy(display_name("".join(cells[:1]))),
-        styles.find(row.cell(columns.style), row.place(columns.style)),
+        groups.find(group, row.place(columns.group)),
         email,
         address,
         " ".join(others),
         row.cells,
         row.number,
+        row.cell(weight),
+        row.place(weight),
     )
     require_printable(member, row.place())
     return member

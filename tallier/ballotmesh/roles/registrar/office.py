@@ -1,36 +1,47 @@
 """A registrar's folder. It keeps no code anywhere but in the letters."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from ballotmesh.model.manifest import Manifest
-from ballotmesh.protocol import Certificate
+from ballotmesh.protocol import Panel
 from ballotmesh.protocol.roll.codes import new_code, signer_for
-from ballotmesh.protocol.roll.entries import Amendment, Change, Heading, credentials_digest
+from ballotmesh.protocol.roll.entries import (
+    Amendment,
+    Change,
+    Enrolment,
+    Heading,
+    WeightedHeading,
+    credentials_digest,
+)
+from ballotmesh.protocol.roll.exchange import ClosingRequest, request_header
+from ballotmesh.protocol.roll.rules import EVERY_POLL, LONE_POLL
+from ballotmesh.protocol.roll.weights import weight_text
 from ballotmesh.protocol.wire import Signer
-from ballotmesh.roles.officer.exports import read_public_file
-from ballotmesh.roles.officer.file_names import PUBLIC_NAME
+from ballotmesh.roles.officer.file_names import PANEL_NAME, PUBLIC_NAME
 from ballotmesh.roles.registrar.directory import Directory, Enrolled
 from ballotmesh.roles.registrar.doubles import MOST_SHOWN, search
 from ballotmesh.roles.registrar.eligibility import ListOptions
 from ballotmesh.roles.registrar.emails import display_name
+from ballotmesh.roles.registrar.groups import Groups
 from ballotmesh.roles.registrar.key_file import write_registrar_key
-from ballotmesh.roles.registrar.letters import Mailing, Stationery, contact_line, mailing, page_url
+from ballotmesh.roles.registrar.letters import Stationery, contact_line, mailing, page_url
 from ballotmesh.roles.registrar.members import (
     Member,
-    Styles,
     identity_of,
     open_members,
     plain_label,
     require_printable,
 )
-from ballotmesh.roles.registrar.review import review_list
+from ballotmesh.roles.registrar.public_file import PublicFile, read_for_registrar
+from ballotmesh.roles.registrar.review import Review, review_list
+from ballotmesh.roles.registrar.weighing import added_weight
 from ballotmesh.store.registrar import RegistrarStore
+from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.files import replacing, write_durably
 from ballotmesh.support.progress import Progress, unwatched
@@ -49,7 +60,7 @@ class LookalikeError(BallotmeshError):
 
 
 class Registrar:
-    """Letters are on the disk before their credentials are signed, so no code is ever lost."""
+    """Letters are on the disk before their credentials are committed, so no code is ever lost."""
 
     def __init__(self, folder: Path) -> None:
         if not (folder / DATABASE_NAME).is_file():
@@ -86,9 +97,24 @@ class Registrar:
         self._store.close()
 
     @cached_property
-    def election(self) -> tuple[Manifest, Certificate]:
+    def public(self) -> PublicFile:
+        """What its roll is for."""
         self._require_roll()
-        return read_public_file(self.folder / PUBLIC_NAME)
+        panel = self.folder / PANEL_NAME
+        return read_for_registrar(panel if panel.is_file() else self.folder / PUBLIC_NAME)
+
+    def require_panel(self, step: str) -> Panel:
+        if self.public.panel is None:
+            raise BallotmeshError(
+                f"cannot {step}: this roll is a lone election's. When voting ends, give the "
+                "officer the last one, from `ballotmesh registrar export`."
+            )
+        return self.public.panel
+
+    @property
+    def url(self) -> str:
+        """Where the letters say that the voting page is."""
+        return self._store.setting("url") or ""
 
     @property
     def contact(self) -> str:
@@ -101,11 +127,12 @@ class Registrar:
     def with_same_key(self, folder: Path) -> Self:
         return self.create(folder, self._store.setting("seed"))
 
-    def read_election(self, public_file: Path) -> tuple[Manifest, Certificate]:
-        manifest, certificate = read_public_file(public_file)
-        if certificate.charter.terms.registrar_key != self.public_key:
-            raise InputError("its charter does not name this registrar", public_file)
-        return manifest, certificate
+    def read_election(self, public_file: Path) -> PublicFile:
+        public = read_for_registrar(public_file)
+        if public.scope.registrar_key != self.public_key:
+            terms = "panel" if public.panel else "charter"
+            raise InputError(f"its {terms} does not name this registrar", public_file)
+        return public
 
     def issue(
         self,
@@ -117,16 +144,24 @@ class Registrar:
         options: ListOptions | None = None,
     ) -> int:
         """Once only: gives every member a credential, and signs the roll. Returns how many."""
-        manifest, certificate = self.read_election(public_file)
-        stationery = Stationery(manifest, certificate.key_fingerprint, page_url(url), self.contact)
+        public = self.read_election(public_file)
+        data = public_file.read_bytes()
+        stationery = Stationery(public, page_url(url), self.contact)
         with self._store.transaction():
             self.require_no_roll()
-            count, doubles = review_list(members_file, manifest, options, progress, notify)
-            self._write_letters(members_file, options, stationery, count, progress)
-            digest = credentials_digest(self.roll.first_credentials())
-            self.roll.begin(Heading(stationery.key_fingerprint, count, digest).signed(self._signer))
+            review = count, doubles, scaled = review_list(
+                members_file, public, options, progress, notify
+            )
+            self._write_letters(members_file, options, stationery, review, progress)
+            digest = credentials_digest(self.roll.first_credentials(scaled is not None))
+            heading = Heading(public.scope.pinned, count, digest)
+            if scaled:
+                heading = WeightedHeading(**asdict(heading), weight_decimals=scaled.decimals)
+            self.roll.begin(heading.signed(self._signer))
             self._store.set("url", stationery.url)
-            write_durably(self.folder / PUBLIC_NAME, public_file.read_bytes())
+            # From a run that was cut short before it signed anything.
+            (self.folder / PANEL_NAME).unlink(missing_ok=True)
+            write_durably(self.folder / public.name, data)
             self._report_doubles(doubles, notify)
         return count
 
@@ -140,6 +175,10 @@ class Registrar:
         self._require_roll()
         return self._directory.find(text)
 
+    def with_key(self, member: bytes) -> Member:
+        """The one whom the roll knows by that first credential."""
+        return self._directory.with_key(member)
+
     def add(
         self,
         label: str,
@@ -148,13 +187,20 @@ class Registrar:
         email: str = "",
         address: str = "",
         *,
+        weight: str = "",
+        options: ListOptions | None = None,
         is_another_person: bool = False,
         notify: Callable[[str], None] = lambda _message: None,
     ) -> Path:
         """For a member who was left off the list. Returns the folder of their letter."""
         label, name = label.strip(), tidy(name or display_name(label) or display_name(email))
-        style_id = Styles(self.election[0]).find(style)
-        member = Member(plain_label(label), name, style_id, plain_label(email.strip()), address)
+        options, census = options or ListOptions(), self.roll.weights()
+        groups = {group for group, _ in census} - {""}
+        group = Groups(self.public, (*groups, *options.groups)).find(
+            style or ("" if groups else None)
+        )
+        whole = added_weight(weight, group, census, self.roll.weight_decimals, self.public, options)
+        member = Member(plain_label(label), name, group, plain_label(email.strip()), address)
         require_printable(member, "the member")
         with self._store.transaction():
             if self._directory.has(member.label):
@@ -162,29 +208,106 @@ class Registrar:
             if not is_another_person:
                 self._require_new(member, notify)
             self._directory.add(member)
-            key, folder = self._write_letter(member, is_replacement=False)
-            self._amend(Amendment(Change.ADDITION, key, style=member.style_id))
-        return folder
+            code, key = self._new_code(member)
+            self._amend(Amendment(Change.ADDITION, key, style=group, weight=whole))
+            self.roll.require_countable()
+            return self._write_letter(member, code, key, is_replacement=False)
 
     def reissue(self, text: str) -> Path:
         """Returns the folder of the new letter."""
         with self._store.transaction():
-            member, old_key, _ = self.find(text)
-            key, folder = self._write_letter(member, is_replacement=True)
+            member, old_key, *_ = self.find(text)
+            code, key = self._new_code(member)
             self._amend(Amendment(Change.REISSUE, old_key, successor=key))
-        return folder
+            return self._write_letter(member, code, key, is_replacement=True)
 
-    def revoke(self, text: str) -> None:
+    def revoke(self, text: str) -> list[Member]:
+        """Returns the members whose votes they held, who now have them back."""
         with self._store.transaction():
-            self._amend(Amendment(Change.REVOCATION, self.find(text).credential))
+            found = self.find(text)
+            givers = self.givers_to(found)
+            for giver in (*givers, *([found.member] if self.proxy_of(found) else ())):
+                self.return_proxy(giver.label)
+            self._amend(Amendment(Change.REVOCATION, found.credential))
+        return givers
 
-    def check_in(self, text: str, ballot_code: bytes) -> None:
-        """Vouches that this very ballot is the member's. Doing it again changes nothing."""
+    def allow_proxies(self, most: int) -> None:
+        """Once only: how many one member may hold."""
+        if not 0 < most <= limits.MAX_PROXIES:
+            raise InputError(f"a cap on proxies is from 1 to {limits.MAX_PROXIES:,}")
         with self._store.transaction():
-            member, key, _ = self.find(text)
-            if self.roll.claimant(ballot_code) is None:
-                self._amend(Amendment(Change.CHECK_IN, key, ballot_code=ballot_code))
+            if self.roll.most_proxies() != most:
+                self._amend(Amendment(Change.PROXY_CAP, most_proxies=most))
+
+    def give_proxy(self, giver: str, holder: str, most: int | None = None) -> int:
+        """Returns its number on the holder's page. `most` is as for `allow_proxies`."""
+        with self._store.transaction():
+            given, holding = self.find(giver), self.find(holder)
+            if most is not None:
+                self.allow_proxies(most)
+            if not self.roll.most_proxies():
+                raise BallotmeshError(
+                    "the roll allows no proxies yet. Say how many one member may hold, with "
+                    "--most-proxies N. That cannot be changed later."
+                )
+            if given == holding or self.roll.grant_of(given.key).holder != holding.key:
+                self._amend(Amendment(Change.PROXY, given.credential, proxy=holding.credential))
+            return self.roll.grant_of(given.key).slip
+
+    def return_proxy(self, giver: str) -> None:
+        with self._store.transaction():
+            self._amend(Amendment(Change.PROXY_RETURN, self.find(giver).credential))
+
+    def proxy_of(self, giver: Enrolled) -> Member | None:
+        grant = self.roll.grant_of(giver.key)
+        return self.with_key(grant.holder) if grant.slip else None
+
+    def givers_to(self, holder: Enrolled) -> list[Member]:
+        return [self.with_key(grant.member) for grant in self.roll.proxies_held(holder.key)]
+
+    def check_in(self, text: str, ballot_code: bytes, poll: int = 0) -> None:
+        """Vouches that this very ballot is the member's vote. Doing it again changes nothing."""
+        with self._store.transaction():
+            member, key, *_ = self.find(text)
+            if not self.roll.is_claimed(ballot_code, poll or LONE_POLL):
+                self._amend(Amendment(Change.CHECK_IN, key, ballot_code=ballot_code, poll=poll))
                 self._store.note_check_in(identity_of(member.label))
+
+    def check_in_on_paper(self, members: Iterable[str], poll: int = 0) -> None:
+        """One paper ballot is handed out for each of these members' votes, or for none."""
+        with self._store.transaction():
+            for found in map(self.find, members):
+                try:
+                    self._amend(Amendment(Change.PAPER_CHECK_IN, found.credential, poll=poll))
+                except InputError as error:
+                    raise InputError(error.cause, place=str(found.member)) from None
+
+    def close_poll(self, poll: int, claims_digest: bytes = b"") -> bool:
+        """False if that poll is closed already, or the roll is sealed."""
+        self.require_panel("close a poll")
+        with self._store.transaction():
+            if self.roll.closing_of(poll):
+                return False
+            self._amend(Amendment(Change.CLOSING, poll=poll, claims_digest=claims_digest))
+        return True
+
+    def close_as_asked(self, request: ClosingRequest) -> bool:
+        panel = self.require_panel("close a poll")
+        if not request.is_signed(panel.tallier_key, panel.digest):
+            raise BallotmeshError(
+                f"the officer did not sign the request to close poll {request.poll}"
+            )
+        return self.close_poll(request.poll, request.claims_digest)
+
+    def seal(self) -> None:
+        """Every poll that is not closed yet closes on the roll as it is now."""
+        self.require_panel("seal the roll")
+        with self._store.transaction():
+            if not self.roll.closing_of(EVERY_POLL):
+                self._amend(Amendment(Change.SEAL))
+
+    def request_header(self, body: bytes) -> str:
+        return request_header(self._signer, self.public.scope.pinned, body)
 
     def write_roll(self) -> Path:
         """The file for the officer. It names nobody."""
@@ -229,41 +352,41 @@ class Registrar:
         members_file: Path,
         options: ListOptions | None,
         stationery: Stationery,
-        count: int,
+        review: Review,
         progress: Progress,
     ) -> None:
         """The second reading of the list. The first has found it sound."""
         with (
-            open_members(members_file, stationery.manifest, lambda _again: None, options) as listed,
+            open_members(members_file, stationery.public, lambda _again: None, options) as listed,
             mailing(self.folder / LETTERS_NAME, stationery, listed.headings) as letters,
         ):
-            done = 0
+            done, (count, _, scaled) = 0, review
             for done, member in enumerate(listed.members, 1):
-                if not self._directory.add(member):
+                weight = scaled.weights.get(member.weight) if scaled else 0
+                if weight is None or not self._directory.add(member):
                     raise InputError(_CHANGED)
-                self.roll.enrol(self._give_code(member, stationery, letters), member.style_id)
+                code, key = self._new_code(member, stationery.key_fingerprint)
+                letters.add(member, code, weight_text(weight, scaled.decimals) if scaled else "")
+                self.roll.enrol(Enrolment(key, member.group, weight))
                 progress("Writing the letters", done, count)
             if done != count:
                 raise InputError(_CHANGED)
 
-    def _write_letter(self, member: Member, *, is_replacement: bool) -> tuple[bytes, Path]:
-        manifest, certificate = self.election
-        key, url = certificate.key_fingerprint, self._store.setting("url")
-        stationery = Stationery(manifest, key, url, self.contact, is_replacement)
-        number = self._store.entry_count()
-        folder = self.folder / f"{LETTERS_NAME}-amendment-{number}"
+    def _write_letter(self, member: Member, code: str, key: bytes, *, is_replacement: bool) -> Path:
+        """In the transaction of its amendment, so that a refused one leaves no letter."""
+        stationery = Stationery(self.public, self.url, self.contact, is_replacement)
+        folder = self.folder / f"{LETTERS_NAME}-amendment-{self.roll.last_entry()[0]}"
         member = replace(member, cells=(member.label, member.name, member.email, member.address))
         with mailing(folder, stationery, ("member", "name", "email", "address")) as letters:
-            return self._give_code(member, stationery, letters), folder
+            letters.add(member, code, self.roll.shown_weight(key))
+        return folder
 
-    def _give_code(self, member: Member, stationery: Stationery, letters: Mailing) -> bytes:
+    def _new_code(self, member: Member, pinned: bytes = b"") -> tuple[str, bytes]:
         code = new_code()
-        letters.add(member, code)
-        key = signer_for(code, stationery.key_fingerprint).public_key
+        key = signer_for(code, pinned or self.public.scope.pinned).public_key
         self._store.set_credential(identity_of(member.label), key)
-        return key
+        return code, key
 
     def _amend(self, amendment: Amendment) -> None:
-        previous = self.roll.digest
-        assert previous is not None
-        self.roll.amend(amendment.signed(self._signer, previous), self.election[0])
+        scope, (_, previous) = self.public.scope, self.roll.last_entry()
+        self.roll.amend(amendment.signed(self._signer, previous), scope)

@@ -1,13 +1,16 @@
 """The first reading of a list, before anyone has a code."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ballotmesh.model.manifest import Manifest
 from ballotmesh.roles.registrar.doubles import screen
 from ballotmesh.roles.registrar.eligibility import ListOptions
 from ballotmesh.roles.registrar.members import Member, open_members
+from ballotmesh.roles.registrar.public_file import PublicFile
+from ballotmesh.roles.registrar.shares import Scaled
+from ballotmesh.roles.registrar.weighing import weigh
 from ballotmesh.support.progress import Progress
 from ballotmesh.support.spelling import quote
 
@@ -19,17 +22,20 @@ class Review(NamedTuple):
     members: int
     # A line for each set of rows that may be one person.
     possible_doubles: list[str]
+    # None if each member has one vote.
+    scaled: Scaled | None
 
 
 def review_list(
     path: Path,
-    manifest: Manifest,
+    public: PublicFile,
     options: ListOptions | None,
     progress: Progress,
     notify: Callable[[str], None],
 ) -> Review:
     """Reads the whole list and changes nothing. Raises InputError if it cannot be used."""
     count, accented = 0, list[str]()
+    cells, places = Counter[tuple[str, str]](), dict[str, str]()
 
     def counted(members: Iterator[Member]) -> Iterator[Member]:
         nonlocal count
@@ -37,10 +43,17 @@ def review_list(
             progress("Reading the members", count, 0)
             if len(accented) < _NAMES_SHOWN and not member.name.isascii():
                 accented.append(quote(member.name))
+            cells[member.group, member.weight] += 1
+            places.setdefault(member.weight, member.weight_place)
             yield member
 
-    with open_members(path, manifest, notify, options) as listed:
+    with open_members(path, public, notify, options) as listed:
         possible_doubles = screen(counted(listed.members))
+        for line in listed.groups.describe():
+            notify(line)
+        scaled = None
+        if listed.eligibility.has_weights:
+            scaled = weigh(cells, places, public, options or ListOptions(), notify)
     if accented:
         notify(f"If these names look wrong, save the list as UTF-8: {', '.join(accented)}.")
-    return Review(count, possible_doubles)
+    return Review(count, possible_doubles, scaled)

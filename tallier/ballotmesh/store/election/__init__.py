@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self
 
+from ballotmesh.protocol.roll.rules import LONE_POLL
 from ballotmesh.store.database import Database, Schema
 from ballotmesh.store.election.batches import BatchTables
 from ballotmesh.store.election.box import BoxTables
@@ -18,16 +19,17 @@ from ballotmesh.store.election.migration import FROM_3_TO_4
 from ballotmesh.store.election.poll import KeyTables, PollTable
 from ballotmesh.store.election.remote import RemoteTables
 from ballotmesh.store.election.schema import POLL_TABLES, UNCHANGED_TABLES
-from ballotmesh.store.roll import RollBook
+from ballotmesh.store.roll import ROLL_TABLES, RollBook
+
+__all__ = ["LONE_POLL", "NO_POLL", "ElectionStore"]
 
 SCHEMA = Schema(
     "election",
     0x424D5348,
     migrations=(FROM_3_TO_4,),
     oldest_version=3,
-    tables=(*UNCHANGED_TABLES, *POLL_TABLES),
+    tables=(*UNCHANGED_TABLES, *ROLL_TABLES, *POLL_TABLES),
 )
-LONE_POLL = 1
 # For what belongs to a whole meeting.
 NO_POLL = 0
 

@@ -108,11 +108,11 @@ class BoxTables(PollScope):
                 SELECT max(number) FROM ballots WHERE poll = ?1 AND state = ?2 AND source = ?3)"""
         return self._value(query, BallotState.CAST, source)
 
-    def ballots(self) -> Iterator[tuple[bytes, int]]:
-        """Each one's data and state, in the order of storing."""
+    def ballots(self) -> Iterator[tuple[bytes, int, bytes]]:
+        """Each one's data, state and code, in the order of storing."""
         # With an index on the poll, SQLite would sort all the data.
         return self._rows("""
-            SELECT data, state FROM ballots NOT INDEXED CROSS JOIN ballot_data USING (number)
+            SELECT data, state, code FROM ballots NOT INDEXED CROSS JOIN ballot_data USING (number)
             WHERE poll = ?1 ORDER BY number""")
 
     def cast_data(self) -> Iterator[bytes]:

@@ -2,10 +2,11 @@
 
 # Before POLL_TABLES is edited for a version 5, this file must take its own copy.
 from ballotmesh.store.election.schema import POLL_TABLES
+from ballotmesh.store.roll.tables import FROM_FIRST_RELEASE
 
 # These gain the poll's number as their first column, and are otherwise as they were.
 _RENUMBERED = (
-    *("devices", "ballots", "copy_keys", "chain_breaks", "refusals", "claims", "arrivals"),
+    *("devices", "ballots", "copy_keys", "chain_breaks", "refusals", "arrivals"),
     *("challenge_counts", "imports", "targets", "approvals", "shares", "wrong_shares"),
 )
 _REBUILT = (*_RENUMBERED, "attempts")
@@ -16,6 +17,7 @@ FROM_3_TO_4 = (
     *(f"ALTER TABLE {table} RENAME TO old_{table}" for table in _REBUILT),
     "DROP INDEX ballots_by_state",
     "DROP INDEX ballots_by_seed",
+    *FROM_FIRST_RELEASE,
     *POLL_TABLES,
     f"""INSERT INTO polls (
             poll, key_state, poll_state, box_fingerprint, present, election_id, manifest)

@@ -1,4 +1,4 @@
-"""When remote ballots arrived, and how many each credential has challenged."""
+"""When remote ballots arrived, how many each credential has challenged, and their end."""
 
 # mypy: no-warn-return-any
 
@@ -18,6 +18,13 @@ class RemoteTables(PollScope):
             SELECT data, counter FROM arrivals JOIN ballots USING (poll, code)
             JOIN ballot_data USING (number) WHERE poll = ?1 AND code = ?2 AND at > ?3"""
         return self._row(query, code, at)
+
+    def ask_to_close(self, claims_digest: bytes) -> None:
+        self._run("INSERT OR IGNORE INTO closing_requests VALUES (?1, ?2)", claims_digest)
+
+    def claims_at_closing(self) -> bytes | None:
+        """None until the officer has asked to close."""
+        return self._value("SELECT claims_digest FROM closing_requests WHERE poll = ?1")
 
     def challenges_by(self, credential: bytes) -> int:
         query = "SELECT count FROM challenge_counts WHERE poll = ?1 AND credential = ?2"

@@ -1,10 +1,8 @@
 """The tables of an election's database.
 
 A row that belongs to a poll begins with that poll's number. The others belong to the panel: the
-officer's key and a meeting's panel in `facts`, the agenda, and the roll's entries and credentials.
+officer's key and a meeting's panel in `facts`, and the agenda. The roll has a schema of its own.
 """
-
-from ballotmesh.store.roll import CREDENTIAL_TABLES
 
 _POLL = "poll INTEGER NOT NULL REFERENCES polls"
 
@@ -13,7 +11,6 @@ UNCHANGED_TABLES = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
     """CREATE TABLE ballot_data (
         number INTEGER PRIMARY KEY REFERENCES ballots, data BLOB NOT NULL)""",
-    *CREDENTIAL_TABLES,
 )
 
 POLL_TABLES = (
@@ -46,11 +43,9 @@ POLL_TABLES = (
     f"""CREATE TABLE refusals (
         {_POLL}, number INTEGER NOT NULL, at INTEGER NOT NULL, source TEXT NOT NULL,
         cause TEXT NOT NULL, PRIMARY KEY (poll, number))""",
-    # Members' ballots. A check-in has no line, and its counter is its number among the amendments.
-    f"""CREATE TABLE claims (
-        {_POLL}, code BLOB NOT NULL, credential BLOB NOT NULL REFERENCES credentials,
-        counter INTEGER NOT NULL, in_booth INTEGER NOT NULL, line BLOB,
-        PRIMARY KEY (poll, code), UNIQUE (poll, credential, in_booth, counter))""",
+    # Remote ballots. Their claims are among the roll's tables.
+    """CREATE TABLE closing_requests (
+        poll INTEGER PRIMARY KEY REFERENCES polls, claims_digest BLOB NOT NULL)""",
     f"""CREATE TABLE arrivals (
         {_POLL}, code BLOB, counter INTEGER NOT NULL, at REAL NOT NULL,
         PRIMARY KEY (poll, code)) WITHOUT ROWID""",

@@ -48,6 +48,8 @@ class EncryptedBallot:
     data: bytes = field(repr=False)
     # What `data` says of itself, which only a published ballot does.
     state: BallotState | None = None
+    # How many times it enters the sum. It is no part of `data`: the roll gives it.
+    weight: int = 1
 
     def __post_init__(self) -> None:
         if len(set(self.copy_keys)) != len(self.copy_keys):

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.suites.base.context import Context
 from ballotmesh.suites.base.suite import Binding, Proof, Suite
 from ballotmesh.support.errors import BallotmeshError
+
+# Only to tell what a wrong count should be, a longer search would let a record stall its verifier.
+_WORTH_SEARCHING = 2**28
 
 
 class DecryptionError(BallotmeshError):
@@ -67,10 +69,12 @@ def combine_shares(
     shares: Iterable[Share],
     present: Collection[int],
     most: int,
+    stated: int | None = None,
 ) -> Decryption:
     """Decrypts a count of at most `most` from checked shares. Shares it does not need are ignored.
 
     A record has one set of present guardians, so give the same set for each of its ciphertexts.
+    A `stated` count saves the search.
     """
     suite, present = context.suite, tuple(sorted(set(present)))
     if len(present) < context.quorum:
@@ -97,29 +101,12 @@ def combine_shares(
             else suite.product(suite.power(part.value, weights[part.guardian]) for part in parts)
         )
     value = suite.product((ciphertext.data, suite.power(suite.product(factors), -1)))
-    count = discrete_log(suite, value, most)
+    if stated is not None and 0 <= stated <= most and suite.generator_power(stated) == value:
+        count: int | None = stated
+    elif stated is not None and most > _WORTH_SEARCHING:
+        raise DecryptionError(f"it says {stated:,}, which the shares do not decrypt to")
+    else:
+        count = suite.logarithm(value, most)
     if count is None:
         raise DecryptionError(f"the shares do not decrypt to a count from 0 to {most:,}")
     return Decryption(ciphertext, count, present, tuple(used), tuple(factors))
-
-
-def discrete_log(suite: Suite, value: Element, most: int) -> int | None:
-    """The n from 0 to `most` with g^n = value, in about twice the root of `most` steps."""
-    stride = math.isqrt(most) + 1
-    small_powers, step_back = _baby_steps(suite, stride)
-    for start in range(0, most + 1, stride):
-        if value in small_powers:
-            count = start + small_powers[value]
-            return count if count <= most else None
-        value = suite.product((value, step_back))
-    return None
-
-
-@lru_cache(maxsize=4)
-def _baby_steps(suite: Suite, stride: int) -> tuple[dict[Element, int], Element]:
-    generator, power = suite.generator_power(1), suite.identity
-    small_powers = {}
-    for exponent in range(stride):
-        small_powers[power] = exponent
-        power = suite.product((power, generator))
-    return small_powers, suite.power(power, -1)

@@ -43,7 +43,7 @@ def check_count(
 ) -> Decryption:
     """For shares whose proofs are true."""
     try:
-        found = combine_shares(context, target.ciphertext, shares, present, target.most)
+        found = combine_shares(context, target.ciphertext, shares, present, target.most, count)
     except DecryptionError as error:
         raise CheckError("count", where, str(error)) from None
     if count != found.count:

@@ -132,7 +132,8 @@ class RecordFormat(ABC):
     def max_ballot_file_bytes(self, scheme: BallotScheme) -> int: ...
 
     @abstractmethod
-    def ballots_in(self, name: str, data: bytes) -> list[bytes]: ...
+    def ballots_in(self, name: str, data: bytes) -> list[tuple[bytes, int]]:
+        """Each with the weight that the file states for it."""
 
     @abstractmethod
     def state_fault(self, name: str, state: BallotState | None) -> str | None:

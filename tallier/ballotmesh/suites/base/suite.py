@@ -1,7 +1,9 @@
 """All the mathematics that the ceremony, the ballot box and the count need from a suite."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from ballotmesh.groups.elements import SCALAR_BYTES, Ciphertext, Element
@@ -55,6 +57,8 @@ class Suite(ABC):
     element_bytes: int
     order: int
     identity: Element
+    # Whether its record can state a ballot's weight.
+    takes_weights = False
 
     def __eq__(self, other: object) -> bool:
         """It has no state, so a worker's copy is the same suite."""
@@ -143,9 +147,30 @@ class Suite(ABC):
         whole = self.power(base, proof.response) if base else self.generator_power(proof.response)
         return self.product((whole, self.power(image, -proof.challenge)))
 
+    def logarithm(self, value: Element, most: int) -> int | None:
+        """The n from 0 to `most` with g^n = value, in about twice the root of `most` steps."""
+        stride = math.isqrt(most) + 1
+        small_powers, step_back = _baby_steps(self, stride)
+        for start in range(0, most + 1, stride):
+            if value in small_powers:
+                count = start + small_powers[value]
+                return count if count <= most else None
+            value = self.product((value, step_back))
+        return None
+
     def polynomial_at(self, commitments: Sequence[Element], number: int) -> Element:
         """g^P(number), from the commitments to the coefficients of P."""
         value = commitments[-1]
         for commitment in reversed(commitments[:-1]):
             value = self.product((self.power(value, number), commitment))
         return value
+
+
+@lru_cache(maxsize=4)
+def _baby_steps(suite: Suite, stride: int) -> tuple[dict[Element, int], Element]:
+    generator, power = suite.generator_power(1), suite.identity
+    small_powers = {}
+    for exponent in range(stride):
+        small_powers[power] = exponent
+        power = suite.product((power, generator))
+    return small_powers, suite.power(power, -1)

@@ -19,7 +19,7 @@ class EncryptedTally:
         self.manifest = manifest
         self.cast = 0
         self.ballots_in_contest = {contest.id: 0 for contest in manifest.contests}
-        # The most votes that one selection can have, which bounds the search for its count.
+        # The weight cast. No selection can have more votes, so it bounds the search for its count.
         self.most_votes = {contest.id: 0 for contest in manifest.contests}
         nothing = Ciphertext(suite.identity, suite.identity)
         # For each contest, its real selections in the manifest's order.
@@ -34,9 +34,10 @@ class EncryptedTally:
         for ballot in ballots:
             self.cast += 1
             for contest_id, selections in ballot.selections.items():
-                rows[contest_id].append(selections)
-        for contest_id, contest_rows in rows.items():
-            self._add_rows(contest_id, contest_rows, len(contest_rows), len(contest_rows))
+                rows[contest_id, ballot.weight].append(selections)
+        for (contest_id, weight), alike in rows.items():
+            weighed = alike if weight == 1 else [self._weighed(self._sum(alike), weight)]
+            self._add_rows(contest_id, weighed, len(alike), weight * len(alike))
 
     def merge(self, other: Self) -> None:
         self.cast += other.cast
@@ -51,10 +52,17 @@ class EncryptedTally:
     ) -> None:
         self.ballots_in_contest[contest_id] += ballots
         self.most_votes[contest_id] += most_votes
-        self.sums[contest_id] = tuple(
+        self.sums[contest_id] = self._sum([self.sums[contest_id], *rows])
+
+    def _sum(self, rows: Sequence[Sequence[Ciphertext]]) -> tuple[Ciphertext, ...]:
+        return tuple(
             Ciphertext(*map(self._suite.product, zip(*column, strict=True)))
-            for column in zip(self.sums[contest_id], *rows, strict=True)
+            for column in zip(*rows, strict=True)
         )
+
+    def _weighed(self, row: Sequence[Ciphertext], weight: int) -> tuple[Ciphertext, ...]:
+        power = self._suite.power
+        return tuple(Ciphertext(power(pad, weight), power(data, weight)) for pad, data in row)
 
 
 class Target(NamedTuple):
@@ -80,6 +88,11 @@ class BoxFacts:
     challenged_ballots: Sequence[EncryptedBallot] = field(repr=False)
     ballots_in_contest: Mapping[str, int]
     targets: Sequence[Target] = field(repr=False)
+
+    @property
+    def weight_in_contest(self) -> dict[str, int]:
+        """The weight cast. Without weights, it is the number of ballots."""
+        return {one.contest_id: one.most for one in self.targets if one.ballot_id is None}
 
     @property
     def challenged(self) -> int:

@@ -6,16 +6,18 @@ from ballotmesh.suites.base.suite import Proof
 from ballotmesh.support.errors import InputError
 
 NUMBER_BYTES = 4
-_VERSION = 1
+WIDE_BYTES = 8
+# Version 2 of a file has weights, or counts too large for a number.
+WEIGHTED = 2
 
 
-def header(kind: bytes) -> bytes:
+def header(kind: bytes, version: int = 1) -> bytes:
     """How each file starts. `kind` is one letter."""
-    return b"BM" + kind + bytes([_VERSION])
+    return b"BM" + kind + bytes([version])
 
 
-def number_bytes(number: int) -> bytes:
-    return number.to_bytes(NUMBER_BYTES)
+def number_bytes(number: int, size_bytes: int = NUMBER_BYTES) -> bytes:
+    return number.to_bytes(size_bytes)
 
 
 def sized(data: bytes) -> bytes:
@@ -25,11 +27,12 @@ def sized(data: bytes) -> bytes:
 class Reader:
     """Raises InputError. Whether a point or a scalar is valid is for the check that uses it."""
 
-    def __init__(self, data: bytes, kind: bytes) -> None:
+    def __init__(self, data: bytes, kind: bytes, latest: int = 1) -> None:
         self._data, self._offset = data, len(header(kind))
         if len(data) < self._offset or not data.startswith(header(kind)[:-1]):
             raise InputError("it does not start as this part of a p256 election must")
-        if not data.startswith(header(kind)):
+        self.version = data[self._offset - 1]
+        if not 1 <= self.version <= latest:
             raise InputError("it was written by a later Ballotmesh; upgrade to read it")
 
     @property
@@ -42,8 +45,8 @@ class Reader:
         self._offset += size_bytes
         return self._data[self._offset - size_bytes : self._offset]
 
-    def number(self) -> int:
-        return int.from_bytes(self.take(NUMBER_BYTES))
+    def number(self, size_bytes: int = NUMBER_BYTES) -> int:
+        return int.from_bytes(self.take(size_bytes))
 
     def sized(self) -> bytes:
         return self.take(self.number())

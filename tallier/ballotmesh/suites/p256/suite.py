@@ -5,6 +5,7 @@ from itertools import chain
 
 from ballotmesh.groups.elements import Ciphertext, Element
 from ballotmesh.groups.p256 import curve
+from ballotmesh.groups.p256.logarithm import logarithm
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.suite import Binding, Suite
 from ballotmesh.support.hashing import tagged_hash
@@ -27,6 +28,7 @@ class P256Suite(Suite):
     element_bytes = curve.POINT_BYTES
     order = curve.ORDER
     identity = curve.INFINITY
+    takes_weights = True
 
     def is_element(self, data: bytes) -> bool:
         return curve.is_point(data)
@@ -39,6 +41,9 @@ class P256Suite(Suite):
 
     def product(self, factors: Iterable[Element]) -> Element:
         return curve.add(list(factors))
+
+    def logarithm(self, value: Element, most: int) -> int | None:
+        return logarithm(value, most)
 
     def manifest_hash(self, manifest: Manifest) -> bytes:
         return tagged_hash("p256 manifest", manifest.file_bytes)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 from helpers.elections import referendum
+from helpers.public_files import lone_election
 
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.registrar.letters import Stationery, mailing
@@ -25,13 +26,14 @@ MEMBERS = [
     ),
 ]
 LONGEST = Stationery(
-    replace(
-        referendum(),
-        title="Election of the Officers and the Council " * 50,
-        start=datetime(2031, 9, 10, 23, 30, 1, tzinfo=UTC),
-        end=datetime(2031, 9, 24, 23, 59, 59, tzinfo=UTC),
+    lone_election(
+        replace(
+            referendum(),
+            title="Election of the Officers and the Council " * 50,
+            start=datetime(2031, 9, 10, 23, 30, 1, tzinfo=UTC),
+            end=datetime(2031, 9, 24, 23, 59, 59, tzinfo=UTC),
+        )
     ),
-    bytes(range(32)),
     f"https://{'vote.' * 16}example.org/",
     "THE REGISTRAR, 01632 960000, " * 6 + "registrar@example.org",
     is_replacement=True,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers.elections import referendum
 from helpers.mutations import seeded, spliced
+from helpers.public_files import lone_election
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,12 +20,12 @@ from ballotmesh.support.errors import InputError
 from ballotmesh.support.progress import unwatched
 
 LISTS = Path(__file__).with_name("lists")
-MANIFEST = referendum()
+PUBLIC = lone_election()
 
 
 def read_file(path, **options):
     notices = []
-    with open_members(path, MANIFEST, notices.append, ListOptions(**options)) as listed:
+    with open_members(path, PUBLIC, notices.append, ListOptions(**options)) as listed:
         members = list(listed.members)
         return members, notices + screen(members)
 
@@ -157,7 +157,7 @@ def test_the_whole_address(read, text, lines):
 def test_names_that_a_code_page_may_have_garbled_are_shown_for_proofreading(tmp_path):
     (tmp_path / "list.csv").write_bytes("Name\nAnn Lee\nErdoğan\n".encode("cp1254"))
     notices = []
-    review_list(tmp_path / "list.csv", MANIFEST, None, unwatched, notices.append)
+    review_list(tmp_path / "list.csv", PUBLIC, None, unwatched, notices.append)
     assert notices[-1] == "If these names look wrong, save the list as UTF-8: 'Erdoðan'."
 
 

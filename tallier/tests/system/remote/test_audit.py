@@ -39,7 +39,8 @@ def make_up_a_member(society, first, last):
     sealed, election = society.seal(2, code=new_code()), society.election
     claim = sealed.submission.claim
     addition = Amendment(Change.ADDITION, claim.credential, "inland")
-    election.roll.amend(addition.signed(election.signer, election.roll.digest), election.manifest)
+    signed = addition.signed(election.signer, election.roll.digest)
+    election.roll.chain.amend(signed, society.registrar.public.scope)
     force(society, sealed, claim)
 
 

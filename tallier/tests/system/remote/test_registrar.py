@@ -25,7 +25,7 @@ def credentials(keyed, tmp_path, text, *flags, url=URL, status=0):
         ("id,name,style\n,Ada,coast\n", "row 2, column A: the member has no number"),
         ("id,style\n1.23E+11,coast\n", "a spreadsheet has rounded"),
         ("name,style\nAda,cost\n", "did you mean 'coast'"),
-        ("name\nAda\n", "row 2: the ballot style is missing"),
+        ("name\nAda\n", "row 2: the member has no group or ballot style"),
         ("name,style\nLund, Ada,coast\n", "more cells than the header"),
         ("name,style\n", "has no members"),
     ],

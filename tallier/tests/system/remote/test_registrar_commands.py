@@ -116,7 +116,7 @@ def test_a_letter_is_dated_names_a_contact_and_says_if_it_is_a_replacement(keyed
 
 
 def test_at_a_terminal_the_registrar_is_asked_for_a_contact(keyed):
-    with mock.patch("ballotmesh.apps.cli.registrar.sys") as system:
+    with mock.patch("ballotmesh.apps.cli.registrar.common.sys") as system:
         system.stdin.readline.return_value = "Kim, room 4\n"
         credentials(keyed, MEMBERS)
     assert keyed.letter(1)["contact"] == "Kim, room 4"

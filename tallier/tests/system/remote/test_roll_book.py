@@ -9,10 +9,12 @@ import pytest
 from helpers.elections import referendum
 
 from ballotmesh.protocol.roll.claims import Claim
-from ballotmesh.protocol.roll.entries import Amendment, Change, Heading
+from ballotmesh.protocol.roll.entries import Amendment, Change, Enrolment, Heading
+from ballotmesh.protocol.roll.scope import RollScope
 from ballotmesh.store.roll import ROLL_TABLES, RollBook
 
 MANIFEST = referendum()
+SCOPE = RollScope(b"", b"", None, MANIFEST)
 MEMBER = bytes(32)
 
 
@@ -23,9 +25,12 @@ class Box:
         for statement in (*ROLL_TABLES, "CREATE TABLE ballots (code BLOB PRIMARY KEY)"):
             database.execute(statement)
         self.database, self.key, self.counted, self.in_transit = database, MEMBER, set(), []
-        self.book = RollBook(lambda statement, *values: database.execute(statement, values))
-        self.book.begin(Heading(bytes(32), 1, bytes(32)))
-        self.book.enrol(MEMBER, next(iter(MANIFEST.styles)))
+        self.from_booth = set()
+        self.book = RollBook(
+            lambda statement, *values: database.execute(statement, values), 1, keyed=False
+        )
+        self.book.chain.begin(Heading(bytes(32), 1, bytes(32)))
+        self.book.chain.enrol(Enrolment(MEMBER, next(iter(MANIFEST.styles))))
 
     def vote(self):
         claim = Claim(self.key, self.book.last_counter(self.key) + 1, secrets.token_bytes(32))
@@ -34,6 +39,7 @@ class Box:
 
     def check_in(self):
         self.in_transit.append(secrets.token_bytes(32))
+        self.from_booth.add(self.in_transit[-1])
         self.amend(Change.CHECK_IN, ballot_code=self.in_transit[-1])
 
     def reissue(self):
@@ -42,7 +48,7 @@ class Box:
         self.key = successor
 
     def amend(self, change, **details):
-        self.book.amend(Amendment(change, self.key, **details), MANIFEST)
+        self.book.chain.amend(Amendment(change, self.key, **details), SCOPE)
         self.settle()
 
     def deposit(self, code):
@@ -57,7 +63,9 @@ class Box:
     def require_as_audited(self):
         ballots = self.book.ballots_of(MEMBER)
         assert self.counted == {code for code, _, counts in ballots if counts}
-        assert self.book.has_booth_ballot(MEMBER) == any(in_booth for _, in_booth, _ in ballots)
+        assert self.book.has_booth_ballot(MEMBER) == any(
+            one.code in self.from_booth for one in ballots
+        )
 
 
 @pytest.fixture

@@ -22,9 +22,9 @@ from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.booth import Admission
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.intake.files import take_files
-from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.remote import Hours
+from ballotmesh.store.election.box import BoxTables
 from ballotmesh.support.documents import to_base64
 from ballotmesh.support.errors import BallotmeshError, InputError
 
@@ -70,7 +70,7 @@ def test_a_commit_that_fails_gives_no_receipt(society):
     sealed, database = society.seal(2), society.election.store.database
     with society.serving() as server:
         with mock.patch.object(
-            BallotBox, "withhold_superseded", side_effect=BallotmeshError("the disk is full")
+            BoxTables, "set_state", side_effect=BallotmeshError("the disk is full")
         ):
             assert post(server, sealed) == (503, "unavailable")
         assert database.value("SELECT count(*) FROM claims") == 0

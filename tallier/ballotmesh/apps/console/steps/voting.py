@@ -153,7 +153,8 @@ class Voting(ElectionStep):
         if path is None:
             return
         await self.backend.run(take_roll_file, self.backend.election, path)
-        if roll := await self.backend.run(self.backend.election.roll.facts):
+        election = self.backend.election
+        if roll := await self.backend.run(election.roll.facts, election.manifest):
             await self.tell("The roll is taken", *roll_lines(roll))
 
     @on(Button.Pressed, "#serve")

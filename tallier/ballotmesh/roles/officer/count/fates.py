@@ -62,10 +62,10 @@ def _fates_in_box(election: Election) -> Iterator[tuple[bytes, Fate]]:
 
 def _why_withheld(roll: RollBook, code: bytes) -> Fate:
     """A ballot is replaced only if it would count but for another of its member's that does."""
-    if (credential := roll.claimant(code)) is None:
+    if (vote := roll.claimant(code)) is None:
         return Fate.WITHHELD
-    ballots = roll.latest_ballots_of(credential.member)
-    is_from_booth = any(in_booth for other, in_booth, _ in ballots if other == code)
-    another_counts = any(counts for *_, counts in ballots)
-    is_replaced = another_counts and (credential.is_valid or is_from_booth)
-    return Fate.REPLACED if is_replaced else Fate.CANCELLED
+    ballots = roll.latest_ballots_of(vote.member)
+    from_booth = (one.is_eligible for one in ballots if one.code == code)
+    is_eligible = vote.signer.is_valid if vote.signer else any(from_booth)
+    another_counts = any(one.counts for one in ballots) or roll.is_on_paper(vote.member)
+    return Fate.REPLACED if another_counts and is_eligible else Fate.CANCELLED

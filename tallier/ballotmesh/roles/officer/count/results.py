@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ballotmesh.counting import Outcome, decide, describe_blanks, describe_outcome
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
+from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.record.withdrawals import Withdrawals
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
@@ -29,6 +30,8 @@ class Results:
     wrong: tuple[int, ...]
     # In a meeting's poll, each guardian's number in the panel, by which people know it.
     panel_numbers: tuple[int, ...] = ()
+    # As it stood when the poll closed.
+    roll: RollFacts | None = field(default=None, repr=False)
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
@@ -80,14 +83,19 @@ class Results:
 def results_of(election: Election) -> Results:
     election.require("show the results", Phase.COUNTED)
     votes: dict[str, dict[str, int]] = defaultdict(dict)
-    ballots, stored = {}, election.store.count
+    weights, stored = {}, election.store.count
     for contest_id, selection_id, most, count in stored.totals():
-        votes[contest_id][selection_id], ballots[contest_id] = count, most
+        votes[contest_id][selection_id], weights[contest_id] = count, most
     present = stored.present()
     contests, over_voted = election.manifest.contests, election.store.batches.over_votes()
+    roll = election.roll.facts(election.manifest)
+    ballots, entitled = (roll.cast_in_contest, roll.weight_in_contest) if roll else (weights, {})
     return Results(
         election.manifest,
-        tuple(decide(c, votes[c.id], ballots[c.id]) for c in contests),
+        tuple(
+            decide(c, votes[c.id], ballots[c.id], weights[c.id], entitled.get(c.id))
+            for c in contests
+        ),
         {c.id: over_voted.get(c.id, 0) for c in contests},
         BallotBox(election).turnout(),
         withdrawals_of(election),
@@ -95,4 +103,5 @@ def results_of(election: Election) -> Results:
         tuple(number for number in election.charter.guardians if number not in present),
         tuple(sorted(stored.wrong_guardians())),
         () if election.is_lone else election.charter.panel_numbers,
+        roll,
     )

@@ -17,6 +17,7 @@ from ballotmesh.model.imports.marking import BallotRow
 from ballotmesh.model.manifest import Manifest, PlainBallot
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.intake.batch_key import batch_key, set_id_key_aside
+from ballotmesh.roles.officer.intake.paper import require_paper_check_ins, require_room_for_paper
 from ballotmesh.roles.officer.intake.repeats import DoubtError, Placement, Placer
 from ballotmesh.roles.officer.intake.survey import Seen, Survey
 from ballotmesh.roles.officer.polling.box import BallotBox, new_device
@@ -139,7 +140,7 @@ class PlaintextFiles:
     def _read(self, path: Path) -> _File:
         election, manifest, notices = self._election, self._election.manifest, list[str]()
         key, id_key = batch_key(election), set_id_key_aside(election)
-        _require_no_roll(election, str(path))
+        require_paper_check_ins(election, str(path))
         try:
             modified_ns = path.stat().st_mtime_ns
         except OSError as error:
@@ -153,12 +154,20 @@ class PlaintextFiles:
     def _place(self) -> list[Placement]:
         self._election.require("take ballots", Phase.VOTING)
         self._election.store.batches.fold_labels(fold_id)
-        return [
+        placements = [
             Placer(self._election, file.survey, file.path, file.modified_ns).place(
                 new_batch=self._answers.new_batch, is_alone=len(self._files) == 1
             )
             for file in self._files
         ]
+        styles = {
+            ballot_id: file.survey.rows[label].style_id
+            for file, placement in zip(self._files, placements, strict=True)
+            for label, (_, ballot_id) in placement.destinations.items()
+        }
+        names = ", ".join(dict.fromkeys(str(file.path) for file in self._files))
+        require_room_for_paper(self._election, styles, names)
+        return placements
 
     def _reports(self, placements: Sequence[Placement]) -> dict[Path, CastReport]:
         """A file that was named twice has one report, of both times."""
@@ -199,7 +208,7 @@ def cast_ballots(
     """For ballots that a program has made up, as in a rehearsal. They are no batch."""
     key, store = batch_key(election), election.store
     if state is BallotState.CAST:
-        _require_no_roll(election, name)
+        require_paper_check_ins(election, name)
     with election.exclusively():
         given = (BallotRow("", plain) for plain in ballots())
         survey = Survey(given, name, election.manifest, progress, key)
@@ -208,6 +217,9 @@ def cast_ballots(
         with store.transaction():
             election.require("take ballots", Phase.VOTING)
             _count_missing(election, rows, name)
+            if state is BallotState.CAST:
+                styles = {ballot_id: seen.style_id for ballot_id, (_, seen) in rows.items()}
+                require_room_for_paper(election, styles, name)
             store.imports.begin(source, name)
         again = (plain for _, plain in survey.again(ballots()))
         added = _store(election, again, rows, name, state, progress)
@@ -217,15 +229,6 @@ def cast_ballots(
 
 def _over_votes_in(survey: Survey) -> dict[str, int]:
     return dict(Counter(contest for seen in survey.rows.values() for contest in seen.over_voted))
-
-
-def _require_no_roll(election: Election, name: str) -> None:
-    if election.has_registrar:
-        cause = (
-            "holds ballots that name no voter. This election has a roll, so a ballot counts only "
-            "if a member signed it on the voting page, or was checked in with it at a booth."
-        )
-        raise InputError(cause, name)
 
 
 def _count_missing(election: Election, rows: Mapping[str, tuple[str, Seen]], name: str) -> int:
@@ -258,9 +261,11 @@ def _store(
         with election.store.transaction():
             for ballot, nonce in some:
                 source, seen = rows[ballot.id]
-                box.deposit(ballot, state, source, b"" if state is BallotState.CAST else nonce)
                 if state is BallotState.CAST:
+                    box.deposit_paper(ballot, source)
                     election.store.batches.count_ballot(source, seen.over_voted)
+                else:
+                    box.deposit(ballot, state, source, nonce)
         done += len(some)
         progress("Encrypting the ballots", done, count)
     return count

@@ -64,6 +64,7 @@ class Placer:
         # The same however the file was named, and storable though a name need not be Unicode.
         self._path = str(path.resolve()).encode(errors="backslashreplace").decode()
         self._modified_ns = modified_ns
+        self._has_roll = election.has_registrar
         self._load()
 
     def _load(self) -> None:
@@ -248,9 +249,12 @@ class Placer:
         return DoubtError(doubt, self._survey.name)
 
     def _free_id(self, label: Label) -> str:
-        """Ids are published, so one that is made up says nothing of its row."""
+        """Ids are published, so one that is made up says nothing of its row.
+
+        Beside a roll each is made up, since a given one may be the number of its member.
+        """
         given = self._survey.rows[label].ballot_id
-        if isinstance(label, str) and not self._batches.is_taken(given):
+        if isinstance(label, str) and not (self._has_roll or self._batches.is_taken(given)):
             return given
         return f"ballot-{secrets.token_hex(12)}"
 

@@ -31,6 +31,7 @@ class Seen(NamedTuple):
     over_voted: tuple[str, ...]
     # A hash of its unread cells, or 0 without any. A timestamp may tell it from its like.
     notes: int
+    style_id: str
 
 
 class Survey:
@@ -55,7 +56,11 @@ class Survey:
             over_voted = tuple(contest.id for contest in over_voted_contests(manifest, plain))
             label = fold_id(plain.id) if has_id else unnamed
             self.rows[label] = Seen(
-                plain.id, _hash(_content(plain)), over_voted, _hash(notes) if notes else 0
+                plain.id,
+                _hash(_content(plain)),
+                over_voted,
+                _hash(notes) if notes else 0,
+                plain.style_id,
             )
             self.lacks_ids |= not has_id or is_damaged_id(plain.id)
             content = json.dumps([plain.id, *_content(plain)]).encode()

@@ -4,12 +4,15 @@ import secrets
 from dataclasses import dataclass
 from functools import cached_property
 
-from ballotmesh.protocol.roll.rules import Credential
+from ballotmesh.model.manifest.electorate import require_groups_on_roll
+from ballotmesh.protocol.roll.votes import Vote, is_style_of
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.states import PollEvent
+from ballotmesh.store.election import ElectionStore
 from ballotmesh.store.election.box import Refusal
 from ballotmesh.suites import BallotError, BallotState, Device, EncryptedBallot
 from ballotmesh.support import limits
+from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.spelling import quote
 
 _MOST_REFUSALS_KEPT = 1_000
@@ -34,6 +37,12 @@ def new_device(location: str) -> Device:
     return Device(device_id, session_id, launch_code, location)
 
 
+def withhold_superseded(store: ElectionStore, member: bytes) -> None:
+    """Leaves only the member's ballot that counts as cast. Call it in a transaction."""
+    for code, _, counts in store.roll.latest_ballots_of(member):
+        store.box.set_state(code, BallotState.CAST if counts else BallotState.WITHHELD)
+
+
 class BallotBox:
     def __init__(self, election: Election) -> None:
         self._election = election
@@ -44,6 +53,8 @@ class BallotBox:
             self._election.advance(PollEvent.OPEN)
             if self._election.has_registrar:
                 self._election.require_roll("open the poll")
+                if not self._election.is_lone:
+                    self._require_voters()
 
     def add_device(self, device: Device) -> bytes:
         """Returns the code seed of the device's first ballot."""
@@ -76,8 +87,15 @@ class BallotBox:
                 state = BallotState.WITHHELD
             self._stored.add(ballot, state, source, nonce)
             if claimant:
-                self.withhold_superseded(claimant.member)
+                withhold_superseded(self._election.store, claimant.member)
         return True
+
+    def deposit_paper(self, ballot: EncryptedBallot, source: str) -> None:
+        """Beside a roll, the caller has made sure that it has a paper check-in to stand for."""
+        with self._transaction():
+            if self._election.has_registrar and not self.holds(ballot, BallotState.CAST):
+                self._election.roll.add_paper_ballot(ballot.code, ballot.style_id)
+            self.deposit(ballot, BallotState.CAST, source)
 
     def deposit_from(
         self, device: Device, ballot: EncryptedBallot, state: BallotState, source: str, nonce: bytes
@@ -87,23 +105,20 @@ class BallotBox:
             self.add_device(device)
             self.deposit(ballot, state, source, nonce)
 
-    def require_voter(self, ballot: EncryptedBallot, state: BallotState) -> Credential | None:
+    def require_voter(self, ballot: EncryptedBallot, state: BallotState) -> Vote | None:
         """Where there is a roll, a ballot is cast only after its signature or its check-in."""
-        if not self._election.has_registrar:
+        election = self._election
+        if not election.has_registrar:
             return None
-        claimant = self._election.roll.claimant(ballot.code)
-        if claimant is None and state is BallotState.CAST:
+        claimant, is_cast = election.roll.claimant(ballot.code), state is BallotState.CAST
+        if claimant is None and is_cast and not election.roll.is_paper_ballot(ballot.code):
             cause = "no member was checked in with it. Take the registrar's latest roll first."
             raise BallotError("credential", cause, "", ballot.id)
-        if claimant and (state is not BallotState.CAST or ballot.style_id != claimant.style_id):
+        manifest = election.scheme.manifest
+        if claimant and not (is_cast and is_style_of(ballot.style_id, claimant.group, manifest)):
             cause = "its member was checked in to cast a ballot of their own style"
             raise BallotError("credential", cause, "", ballot.id)
         return claimant
-
-    def withhold_superseded(self, member: bytes) -> None:
-        """Leaves only the member's ballot that counts as cast. Call it in a transaction."""
-        for code, _, counts in self._election.roll.latest_ballots_of(member):
-            self._stored.set_state(code, BallotState.CAST if counts else BallotState.WITHHELD)
 
     def holds(self, ballot: EncryptedBallot, state: BallotState) -> bool:
         """Whether it is in the box. Raises BallotError if what is there rules it out."""
@@ -135,6 +150,16 @@ class BallotBox:
 
     def withdrawn_codes(self) -> set[bytes]:
         return set().union(*self._election.store.batches.withdrawn_codes())
+
+    def _require_voters(self) -> None:
+        roll, manifest = self._election.roll, self._election.manifest
+        if roll.closing and not roll.closing.is_seal:
+            raise BallotmeshError(
+                f"the registrar has closed the roll of poll {self._election.number} already. "
+                "Abandon it, and put its item again."
+            )
+        if facts := roll.in_force.facts():
+            require_groups_on_roll(manifest, facts.members_in_group)
 
     def _is_repeat(self, ballot: EncryptedBallot, state: BallotState) -> bool:
         if (stored := self._stored.code_and_state(ballot.id)) is None:

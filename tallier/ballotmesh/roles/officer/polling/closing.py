@@ -12,6 +12,7 @@ from ballotmesh.record.writer import RecordWriter
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.file_names import BOX_NAME, BOX_ZIP_NAME
 from ballotmesh.roles.officer.intake.batch_key import destroy_keys
+from ballotmesh.roles.officer.polling.closing_point import require_closing_point
 from ballotmesh.roles.officer.states import PollEvent
 from ballotmesh.suites import BallotState, BoxFacts
 from ballotmesh.support.errors import BallotmeshError
@@ -33,6 +34,7 @@ def close_box(
                     "close with --despite-imports to count the part. The record shows either."
                 )
             election.advance(PollEvent.CLOSE)
+            require_closing_point(election)
         destroy_keys(election)
         write_box(election, progress)
     return request_of(election)
@@ -64,12 +66,14 @@ def write_box(election: Election, progress: Progress) -> Path:
     """The caller holds the folder's lock."""
     box, folder = election.store.box, election.files / BOX_NAME
     discard(folder)
-    total = box.total()
+    total, roll = box.total(), election.roll
+    has_weights = roll.chain.weight_decimals is not None
     with RecordWriter(folder, election.scheme) as writer:
         for device in box.devices():
             writer.add_device(device)
-        for done, (data, state) in enumerate(box.ballots(), 1):
-            writer.add_ballot(data, BallotState(state))
+        for done, (data, state, code) in enumerate(box.ballots(), 1):
+            weight = roll.weight_of(code) if has_weights and state == BallotState.CAST else 1
+            writer.add_ballot(data, BallotState(state), weight)
             progress("Adding up the ballots", done, total)
         nonces = {ballot_id: nonce for ballot_id, nonce, _, _ in box.with_nonces()}
         writer.add_extra(*nonces_file(nonces))
@@ -78,7 +82,7 @@ def write_box(election: Election, progress: Progress) -> Path:
             writer.add_extra(*breaks_file(breaks))
         if (withdrawals := withdrawals_of(election)).notes:
             writer.add_extra(*withdrawals_file(withdrawals))
-        for name, data in roll_files(election.roll):
+        for name, data in roll_files(roll):
             writer.add_extra(name, data)
         _seal(election, writer.close_box())
     return folder

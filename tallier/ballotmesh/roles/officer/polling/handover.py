@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.protocol import Policy, Terms
-from ballotmesh.protocol.roll.wording import roll_lines
+from ballotmesh.protocol.roll.wording import exposure_lines, roll_lines
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
 from ballotmesh.roles.officer.intake.files import files_taken
@@ -24,7 +24,9 @@ class BoxReview(NamedTuple):
 
 
 def review_box(election: Election, progress: Progress) -> BoxReview:
-    warnings, roll = thin_contest_warnings(election, progress), election.roll.facts()
+    warnings, manifest = thin_contest_warnings(election, progress), election.manifest
+    if roll := election.roll.facts(manifest, election.charter.terms.fewest_ballots):
+        warnings += exposure_lines(roll, manifest)
     cast = BallotBox(election).turnout().cast
     return BoxReview(cast, files_taken(election), warnings, roll_lines(roll) if roll else [])
 

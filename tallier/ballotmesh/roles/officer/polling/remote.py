@@ -9,13 +9,25 @@ from typing import NamedTuple
 
 from ballotmesh.protocol.roll.claims import Claim, Receipt
 from ballotmesh.protocol.roll.nonce_proof import folded_pad
-from ballotmesh.protocol.roll.rules import Credential
-from ballotmesh.roles.officer.election import Election, Phase
+from ballotmesh.protocol.roll.rules import Credential, Grant
+from ballotmesh.protocol.roll.votes import is_style_of
+from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.polling.closing_point import is_closing
+from ballotmesh.roles.officer.polling.entitlements import (
+    Entitlement,
+    Reason,
+    RefusedError,
+    named_grant,
+    valid_credential,
+    why_not_cast,
+)
 from ballotmesh.suites import BallotError, BallotState, EncryptedBallot
 from ballotmesh.suites.base.ballot import VOTING_PAGE
 from ballotmesh.support import limits
-from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.errors import InputError
+
+__all__ = ["Hours", "Reason", "RefusedError", "RemoteBox", "Submission", "Superseded"]
 
 SOURCE = "voting page"
 # For this long, a second device can fetch a ballot.
@@ -25,35 +37,14 @@ _BALLOT_ID = re.compile(r"remote-[0-9a-f]{32}")
 _CLOCK_SLACK_S = 24 * 60 * 60
 
 
-class Reason(StrEnum):
-    NOT_OPEN = "not-open"
-    CLOSED = "closed"
-    UNKNOWN_CREDENTIAL = "unknown-credential"
-    WITHDRAWN_CREDENTIAL = "withdrawn-credential"
-    WRONG_SIGNATURE = "wrong-signature"
-    VOTED_IN_BOOTH = "voted-in-booth"
-    WRONG_COUNTER = "wrong-counter"
-    TOO_MANY_BALLOTS = "too-many-ballots"
-    INVALID_BALLOT = "invalid-ballot"
-    NO_SUCH_BALLOT = "no-such-ballot"
-
-
 class Superseded(StrEnum):
     """Why a ballot that was cast and stored no longer counts."""
 
     REPLACED = "replaced"
     CANCELLED = "cancelled"
     VOTED_IN_BOOTH = "voted-in-booth"
-
-
-class RefusedError(BallotmeshError):
-    """Nothing was stored. The reason is for programs, and the message for the voter."""
-
-    def __init__(self, reason: Reason, message: str, standing: Receipt | None = None) -> None:
-        super().__init__(message)
-        self.reason = reason
-        # After the close: of the voter's ballot that counts.
-        self.standing = standing
+    VOTED_ON_PAPER = "voted-on-paper"
+    WITHDRAWN = "withdrawn"
 
 
 class Hours(NamedTuple):
@@ -78,14 +69,18 @@ class RemoteBox:
     def __init__(
         self, election: Election, hours: Hours | None = None, clock: Callable[[], float] = time.time
     ) -> None:
-        election.require("serve the voting page", Phase.READY, Phase.VOTING, Phase.CLOSED)
+        phases = (Phase.READY, Phase.VOTING, Phase.CLOSED) if election.is_lone else KEYED
+        election.require("serve the voting page", *phases)
         election.require_roll("serve the voting page")
         self.election, self.clock = election, clock
         self.code_seed = election.scheme.first_code_seed(VOTING_PAGE)
         self._box = BallotBox(election)
         self._roll, self._tables = election.roll, election.store
+        self._manifest = election.scheme.manifest
         # A repeated ballot must not get a receipt for a commit that a killed server never synced.
-        self._tables.sync()
+        # A meeting's server does this once for all its polls.
+        if election.is_lone:
+            self._tables.sync()
         if hours:
             self.set_hours(hours)
 
@@ -112,34 +107,44 @@ class RemoteBox:
 
     def why_shut(self, at: float) -> RefusedError | None:
         phase, closes_at = self.election.phase, self.hours.closes_at
-        if phase not in (Phase.READY, Phase.VOTING) or (closes_at is not None and at >= closes_at):
+        if phase is Phase.ABANDONED:
+            message = "This poll was withdrawn. None of its ballots will be counted."
+            return RefusedError(Reason.WITHDRAWN_POLL, message)
+        is_late = closes_at is not None and at >= closes_at
+        if phase not in (Phase.READY, Phase.VOTING) or is_late or is_closing(self.election):
             return RefusedError(Reason.CLOSED, "Voting has closed.")
         if phase is Phase.READY:
             return RefusedError(Reason.NOT_OPEN, "Voting has not opened yet.")
         return None
 
-    def voter(self, key: bytes, at: float) -> Credential:
-        """One who may vote now."""
-        if shut := self.why_shut(at):
-            raise self._with_what_stands(shut, key) if shut.reason is Reason.CLOSED else shut
-        return self._eligible(key)
+    def entitlements(self, key: bytes) -> list[Entitlement]:
+        """Their own vote, and then each that they hold as a proxy, open or not."""
+        roll = self._roll.in_force
+        voter = valid_credential(roll, key)
+        own = [grant for grant in roll.grants_of(voter.member) if not grant.slip][-1]
+        return [self._entitlement(voter, one) for one in (own, *roll.proxies_held(voter.member))]
 
-    def last_receipt(self, key: bytes) -> Receipt | None:
-        """For a voter who has lost it."""
-        counter, code = self._roll.last_signed(key)
-        return self._receipt_for(Claim(key, counter, code)) if counter else None
+    def require_open(self, key: bytes, at: float, grant: int = 0) -> None:
+        """After the close, the refusal says which ballot stands."""
+        if shut := self.why_shut(at):
+            raise self._with_what_stands(shut, key, grant) if shut.reason is Reason.CLOSED else shut
 
     def why_superseded(self, claim: Claim) -> Superseded | None:
         """Of a stored ballot. Its receipt says only that it is stored, and not that it counts."""
-        if claim.state is BallotState.CHALLENGED:
+        if (vote := self._roll.claimant(claim.ballot_code)) is None:
             return None
-        try:
-            self._eligible(claim.credential)
-        except RefusedError as refusal:
-            in_booth = refusal.reason is Reason.VOTED_IN_BOOTH
-            return Superseded.VOTED_IN_BOOTH if in_booth else Superseded.CANCELLED
-        is_last = claim.counter == self._roll.last_counter(claim.credential)
-        return None if is_last else Superseded.REPLACED
+        if self.election.phase is Phase.ABANDONED:
+            return Superseded.WITHDRAWN
+        if self._counting(vote.member) == claim.ballot_code:
+            return None
+        if not (
+            vote.signer and vote.signer.is_valid and self._roll.in_force.is_member(vote.member)
+        ):
+            return Superseded.CANCELLED
+        if self._roll.is_on_paper(vote.member):
+            return Superseded.VOTED_ON_PAPER
+        in_booth = self._roll.has_booth_ballot(vote.member)
+        return Superseded.VOTED_IN_BOOTH if in_booth else Superseded.REPLACED
 
     def admit(self, claim: Claim, at: float) -> Receipt | None:
         """All that can be judged without the ballot. One that is stored gets its receipt again.
@@ -173,28 +178,42 @@ class RemoteBox:
         message = f"No such ballot was stored in the last {CHECK_WINDOW_S // 60} minutes."
         raise RefusedError(Reason.NO_SUCH_BALLOT, message)
 
-    def _eligible(self, key: bytes) -> Credential:
-        credential = self._roll.credential(key)
-        if credential is None:
-            message = "This code is not on the roll. Check it against your letter."
-            raise RefusedError(Reason.UNKNOWN_CREDENTIAL, message)
-        if not credential.is_valid:
-            message = (
-                "This code was withdrawn, and no ballot cast with it counts. "
-                "Use your latest letter, or ask the registrar."
-            )
-            raise RefusedError(Reason.WITHDRAWN_CREDENTIAL, message)
-        if self._roll.has_booth_ballot(credential.member):
-            message = "You have voted in a booth, and that is the ballot that counts."
-            raise RefusedError(Reason.VOTED_IN_BOOTH, message)
-        return credential
+    def _entitlement(self, voter: Credential, grant: Grant) -> Entitlement:
+        roll = self._roll.in_force
+        owner, standing = roll.owner(grant.member), self._last_receipt(voter.key, grant.entry)
+        refusal = why_not_cast(self._roll, self._manifest, voter, grant)
+        return Entitlement(
+            grant.entry,
+            grant.slip,
+            self._manifest.style_for_group(owner.group),
+            roll.shown_weight(owner.key),
+            standing,
+            not (standing or refusal) and self._counting(grant.member) is not None,
+            refusal,
+        )
 
-    def _with_what_stands(self, closed: RefusedError, key: bytes) -> RefusedError:
+    def _counting(self, member: bytes) -> bytes | None:
+        return next((one.code for one in self._roll.latest_ballots_of(member) if one.counts), None)
+
+    def _last_receipt(self, key: bytes, grant: int) -> Receipt | None:
+        counter, code = self._roll.last_signed(key, grant)
+        return self._receipt_for(Claim(key, counter, code)) if counter else None
+
+    def _owner_of_vote(self, key: bytes, entry: int) -> Credential:
+        """Raises RefusedError unless that credential can cast the vote that the grant is of."""
+        roll = self._roll.in_force
+        voter = valid_credential(roll, key)
+        grant = named_grant(roll, voter, entry)
+        if refusal := why_not_cast(self._roll, self._manifest, voter, grant):
+            raise refusal
+        return roll.owner(grant.member)
+
+    def _with_what_stands(self, closed: RefusedError, key: bytes, grant: int) -> RefusedError:
         try:
-            self._eligible(key)
+            self._owner_of_vote(key, grant)
         except RefusedError as refusal:
             return RefusedError(closed.reason, f"{closed} {refusal}")
-        if receipt := self.last_receipt(key):
+        if receipt := self._last_receipt(key, grant):
             message = f"{closed} Your earlier ballot stands: the last one cast with this code."
             return RefusedError(closed.reason, message, receipt)
         return RefusedError(closed.reason, f"{closed} No ballot was cast with this code.")
@@ -202,23 +221,25 @@ class RemoteBox:
     def _is_stored(self, claim: Claim) -> bool:
         if self._tables.remote.counter_of(claim.ballot_code) != claim.counter:
             return False
-        stored = self._roll.claimant(claim.ballot_code)
-        return stored is None or stored.key == claim.credential
+        stored = self._roll.claim(claim.ballot_code)
+        return not stored or (stored.credential, stored.grant) == (claim.credential, claim.grant)
 
     def _require_room(self, claim: Claim, at: float) -> Credential:
-        credential = self.voter(claim.credential, at)
+        """Returns the member whose vote it is."""
+        self.require_open(claim.credential, at, claim.grant)
+        owner = self._owner_of_vote(claim.credential, claim.grant)
         if claim.state is BallotState.CHALLENGED:
-            if self._tables.remote.challenges_by(credential.key) >= limits.MAX_VOTER_CHALLENGES:
+            if self._tables.remote.challenges_by(claim.credential) >= limits.MAX_VOTER_CHALLENGES:
                 message = f"A code can test only {limits.MAX_VOTER_CHALLENGES} ballots."
                 raise RefusedError(Reason.TOO_MANY_BALLOTS, f"{message} You can still vote.")
         # Were a counter free to jump, whoever once had a code could make its last ballot.
-        elif claim.counter != self._roll.last_counter(credential.key) + 1:
+        elif claim.counter != self._roll.last_counter(claim.credential, claim.grant) + 1:
             message = "Another ballot was cast with this code meanwhile. Start again to replace it."
             raise RefusedError(Reason.WRONG_COUNTER, message)
         elif claim.counter > limits.MAX_VOTER_BALLOTS:
             message = "This code has cast too many ballots. Ask the registrar for a new one."
             raise RefusedError(Reason.TOO_MANY_BALLOTS, message)
-        return credential
+        return owner
 
     def _judge(
         self, submission: Submission, ballot: EncryptedBallot | BallotError
@@ -247,10 +268,10 @@ class RemoteBox:
         if self._is_stored(claim):
             return None
         try:
-            credential = self._require_room(claim, submission.arrived_at)
+            owner = self._require_room(claim, submission.arrived_at)
             if isinstance(ballot, BallotError):
                 raise ballot
-            self._deposit(submission, ballot, credential)
+            self._deposit(submission, ballot, owner)
         except RefusedError as refusal:
             return refusal
         except BallotError as error:
@@ -259,11 +280,9 @@ class RemoteBox:
             return RefusedError(Reason.INVALID_BALLOT, f"The ballot is not valid: {cause}.")
         return None
 
-    def _deposit(
-        self, submission: Submission, ballot: EncryptedBallot, credential: Credential
-    ) -> None:
+    def _deposit(self, submission: Submission, ballot: EncryptedBallot, owner: Credential) -> None:
         claim = submission.claim
-        if ballot.style_id != credential.style_id:
+        if not is_style_of(ballot.style_id, owner.group, self._manifest):
             raise BallotError("ballot-style", "this code has another style of ballot")
         # A copy is refused here, before its claim is written.
         if self._box.holds(ballot, claim.state):
@@ -275,7 +294,7 @@ class RemoteBox:
         self._tables.remote.add_arrival(ballot.code, claim.counter, self.clock())
         if claim.state is BallotState.CHALLENGED:
             # Only counted: a challenged ballot is opened, so nothing may say whose it was.
-            self._tables.remote.count_challenge(credential.key)
+            self._tables.remote.count_challenge(claim.credential)
 
     def _receipt_for(self, claim: Claim) -> Receipt:
         return Receipt.issue(self.election.certificate, self.election.signer, claim)

@@ -4,27 +4,60 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.electorate import require_groups_on_roll
+from ballotmesh.protocol.roll.scope import RollScope
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.polling.box import withhold_superseded
+from ballotmesh.roles.officer.states import PollState
+from ballotmesh.store.roll import RollChain
 from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, reading
 from ballotmesh.support.files import open_binary
 
 
-def take_roll_file(election: Election, path: Path) -> int:
+def take_roll_file(folder: Election | Meeting, path: Path) -> int:
     with open_binary(path, limits.MAX_TEXT_FILE_BYTES) as file, reading(path):
         lines = iter(partial(file.readline, limits.MAX_ROLL_LINE_BYTES + 1), b"")
-        return take_roll(election, lines)
+        return take_roll(folder, lines)
 
 
-def take_roll(election: Election, lines: Iterable[bytes]) -> int:
-    """All of it or nothing. Returns how many amendments were new."""
-    with election.store.transaction():
-        election.require("take a roll", Phase.READY, Phase.VOTING)
-        if not election.has_registrar:
-            raise BallotmeshError("this election's charter names no registrar, so it has no roll")
-        box, new = BallotBox(election), 0
-        for member in election.roll.take(lines, election.certificate, election.manifest):
-            box.withhold_superseded(member)
+def take_roll(folder: Election | Meeting, lines: Iterable[bytes], skipped: int = 0) -> int:
+    """All of it or nothing. Returns how many amendments were new.
+
+    `lines` lack the first `skipped` entries, which were taken earlier.
+    """
+    store, chain = folder.store, folder.store.roll.chain
+    with store.transaction():
+        scope, new = _scope_of(folder), 0
+        # The others have no ballots yet, or are past changing.
+        rows = store.meeting.polls()
+        polls = [store.of_poll(number) for number, _, state, _ in rows if state == PollState.OPEN]
+        taking = (
+            chain.take_after(skipped - 1, lines, scope) if skipped else chain.take(lines, scope)
+        )
+        for member in taking:
+            for poll in polls if member else ():
+                for touched in poll.roll.votes_touched_by(member):
+                    withhold_superseded(poll, touched)
             new += 1
     return new
+
+
+def require_groups(roll: RollChain, manifest: Manifest) -> None:
+    """Before a poll is put. A roll that comes later is checked when the poll opens."""
+    if facts := roll.facts():
+        require_groups_on_roll(manifest, facts.members_in_group)
+
+
+def _scope_of(folder: Election | Meeting) -> RollScope:
+    if isinstance(folder, Meeting):
+        scope = RollScope.of_panel(folder.require_panel("take a roll"))
+    else:
+        if folder.is_lone:
+            folder.require("take a roll", Phase.READY, Phase.VOTING)
+        scope = RollScope.of_poll(folder.certificate, folder.manifest)
+    if not scope.registrar_key:
+        raise BallotmeshError("this election's charter names no registrar, so it has no roll")
+    return scope

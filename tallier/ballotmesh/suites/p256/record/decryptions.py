@@ -11,9 +11,18 @@ from ballotmesh.suites.base.ballot import place_of
 from ballotmesh.suites.base.problems import CheckError, ballot_named, noting, parsing
 from ballotmesh.suites.base.record_checks import check_count
 from ballotmesh.suites.base.record_format import Decryptions, Findings, NonceUse
-from ballotmesh.suites.p256.reader import NUMBER_BYTES, Reader, header, number_bytes
+from ballotmesh.suites.p256.reader import (
+    NUMBER_BYTES,
+    WEIGHTED,
+    WIDE_BYTES,
+    Reader,
+    header,
+    number_bytes,
+)
 
 _KIND = b"d"
+# By the file's version.
+_COUNT_BYTES = {1: NUMBER_BYTES, WEIGHTED: WIDE_BYTES}
 _SHARE_BYTES = POINT_BYTES + 2 * SCALAR_BYTES
 
 
@@ -25,9 +34,11 @@ class DecryptedFile(NamedTuple):
 
 def decryptions_bytes(decryptions: Decryptions) -> bytes:
     present = decryptions[0][1].present
-    parts = [header(_KIND), number_bytes(sum(1 << guardian - 1 for guardian in present))]
+    is_wide = any(target.most >> 8 * NUMBER_BYTES for target, _ in decryptions)
+    version = WEIGHTED if is_wide else 1
+    parts = [header(_KIND, version), number_bytes(sum(1 << guardian - 1 for guardian in present))]
     for _, decryption in decryptions:
-        parts.append(number_bytes(decryption.count))
+        parts.append(number_bytes(decryption.count, _COUNT_BYTES[version]))
         for share in decryption.shares:
             parts += share.value, *share.proof.to_wire()
     return b"".join(parts)
@@ -36,7 +47,7 @@ def decryptions_bytes(decryptions: Decryptions) -> bytes:
 def max_decryptions_bytes(context: Context, targets: int) -> int:
     """Shares are most when half the guardians are missing."""
     guardians = len(context.guardians)
-    entry_bytes = NUMBER_BYTES + (guardians + guardians**2 // 4) * _SHARE_BYTES
+    entry_bytes = WIDE_BYTES + (guardians + guardians**2 // 4) * _SHARE_BYTES
     return len(header(_KIND)) + NUMBER_BYTES + targets * entry_bytes
 
 
@@ -52,9 +63,12 @@ class DecryptionChecker:
         return findings
 
     def _check_file(self, file: DecryptedFile, findings: Findings) -> None:
-        reader = Reader(file.data, _KIND)
+        reader = Reader(file.data, _KIND, WEIGHTED)
         present = self._present(reader.number(), file.name)
-        entries = [(reader.number(), list(self._shares(reader, present))) for _ in file.targets]
+        width = _COUNT_BYTES[reader.version]
+        entries = [
+            (reader.number(width), list(self._shares(reader, present))) for _ in file.targets
+        ]
         reader.require_end()
         for target, (count, shares) in zip(file.targets, entries, strict=True):
             owner = file.name if target.ballot_id is None else ballot_named(target.ballot_id)

@@ -25,7 +25,7 @@ from ballotmesh.suites.base.record_format import (
 )
 from ballotmesh.suites.base.record_source import RecordSource, read_file
 from ballotmesh.suites.p256.ballots.scheme import P256Scheme
-from ballotmesh.suites.p256.reader import Reader, header, sized
+from ballotmesh.suites.p256.reader import WEIGHTED, WIDE_BYTES, Reader, header, number_bytes, sized
 from ballotmesh.suites.p256.record.decryptions import (
     DecryptedFile,
     DecryptionChecker,
@@ -34,7 +34,8 @@ from ballotmesh.suites.p256.record.decryptions import (
 )
 from ballotmesh.suites.p256.record.keys import KEYS, checked_context, keys_bytes
 from ballotmesh.suites.p256.record.sums import SUMS, differences, read_sums, sums_bytes
-from ballotmesh.support.limits import MIB
+from ballotmesh.support.errors import InputError
+from ballotmesh.support.limits import MAX_WEIGHT, MIB
 from ballotmesh.support.runners import Runner
 from ballotmesh.support.workers import batches
 
@@ -56,8 +57,14 @@ class P256Format(RecordFormat):
         yield KEYS, keys_bytes(context)
 
     def ballot_files(self, ballots: Sequence[EncryptedBallot], earlier: int) -> Iterator[File]:
-        for batch in batches((sized(ballot.data) for ballot in ballots), len, _BALLOT_FILE_BYTES):
-            yield _numbered(BALLOTS, earlier), header(_BALLOTS_KIND) + b"".join(batch)
+        has_weights = any(ballot.weight != 1 for ballot in ballots)
+        start = header(_BALLOTS_KIND, WEIGHTED if has_weights else 1)
+        entries = (
+            (number_bytes(ballot.weight, WIDE_BYTES) if has_weights else b"") + sized(ballot.data)
+            for ballot in ballots
+        )
+        for batch in batches(entries, len, _BALLOT_FILE_BYTES):
+            yield _numbered(BALLOTS, earlier), start + b"".join(batch)
             earlier += len(batch)
 
     def sums_file(self, tally: EncryptedTally) -> File:
@@ -83,13 +90,16 @@ class P256Format(RecordFormat):
         return Keys(P256Scheme(manifest, context), {str(n): n for n in context.guardians})
 
     def max_ballot_file_bytes(self, scheme: BallotScheme) -> int:
-        return _BALLOT_FILE_BYTES + scheme.max_ballot_bytes
+        return _BALLOT_FILE_BYTES + 2 * WIDE_BYTES + scheme.max_ballot_bytes
 
-    def ballots_in(self, name: str, data: bytes) -> list[bytes]:
+    def ballots_in(self, name: str, data: bytes) -> list[tuple[bytes, int]]:
         with parsing(name):
-            reader, ballots = Reader(data, _BALLOTS_KIND), []
+            reader, ballots = Reader(data, _BALLOTS_KIND, WEIGHTED), []
             while not reader.is_at_end:
-                ballots.append(reader.sized())
+                weight = reader.number(WIDE_BYTES) if reader.version == WEIGHTED else 1
+                if not 1 <= weight <= MAX_WEIGHT:
+                    raise InputError(f"a weight is from 1 to {MAX_WEIGHT:,}")
+                ballots.append((reader.sized(), weight))
         return ballots
 
     def state_fault(self, name: str, state: BallotState | None) -> str | None:

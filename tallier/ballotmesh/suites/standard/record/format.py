@@ -99,8 +99,8 @@ class StandardFormat(RecordFormat):
     def max_ballot_file_bytes(self, scheme: BallotScheme) -> int:
         return scheme.max_ballot_bytes
 
-    def ballots_in(self, name: str, data: bytes) -> list[bytes]:
-        return [data]
+    def ballots_in(self, name: str, data: bytes) -> list[tuple[bytes, int]]:
+        return [(data, 1)]
 
     def state_fault(self, name: str, state: BallotState | None) -> str | None:
         if name.startswith(names.WITHHELD_BALLOTS):

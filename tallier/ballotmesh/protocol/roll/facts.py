@@ -1,0 +1,101 @@
+"""A roll's figures in one poll: who may vote, and who has."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ballotmesh.model.manifest import Manifest, Style
+from ballotmesh.model.manifest.electorate import by_contest
+from ballotmesh.protocol.roll.weights import count_exposed
+
+
+class Way(Enum):
+    REMOTE = auto()
+    BOOTH = auto()
+    PAPER = auto()
+
+
+class Counted(NamedTuple):
+    """Ballots that count, and are alike."""
+
+    way: Way
+    style: Style
+    weight: int
+    ballots: int
+
+
+@dataclass(frozen=True)
+class RollFacts:
+    # Of the last amendment, and so of the whole roll.
+    digest: bytes
+    members_in_group: Mapping[str, int]
+    weight_in_group: Mapping[str, int]
+    # Those who may vote, and their weight, which is their number on a roll without weights.
+    members: int
+    weight: int
+    is_weighted: bool
+    weight_decimals: int
+    additions: int
+    revocations: int
+    reissues: int
+    # The votes that are held by a proxy, and how many one member may hold.
+    proxies: int
+    most_proxies: int
+    is_sealed: bool
+
+    # The rest are of one poll.
+    check_ins: int = 0
+    paper_check_ins: int = 0
+    # Check-ins whose ballots are not in the box.
+    missing_booth_ballots: int = 0
+    # Ballots that count.
+    remote: int = 0
+    in_booth: int = 0
+    on_paper: int = 0
+    weight_cast: int = 0
+    # Those of them that a proxy signed or was checked in for, and by one who no longer is that.
+    by_proxy: int = 0
+    by_former_proxy: int = 0
+    # Ballots that were cast, and then replaced or cancelled.
+    superseded: int = 0
+    # Each by contest.
+    members_in_contest: Mapping[str, int] = field(default_factory=dict)
+    weight_in_contest: Mapping[str, int] = field(default_factory=dict)
+    cast_in_contest: Mapping[str, int] = field(default_factory=dict)
+    weight_cast_in_contest: Mapping[str, int] = field(default_factory=dict)
+    # Counted ballots whose weight too few share. Only the contests that have any.
+    exposed: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def voted(self) -> int:
+        return self.remote + self.in_booth + self.on_paper
+
+
+def with_turnout(
+    roll: RollFacts, manifest: Manifest, counted: Iterable[Counted], fewest: int
+) -> RollFacts:
+    by_way, weight_cast = Counter[Way](), 0
+    weights: dict[str, Counter[int]] = defaultdict(Counter)
+    for way, style, weight, ballots in counted:
+        by_way[way] += ballots
+        weight_cast += weight * ballots
+        for contest in style.contests:
+            weights[contest.id][weight] += ballots
+    entitled = list(filter(manifest.style_for_group, roll.members_in_group))
+    ids = [contest.id for contest in manifest.contests]
+    return replace(
+        roll,
+        members=sum(roll.members_in_group[group] for group in entitled),
+        weight=sum(roll.weight_in_group[group] for group in entitled),
+        remote=by_way[Way.REMOTE],
+        in_booth=by_way[Way.BOOTH],
+        on_paper=by_way[Way.PAPER],
+        weight_cast=weight_cast,
+        members_in_contest=by_contest(manifest, roll.members_in_group),
+        weight_in_contest=by_contest(manifest, roll.weight_in_group),
+        cast_in_contest={one: weights[one].total() for one in ids},
+        weight_cast_in_contest={one: sum(w * n for w, n in weights[one].items()) for one in ids},
+        exposed={one: count for one in ids if (count := count_exposed(weights[one], fewest))},
+    )
