@@ -1,0 +1,1 @@
+"""A meeting at the speed of real serial lines: docs/holder.md."""
