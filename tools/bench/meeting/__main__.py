@@ -16,6 +16,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tools.bench.meeting.cables import BYTES_PER_S, Cables
+from tools.bench.meeting.holder import Holder
+
 from ballotmesh.apps.rehearsal import HostMesh
 from ballotmesh.apps.rehearsal.holders import ROOT, enrol_boards
 from ballotmesh.apps.rehearsal.phone import Phone, read_mailing
@@ -39,8 +42,6 @@ from ballotmesh.roles.registrar import Registrar
 from ballotmesh.roles.registrar.attending import catch_up
 from ballotmesh.roles.registrar.office import LETTERS_NAME
 from ballotmesh.support.progress import unwatched
-from tools.bench.meeting.cables import BYTES_PER_S, Cables
-from tools.bench.meeting.holder import Holder
 
 LIMITS_S = {"motion_to_open": 10, "close_to_result": 30}
 GUARDIANS, QUORUM = 5, 3
@@ -66,7 +67,9 @@ class Bench(ExitStack):
             members = folder / "members.csv"
             members.write_text("\n".join(["number", *map(str, range(self._voters))]))
             registrar.issue(meeting.folder / PANEL_NAME, members, "http://localhost/")
-            self._codes = [row["voting_code"] for row in read_mailing(registrar.folder / LETTERS_NAME)]
+            self._codes = [
+                row["voting_code"] for row in read_mailing(registrar.folder / LETTERS_NAME)
+            ]
             catch_up(registrar, partial(exchange, meeting), lambda _news: None)
         enter(self._registrar_attending())
         self.holders = [

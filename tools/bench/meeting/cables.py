@@ -68,3 +68,5 @@ def _carry(source: int, sink: int, carried: Any, number: int) -> None:
             time.sleep(len(data) / BYTES_PER_S)
             carried[number] += len(data)
             os.write(sink, data)
+    # A board has gone, as they all do when the benchmark is killed.
+    os._exit(0)

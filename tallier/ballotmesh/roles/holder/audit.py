@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ballotmesh.model.manifest import Contest, Manifest
 from ballotmesh.protocol import Certificate, Request
+from ballotmesh.protocol.roll.wording import exposure_lines
 from ballotmesh.record.report import Report
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.suites import BoxFacts
@@ -63,7 +64,7 @@ def audit_box(
         report.challenged,
         report.withheld,
         report.notes,
-        (),
+        exposure_lines(extensions.roll, manifest) if extensions.roll else (),
     )
 
 

@@ -9,12 +9,9 @@ from ballotmesh.protocol.wording import describe_panel
 from ballotmesh.roles.holder.approving import Ask, approve_charter, approve_panel
 from ballotmesh.roles.holder.wording import describe_charter
 from ballotmesh.roles.officer.exports import read_charter_file
-from ballotmesh.roles.officer.panel_file import read_panel_file
-from ballotmesh.support import limits
+from ballotmesh.roles.officer.panel_file import is_panel_file, read_panel_file
 from ballotmesh.support.errors import BallotmeshError
-from ballotmesh.support.files import read_bytes
 from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
-from ballotmesh.support.jsonfile import parse_json
 
 
 class Proposal(NamedTuple):
@@ -28,17 +25,12 @@ class Proposal(NamedTuple):
 
 def read_proposal(path: Path, expect: str | None = None) -> Proposal:
     """`expect` is the fingerprint that was announced, if the holder gave it."""
-    proposal = _read_panel(path) if _is_panel(path) else _read_charter(path)
+    proposal = _read_panel(path) if is_panel_file(path) else _read_charter(path)
     if expect is not None and not fingerprint_matches(expect, proposal.digest):
         raise BallotmeshError(
             f"{path} is not what you expect: its fingerprint is {fingerprint_text(proposal.digest)}"
         )
     return proposal
-
-
-def _is_panel(path: Path) -> bool:
-    value = parse_json(read_bytes(path, 2 * limits.MAX_MANIFEST_BYTES), path)
-    return isinstance(value, dict) and value.get("format") == "ballotmesh panel"
 
 
 def _read_panel(path: Path) -> Proposal:
