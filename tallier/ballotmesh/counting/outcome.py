@@ -107,7 +107,8 @@ class Outcome:
         """With one mark, the blank ballots' weight. An over-vote is encrypted as a blank."""
         if self.weight is None:
             return 0
-        return (self.weight - over_votes) * self.contest.limit - sum(self.votes.values())
+        # What over-votes weigh is not recorded, so with weights they stay among the blanks.
+        return (self.weight - (0 if self.is_weighted else over_votes)) * self.contest.limit - sum(self.votes.values())
 
 
 def outcomes_as_json(outcomes: Iterable[Outcome]) -> dict[str, dict[str, object]]:

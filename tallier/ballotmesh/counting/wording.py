@@ -70,7 +70,7 @@ def describe_blanks(outcome: Outcome, over_votes: int | None = None) -> str:
         blanks = f"Marks left blank: {unused:,} of {outcome.weight * limit:,}"
     if outcome.is_weighted:
         blanks += " by weight"
-    if over_votes is None:
+    if over_votes is None or (over_votes and outcome.is_weighted):
         return f"{blanks}, including any over-votes."
     return f"{blanks}. Over-votes recorded: {over_votes:,}."
 

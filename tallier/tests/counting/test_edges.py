@@ -128,6 +128,7 @@ def test_the_arithmetic_is_shown():
         "Turnout: 1,000 of the 4,000 votes on the roll. It needed 1,000, to have at least 25%.",
     ]
     assert describe_blanks(enough, 0) == "Blank: 50 by weight. Over-votes recorded: 0."
+    assert describe_blanks(enough, 2) == "Blank: 50 by weight, including any over-votes."
     assert [standing.percent for standing in enough.standings] == [60, 30, 5]
     assert describe_turnout(enough) == "The turnout of 1,000 votes is met."
 

@@ -8,6 +8,7 @@ from ballotmesh.model.manifest import PlainBallot, load_agenda, motion_draft
 from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.intake.casting import cast_ballots
 from ballotmesh.roles.officer.polling.box import BallotBox, new_device
+from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites import BallotState
 
 FLOOR_TEXT = f"That {MARKUP} be struck out.\n\nAnd that is all."
@@ -23,7 +24,10 @@ def hold_meeting(folder):
     with KnownMeeting(folder, 4, 2) as meeting:
         floor = motion_draft(FLOOR_TEXT, name="From the floor", turnout="5")
         meeting.count(_voted(meeting.open(hives), codes, 0, 0, 0, 0, 1, 1, 2))
-        abandon(_voted(meeting.open(floor), codes, 0, 1))
+        dropped = _voted(meeting.open(floor), codes, 0, 1)
+        close_box(dropped)
+        dropped.store.count.add_approval(1, bytes(64))
+        abandon(dropped)
         meeting.begin_poll(meeting.agenda.add(floor), meeting.panel.members)
         again = _voted(meeting.open(floor, members=(1, 3, 4)), codes, 0, 0, 0)
         codes["challenged"] = _challenge(again)

@@ -13,6 +13,8 @@ from ballotmesh.counting import describe_participation, describe_verdict
 from ballotmesh.model.manifest import describing
 from ballotmesh.protocol import Panel
 from ballotmesh.protocol.charter import withstands
+from ballotmesh.protocol.roll.weights import weight_text
+from ballotmesh.protocol.roll.wording import roll_particulars
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.record.report import Report
 from ballotmesh.record.totals_only import UNCHECKED
@@ -140,5 +142,7 @@ def _environment() -> jinja2.Environment:
         "describing": describing,
         "participation": describe_participation,
         "verdict": describe_verdict,
+        "roll_particulars": roll_particulars,
+        "weight": weight_text,
     }
     return environment

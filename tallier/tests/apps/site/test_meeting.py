@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from helpers.associations import AGAINST, FOR, association
 from helpers.elections import command
 from helpers.held_meeting import FLOOR_TEXT, hold_meeting
 from helpers.known_meetings import KnownMeeting
@@ -78,8 +79,8 @@ def test_the_pages_account_for_every_number(browser, published, panel):
         read("index")
         assert page.locator(".summary li p").all_inner_texts() == [
             "Carried.",
-            "Abandoned by the officer, and never counted. Ballots cast: 2. It was put again as "
-            "poll 3.",
+            "Abandoned by the officer, and never counted. Ballots cast: 2. Guardians who had "
+            "approved its count: 1. It was put again as poll 3.",
             "Never held: its key was not made, so nobody could vote.",
             "Not carried: the turnout was too low.",
             "Chair. Winner: Zoë Brandt (Growers).",
@@ -203,3 +204,42 @@ def test_a_turnout_that_only_the_officers_folder_meets_is_not_published(tmp_path
     outcomes = command("results", tmp_path, "--poll", 1, "--json").json["outcomes"]
     assert outcomes["motion"]["carried"]
     assert "the record's outcomes are not" in command("publish", tmp_path, status=1).err
+
+
+def test_weights_and_proxies_decide_alike_on_the_site_in_the_minutes_and_for_a_verifier(tmp_path):
+    """The owners weigh 1, 2 and 4, and the tenants 8 and 16. Bo holds Cy's vote."""
+    with association(tmp_path) as club:
+        club.issue(most_proxies=1)
+        club.amend("give_proxy", "Cy", "Bo")
+        for rules in (
+            {"groups": ["owners"], "turnout": "6/7", "threshold": "2/3"},
+            {"turnout": "20%"},
+            {"turnout": "3"},
+        ):
+            poll = club.open(**rules)
+            club.vote(poll, "Bo", AGAINST)
+            club.vote(poll, "Bo", FOR, proxy=1)
+            club.count(poll)
+    folder = club.meeting.folder
+    pages = (
+        Path(command("publish", folder, "--json").json["site"], "index.html").read_text(),
+        Path(command("minutes", folder, "--json").json["minutes"]).read_text(),
+        command("results", folder).out,
+    )
+    for page in pages:
+        for sentence in (
+            "Carried: 4 for, 2 against, by weight. It needed 4 of the 6 for and against",
+            "Turnout: 6 of the 7 votes on the roll. It needed 6, to have at least 6/7.",
+            "Turnout: 6 of the 31 votes on the roll. It needed 7, to have at least 20%.",
+            "Turnout: 2 ballots. It needed 3.",
+            "Counted ballots that a proxy cast: 1.",
+        ):
+            assert sentence in page
+
+    def carried(*options):
+        polls = command("publish", folder, *options, "--json").json["polls"]
+        answers = (command("verify", poll["zip"], *options, "--json").json for poll in polls)
+        return [answer["outcomes"]["motion"]["carried"] for answer in answers]
+
+    assert carried() == [True, False, False]
+    assert carried("--totals-only") == [None, None, False]

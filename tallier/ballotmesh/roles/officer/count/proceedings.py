@@ -97,5 +97,7 @@ def _poll(election: Election, phase: Phase, put_again: int | None = None) -> Pol
     if phase is Phase.COUNTED:
         return Poll(election.number, election, phase, results_of(election))
     standing = _NO_RESULT[phase].format(cast=BallotBox(election).turnout().cast)
+    if phase is Phase.ABANDONED and (approvals := len(election.store.count.approvals())):
+        standing += f" Guardians who had approved its count: {approvals}."
     again = f" It was put again as poll {put_again}." if put_again else ""
     return Poll(election.number, election, phase, standing=standing + again)

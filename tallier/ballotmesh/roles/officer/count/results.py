@@ -8,6 +8,7 @@ from ballotmesh.counting import Outcome, decide, describe_blanks, describe_outco
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
 from ballotmesh.protocol.roll.facts import RollFacts
+from ballotmesh.protocol.roll.wording import roll_particulars, turnout_line
 from ballotmesh.record.withdrawals import Withdrawals
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
@@ -62,8 +63,9 @@ class Results:
 
     @property
     def summary(self) -> list[str]:
-        """Sentences on the ballots and the guardians, to follow the contests."""
+        """Sentences on the ballots, the roll and the guardians, to follow the contests."""
         lines = [f"Ballots: {self.turnout.cast:,} cast, {self.turnout.challenged:,} challenged."]
+        lines += [turnout_line(self.roll), *roll_particulars(self.roll)] if self.roll else []
         lines += self.notes
         for number in self.missing:
             deed = "signed a wrong share" if number in self.wrong else "was missing"
