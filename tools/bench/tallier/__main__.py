@@ -7,6 +7,8 @@ from pathlib import Path
 
 from tools.bench.tallier.parts import PARTS
 
+from ballotmesh.groups.kernel import chosen_kernel
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -25,7 +27,8 @@ def main() -> None:
         if "ratio" in figures:
             ratios[name] = figures.pop("ratio")
         details[name] = figures
-        arguments.out.write_text(json.dumps({"ratios": ratios, **details}, indent=2) + "\n")
+        results = {"kernel": chosen_kernel().name.lower(), "ratios": ratios, **details}
+        arguments.out.write_text(json.dumps(results, indent=2) + "\n")
 
 
 if __name__ == "__main__":

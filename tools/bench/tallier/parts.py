@@ -1,6 +1,7 @@
 """Each measurement. It is given an empty folder, and returns its figures."""
 
 import json
+import secrets
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,8 +10,16 @@ from tools.bench.tallier.boxes import county, three_options, votes, write_box
 from tools.bench.tallier.library import DEVICE, LibraryElection
 from tools.bench.tallier.measuring import Usage, cpu_seconds, run_python, run_verify, side_by_side
 
+from ballotmesh.groups.modp.constants import Q
+from ballotmesh.groups.modp.group import GENERATOR
 from ballotmesh.groups.modp.powers import fixed_base
 from ballotmesh.model.manifest import Manifest
+from ballotmesh.protocol.roll.nonce_proof import (
+    NonceStatement,
+    folded_pads,
+    nonces_are_proven,
+    prove_nonces,
+)
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.suites import encrypt_all
 from ballotmesh.suites.registry import scheme_for
@@ -113,6 +122,31 @@ def bad_ballots(folder: Path) -> Figures:
     return {f"factor_for_{culprits}": cost_s(culprits) / honest_s for culprits in (1, 5, 20)}
 
 
+def nonce_proofs(_: Path) -> Figures:
+    """The arithmetic that a roll adds to the audit of a three-option ballot."""
+    manifest, count = three_options(), 500
+    scheme = scheme_for(manifest, LibraryElection(manifest, guardians=2, quorum=2).our_context())
+    suite, seed = scheme.context.suite, scheme.first_code_seed(DEVICE)
+    made = list(encrypt_all(scheme, votes(manifest, count), seed, expected=count))
+    proofs = [prove_nonces(scheme, ballot, nonce, b"") for ballot, nonce in made]
+
+    def check() -> None:
+        pads = folded_pads(suite, [ballot for ballot, _ in made])
+        statements = [NonceStatement(*pair, b"") for pair in zip(pads, proofs, strict=True)]
+        if not all(nonces_are_proven(suite, statements)):
+            raise AssertionError("we refused an honest proof")
+
+    return {"our_ms_each": 1000 * cpu_seconds(check) / count}
+
+
+def multiplication(_: Path) -> Figures:
+    """At best, within powers from a table that fits the cache. Each takes 63 multiplications."""
+    fixed_base.cache_clear()
+    table, exponents = fixed_base(GENERATOR), [secrets.randbelow(Q) for _ in range(16)]
+    best_s = min(cpu_seconds(lambda: table.powers(exponents)) for _ in range(10))
+    return {"our_us_each": 1e6 * best_s / (63 * len(exponents))}
+
+
 def scale(folder: Path) -> Figures:
     """Time and memory at 10,000 and 100,000 ballots, on all cores."""
     figures: dict[str, float] = {}
@@ -133,5 +167,15 @@ def scale(folder: Path) -> Figures:
 
 PARTS: Mapping[str, Callable[[Path], Figures]] = {
     part.__name__: part
-    for part in (encrypt, verify, verify_large_ballot, election, two_cores, bad_ballots, scale)
+    for part in (
+        encrypt,
+        verify,
+        verify_large_ballot,
+        election,
+        two_cores,
+        bad_ballots,
+        nonce_proofs,
+        multiplication,
+        scale,
+    )
 }
