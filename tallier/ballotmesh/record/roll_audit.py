@@ -7,6 +7,7 @@ from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.roll.claims import Claim
 from ballotmesh.protocol.roll.facts import RollFacts
+from ballotmesh.protocol.roll.nonce_proof import nonces_are_proven
 from ballotmesh.protocol.roll.rules import LONE_POLL
 from ballotmesh.protocol.roll.scope import RollScope
 from ballotmesh.protocol.roll.votes import is_style_of
@@ -24,6 +25,7 @@ from ballotmesh.support.spelling import quote
 _ROLL, _CLAIMS = "roll", "claims"
 # Long lists are cut into files, so that a reader holds only one at a time.
 _LINES_IN_FILE = 5_000
+_BALLOTS_AT_ONCE = 256
 
 
 def roll_files(book: RollBook) -> Iterator[tuple[str, bytes]]:
@@ -62,8 +64,12 @@ def audit_roll(
     if charter.poll:
         _check_closing(book, charter.poll)
     total = sum(map(ledger.count, BallotState))
-    for done, ballot in enumerate(ledger.summaries(), 1):
-        _check_ballot(book, certificate, manifest, ballot)
+    summaries, done = ledger.summaries(), 0
+    while ballots := list(islice(summaries, _BALLOTS_AT_ONCE)):
+        for ballot in ballots:
+            _check_ballot(book, manifest, ballot)
+        _check_nonces(book, certificate, ballots)
+        done += len(ballots)
         progress("Checking the voters", done, total)
     if ledger.lacks_claimed_ballot():
         detail = "a voter signed a ballot that is not in the record"
@@ -102,9 +108,7 @@ def _take_claim(book: RollBook, certificate: Certificate, line: bytes, where: st
         book.add_claim(claim)
 
 
-def _check_ballot(
-    book: RollBook, certificate: Certificate, manifest: Manifest, ballot: BallotSummary
-) -> None:
+def _check_ballot(book: RollBook, manifest: Manifest, ballot: BallotSummary) -> None:
     where, claimant = ballot_named(ballot.id), book.claimant(ballot.code)
     is_cast = ballot.state is BallotState.CAST
     if claimant is None and is_cast:
@@ -116,10 +120,19 @@ def _check_ballot(
         raise CheckError("weight", where, "it is counted with another weight than the roll gives")
     if claimant and not is_style_of(ballot.style_id, claimant.group, manifest):
         raise CheckError("credential", where, "its voter has another style of ballot")
-    claim = book.claim(ballot.code)
-    if claim and not claim.proves_nonces(certificate, ballot.folded_pad):
-        detail = "its voter has not proved to know its nonces, so it may be a copy"
-        raise CheckError("nonce-proof", where, detail)
+
+
+def _check_nonces(book: RollBook, certificate: Certificate, ballots: list[BallotSummary]) -> None:
+    statements = {
+        ballot.id: claim.nonce_statement(certificate, ballot.folded_pad)
+        for ballot in ballots
+        if (claim := book.claim(ballot.code))
+    }
+    verdicts = nonces_are_proven(certificate.charter.suite, list(statements.values()))
+    for ballot_id, is_proven in zip(statements, verdicts, strict=True):
+        if not is_proven:
+            detail = "its voter has not proved to know its nonces, so it may be a copy"
+            raise CheckError("nonce-proof", ballot_named(ballot_id), detail)
 
 
 def _check_paper(book: RollBook, manifest: Manifest) -> None:
