@@ -76,7 +76,9 @@ def hn(tag, *fields):
 class Fields(io.BytesIO):
     def __init__(self, data, kind):
         super().__init__(data)
-        require(self.take(4) == b"BM" + kind + b"\x01", "format")
+        require(self.take(3) == b"BM" + kind, "format")
+        self.version = self.number(1)
+        require(self.version == 1 or (self.version == 2 and kind in b"lsd"), "format")
 
     def take(self, size):
         data = self.read(size)
@@ -207,17 +209,48 @@ class Verifier:
         codes = {code for code, _, _, _ in ballots}
         require(len(set(seeds)) == len(seeds) and set(seeds) <= codes, "chain")
 
+    def lines_of(self, name):
+        paths = self.files_in(f"ballotmesh/{name}")
+        return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+
+    def check_weights(self, weights):
+        """`weights` is by the code of each cast ballot.
+
+        Signatures are not checked, nor which poll a paper check-in is of.
+        """
+        roll = self.lines_of("roll")[1:]
+        own = {line["credential"]: line.get("weight", 1) for line in roll if "change" not in line}
+        granted, of_ballot, on_paper = {}, {}, set()
+        for entry, line in enumerate((line for line in roll if "change" in line), 1):
+            if line["change"] == "addition":
+                own[line["credential"]] = line.get("weight", 1)
+            granted[entry] = own.get(line.get("credential"))
+            if line["change"] == "reissue":
+                own[line["successor"]] = granted[entry]
+            elif line["change"] == "check-in":
+                of_ballot[line["ballot_code"]] = granted[entry]
+            elif line["change"] == "paper-check-in":
+                on_paper.add(granted[entry])
+        for claim in self.lines_of("claims"):
+            weight = granted[claim["grant"]] if claim.get("grant") else own[claim["credential"]]
+            of_ballot[claim["ballot_code"]] = weight
+        for code, weight in weights.items():
+            given = of_ballot.get(base64.b64encode(code).decode())
+            require(weight in ({given} if given else on_paper or {1}), "weight")
+
     def check_sums(self, cast):
         """Each sum, with the most that it can hold."""
         file, sums = self.open("sums.bin", b"s"), []
         require(file.number() == len(cast), "sums")
         for contest in self.contests:
-            rows = [real[contest["object_id"]] for real in cast if contest["object_id"] in real]
+            rows = [(w, real[key]) for w, real in cast if (key := contest["object_id"]) in real]
+            weight = sum(w for w, _ in rows)
             require(file.number() == len(rows), "sums")
+            require(weight == (file.number(8) if file.version == 2 else len(rows)), "sums")
             for s in range(len(contest["ballot_selections"])):
-                total = sum_of([row[s] for row in rows])
+                total = tuple(combine(*((w, row[s][part]) for w, row in rows)) for part in (0, 1))
                 require((file.point(True), file.point(True)) == total, "sums")
-                sums.append((total, len(rows)))
+                sums.append((total, weight))
         file.end()
         return sums
 
@@ -226,7 +259,7 @@ class Verifier:
         present = [i for i in range(1, 33) if bits >> (i - 1) & 1]
         require(len(present) >= self.quorum and set(present) <= set(self.rows), "present")
         for (a, b), most in ciphertexts:
-            count, terms = file.number(), [(1, b)]
+            count, terms = file.number(4 * file.version), [(1, b)]
             for d in self.rows:
                 for i in [d] if d in present else present:
                     others = [other for other in present if other != i and i != d]
@@ -255,12 +288,17 @@ def sum_of(ciphertexts):
 def verify(folder):
     """The totals in the manifest's order. Raises RefusedError."""
     verifier, ballots = Verifier(folder), []
+    weights = {}
     verifier.check_keys()
     for path in verifier.files_in("ballots"):
         file = Fields(path.read_bytes(), b"l")
         while file.has_more():
+            weight = file.number(8) if file.version == 2 else 1
             ballots.append(verifier.check_ballot(file.take(file.number())))
-    sums = verifier.check_sums([real for _, _, state, real in ballots if state == CAST])
+            weights[ballots[-1][0]] = weight
+    cast = {code: real for code, _, state, real in ballots if state == CAST}
+    sums = verifier.check_sums([(weights[code], real) for code, real in cast.items()])
+    verifier.check_weights({code: weights[code] for code in cast})
     verifier.check_chains(ballots)
     totals = verifier.check_decryption(verifier.open("tally.bin", b"d"), sums)
     challenged = [real for _, _, state, real in sorted(ballots) if state == CHALLENGED]

@@ -114,6 +114,17 @@ def add_ignore_extra_columns(parser: Parser) -> None:
     )
 
 
+def add_decimal_mark(parser: Parser) -> None:
+    meaning = "point or comma: which parts the decimals, where a weight such as 1,500 is unclear"
+    parser.add_argument("--decimal-mark", type=_decimal_mark, metavar="MARK", help=meaning)
+
+
+def _decimal_mark(text: str) -> str:
+    if (mark := {"point": ".", "comma": ","}.get(text, text)) not in (".", ","):
+        raise argparse.ArgumentTypeError(f"{text!r} is not point or comma")
+    return mark
+
+
 def add_suite(parser: Parser, default: str | None = "standard") -> None:
     meaning = "standard (the default), or p256: compact, but not for ElectionGuard's verifiers"
     parser.add_argument("--suite", default=default, help=meaning)

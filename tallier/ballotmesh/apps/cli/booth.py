@@ -5,7 +5,7 @@ import os
 import resource
 import sys
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect, add_poll
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.fingerprints import fingerprint_text
@@ -27,6 +27,7 @@ def register(commands: Commands) -> None:
         "on another computer, where to keep the ballots (default: beside the public file)",
     )
     add_expect(parser, "refuse")
+    add_poll(parser)
     parser.add_path(
         "--registrar",
         "FOLDER",
@@ -50,7 +51,8 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
         raise InputError(f"a booth needs {_COLUMNS} columns and {_ROWS} rows; enlarge the window")
     # A core dump would put a voter's marks on the disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with open_store(arguments.source, arguments.name, arguments.ballots, arguments.expect) as store:
+    source = arguments.source, arguments.name, arguments.ballots
+    with open_store(*source, arguments.expect, arguments.poll) as store:
         with checking_in(store, arguments.registrar) as kiosk_store:
             kiosk = Kiosk(kiosk_store)
             kiosk.run(mouse=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_decimal_mark, add_expect
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.registrar.common import (
     add_accept_rare_weights,
@@ -19,8 +19,6 @@ from ballotmesh.apps.cli.registrar.common import (
 if TYPE_CHECKING:
     from ballotmesh.roles.registrar.eligibility import ListOptions
     from ballotmesh.roles.registrar.public_file import PublicFile
-
-_MARKS = {None: "", "point": ".", "comma": ","}
 
 
 def register(commands: Commands) -> None:
@@ -43,9 +41,7 @@ def register(commands: Commands) -> None:
     parser.add_repeated("--only", "HEADING=VALUE", rows, type=_pair)
     parser.add_switch("--any-status", "members marked as lapsed or inactive vote too")
     parser.add_switch("--ignore-weights", "one vote each, though their weights differ")
-    parser.add_argument(
-        "--decimal-mark", choices=("point", "comma"), help="where a weight such as 1,500 is unclear"
-    )
+    add_decimal_mark(parser)
     parser.add_argument("--round-weights", metavar="STEP", help="to the nearest multiple of this")
     add_accept_rare_weights(parser)
     parser.add_repeated("--group", "NAME", "this group is rightly spelt, though no ballot names it")
@@ -83,7 +79,7 @@ def _list_options(arguments: argparse.Namespace) -> "ListOptions":
         arguments.any_status,
         arguments.ignore_weights,
         arguments.group,
-        _MARKS[arguments.decimal_mark],
+        arguments.decimal_mark or "",
         None if step is None else typed_share(step, "--round-weights"),
         arguments.accept_rare_weights,
     )

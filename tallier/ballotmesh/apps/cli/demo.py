@@ -10,6 +10,7 @@ from pathlib import Path
 from ballotmesh.apps.cli.arguments import (
     Commands,
     add_command,
+    add_decimal_mark,
     add_ignore_extra_columns,
     add_loss,
     add_suite,
@@ -28,7 +29,12 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "demo", "run a whole election on simulated boards", run)
     parser.add_path("--manifest", "FILE", "TOML, or an ElectionGuard manifest")
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--ballots", type=Path, metavar="FILE", help="CSV, .xlsx or JSON")
+    source.add_argument(
+        "--ballots",
+        type=Path,
+        metavar="FILE",
+        help="CSV, .xlsx or JSON; a table may have a weight column",
+    )
     source.add_argument(
         "--voters",
         type=whole_number(0, limits.MAX_BALLOTS_IN_FILE),
@@ -36,6 +42,7 @@ def register(commands: Commands) -> None:
         help=f"make up this many ballots (default: {_USUAL_VOTERS})",
     )
     add_ignore_extra_columns(parser)
+    add_decimal_mark(parser)
     parser.add_number(
         "--challenged", "N", 0, limits.MAX_CHALLENGED, "add this many challenged ballots", default=0
     )
@@ -75,6 +82,7 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
         seed=arguments.seed,
         suite="standard" if arguments.suite is None else arguments.suite,
         polls=arguments.polls,
+        decimal_mark=arguments.decimal_mark or "",
     )
     if arguments.suite is None and (reason := demo.why_not_standard()):
         demo = dataclasses.replace(demo, suite="p256")

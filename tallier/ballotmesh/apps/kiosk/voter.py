@@ -12,6 +12,7 @@ from textual.widgets import OptionList, Static
 
 from ballotmesh.apps.kiosk.pages import Answer, Choices, Page, plain
 from ballotmesh.model.manifest import Contest, PlainBallot, Selection, Style
+from ballotmesh.model.manifest.describing import describe_rules
 from ballotmesh.protocol.tracking import WORDS, tracking_qr, tracking_words
 from ballotmesh.roles.booth.paper import BallotPaper
 
@@ -49,7 +50,7 @@ class MarkingPage(Page):
         self._paper, self._contest = paper, contests[index]
 
     def body(self) -> Iterable[Widget]:
-        yield _Reading(*_wording(self._contest))
+        yield _Reading(*_wording(self._contest), *_background(self._contest))
         yield Static(self._instruction(), id="instruction")
         yield Choices(map(self._label, self._contest.selections))
 
@@ -168,6 +169,15 @@ def _wording(contest: Contest) -> Iterable[Static]:
     yield Static(plain(contest.name), classes="heading")
     for wording in filter(None, (contest.title, contest.text)):
         yield Static(plain(*wording.splitlines()))
+
+
+def _background(contest: Contest) -> Iterable[Static]:
+    """How it is decided, and what its candidates say."""
+    for rule in describe_rules(contest):
+        yield Static(plain(rule))
+    for selection in contest.selections:
+        if selection.statement:
+            yield Static(plain("", f"{selection.label} says:", *selection.statement.splitlines()))
 
 
 def _marks(style: Style, ballot: PlainBallot) -> Widget:

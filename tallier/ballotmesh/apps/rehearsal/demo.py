@@ -2,25 +2,31 @@
 
 import dataclasses
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.apps.rehearsal import holders
+from ballotmesh.apps.rehearsal.members import Members
 from ballotmesh.apps.rehearsal.mesh import HostMesh
 from ballotmesh.apps.rehearsal.workspace import Workspace, deliver, open_workspace
 from ballotmesh.apps.site.publication import Publication, publish
 from ballotmesh.boards import Mesh
-from ballotmesh.model.imports import plain_totals, random_ballots, read_ballots
+from ballotmesh.model.imports import plain_totals, random_ballots, read_rows
+from ballotmesh.model.imports.counting import over_voted_contests
+from ballotmesh.model.imports.marking import BallotRow
 from ballotmesh.model.manifest import Manifest, PlainBallot
 from ballotmesh.protocol import PollRules, Terms
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.election import UNKEYED, Election, Phase
-from ballotmesh.roles.officer.intake.casting import Answers, cast_ballots, cast_file
+from ballotmesh.roles.officer.exports import write_public_file
+from ballotmesh.roles.officer.file_names import PANEL_NAME
+from ballotmesh.roles.officer.intake.casting import Answers, CastReport, cast_ballots, cast_file
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.roles.officer.key.panels import draw_up_panel
@@ -32,7 +38,7 @@ from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.suites import BallotState
 from ballotmesh.suites.registry import format_for, suite_named
 from ballotmesh.support import limits
-from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.errors import BallotmeshError, InputError, reading
 from ballotmesh.support.progress import Progress
 
 BOARDS_NAME = "boards"
@@ -56,6 +62,7 @@ class Demo:
     suite: str
     # How often the election is held, under one panel. None holds it alone.
     polls: int | None = None
+    decimal_mark: str = ""
 
     def __post_init__(self) -> None:
         suite_named(self.suite)
@@ -64,8 +71,16 @@ class Demo:
         if any(number > self.guardians for number in self.missing):
             raise InputError(f"--missing: the guardians are numbered 1 to {self.guardians}")
 
+    @cached_property
+    def members(self) -> Members | None:
+        """None if it needs no roll."""
+        with reading(self.ballots_file or ""):
+            return Members.of(self.manifest, self._rows(), self.decimal_mark)
+
     def why_not_standard(self) -> str:
         """Empty if the standard suite can hold it."""
+        if self.members and self.members.are_weighted:
+            return "ElectionGuard's verifiers cannot weigh ballots"
         try:
             standard = format_for(suite_named("standard"))
             standard.require_verifiable(self.manifest, self.guardians, self.quorum)
@@ -83,17 +98,21 @@ class Demo:
         return ballots[:voters], challenged
 
     def cast_ballots(self) -> Iterable[PlainBallot]:
-        if self.ballots_file:
-            return read_ballots(
-                self.ballots_file, self.manifest, ignore_extra_columns=self.ignore_extra_columns
-            )
-        return self.made_up_ballots()[0]
+        return (row.ballot for row in self._rows())
+
+    def _rows(self) -> Iterable[BallotRow]:
+        if path := self.ballots_file:
+            ignore = self.ignore_extra_columns
+            return read_rows(path, self.manifest, ignore_extra_columns=ignore, with_weights=True)
+        return (BallotRow("", plain) for plain in self.made_up_ballots()[0])
 
     def digest(self) -> bytes:
         """Of what may not change between runs. Loss and the missing guardians may."""
         settings = self.challenged, self.guardians, self.quorum, self.suite
         digest = hashlib.sha256(self.manifest.file_bytes + repr(settings).encode())
         digest.update(f"{self.polls} polls".encode() if self.polls else b"")
+        if self.members:
+            digest.update(repr((self.members.weights, self.members.decimals)).encode())
         for plain in chain(self.cast_ballots(), self.made_up_ballots()[1]):
             marks = sorted((contest, sorted(ids)) for contest, ids in plain.marks.items())
             digest.update(repr((plain.id, plain.style_id, marks)).encode())
@@ -111,7 +130,13 @@ def run_demo(
     demo: Demo, record: Path, progress: Progress, notify: Callable[[str], None]
 ) -> tuple[list[Held], Publication]:
     """`record` gets the last poll's. Run again with it, the demo goes on from where it stopped."""
-    expected = plain_totals(demo.manifest, demo.cast_ballots())
+    members = demo.members
+    if members and members.are_weighted and not suite_named(demo.suite).takes_weights:
+        cause = f"has weights, which the {demo.suite} suite cannot count. Give --suite p256."
+        raise InputError(cause, demo.ballots_file or "")
+    expected = plain_totals(
+        demo.manifest, demo.cast_ballots(), members.weights if members else None
+    )
     with open_workspace(record, demo.digest()) as workspace, _folder(demo, workspace) as held:
         if len(_counted(held)) == (demo.polls or 1):
             notify(f"This is the count of an earlier run. For a new one, remove {record}.")
@@ -159,10 +184,12 @@ class _Run:
             self._hold_meeting(held)
             return
         if held.phase in (Phase.SETUP, Phase.CEREMONY):
-            propose(held, self._terms())
+            propose(held, self._terms(held))
             with self._mesh() as mesh:
                 holders.approve_charter(self.boards, held, held.charter.guardians)
                 run_ceremony(held, mesh, self._watch("Making the key", _WAIT))
+        if self.demo.members and held.phase is Phase.READY:
+            self.demo.members.enrol(held, write_public_file(held), self.progress, self.notify)
         self._vote_and_count(held)
 
     def _hold_meeting(self, meeting: Meeting) -> None:
@@ -170,7 +197,9 @@ class _Run:
         if not meeting.polls():
             most_polls = min(polls + PollRules().most_polls, limits.MAX_POLLS)
             rules = PollRules(most_polls, bare_quorum=demo.quorum == demo.guardians)
-            holders.approve_panel(boards, draw_up_panel(meeting, self._terms(), rules))
+            holders.approve_panel(boards, draw_up_panel(meeting, self._terms(meeting), rules))
+        if demo.members:
+            demo.members.enrol(meeting, meeting.folder / PANEL_NAME, self.progress, self.notify)
         for item in meeting.agenda.add_all([demo.manifest] * polls):
             if not (number := meeting.agenda.item(item).poll) or meeting.polls()[number] in UNKEYED:
                 for guardian in range(1, demo.guardians + 1):
@@ -191,11 +220,12 @@ class _Run:
 
         return dataclasses.replace(watch, show=show)
 
-    def _terms(self) -> Terms:
+    def _terms(self, held: Election | Meeting) -> Terms:
         self.progress("Enrolling the boards", 0, 0)
         terms = Terms(holders.enrol_boards(self.boards), self.demo.quorum, suite=self.demo.suite)
         most_challenged = max(self.demo.challenged, terms.most_challenged)
-        return dataclasses.replace(terms, most_challenged=most_challenged)
+        key = self.demo.members.registrar_key(held) if self.demo.members else b""
+        return dataclasses.replace(terms, most_challenged=most_challenged, registrar_key=key)
 
     def _vote_and_count(self, election: Election) -> None:
         if election.phase in (Phase.READY, Phase.VOTING):
@@ -206,7 +236,12 @@ class _Run:
     def _vote(self, election: Election) -> None:
         BallotBox(election).open()
         cast, challenged = self.demo.made_up_ballots()
-        if path := self.demo.ballots_file:
+        if members := self.demo.members:
+            members.vote(election, self.progress)
+            over_voted = (over_voted_contests(members.manifest, one) for one in members.ballots)
+            over_votes = Counter(contest.id for contest in chain.from_iterable(over_voted))
+            report = CastReport(len(members.ballots), 0, over_votes)
+        elif path := self.demo.ballots_file:
             answers = Answers(ignore_extra_columns=self.demo.ignore_extra_columns)
             report = cast_file(election, path, self.progress, self.notify, answers)
         else:

@@ -41,6 +41,7 @@ class Special(Enum):
     ID = ("ballot_id", "id", "ballot", "ballot no", "ballot no.", "ballot number")
     STYLE = ("style", "ballot_style")
     GROUP = ("group",)
+    WEIGHT = ("weight",)
     SPOILED = ("spoiled", "spoilt")
 
 
@@ -53,7 +54,7 @@ class VoteColumn(NamedTuple):
 class Headings:
     """Those that no row of ballots could be taken for, and so not a candidate's bare name."""
 
-    def __init__(self, manifest: Manifest, names: BallotNames) -> None:
+    def __init__(self, manifest: Manifest, names: BallotNames, with_weights: bool) -> None:
         self._names = names
         entries: list[tuple[str, str, Contest | Special]] = [
             (contest.id, contest.name, contest) for contest in manifest.contests
@@ -71,6 +72,7 @@ class Headings:
             for heading in special.value
             if fold_heading(heading) not in taken
             and (manifest.groups or special is not Special.GROUP)
+            and (with_weights or special is not Special.WEIGHT)
         )
         self._whole = Names("a heading", entries, fold_heading)
         self.candidates = Names(

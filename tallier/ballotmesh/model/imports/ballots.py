@@ -44,6 +44,7 @@ def read_rows(
     manifest: Manifest,
     *,
     ignore_extra_columns: bool = False,
+    with_weights: bool = False,
     id_key: bytes = b"",
     notify: Callable[[str], None] = lambda _message: None,
 ) -> Iterator[BallotRow]:
@@ -54,7 +55,7 @@ def read_rows(
     in a way that its author might not expect.
     """
     first_at: dict[str, str] = {}
-    for row in _rows(path, manifest, ignore_extra_columns, id_key, notify):
+    for row in _rows(path, manifest, ignore_extra_columns, with_weights, id_key, notify):
         if len(first_at) == limits.MAX_BALLOTS_IN_FILE:
             cause = f"has more than the limit of {limits.MAX_BALLOTS_IN_FILE:,} ballots"
             raise InputError(cause, path)
@@ -85,6 +86,7 @@ def _rows(
     path: Path,
     manifest: Manifest,
     ignore_extra_columns: bool,
+    with_weights: bool,
     id_key: bytes,
     notify: Callable[[str], None],
 ) -> Iterator[BallotRow]:
@@ -103,4 +105,4 @@ def _rows(
         digest = hmac.digest(id_key, file_digest + str(number).encode(), "sha256")
         return f"ballot-{digest.hex()[:_ID_HEX_DIGITS]}"
 
-    yield from table_ballots(path, manifest, id_for_row, notify, ignore_extra_columns)
+    yield from table_ballots(path, manifest, id_for_row, notify, ignore_extra_columns, with_weights)

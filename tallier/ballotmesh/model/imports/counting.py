@@ -1,6 +1,7 @@
 """The count of plaintext ballots, which the decrypted tally must equal."""
 
 from collections.abc import Iterable
+from itertools import repeat
 
 from ballotmesh.model.manifest import Contest, Manifest, PlainBallot
 
@@ -14,16 +15,18 @@ def over_voted_contests(manifest: Manifest, ballot: PlainBallot) -> tuple[Contes
     )
 
 
-def plain_totals(manifest: Manifest, ballots: Iterable[PlainBallot]) -> dict[str, dict[str, int]]:
+def plain_totals(
+    manifest: Manifest, ballots: Iterable[PlainBallot], weights: Iterable[int] | None = None
+) -> dict[str, dict[str, int]]:
     """The votes of every selection, by contest id and selection id."""
     totals = {
         contest.id: {selection.id: 0 for selection in contest.selections}
         for contest in manifest.contests
     }
-    for ballot in ballots:
+    for ballot, weight in zip(ballots, weights or repeat(1), strict=False):
         for contest in manifest.styles[ballot.style_id].contests:
             marked = ballot.marks.get(contest.id, frozenset())
             if len(marked) <= contest.limit:
                 for selection_id in marked:
-                    totals[contest.id][selection_id] += 1
+                    totals[contest.id][selection_id] += weight
     return totals

@@ -16,6 +16,8 @@ class BallotRow(NamedTuple):
     has_id: bool = True
     # Its cells that are not read, such as a form's timestamp.
     notes: tuple[str, ...] = ()
+    # The cell's text and its place, if weights were asked for and the table has them.
+    weight: tuple[str, str] | None = None
 
 
 class BallotNames:

@@ -31,9 +31,10 @@ def table_ballots(
     id_for_row: Callable[[int], str],
     notify: Callable[[str], None],
     ignore_extra_columns: bool,
+    with_weights: bool,
 ) -> Iterator[BallotRow]:
     names = BallotNames(manifest)
-    headings = Headings(manifest, names)
+    headings = Headings(manifest, names, with_weights)
     choices = {key: Choices(selections) for key, selections in names.selections.items()}
 
     @lru_cache(_REMEMBERED_CELLS)
@@ -181,7 +182,9 @@ class _RowReader:
             self._words.check(given_id, place)
         else:
             self._copies.check(row, notes)
-        return BallotRow(place, ballot, bool(given_id), notes)
+        at = self._columns.special.get(Special.WEIGHT)
+        weight = None if at is None else (row.cell(at), row.place(at))
+        return BallotRow(place, ballot, bool(given_id), notes, weight)
 
     def finish(self) -> None:
         """Refuses what shows only once every row has been read."""

@@ -12,6 +12,7 @@ from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.booth_file import SUFFIX, BoothFileReader, BoothFileWriter, KeptBallot
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.exports import read_public_file
+from ballotmesh.roles.officer.meeting import choose_poll
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.suites import BallotError, BallotScheme, BallotState, Device, EncryptedBallot
 from ballotmesh.suites.registry import scheme_for
@@ -147,19 +148,25 @@ class FileStore(BallotStore):
 
 @contextmanager
 def open_store(
-    source: Path, booth_name: str, ballots: Path | None = None, expect: str | None = None
+    source: Path,
+    booth_name: str,
+    ballots: Path | None = None,
+    expect: str | None = None,
+    poll: int | None = None,
 ) -> Iterator[BallotStore]:
     """`source` is an election's folder, or its public file. `expect` is its key's fingerprint."""
     if source.is_dir():
         if ballots is not None:
             raise InputError("a booth on the election's folder puts ballots straight into its box")
-        with Election(source) as election:
+        with choose_poll(source, poll, Phase.VOTING) as election:
             election.require("take ballots", Phase.VOTING)
             election.certificate.require_fingerprint(expect, source)
             yield FolderStore(election, booth_name)
         return
     manifest, certificate = read_public_file(source)
     certificate.require_fingerprint(expect, source)
+    if poll not in (None, certificate.charter.poll):
+        raise InputError(f"is not the file of poll {poll}", source)
     path = ballots or _usual_file(source.parent, certificate)
     scheme = scheme_for(manifest, certificate.context)
     with closing(FileStore(path, scheme, certificate, booth_name)) as store:

@@ -55,7 +55,7 @@ class Groups:
     def _only_one(self, text: str | None, place: str) -> str:
         if self._manifest and not self._named:
             return next(iter(self._known.spellings()), "")
-        if self._manifest and len(set(self._known.spellings())) == 1:
+        if text is None and self._manifest and len(set(self._known.spellings())) == 1:
             return self._named[0]
         if text is None and not self._named:
             return ""

@@ -51,7 +51,7 @@ class Survey:
         # Some row has no id, or one that may no longer be what it was.
         self.lacks_ids = False
         unnamed, source = 0, hmac.new(id_key, digestmod="sha256")
-        for _, plain, has_id, notes in rows:
+        for _, plain, has_id, notes, _ in rows:
             unnamed += not has_id
             over_voted = tuple(contest.id for contest in over_voted_contests(manifest, plain))
             label = fold_id(plain.id) if has_id else unnamed
