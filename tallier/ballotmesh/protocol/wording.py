@@ -8,6 +8,7 @@ from ballotmesh.protocol.panel import Panel
 from ballotmesh.protocol.roll.wording import registrar_fingerprint, registrar_words
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.fingerprints import fingerprint_text
+from ballotmesh.support.spelling import quote
 
 
 def describe_terms(charter: Charter) -> Iterator[str]:
@@ -27,6 +28,7 @@ def describe_terms(charter: Charter) -> Iterator[str]:
 
 def describe_panel(panel: Panel) -> Iterator[str]:
     terms, fewest = panel.terms, panel.fewest_guardians
+    yield f"A panel for the meeting {quote(panel.title)}."
     yield f"Guardians, of whom any {terms.quorum} can count:"
     for number, member in enumerate(terms.roster, 1):
         yield f"  {number:>2}  {member.name}: {spoken(Compared.BOARD, member.fingerprint)}"

@@ -24,9 +24,10 @@ def show_meeting(
     for poll in polls:
         ballots = f", {poll['cast']:,} cast" if poll["cast"] else ""
         output.say(f"Poll {poll['poll']} ({poll['phase']}{ballots}): {poll['subject']}")
-    output.say_all(
-        f"Item {item.number} (to be put): {item.subject}" for item in items if item.poll is None
-    )
+    for item in items:
+        if item.poll is None:
+            standing = "abandoned" if item.was_abandoned else "to be put"
+            output.say(f"Item {item.number} ({standing}): {item.subject}")
     output.say(f"Next: {advice}")
     fields = {
         "title": meeting.title,

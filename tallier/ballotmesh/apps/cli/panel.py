@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         else:
             output.progress("Looking for guardians", 0, 0)
             panel = _draw_up(meeting, mesh, arguments, chosen)
-        output.say_all((meeting.title, *describe_panel(panel), ""))
+        output.say_all((*describe_panel(panel), ""))
         if panel.terms.registrar_key and panel.terms.suite != "p256":
             output.say("If members' votes have weights, run this with --again --suite p256 now.")
         if arguments.no_wait:

@@ -38,9 +38,9 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
 
     if arguments.poll is None and Meeting.exists(arguments.folder):
         with Meeting(arguments.folder) as meeting:
-            output.say(f"{meeting.title}: a meeting.")
-            if panel := meeting.panel:
-                output.say_all((*describe_panel(panel), ""))
+            panel = meeting.panel
+            output.say_all(describe_panel(panel) if panel else [f"{meeting.title}: no panel yet."])
+            output.say()
             return show_meeting(meeting, output)
     with Election(arguments.folder, arguments.poll) as election:
         output.say(f"{election.manifest.title}: {election.where_it_stands}.")

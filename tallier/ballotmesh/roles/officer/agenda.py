@@ -43,6 +43,11 @@ class Item:
         """The poll that decides it. While there is none, it can be changed and put."""
         return next((n for n, phase in self.polls.items() if phase not in _WITHOUT_EFFECT), None)
 
+    @property
+    def was_abandoned(self) -> bool:
+        """If so it was probably misprinted, and should not be put again as it is."""
+        return Phase.ABANDONED in self.polls.values()
+
 
 class Agenda:
     def __init__(self, store: ElectionStore, changed: Callable[[], object]) -> None:

@@ -35,8 +35,7 @@ def next_step_of_meeting(meeting: Meeting) -> str:
             if step := _next_step_of_poll(meeting.election(number)):
                 return step
     for item in meeting.agenda.items():
-        # An abandoned item was probably misprinted.
-        if item.poll is None and Phase.ABANDONED not in item.polls.values():
+        if item.poll is None and not item.was_abandoned:
             return f"Put item {item.number} with `ballotmesh poll {folder} --item {item.number}`."
     step = f"To put a motion, run `ballotmesh poll {folder} --motion TEXT`."
     if meeting.polls_in(Phase.COUNTED):

@@ -28,6 +28,8 @@ _ACTIVITIES = (
     "holds the key",
 )
 _POLL_S = 0.5
+# A board checks the signature of each offer, however often it has seen it.
+_OFFER_S = 2.0
 
 
 class ComplaintError(BallotmeshError):
@@ -123,7 +125,7 @@ class _CeremonyObserver:
             status = self._status(number)
             if status is None and (charter.poll or charter.terms.policy is Policy.BUTTON):
                 seen = self._session.last_status(number)
-                interval_s = REMIND_S if seen and seen.status.wants_button else _POLL_S
+                interval_s = REMIND_S if seen and seen.status.wants_button else _OFFER_S
                 mesh.nudge(address, f"offer {charter.digest.hex()}", interval_s, self._offer)
             elif status and status.accuser in charter.guardians:
                 question = partial(want, charter.digest, status.accuser, [COMPLAINT])
