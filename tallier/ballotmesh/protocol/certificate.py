@@ -12,7 +12,6 @@ from ballotmesh.protocol.panel import Panel
 from ballotmesh.protocol.wire import SignedMessage, open_envelope, pb
 from ballotmesh.protocol.wire.digests import announcement_digest, key_fingerprint, transcript_digest
 from ballotmesh.protocol.wire.entries import CONFIRM, LIVE, coefficient_positions, position_of
-from ballotmesh.protocol.wire.envelope import WIRE_VERSION
 from ballotmesh.suites import Binding, Coefficient, Context, Proof
 from ballotmesh.support.documents import Document
 from ballotmesh.support.errors import InputError
@@ -117,12 +116,9 @@ class Certificate:
             confirmed = key_fingerprint(charter.digest, given[guardian, CONFIRM].message.confirm)
             if not confirmed == given[guardian, LIVE].message.live.key_fingerprint == fingerprint:
                 raise EntryError(charter, guardian, "signed another key")
-            if panel and given[guardian, LIVE].digest != _live_digest(
-                charter, guardian, fingerprint
-            ):
-                raise EntryError(
-                    charter, guardian, "signed the key in a form that phones cannot check"
-                )
+            if panel and not _is_plain(given[guardian, LIVE]):
+                deed = "signed the key in a form that phones cannot check"
+                raise EntryError(charter, guardian, deed)
         return cls(charter, tuple(given[key] for key in needed), context, fingerprint, panel)
 
     @property
@@ -163,11 +159,12 @@ class Certificate:
         return cls.assemble(charter, filter(None, messages), panel, check_proofs=check_proofs)
 
 
-def _live_digest(charter: Charter, guardian: int, fingerprint: bytes) -> bytes:
-    """The voting page is sent only the signature, and builds this one message to check it."""
-    live = pb.Live(key_fingerprint=fingerprint)
-    message = pb.Message(version=WIRE_VERSION, charter=charter.digest, sender=guardian, live=live)
-    return tagged_hash("message", message.SerializeToString())
+def _is_plain(signed: SignedMessage) -> bool:
+    """The voting page is sent only a Live's signature, and builds this one message to check it."""
+    said = signed.message
+    live = pb.Live(key_fingerprint=said.live.key_fingerprint)
+    plain = pb.Message(version=said.version, charter=said.charter, sender=said.sender, live=live)
+    return signed.digest == tagged_hash("message", plain.SerializeToString())
 
 
 def confirm_for(context: Context) -> pb.Confirm:

@@ -10,6 +10,9 @@ from ballotmesh.apps.cli.results import outcomes_as_json, results_as_json, show_
 from ballotmesh.apps.cli.status import show_ballot, show_status
 from ballotmesh.apps.cli.waiting import add_waiting, root_mesh, wait_options
 
+# A registrar who attends signs a poll's closing point within a second or two.
+_REGISTRAR_S = 15
+
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "open", "start taking ballots", open_poll)
@@ -45,6 +48,7 @@ def open_poll(arguments: argparse.Namespace, output: Output) -> int:
 
 def close_poll(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.officer.election import Phase
+    from ballotmesh.roles.officer.polling.closing_point import await_closing_point
     from ballotmesh.roles.officer.polling.handover import close_and_pack, review_box
 
     with chosen_poll(arguments, Phase.VOTING, Phase.CLOSED) as election:
@@ -60,8 +64,10 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
             output.warn_all(roll_lines)
             output.caution(warnings)
             require_typed(output, question, "close", arguments.confirm)
+            await_closing_point(election, _REGISTRAR_S)
         path = close_and_pack(election, output.progress, arguments.despite_imports)
-        output.say("Voting is closed. Announce the number of ballots and the box's fingerprint.")
+        what = "the number of ballots" if election.is_lone else "the poll's number, its ballots"
+        output.say(f"Voting is closed. Announce {what} and the box's words.")
         return show_status(election, output, {"box": str(path), "warnings": warnings})
 
 

@@ -13,6 +13,7 @@ from ballotmesh.roles.officer.file_names import (
     RECORD_NAME,
 )
 from ballotmesh.roles.officer.meeting import Meeting, open_folder
+from ballotmesh.roles.officer.polling.closing_point import is_closing, is_ready_to_close
 
 
 def next_step_in(folder: Path) -> str:
@@ -52,6 +53,13 @@ def _next_step_of_poll(election: Election) -> str:
         return f"Run `ballotmesh poll {folder} --item {item}` again, to finish making its key."
     if phase is Phase.READY:
         return f"Run `ballotmesh open {poll}` when it is time."
+    if phase is Phase.VOTING and is_closing(election):
+        if is_ready_to_close(election):
+            return f"The page takes no more ballots. Run `ballotmesh close {poll}`."
+        return (
+            f"Have the registrar close poll {election.number}, with `ballotmesh registrar attend` "
+            f"or `registrar close`. Then run `ballotmesh close {poll}` again."
+        )
     if phase is Phase.VOTING:
         taking = "Take ballots with `ballotmesh booth` or `ballotmesh cast`."
         if election.has_registrar:

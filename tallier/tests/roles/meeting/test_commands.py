@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from helpers.associations import association
 from helpers.elections import command, referendum
 from helpers.known_meetings import KnownMeeting
 from helpers.meetings import MeetingTrial
@@ -142,6 +143,25 @@ def test_a_bad_motion_costs_no_number_and_no_item(meeting, options, cause):
     meeting.hold(0)
     assert cause in command("poll", meeting.folder, *options, *NO_ROOT, status=2).err
     assert (list(meeting.polls()), len(meeting.agenda.items())) == ([1], 1)
+
+
+def test_a_poll_waits_for_the_roll_and_its_close_for_the_registrar(tmp_path, monkeypatch):
+    monkeypatch.setattr("ballotmesh.apps.cli.polling._REGISTRAR_S", 0)
+    with association(tmp_path) as club:
+        folder = club.meeting.folder
+        motion, close = (
+            ("poll", folder, "--motion", "That."),
+            ("close", folder, "--confirm", "close"),
+        )
+        assert "ballotmesh credentials" in command(*motion, *NO_ROOT, status=1).err
+        club.issue()
+        assert "'Owners'" in command(*motion, "--group", "Onwers", *NO_ROOT, status=2).err
+        assert club.meeting.polls() == {}
+        club.vote(club.open(), "Ada")
+        assert "waits for the registrar" in command(*close, status=1).err
+        assert "registrar close poll 1" in command("status", folder, "--json").json["next"]
+        club.catch_up()
+        assert command(*close, "--json").json["cast"] == 1
 
 
 def test_a_repeated_command_puts_nothing_twice(meeting):

@@ -110,18 +110,21 @@ def test_full_key_stores_and_the_last_number_are_refused_before_anything_is_sign
         assert max(trial.meeting.polls()) == trial.status(1).last_poll == 11
 
 
-def test_a_restored_folder_numbers_its_polls_above_those_that_it_never_heard_of(four, tmp_path):
-    four.vote(four.put(), 0, 1, 1)
-    back_up(four.meeting, tmp_path / "backup")
-    four.boards.switch_off(4)
-    four.put(watch=PROMPT)
-    four.boards.switch_on(4)
-    restore(tmp_path / "backup", tmp_path / "restored")
-    with Meeting(tmp_path / "restored") as restored:
-        four.meeting = restored
-        assert four.put(motion_draft("That we adjourn.")).number == 3
-        assert four.election.charter.panel_numbers == (1, 2, 3, 4)
-        assert counts(four.count(restored.election(1))) == [1, 2]
+def test_a_restored_folder_numbers_its_polls_above_those_that_it_never_heard_of(tmp_path):
+    """Of the boards that are then present, fewer than a quorum know of poll 2."""
+    shape = {"rules": PollRules(bare_quorum=True), "mesh": {"parents": (0, 0, 0)}}
+    with MeetingTrial(tmp_path, **shape) as trial:
+        trial.vote(trial.put(), 0, 1, 1)
+        back_up(trial.meeting, tmp_path / "backup")
+        trial.boards.switch_off(3)
+        trial.put(watch=PROMPT)
+        trial.boards.switch_on(3)
+        trial.boards.switch_off(1)
+        restore(tmp_path / "backup", tmp_path / "restored")
+        with Meeting(tmp_path / "restored") as trial.meeting:
+            election = trial.put(motion_draft("That we adjourn."), PROMPT)
+            assert (election.number, election.charter.panel_numbers) == (3, (2, 3))
+            assert counts(trial.count(trial.meeting.election(1))) == [1, 2]
 
 
 @pytest.mark.parametrize(("is_restored", "number", "members"), [(False, 1, 3), (True, 91, 4)])

@@ -58,7 +58,7 @@ def test_a_poll_s_ceremony_file_is_of_a_version_that_older_verifiers_refuse(meet
 
 def test_a_receipt_is_checked_against_the_poll_that_signed_it(meeting, tmp_path):
     def receipt_from(election, ballots_of):
-        data, _ = next(iter(ballots_of.store.box.ballots()))
+        data, *_ = next(iter(ballots_of.store.box.ballots()))
         claim = mock.Mock(Claim, counter=1, ballot_code=ballots_of.scheme.read(data).code)
         path = tmp_path / "receipt.json"
         path.write_bytes(Receipt.issue(election.certificate, election.signer, claim).to_bytes())

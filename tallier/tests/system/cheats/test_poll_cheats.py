@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import shutil
+import time
 
 import pytest
 from helpers.elections import command, counts, referendum
@@ -15,6 +16,7 @@ from system.cheats.tap import Tap
 from ballotmesh.protocol import Certificate, Charter, PollRules
 from ballotmesh.protocol.certificate import EntryError
 from ballotmesh.protocol.wire import Signer, open_envelope, pb, seal
+from ballotmesh.roles.officer.key.ceremony import _CeremonyObserver
 from ballotmesh.roles.officer.polling.closing import request_of
 from ballotmesh.suites import BallotError
 from ballotmesh.support.errors import InputError
@@ -44,15 +46,8 @@ def with_half_the_panel(fields):
     del fields.roster[3:]
 
 
-def out_of_order(fields):
-    first, second = copy_of_member(fields.roster[1]), copy_of_member(fields.roster[2])
-    fields.roster[1].CopyFrom(second)
-    fields.roster[2].CopyFrom(first)
-    fields.roster[1].number, fields.roster[2].number = 2, 3
-
-
-def copy_of_member(member):
-    return pb.Member.FromString(member.SerializeToString())
+def with_members_misnumbered(fields):
+    fields.roster[1].panel_number, fields.roster[2].panel_number = 3, 2
 
 
 CHANGES = {
@@ -67,7 +62,7 @@ CHANGES = {
     "another panel": setting(panel_digest=b"p" * 32),
     "a stranger": with_a_stranger,
     "a bare quorum": with_too_few,
-    "guardians out of order": out_of_order,
+    "members misnumbered": with_members_misnumbered,
 }
 
 
@@ -231,7 +226,7 @@ def test_a_ballot_moved_to_a_poll_with_the_same_wording(meeting):
     shutil.copy(ballot, second.files / "record/ballots" / f"moved{ballot.suffix}")
     assert {check for check, _ in problems(second.files / "record")} == {"manifest-hash"}
     third = meeting.open()
-    data, _ = next(iter(first.store.box.ballots()))
+    data, *_ = next(iter(first.store.box.ballots()))
     with pytest.raises(BallotError, match="another election"):
         third.scheme.read(data)
 
@@ -291,13 +286,12 @@ def test_a_guardian_that_signs_another_key_cannot_stop_the_meeting(cheat, monkey
     def another_key(message, _to):
         message.live.key_fingerprint = b"k" * 32
 
-    def idle_s(_session):
-        """Past half the patience, as soon as the lie has been told twice."""
-        is_told = len(cheat.tap.messages("live", 3)) > 1 and len(trial.meeting.polls()) == 1
-        return FOR_EVERYONE.patience_s * 0.6 if is_told and doubts else 0
+    def views(observer, real=_CeremonyObserver._views):
+        """Half the patience has run out, as soon as the lie has been heard."""
+        if observer._doubted:
+            observer._session._progressed_s = time.monotonic() - 0.6 * FOR_EVERYONE.patience_s
+        return real(observer)
 
-    doubts, blame = [], EntryError.__init__
-    monkeypatch.setattr(EntryError, "__init__", lambda *all: (doubts.append(1), blame(*all))[1])
-    monkeypatch.setattr("ballotmesh.roles.officer.session.Session.idle_s", property(idle_s))
+    monkeypatch.setattr(_CeremonyObserver, "_views", views)
     assert trial.put().charter.panel_numbers == (1, 2)
     assert "guardian 3 (Board 03) signed entries that do not fit" in trial.notices[0]

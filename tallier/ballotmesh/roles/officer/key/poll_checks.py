@@ -4,6 +4,7 @@ from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Panel
 from ballotmesh.roles.officer.key.charter_checks import require_servable
 from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.polling.roll_import import require_groups
 from ballotmesh.support.errors import BallotmeshError, OutOfTurnError
 
 
@@ -11,6 +12,7 @@ def require_fits(meeting: Meeting, manifest: Manifest) -> None:
     """Whether the ballot suits the panel and the roll, as far as the meeting has them yet."""
     if panel := meeting.panel:
         require_servable(manifest, panel.terms)
+    require_groups(meeting.roll, manifest)
 
 
 def require_puttable(meeting: Meeting, manifest: Manifest) -> None:

@@ -131,7 +131,8 @@ class _Putting:
         for number, joined in self._last_joined().items():
             if joined > last:
                 troubles[number] = (
-                    f"says that it joined poll {joined}, which this folder never put."
+                    f"says that it joined poll {joined}, which this folder never put. If the "
+                    "folder is an old copy, use the newest, or `backup` and `restore` this one."
                 )
         for poll in self.meeting.polls_in(Phase.VOID, Phase.FAILED):
             election = self.meeting.election(poll)
