@@ -243,3 +243,12 @@ def test_weights_and_proxies_decide_alike_on_the_site_in_the_minutes_and_for_a_v
 
     assert carried() == [True, False, False]
     assert carried("--totals-only") == [None, None, False]
+
+
+def test_a_turnout_cannot_be_lowered_in_the_record(published, tmp_path):
+    """ElectionGuard's hash of the manifest leaves it out. The charter's does not."""
+    record = shutil.copytree(published["polls"][1]["record"], tmp_path / "record")
+    rule, manifest = b'"ballotmesh_turnout": "5"', record / "manifest.json"
+    assert rule in manifest.read_bytes()
+    manifest.write_bytes(manifest.read_bytes().replace(rule, rule.replace(b"5", b"3")))
+    assert "manifest" in command("verify", record, status=1).out
