@@ -1,4 +1,4 @@
-.PHONY: lint-page format-page bench-serve
+.PHONY: lint-page format-page bench-serve bench-hall
 
 PAGE := tallier/ballotmesh/apps/server/page
 PAGE_TOOLS := tools/page/node_modules
@@ -21,3 +21,7 @@ format-page: $(PAGE_TOOLS)/.installed
 # MEMBERS=200 makes a quick run.
 bench-serve: setup
 	PYTHONPATH=tallier/tests $(BIN)/python -m tools.bench.serve $(if $(MEMBERS),--members $(MEMBERS))
+
+# PHONES=200 makes a quick run.
+bench-hall: setup
+	PYTHONPATH=tallier/tests $(BIN)/python -m tools.bench.serve.hall $(if $(PHONES),--phones $(PHONES))

@@ -71,6 +71,23 @@ class Handset:
         self.press("Cast my ballot")
         self.reaches("Your ballot is cast")
 
+    def cast_for(self, poll, proxy, *names):
+        """From a meeting's list of ballots."""
+        self.reaches("Choose a ballot")
+        self.press(f"Poll {poll}: proxy {proxy}")
+        self.reaches(f"Mark the ballot of proxy {proxy}")
+        for name in names:
+            self.press(name, "Space")
+        self.press("Review my choices")
+        self.press(f"Encrypt the ballot of proxy {proxy}")
+        self.press(f"Cast the ballot of proxy {proxy}")
+        self.reaches(f"The ballot of proxy {proxy} is cast")
+
+    def go_on(self):
+        """From a meeting's receipt, when no ballot is left to cast."""
+        self.press("Go on")
+        self.reaches("Waiting for the next poll")
+
     def texts(self, selector):
         return self.page.locator(selector).all_inner_texts()
 

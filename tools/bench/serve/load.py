@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 
 from tools.bench.serve.electorate import Voter
 
-from ballotmesh.apps.server.api import CLAIM_HEADER
+from ballotmesh.apps.server.ballots import CLAIM_HEADER
 from ballotmesh.protocol.roll.claims import Receipt
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.officer.election import Election
@@ -43,25 +43,24 @@ class Outcome:
     cpu_s: float = 0
 
 
-class _ServerProcess:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+class ServerProcess:
+    def __init__(self, folder: Path, *options: str) -> None:
+        self._folder, self._options = folder, options
         self._is_up = threading.Event()
 
     def start(self) -> None:
-        # Every member comes from one address here.
-        options = "--port", "0", "--requests-each-minute", "100000000", "--json"
+        options = "--port", "0", "--json", *self._options
         command = sys.executable, "-m", "ballotmesh", "serve", str(self._folder), *options
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self._process.stdout is not None
-        self._address = urlsplit(json.loads(self._process.stdout.readline())["url"]).netloc
-        self._start_cpu_s = self._cpu_s()
+        self.address = urlsplit(json.loads(self._process.stdout.readline())["url"]).netloc
+        self._start_cpu_s = self.cpu_s()
         self._is_up.set()
 
     def kill(self) -> float:
         """With SIGKILL. Returns the CPU time that it has used since it began to listen."""
         self._is_up.clear()
-        used_s = self._cpu_s() - self._start_cpu_s
+        used_s = self.cpu_s() - self._start_cpu_s
         with self._process:
             self._process.kill()
         return used_s
@@ -69,11 +68,15 @@ class _ServerProcess:
     def connect(self) -> http.client.HTTPConnection:
         if not self._is_up.wait(_GIVE_UP_S):
             raise TimeoutError("the server never came back")
-        return http.client.HTTPConnection(self._address, timeout=_GIVE_UP_S)
+        return http.client.HTTPConnection(self.address, timeout=_GIVE_UP_S)
 
-    def _cpu_s(self) -> float:
+    def cpu_s(self) -> float:
         fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def peak_mib(self) -> int:
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) // 1024
 
 
 def cast_all(folder: Path, voters: Sequence[Voter], connections: int, kills: int) -> Outcome:
@@ -81,7 +84,8 @@ def cast_all(folder: Path, voters: Sequence[Voter], connections: int, kills: int
     waiting: queue.SimpleQueue[Voter | None] = queue.SimpleQueue()
     for voter in (*voters, *[None] * connections):
         waiting.put(voter)
-    server, outcome = _ServerProcess(folder), Outcome()
+    # Every member comes from one address here.
+    server, outcome = ServerProcess(folder, "--requests-each-minute", "100000000"), Outcome()
     server.start()
     start_s = time.perf_counter()
     with ThreadPoolExecutor(connections) as threads:
@@ -102,7 +106,7 @@ def cast_all(folder: Path, voters: Sequence[Voter], connections: int, kills: int
 
 
 def _work(
-    server: _ServerProcess, waiting: "queue.SimpleQueue[Voter | None]", outcome: Outcome
+    server: ServerProcess, waiting: "queue.SimpleQueue[Voter | None]", outcome: Outcome
 ) -> None:
     connection = server.connect()
     for voter in iter(waiting.get, None):

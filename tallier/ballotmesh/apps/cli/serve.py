@@ -1,18 +1,22 @@
 """`ballotmesh serve`: serves the voting page, and accepts its ballots."""
 
 import argparse
+import dataclasses
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder
+from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll, chosen_poll
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.support.errors import BallotmeshError, InputError
 
 if TYPE_CHECKING:
-    from ballotmesh.apps.server import Server
+    from ballotmesh.apps.server import Server, Settings
+    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.polling.remote import RemoteBox
 
-_POLL_S = 1
+_LOOK_S = 1
 _TOO_LATE = "The closing time has passed. To move it, serve with --closes and the new time."
 
 
@@ -32,45 +36,99 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--closes", default="", metavar="TIME", help="move the closing time, which is then stored"
     )
-    meaning = "from one address; a vote takes three (default: 600)"
+    add_poll(parser)
+    meaning = "from one address, in a lone election; a vote takes three (default: 600)"
     parser.add_number("--requests-each-minute", "N", 1, 100_000_000, meaning, default=600)
 
 
 def run(arguments: argparse.Namespace, output: Output) -> None:
-    from ballotmesh.apps.server import Server, Settings
-    from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.polling import schedule
+    from ballotmesh.apps.server import Settings
+    from ballotmesh.roles.officer.meeting import Meeting
 
     if arguments.private_key and not arguments.certificate:
         raise InputError("--private-key needs --certificate")
-    times = arguments.scheduled, arguments.opens, arguments.closes
-    with Election(arguments.folder) as election:
-        settings = Settings(
-            arguments.host,
-            arguments.port,
-            arguments.certificate,
-            arguments.private_key,
-            schedule.choose_hours(election.manifest, *times),
-            arguments.requests_each_minute,
-        )
+    settings = Settings(
+        arguments.host,
+        arguments.port,
+        arguments.certificate,
+        arguments.private_key,
+        requests_each_minute=arguments.requests_each_minute,
+    )
+    serve = _serve_meeting if Meeting.exists(arguments.folder) else _serve_election
+    serve(arguments, settings, output)
+
+
+def _serve_election(arguments: argparse.Namespace, settings: "Settings", output: Output) -> None:
+    from ballotmesh.apps.server import Server
+    from ballotmesh.roles.officer.polling import schedule
+
+    with chosen_poll(arguments) as election:
+        hours = schedule.choose_hours(election.manifest, *_times(arguments))
+        settings = dataclasses.replace(settings, hours=hours)
         with Server(election, settings, output.warn) as server, suppress(KeyboardInterrupt):
-            output.say(f"The voting page is at {server.url}")
-            output.say_all(schedule.describe_hours(hours := server.box.hours))
-            output.warn_all(schedule.letter_warnings(server.box, hours.closes_at))
-            if schedule.has_passed(server.box, hours.closes_at):
-                output.warn(_TOO_LATE)
-            if not (server.is_loopback or settings.certificate):
-                output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
+            box = server.box
+            _say_where(server, settings, output)
+            _say_hours(box, output)
             output.say("Ctrl-C stops the server. It does not close the poll.")
-            output.result({"url": server.url, **hours._asdict()})
-            _watch(server, output)
+            output.result({"url": server.url, **box.hours._asdict()})
+            _watch(server, lambda: str(box.why_shut(box.clock()) or "Voting is open."), output)
 
 
-def _watch(server: "Server", output: Output) -> None:
+def _serve_meeting(arguments: argparse.Namespace, settings: "Settings", output: Output) -> None:
+    from ballotmesh.apps.server import Server
+    from ballotmesh.roles.officer.election import Phase
+    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.polling import schedule
+    from ballotmesh.roles.officer.polling.remote import RemoteBox
+
+    if arguments.poll and not any(_times(arguments)):
+        raise InputError("one server serves every poll. --poll goes with --opens or --closes.")
+    with (
+        Meeting(arguments.folder) as meeting,
+        Server(meeting, settings, output.warn) as server,
+        suppress(KeyboardInterrupt),
+    ):
+        if any(_times(arguments)):
+            with chosen_poll(arguments, Phase.VOTING, Phase.READY) as election:
+                hours = schedule.choose_hours(election.manifest, *_times(arguments))
+                output.say(f"Those times are for poll {election.number}.")
+                _say_hours(RemoteBox(election, hours), output)
+        _say_where(server, settings, output)
+        output.say("Leave it running for the whole meeting. Ctrl-C stops it, and closes no poll.")
+        output.result({"url": server.url})
+        _watch(server, lambda: _open_polls(meeting), output)
+
+
+def _times(arguments: argparse.Namespace) -> tuple[bool, str, str]:
+    return arguments.scheduled, arguments.opens, arguments.closes
+
+
+def _say_where(server: "Server", settings: "Settings", output: Output) -> None:
+    output.say(f"The voting page is at {server.url}")
+    if not (server.is_loopback or settings.certificate):
+        output.warn("Without HTTPS, here or at a proxy, no browser will run the page.")
+
+
+def _say_hours(box: "RemoteBox", output: Output) -> None:
+    from ballotmesh.roles.officer.polling import schedule
+
+    output.say_all(schedule.describe_hours(hours := box.hours))
+    output.warn_all(schedule.letter_warnings(box, hours.closes_at))
+    if schedule.has_passed(box, hours.closes_at):
+        output.warn(_TOO_LATE)
+
+
+def _open_polls(meeting: "Meeting") -> str:
+    from ballotmesh.roles.officer.election import Phase
+
+    news = [f"Poll {number} is open." for number in meeting.polls_in(Phase.VOTING)]
+    return " ".join(news) or "No poll is open."
+
+
+def _watch(server: "Server", look: Callable[[], str], output: Output) -> None:
     said = ""
     while server.is_running:
-        shut = server.box.why_shut(server.box.clock())
-        if (news := str(shut or "Voting is open.")) != said:
+        if (news := look()) != said:
             output.say(said := news)
-        time.sleep(_POLL_S)
+        time.sleep(_LOOK_S)
     raise BallotmeshError("the server stopped. Every receipt holds; start it again.")

@@ -1,7 +1,8 @@
 """The routes, and what every request passes through on its way to one."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
@@ -11,8 +12,6 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ballotmesh.apps.server import refusals
-from ballotmesh.apps.server.api import Api
-from ballotmesh.apps.server.limiter import Limiter, subscriber_of
 from ballotmesh.roles.officer.polling.remote import RefusedError
 from ballotmesh.support.errors import BallotmeshError
 
@@ -34,16 +33,19 @@ _HEADERS = {
 _Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-def make_app(api: Api, requests_each_minute: int, warn: Callable[[str], None]) -> ASGIApp:
+class ApiRoute(NamedTuple):
+    method: str
+    # Under /api/.
+    path: str
+    endpoint: _Endpoint
+
+
+def make_app(api: Iterable[ApiRoute], warn: Callable[[str], None]) -> ASGIApp:
     """`warn` tells the officer of trouble that only they can mend."""
-    subscribers = Limiter(requests_each_minute)
 
     def guarded(endpoint: _Endpoint) -> _Endpoint:
         async def answer(request: Request) -> Response:
             try:
-                host = request.client.host if request.client else ""
-                if wait_s := subscribers.wait_s(subscriber_of(host)):
-                    raise refusals.too_often(wait_s)
                 return await endpoint(request)
             except refusals.HttpRefusalError as error:
                 return error.response
@@ -58,10 +60,7 @@ def make_app(api: Api, requests_each_minute: int, warn: Callable[[str], None]) -
         return answer
 
     routes = [
-        Route("/api/election", guarded(api.election)),
-        Route("/api/voter", guarded(api.voter), methods=["POST"]),
-        Route("/api/ballot", guarded(api.ballot), methods=["POST"]),
-        Route("/api/check", guarded(api.check), methods=["POST"]),
+        *(Route(f"/api/{path}", guarded(end), methods=[method]) for method, path, end in api),
         *(_file_route(path) for path in PAGE_FOLDER.rglob("*") if path.suffix in _MEDIA_TYPES),
     ]
     return _with_headers(Starlette(routes=routes))

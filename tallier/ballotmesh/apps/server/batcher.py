@@ -1,4 +1,4 @@
-"""Hands the box whatever ballots have queued up, as one batch.
+"""Hands each box whatever ballots have queued up for it, as one batch, on one thread for all polls.
 
 Nothing waits for a batch to fill. While one is checked and synced the next gathers, so the busier
 the server is, the less each ballot costs.
@@ -6,8 +6,10 @@ the server is, the less each ballot costs.
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 from ballotmesh.protocol.roll.claims import Claim, Receipt
 from ballotmesh.roles.officer.polling.remote import RemoteBox, Submission
@@ -15,19 +17,22 @@ from ballotmesh.support.limits import MIB
 
 _BATCH_BYTES = 16 * MIB
 
+_Outcome = TypeVar("_Outcome")
+_Waiting = tuple[Submission, asyncio.Future[Receipt]]
+
 
 class BallotBatcher:
-    def __init__(self, box: RemoteBox) -> None:
-        self._box = box
-        self._waiting: deque[tuple[Submission, asyncio.Future[Receipt]]] = deque()
+    def __init__(self) -> None:
+        # The boxes take turns, in this order. None is here with an empty queue.
+        self._waiting: dict[RemoteBox, deque[_Waiting]] = {}
         self._claims: list[Claim] = []
         self._thread = ThreadPoolExecutor(1, "batcher")
         self._work: asyncio.Task[None] | None = None
 
-    async def take(self, submission: Submission) -> Receipt:
+    async def take(self, box: RemoteBox, submission: Submission) -> Receipt:
         """Returns once the ballot is on the disk."""
         answer: asyncio.Future[Receipt] = asyncio.get_running_loop().create_future()
-        self._waiting.append((submission, answer))
+        self._waiting.setdefault(box, deque()).append((submission, answer))
         if self._work is None or self._work.done():
             self._work = asyncio.create_task(self._drain())
         self._claims.append(submission.claim)
@@ -35,6 +40,10 @@ class BallotBatcher:
             return await answer
         finally:
             self._claims.remove(submission.claim)
+
+    async def write(self, job: Callable[[], _Outcome]) -> _Outcome:
+        """Runs it between two batches."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
     def holds(self, claim: Claim) -> bool:
         """Whether its ballot is waiting for a verdict."""
@@ -44,12 +53,12 @@ class BallotBatcher:
         self._thread.shutdown()
 
     async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._waiting:
-            submissions, answers = zip(*self._next_batch(), strict=True)
+            box = next(iter(self._waiting))
+            submissions, answers = zip(*self._next_batch(box), strict=True)
             verdicts: Sequence[Receipt | Exception]
             try:
-                verdicts = await loop.run_in_executor(self._thread, self._box.take, submissions)
+                verdicts = await self.write(partial(box.take, submissions))
             except Exception as error:
                 # Such as a full disk. Each request reports it, and the next batch tries afresh.
                 verdicts = [error] * len(answers)
@@ -61,9 +70,11 @@ class BallotBatcher:
                 else:
                     answer.set_result(verdict)
 
-    def _next_batch(self) -> list[tuple[Submission, asyncio.Future[Receipt]]]:
-        batch, size_bytes = [], 0
-        while self._waiting and size_bytes < _BATCH_BYTES:
-            batch.append(self._waiting.popleft())
+    def _next_batch(self, box: RemoteBox) -> list[_Waiting]:
+        queue, batch, size_bytes = self._waiting.pop(box), [], 0
+        while queue and size_bytes < _BATCH_BYTES:
+            batch.append(queue.popleft())
             size_bytes += len(batch[-1][0].data)
+        if queue:
+            self._waiting[box] = queue
         return batch

@@ -10,8 +10,8 @@ import socket
 import ssl
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -50,6 +50,8 @@ class Connections:
 
     def __init__(self) -> None:
         self._open: list[_Connection] = []
+        # Those whose ballots have arrived whole. None of them is ended to make room.
+        self._awaiting: set[_Connection] = set()
 
     async def accept(
         self, listener: socket.socket, make_protocol: ProtocolFactory, tls: ssl.SSLContext | None
@@ -58,13 +60,16 @@ class Connections:
         loop = asyncio.get_running_loop()
 
         async def hand_over(connection: _Connection) -> None:
-            factory = partial(make_protocol, {"connection": connection})
+            factory = partial(make_protocol, {"connection": connection, "awaiting": self._awaiting})
             with suppress(OSError):
                 await loop.connect_accepted_socket(factory, connection.socket, ssl=tls)
 
         listener.setblocking(False)
         async with asyncio.TaskGroup() as handshakes:
             while True:
+                # Newcomers then wait in the listener's queue, and do not push one another out.
+                while len(self._awaiting) >= MOST_CONNECTIONS // 2:
+                    await asyncio.sleep(_ACCEPT_RETRY_S)
                 try:
                     accepted, address = await loop.sock_accept(listener)
                 except OSError:
@@ -90,9 +95,11 @@ class Connections:
         """Ends the one that has waited longest, of the address that holds the most."""
         if len(self._open) > count:
             self._forget_closed()
-        if len(self._open) > max(count, 0):
-            [(busiest, held)] = Counter(one.subscriber for one in self._open).most_common(1)
-            among = (one for one in self._open if one.subscriber == busiest or held <= _FAIR_SHARE)
+        if len(self._open) <= count:
+            return
+        if others := [one for one in self._open if one not in self._awaiting]:
+            [(busiest, held)] = Counter(one.subscriber for one in others).most_common(1)
+            among = (one for one in others if one.subscriber == busiest or held <= _FAIR_SHARE)
             self._end(min(among, key=attrgetter("active_at")))
 
     def _forget_closed(self) -> None:
@@ -103,6 +110,17 @@ class Connections:
         self._open.remove(connection)
         with suppress(OSError):
             connection.socket.shutdown(socket.SHUT_RDWR)
+
+
+@contextmanager
+def awaiting_verdict(scope: Scope) -> Iterator[None]:
+    """While it is the server that a request waits for."""
+    state = scope["state"]
+    state["awaiting"].add(state["connection"])
+    try:
+        yield
+    finally:
+        state["awaiting"].discard(state["connection"])
 
 
 def with_deadlines(app: ASGIApp) -> ASGIApp:

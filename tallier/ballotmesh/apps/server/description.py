@@ -1,31 +1,96 @@
-"""The election as the page is told it."""
+"""An election, a panel and its polls as the page is told them."""
 
 import json
 
 from ballotmesh.model.manifest import Contest, Selection, Style
+from ballotmesh.model.manifest.describing import describe_rules
+from ballotmesh.protocol import Panel
 from ballotmesh.protocol.roll.claims import Receipt
+from ballotmesh.protocol.roll.wording import roll_particulars
 from ballotmesh.protocol.tracking import word_list
-from ballotmesh.protocol.wire.digests import charter_bytes
+from ballotmesh.protocol.wire.digests import charter_bytes, panel_bytes
+from ballotmesh.roles.officer.count.results import Results
+from ballotmesh.roles.officer.polling.entitlements import Entitlement, RefusedError
 from ballotmesh.roles.officer.polling.remote import CHECK_WINDOW_S, RemoteBox
 from ballotmesh.support.documents import to_base64
 from ballotmesh.support.text import printable
 
 
 def describe_election(box: RemoteBox) -> dict[str, object]:
+    return {
+        "title": printable(box.election.manifest.title),
+        "suite": box.election.certificate.charter.terms.suite,
+        **_describe_key(box),
+        **_describe_page(),
+    }
+
+
+def describe_panel(panel: Panel) -> dict[str, object]:
+    return {"panel": to_base64(panel_bytes(panel.offer.message.panel)), **_describe_page()}
+
+
+def describe_poll(box: RemoteBox) -> dict[str, object]:
+    """With its guardians' signatures, and the manifest from which the page makes the ballots."""
+    certificate = box.election.certificate
+    lives = [entry for entry in certificate.entries if entry.kind == "live"]
+    return {
+        **_describe_key(box),
+        "guardians": [
+            {"panel_number": number, "signature": to_base64(live.signature)}
+            for number, live in zip(certificate.charter.panel_numbers, lives, strict=True)
+        ],
+        "manifest": to_base64(box.election.manifest.file_bytes),
+    }
+
+
+def _describe_key(box: RemoteBox) -> dict[str, object]:
     """With all that the key's fingerprint is a hash of, so that the page can work it out."""
     certificate = box.election.certificate
     confirm = next(one.message.confirm for one in certificate.entries if one.kind == "confirm")
     return {
-        "title": printable(box.election.manifest.title),
-        "suite": certificate.charter.terms.suite,
         "charter": to_base64(charter_bytes(certificate.charter.offer.message.offer)),
         "transcript": to_base64(confirm.transcript),
         "extended_hash": to_base64(confirm.extended_hash),
         "joint_key": to_base64(confirm.joint_key),
         "code_seed": to_base64(box.code_seed),
-        "check_window_s": CHECK_WINDOW_S,
-        "words": word_list(),
     }
+
+
+def _describe_page() -> dict[str, object]:
+    return {"check_window_s": CHECK_WINDOW_S, "words": word_list()}
+
+
+def describe_entitlement(vote: Entitlement) -> dict[str, object]:
+    return {
+        "proxy": vote.proxy,
+        "grant": vote.grant,
+        "style": vote.style.id if vote.style else None,
+        "weight": vote.weight,
+        "cast": vote.cast,
+        "standing": describe_receipt(vote.standing) if vote.standing else None,
+        "replaces": vote.replaces,
+        "refusal": describe_refusal(vote.refusal),
+    }
+
+
+def describe_refusal(refusal: RefusedError | None) -> dict[str, str] | None:
+    return {"reason": refusal.reason, "message": str(refusal)} if refusal else None
+
+
+def describe_results(results: Results) -> dict[str, object]:
+    contests = [
+        {
+            "name": printable(outcome.contest.name),
+            "totals": [
+                (printable(selection.label), f"{outcome.votes[selection.id]:,}")
+                for selection in outcome.contest.selections
+            ],
+            "decision": list(map(printable, results.decision(outcome))),
+        }
+        for outcome in results.contests
+    ]
+    notes = list(roll_particulars(results.roll)) if results.roll else []
+    return {"contests": contests, "notes": notes}
 
 
 def describe_receipt(receipt: Receipt) -> dict[str, object]:
@@ -39,6 +104,10 @@ def describe_style(style: Style) -> dict[str, object]:
             **_describe(contest),
             "title": printable(contest.title),
             "subtitle": printable(" ".join(contest.text.split())),
+            **_if_stated(
+                text=_lines(contest.text) if "\n" in contest.text else "",
+                rules=list(map(printable, describe_rules(contest))),
+            ),
             "limit": contest.limit,
             "selections": list(map(_describe_selection, contest.selections)),
             "placeholders": list(map(_describe_selection, contest.placeholders)),
@@ -49,7 +118,16 @@ def describe_style(style: Style) -> dict[str, object]:
 
 
 def _describe_selection(selection: Selection) -> dict[str, object]:
-    return {**_describe(selection), "label": printable(selection.label)}
+    statement = _if_stated(statement=_lines(selection.statement))
+    return {**_describe(selection), "label": printable(selection.label), **statement}
+
+
+def _if_stated(**members: object) -> dict[str, object]:
+    return {name: value for name, value in members.items() if value}
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(printable, text.splitlines()))
 
 
 def _describe(part: Contest | Selection) -> dict[str, object]:

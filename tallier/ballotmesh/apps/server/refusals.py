@@ -7,21 +7,26 @@ from starlette.responses import JSONResponse
 
 from ballotmesh.apps.server.description import describe_receipt
 from ballotmesh.roles.officer.polling.remote import Reason, RefusedError
+from ballotmesh.support.errors import InputError
 
 _STATUSES = {
     Reason.NOT_OPEN: HTTPStatus.FORBIDDEN,
     Reason.CLOSED: HTTPStatus.FORBIDDEN,
+    Reason.WITHDRAWN_POLL: HTTPStatus.FORBIDDEN,
     Reason.UNKNOWN_CREDENTIAL: HTTPStatus.FORBIDDEN,
     Reason.WITHDRAWN_CREDENTIAL: HTTPStatus.FORBIDDEN,
     Reason.WRONG_SIGNATURE: HTTPStatus.FORBIDDEN,
     Reason.VOTED_IN_BOOTH: HTTPStatus.CONFLICT,
+    Reason.NO_BALLOT: HTTPStatus.FORBIDDEN,
+    Reason.GIVEN_TO_PROXY: HTTPStatus.CONFLICT,
+    Reason.VOTED_ON_PAPER: HTTPStatus.CONFLICT,
     Reason.WRONG_COUNTER: HTTPStatus.CONFLICT,
     Reason.TOO_MANY_BALLOTS: HTTPStatus.CONFLICT,
     Reason.INVALID_BALLOT: HTTPStatus.UNPROCESSABLE_ENTITY,
     Reason.NO_SUCH_BALLOT: HTTPStatus.NOT_FOUND,
 }
 # Rather than read the rest of the body.
-_HANG_UP = {"Connection": "close"}
+HANG_UP = {"Connection": "close"}
 
 
 class HttpRefusalError(Exception):
@@ -51,15 +56,29 @@ def malformed(cause: object) -> HttpRefusalError:
     return HttpRefusalError(HTTPStatus.BAD_REQUEST, "malformed", message)
 
 
+def unsigned(by: str) -> HttpRefusalError:
+    message = f"The request is not signed by {by}."
+    return HttpRefusalError(HTTPStatus.FORBIDDEN, Reason.WRONG_SIGNATURE, message, HANG_UP)
+
+
+def no_such_poll() -> HttpRefusalError:
+    message = "No poll of that number has opened."
+    return HttpRefusalError(HTTPStatus.NOT_FOUND, "no-such-poll", message)
+
+
+def refused_roll(error: InputError) -> HttpRefusalError:
+    return HttpRefusalError(HTTPStatus.UNPROCESSABLE_ENTITY, "refused-roll", str(error))
+
+
 def too_large(most_bytes: int) -> HttpRefusalError:
     message = f"The request is larger than the limit of {most_bytes:,} bytes."
     status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
-    return HttpRefusalError(status, "too-large", message, _HANG_UP)
+    return HttpRefusalError(status, "too-large", message, HANG_UP)
 
 
 def too_slow() -> HttpRefusalError:
     message = "The request took too long to arrive."
-    return HttpRefusalError(HTTPStatus.REQUEST_TIMEOUT, "too-slow", message, _HANG_UP)
+    return HttpRefusalError(HTTPStatus.REQUEST_TIMEOUT, "too-slow", message, HANG_UP)
 
 
 def too_often(wait_s: int) -> HttpRefusalError:

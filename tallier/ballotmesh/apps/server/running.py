@@ -16,16 +16,21 @@ from typing import Self
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from ballotmesh.apps.server.api import Api
 from ballotmesh.apps.server.app import PAGE_FOLDER, make_app
 from ballotmesh.apps.server.batcher import BallotBatcher
 from ballotmesh.apps.server.connections import Connections, with_deadlines
+from ballotmesh.apps.server.lone_api import LoneApi
+from ballotmesh.apps.server.meeting_api import MeetingApi
 from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
 from ballotmesh.support.errors import BallotmeshError, InputError
 
-_BACKLOG = 2048
+_STEP = "serve the voting page"
+_BACKLOG = 4096
 _SHUTDOWN_S = 10
+# uvicorn ticks ten times a second.
+_TICKS_EACH_LOOK = 5
 _NO_NPM = (
     "because npm did not work when Ballotmesh was built. Install npm (sudo apt-get install npm), "
     "and then install Ballotmesh again or run `make setup`."
@@ -39,7 +44,8 @@ class Settings:
     port: int = 8440
     certificate: Path | None = None
     private_key: Path | None = None
-    # Each time that is given here is stored, in place of the one before.
+    # The last two are for a lone election. Each time that is given is stored, in place of the one
+    # before.
     hours: Hours = field(default_factory=Hours)
     # From one address. A vote takes three.
     requests_each_minute: int = 600
@@ -48,24 +54,40 @@ class Settings:
 class Server:
     """Within `with`, it is listening. Killing it at any moment loses no ballot with a receipt."""
 
-    def __init__(self, election: Election, settings: Settings, warn: Callable[[str], None]) -> None:
-        if _lacks_library(suite := election.charter.terms.suite):
+    # A lone election's. A meeting's polls are found as they open, whoever opens them.
+    box: RemoteBox
+
+    def __init__(
+        self, served: Election | Meeting, settings: Settings, warn: Callable[[str], None]
+    ) -> None:
+        if isinstance(served, Meeting):
+            terms = served.require_panel(_STEP).terms
+            if not terms.registrar_key:
+                raise BallotmeshError(
+                    f"cannot {_STEP}: the panel names no registrar to make a roll"
+                )
+            # As a lone election's box does, before it repeats any receipt.
+            served.store.sync()
+        else:
+            self.box, terms = RemoteBox(served), served.charter.terms
+        if _lacks_library(terms.suite):
             raise BallotmeshError(
-                f"the voting page lacks its library for the {suite} suite, {_NO_NPM}"
+                f"the voting page lacks its library for the {terms.suite} suite, {_NO_NPM}"
             )
-        self.box = RemoteBox(election)
         if _lacks_library("qr"):
             warn(f"The page shows the link for a second device without its QR code, {_NO_NPM}")
-        self._settings, self._warn = settings, warn
+        self._served, self._settings, self._warn = served, settings, warn
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            batcher = stack.enter_context(closing(BallotBatcher(self.box)))
-            config = self._config(batcher)
+            batcher = stack.enter_context(closing(BallotBatcher()))
+            api = self._api(batcher)
+            config = self._config(api)
             listener = stack.enter_context(_listen(self._settings))
             # Only now, so that a server that could not start has changed nothing.
-            self.box.set_hours(self._settings.hours)
-            server = _Uvicorn(config, listener, self._keep_hours)
+            if isinstance(self._served, Election):
+                self.box.set_hours(self._settings.hours)
+            server = _Uvicorn(config, listener, partial(self._keep_hours, api))
             self._address = listener.getsockname()[:2]
             self._thread = threading.Thread(target=server.run, name="server")
             self._thread.start()
@@ -91,15 +113,19 @@ class Server:
     def is_running(self) -> bool:
         return self._thread.is_alive()
 
-    def _keep_hours(self) -> None:
+    def _api(self, batcher: BallotBatcher) -> LoneApi | MeetingApi:
+        if isinstance(self._served, Meeting):
+            return MeetingApi(self._served, batcher)
+        return LoneApi(self.box, batcher, self._settings.requests_each_minute)
+
+    def _keep_hours(self, api: LoneApi | MeetingApi) -> None:
         try:
-            self.box.keep_hours()
+            api.keep_hours()
         except BallotmeshError as error:
             self._warn(str(error))
 
-    def _config(self, batcher: BallotBatcher) -> uvicorn.Config:
-        settings = self._settings
-        app = make_app(Api(self.box, batcher), settings.requests_each_minute, self._warn)
+    def _config(self, api: LoneApi | MeetingApi) -> uvicorn.Config:
+        settings, app = self._settings, make_app(api.routes, self._warn)
         config = uvicorn.Config(
             with_deadlines(app),
             interface="asgi3",
@@ -148,7 +174,8 @@ class _Uvicorn(uvicorn.Server):
 
     async def on_tick(self, counter: int) -> bool:
         self._connections.end_overdue()
-        self._tick()
+        if counter % _TICKS_EACH_LOOK == 0:
+            self._tick()
         return await super().on_tick(counter)
 
 

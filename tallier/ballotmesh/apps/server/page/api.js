@@ -3,6 +3,8 @@
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Receipt } from "./election.js" */
 
+import { utf8 } from "./bytes.js";
+
 const PATIENCE_MS = 30_000;
 // A phone on a poor line sends about this much.
 const BYTES_EACH_MS = 10;
@@ -10,7 +12,7 @@ const BYTES_EACH_MS = 10;
 const PASSING_REASONS = ["too-often", "too-slow", "unavailable"];
 
 export class RefusalError extends Error {
-  /** @param {{reason: string, message: string, standing?: Receipt}} refusal */
+  /** @param {{reason: string, message: string, standing?: Receipt | null}} refusal */
   constructor({ reason, message, standing }) {
     super(message);
     this.reason = reason;
@@ -22,11 +24,12 @@ export class SilenceError extends Error {}
 
 /**
  * @param {string} route
- * @param {Bytes} [body]
+ * @param {Bytes | Record<string, string>} [content] A ballot, or a question.
  * @param {Record<string, string>} [headers]
  * @returns {Promise<unknown>}
  */
-export async function ask(route, body, headers = {}) {
+export async function ask(route, content, headers = {}) {
+  const body = content instanceof Uint8Array ? content : content && utf8(JSON.stringify(content));
   const signal = AbortSignal.timeout(PATIENCE_MS + Math.ceil((body?.length ?? 0) / BYTES_EACH_MS));
   const request = { signal, ...(body && { method: "POST", body, headers }) };
   let response;

@@ -3,18 +3,10 @@
 /** @import { Election, Receipt } from "./election.js" */
 /** @import { Engine } from "./engine.js" */
 /** @import { Opening } from "./links.js" */
-/** @import { Style } from "./suites/suite.js" */
 
-import { ask, RefusalError, SilenceError } from "./api.js";
-import {
-  equal,
-  fromBase64,
-  fromNumber,
-  SCALAR_BYTES,
-  taggedHash,
-  toBase64,
-  utf8,
-} from "./bytes.js";
+import { RefusalError, SilenceError } from "./api.js";
+import { equal, fromBase64, fromNumber, SCALAR_BYTES, taggedHash, toBase64 } from "./bytes.js";
+import { fingerprintText } from "./fingerprint.js";
 import { isLinkUsed, markLinkUsed } from "./memory.js";
 import { choicesList, pressed, show, showWork, trackingList } from "./screen.js";
 
@@ -40,9 +32,10 @@ export async function checkBallot(election, engine, opening) {
 /** @param {Election} election @param {Engine} engine @param {Opening} opening */
 async function fetchAndOpen(election, engine, { code, nonce }) {
   const progress = showWork("Checking your ballot", "This changes nothing in the ballot box.");
-  const body = utf8(JSON.stringify({ ballot_code: toBase64(code) }));
-  const { ballot, style, receipt } =
-    /** @type {{ballot: string, style: Style, receipt: Receipt}} */ (await ask("check", body));
+  const answer = /** @type {{ballot: string, style: unknown, receipt: Receipt}} */ (
+    await election.ask("check", { ballot_code: toBase64(code) })
+  );
+  const [{ ballot, receipt }, style] = [answer, election.paper(answer.style)];
   const opened = await engine.run("open", { data: fromBase64(ballot), style, nonce }, progress);
   if (!equal(opened.code, code)) throw new Error("the stored ballot has another tracking code");
   if (!(await election.honours(receipt, code)))
@@ -51,6 +44,6 @@ async function fetchAndOpen(election, engine, { code, nonce }) {
     [receipt.counter ? "is-test" : "is-cast"]: null,
     choices: choicesList(style, opened.marks),
     words: trackingList(election, code),
-    key: election.fingerprintText,
+    key: fingerprintText(election.fingerprint),
   });
 }

@@ -13,6 +13,7 @@ const SEED_PREFIX = fromHex("302e020100300506032b657004220420");
 
 /**
  * @typedef {object} Credential
+ * @property {Bytes} seed It votes as the code does, in this election or meeting.
  * @property {Bytes} publicKey
  * @property {(digest: Bytes) => Promise<Bytes>} sign
  * @property {Bytes} linkDigest Tells the code again, and matches nothing in the record.
@@ -22,12 +23,17 @@ export class MistypedError extends Error {}
 
 /** @param {string} typed @param {Bytes} fingerprint @returns {Promise<Credential>} */
 export async function credentialFor(typed, fingerprint) {
-  const seed = await taggedHash("credential", fingerprint, utf8(readCode(typed)));
+  return credentialFrom(await taggedHash("credential", fingerprint, utf8(readCode(typed))));
+}
+
+/** @param {Bytes} seed @returns {Promise<Credential>} */
+export async function credentialFrom(seed) {
   const { subtle } = crypto;
   const key = await subtle.importKey("pkcs8", concat([SEED_PREFIX, seed]), "Ed25519", true, [
     "sign",
   ]);
   return {
+    seed,
     publicKey: fromBase64((await subtle.exportKey("jwk", key)).x ?? ""),
     linkDigest: await taggedHash("used link", seed),
     sign: async (digest) => new Uint8Array(await subtle.sign("Ed25519", key, digest)),

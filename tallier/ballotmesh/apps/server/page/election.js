@@ -1,71 +1,80 @@
-// The election's keys. The server's word is not taken for them: they must hash to the fingerprint.
+// A lone election, or one poll of a meeting. The server's word is not taken for its keys.
 
 /** @import { Bytes } from "./bytes.js" */
+/** @import { Charter } from "./charter.js" */
+/** @import { Style } from "./suites/suite.js" */
 
 import { ask } from "./api.js";
-import { equal, fromBase64, taggedHash, toHex, toNumber } from "./bytes.js";
+import { equal, fromBase64, fromHex, signatureHolds, taggedHash, toNumber } from "./bytes.js";
+import { DIGEST_BYTES, readCharter } from "./charter.js";
+import { pinnedFingerprint } from "./fingerprint.js";
 
-export const FINGERPRINT_BYTES = 20;
-const KEY_BYTES = 32;
-// The charter ends with the tallier's key, the registrar's with its length, two numbers, and two
-// hashes of the manifest.
-const TALLIER_KEY_FROM_END = KEY_BYTES + (4 + KEY_BYTES) + 2 * 4 + 2 * 32;
 const TRACKING_WORDS = 16;
 const WORD_BITS = 11n;
 
 /**
- * @typedef {Record<"title" | "suite" | "charter" | "transcript" | "extended_hash" | "joint_key" |
- *   "code_seed", string> & {opens_at: number | null, closes_at: number | null,
- *   check_window_s: number, words: string[]}} Description
+ * @typedef {Record<"charter" | "transcript" | "extended_hash" | "joint_key" | "code_seed",
+ *   string>} KeyDescription
+ * @typedef {{check_window_s: number, words: string[]}} PageDescription
+ * @typedef {KeyDescription & PageDescription & {title: string, opens_at: number | null,
+ *   closes_at: number | null}} Description
  * @typedef {{counter: number, ballot_code: string, signature: string}} Receipt
  */
 
+/** @param {Bytes} charterDigest @param {KeyDescription} description */
+export function keyDigestOf(charterDigest, { transcript, extended_hash, joint_key }) {
+  const digests = [charterDigest, fromBase64(transcript), fromBase64(extended_hash)];
+  // At any other width, the same bytes could be cut into a different key.
+  if (digests.some(({ length }) => length !== DIGEST_BYTES)) throw new Error("the key is damaged");
+  return taggedHash("key", ...digests, fromBase64(joint_key));
+}
+
 export class Election {
+  /** A poll's number. A lone election has none. */
+  number = 0;
   #tallierKey;
   #words;
 
-  /** @param {Description} description @param {Bytes} keyDigest */
-  constructor(description, keyDigest) {
-    const charter = fromBase64(description.charter);
+  /**
+   * @param {Description} description
+   * @param {Charter} charter
+   * @param {Bytes} keyDigest
+   * @param {Bytes} fingerprint The one in the letters.
+   */
+  constructor(description, charter, keyDigest, fingerprint) {
     this.title = description.title;
-    this.suite = description.suite;
+    this.suite = charter.terms.suite;
     this.opensAt = description.opens_at;
     this.closesAt = description.closes_at;
     this.checkWindowS = description.check_window_s;
     this.codeSeed = fromBase64(description.code_seed);
     this.keyDigest = keyDigest;
-    this.fingerprint = keyDigest.slice(0, FINGERPRINT_BYTES);
+    this.fingerprint = fingerprint;
     this.context = {
       jointKey: fromBase64(description.joint_key),
       extendedHash: fromBase64(description.extended_hash),
-      manifestHash: charter.slice(-32),
+      manifestHash: charter.manifestHash,
     };
-    this.#tallierKey = charter.slice(-TALLIER_KEY_FROM_END).slice(0, KEY_BYTES);
+    this.#tallierKey = fromHex(charter.terms.tallierKey);
     this.#words = description.words;
   }
 
-  /** @param {Bytes | null} pinned The fingerprint from the voter's link, if they followed one. */
-  static async fetch(pinned) {
-    const description = /** @type {Description} */ (await ask("election"));
-    const { charter, transcript, extended_hash, joint_key } = description;
-    const digests = [await taggedHash("charter", fromBase64(charter))];
-    digests.push(fromBase64(transcript), fromBase64(extended_hash));
-    // At any other width, the same bytes could be cut into a different key.
-    if (digests.some((digest) => digest.length !== 32)) throw new Error("the key is damaged");
-    const election = new Election(
-      description,
-      await taggedHash("key", ...digests, fromBase64(joint_key)),
-    );
-    if (pinned && !equal(pinned, election.fingerprint)) {
-      throw new Error("this server's key is not the one in your letter");
-    }
-    return election;
+  /** @param {Description} description @param {Bytes | null} pinned From the voter's link. */
+  static async lone(description, pinned) {
+    const charter = fromBase64(description.charter);
+    const keyDigest = await keyDigestOf(await taggedHash("charter", charter), description);
+    const fingerprint = pinnedFingerprint(keyDigest, pinned);
+    return new Election(description, readCharter(charter), keyDigest, fingerprint);
   }
 
-  get fingerprintText() {
-    return toHex(this.fingerprint)
-      .toUpperCase()
-      .replace(/(.{4})(?!$)/g, "$1-");
+  /** Asks its own ballot box. @type {typeof ask} */
+  ask(route, body, headers) {
+    return ask(this.number ? `polls/${this.number}/${route}` : route, body, headers);
+  }
+
+  /** The ballot paper that an answer gives. @param {unknown} style */
+  paper(style) {
+    return /** @type {Style} */ (style);
   }
 
   /** @param {Bytes} code */
@@ -80,10 +89,12 @@ export class Election {
   /** Whether the ballot box signed it, for that ballot. @param {Receipt} receipt @param {Bytes} code */
   async honours(receipt, code) {
     try {
-      const { subtle } = crypto;
-      const key = await subtle.importKey("raw", this.#tallierKey, "Ed25519", false, ["verify"]);
       const digest = await taggedHash("receipt", this.keyDigest, receipt.counter, code);
-      const isSigned = await subtle.verify("Ed25519", key, fromBase64(receipt.signature), digest);
+      const isSigned = await signatureHolds(
+        fromBase64(receipt.signature),
+        this.#tallierKey,
+        digest,
+      );
       return isSigned && equal(fromBase64(receipt.ballot_code), code);
     } catch {
       return false;

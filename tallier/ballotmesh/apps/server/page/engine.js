@@ -6,11 +6,16 @@
 export class Engine {
   #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
-  /** @param {Election} election */
-  static async start(election) {
+  /** Fetches the suite's code, which a meeting's phones then have before a poll opens. @param {string} suite */
+  static async start(suite) {
     const engine = new Engine();
-    await engine.run("load", { name: election.suite, context: election.context });
+    await engine.run("start", suite);
     return engine;
+  }
+
+  /** Later jobs are under that key. @param {Election} election */
+  load(election) {
+    return this.run("load", election.context);
   }
 
   /**

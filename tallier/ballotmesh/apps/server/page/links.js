@@ -1,6 +1,7 @@
 // The two links that bring secrets to the page. They follow a "#", which no browser sends on.
 
 /** @import { Bytes } from "./bytes.js" */
+/** @import { Election } from "./election.js" */
 
 import {
   concat,
@@ -11,22 +12,26 @@ import {
   toBase64,
   toNumber,
 } from "./bytes.js";
-import { FINGERPRINT_BYTES } from "./election.js";
+import { FINGERPRINT_BYTES } from "./fingerprint.js";
 
 const CODE_END = FINGERPRINT_BYTES + SCALAR_BYTES;
 
-/** @typedef {{code: Bytes, nonce: bigint}} Opening */
+/**
+ * @typedef {{code: Bytes, nonce: bigint, poll: number}} Opening
+ * @typedef {{fingerprint: Bytes | null, votingCode?: string, opening?: Opening}} Link
+ */
 
-/** For a second device. @param {Bytes} fingerprint @param {Opening} opening */
-export function checkLink(fingerprint, { code, nonce }) {
+/** For a second device. @param {Election} election @param {{code: Bytes, nonce: bigint}} ballot */
+export function checkLink({ fingerprint, number }, { code, nonce }) {
   const text = toBase64(concat([fingerprint, code, fromNumber(nonce, SCALAR_BYTES)]));
   const page = `${location.origin}${location.pathname}`;
-  return `${page}#check=${text.replaceAll("+", "-").replaceAll("/", "_")}`;
+  const poll = number ? `poll=${number}&` : "";
+  return `${page}#${poll}check=${text.replaceAll("+", "-").replaceAll("/", "_")}`;
 }
 
 /**
  * Takes the link out of the address bar, where the next person could find it.
- * @returns {{fingerprint: Bytes | null, votingCode?: string, opening?: Opening}}
+ * @returns {Link}
  */
 export function takeLink() {
   const link = new URLSearchParams(location.hash.slice(1));
@@ -38,7 +43,11 @@ export function takeLink() {
   if (check !== null && /^[\w-]{112}$/.test(check)) {
     const bytes = fromBase64(check);
     const code = bytes.slice(FINGERPRINT_BYTES, CODE_END);
-    const opening = { code, nonce: toNumber(bytes.slice(CODE_END)) };
+    const opening = {
+      code,
+      nonce: toNumber(bytes.slice(CODE_END)),
+      poll: Number(link.get("poll")),
+    };
     return { fingerprint: bytes.slice(0, FINGERPRINT_BYTES), opening };
   }
   if (votingCode !== null && key !== null && /^[0-9a-f]{40}$/i.test(key)) {

@@ -55,3 +55,9 @@ export function askBeforeLeaving(shouldAsk) {
   if (shouldAsk) addEventListener("beforeunload", ask);
   else removeEventListener("beforeunload", ask);
 }
+
+/** Loading the page afresh forgets whatever the tab has not been told to keep. */
+export function startAfresh() {
+  askBeforeLeaving(false);
+  location.reload();
+}

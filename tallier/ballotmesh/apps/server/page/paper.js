@@ -2,7 +2,7 @@
 
 /** @import { Contest, Marks, Style } from "./suites/suite.js" */
 
-import { find, stamp, wording } from "./screen.js";
+import { find, stamp, textOf } from "./screen.js";
 
 /** @param {Style} style @returns {Marks} */
 export const blankMarks = (style) => new Map(style.contests.map(({ id }) => [id, new Set()]));
@@ -20,11 +20,17 @@ export function ballotPaper(style, marks) {
 function contestField(contest, group, marked) {
   const isSingle = contest.limit === 1;
   const rule = isSingle ? "Choose one" : `Choose up to ${contest.limit}`;
-  const field = stamp("contest", { wording: wording(contest), rule });
+  const field = stamp("contest", {
+    name: contest.name,
+    title: contest.title || null,
+    text: textOf(contest),
+    rules: contest.rules?.join(" ") || null,
+    rule,
+  });
   const [choices, notice] = [find(".choices", Element, field), find(".notice", Element, field)];
   // Radio buttons cannot be cleared, so a blank is one more of them. No selection's id is empty.
-  const blank = isSingle ? [{ id: "", label: "Leave this blank" }] : [];
-  for (const { id, label } of [...contest.selections, ...blank]) {
+  const blank = isSingle ? [{ id: "", label: "Leave this blank", statement: "" }] : [];
+  for (const { id, label, statement } of [...contest.selections, ...blank]) {
     const choice = stamp("choice", { name: label });
     const input = find("input", HTMLInputElement, choice);
     input.type = isSingle ? "radio" : "checkbox";
@@ -39,6 +45,14 @@ function contestField(contest, group, marked) {
       else marked.delete(id);
     };
     choices.append(choice);
+    if (statement) choices.append(statementOf(label, statement));
   }
   return field;
+}
+
+/** @param {string} label @param {string} statement */
+function statementOf(label, statement) {
+  const part = stamp("statement", { statement });
+  find("summary", HTMLElement, part).ariaLabel = `Statement of ${label}`;
+  return part;
 }

@@ -6,12 +6,14 @@ import { fromBase64 } from "./bytes.js";
 import { find, stamp, trackingList } from "./screen.js";
 
 /** @param {Election} election @param {Receipt} receipt */
-export function receiptPart(election, receipt) {
+export function receiptPart(election, receipt, proxy = 0) {
   const code = fromBase64(receipt.ballot_code);
   const part = stamp("receipt", { words: trackingList(election, code) });
   const words = election.trackingWords(code).join(" ");
-  const file = JSON.stringify({ ...receipt, tracking_code: words }, null, 1);
+  const poll = election.number || undefined;
+  const file = JSON.stringify({ ...receipt, poll, tracking_code: words }, null, 1);
   const download = find("a[download]", HTMLAnchorElement, part);
+  if (poll) download.download = `ballot-receipt-poll-${poll}${proxy ? `-proxy-${proxy}` : ""}.json`;
   download.href = URL.createObjectURL(new Blob([file], { type: "application/json" }));
   return part;
 }
@@ -21,7 +23,7 @@ export function receiptPart(election, receipt) {
  * @param {Election} election
  * @param {Receipt | null} receipt
  */
-export async function standingPart(election, receipt) {
+export async function standingPart(election, receipt, proxy = 0) {
   if (!receipt || !(await election.honours(receipt, fromBase64(receipt.ballot_code)))) return null;
-  return stamp("standing", { receipt: receiptPart(election, receipt) });
+  return stamp("standing", { receipt: receiptPart(election, receipt, proxy) });
 }

@@ -7,7 +7,14 @@
 // The second tap of a double tap comes within this time.
 const DOUBLE_TAP_MS = 500;
 
+/**
+ * @typedef {Record<string, string | number | Node | null>} Slots
+ * @typedef {{isMeeting: boolean, poll: Election | null, proxy: number}} Scene
+ */
+
 let tapTimer = 0;
+/** @type {Scene} */
+let scene = { isMeeting: false, poll: null, proxy: 0 };
 
 /**
  * @template {Element} Kind
@@ -21,29 +28,63 @@ export function find(selector, kind, within = document) {
   return element;
 }
 
-/** Fills each `data-slot`, and removes one that is given null.
+/**
+ * Fills each `data-slot`, and removes one that is given null. What is `data-only` for a meeting or
+ * for a lone election is left out of the other, and `data-for-proxy` has a proxy's words.
  * @param {string} id
- * @param {Record<string, string | Node | null>} slots
+ * @param {Slots} slots
  */
 export function stamp(id, slots = {}) {
   const copy = document.importNode(find(`template#${id}`, HTMLTemplateElement).content, true);
+  const otherKind = scene.isMeeting ? "lone" : "meeting";
+  for (const part of copy.querySelectorAll(`[data-only="${otherKind}"]`)) part.remove();
+  for (const part of scene.proxy ? copy.querySelectorAll("[data-for-proxy]") : []) {
+    part.textContent = part.getAttribute("data-for-proxy")?.replace("#", `${scene.proxy}`) ?? "";
+  }
   for (const [name, content] of Object.entries(slots)) {
     const slot = find(`[data-slot="${name}"]`, Element, copy);
     if (content === null) slot.remove();
-    else slot.append(content);
+    else slot.append(typeof content === "number" ? String(content) : content);
   }
   return copy;
 }
 
+/** @template Item @param {string} id @param {Item[]} items @param {(item: Item) => Slots} slotsOf */
+export function stampEach(id, items, slotsOf) {
+  const list = document.createDocumentFragment();
+  for (const item of items) list.append(stamp(id, slotsOf(item)));
+  return list;
+}
+
+/** Says over every later screen which poll it is of, and whose ballot. @param {Scene} next */
+export function setScene(next) {
+  scene = next;
+  const { poll, proxy } = scene;
+  const banner = find("#banner", HTMLElement);
+  banner.hidden = !poll;
+  banner.replaceChildren(
+    stamp("poll-banner", { number: poll?.number ?? 0, proxy: proxy ? `Proxy ${proxy}` : null }),
+  );
+  find("#poll-title", HTMLElement).textContent = poll?.title ?? "";
+  document.body.classList.toggle("proxy", proxy > 0);
+}
+
+/** A screen reader says it, and the voter stays where they are. @param {string} text */
+export function showNews(text) {
+  const news = find("#news", HTMLElement);
+  if (news.textContent !== text) news.textContent = text;
+}
+
 /** Moves the focus to the heading, so that a screen reader says where the voter now stands.
  * @param {string} id
- * @param {Record<string, string | Node | null>} [slots]
+ * @param {Slots} [slots]
  */
 export function show(id, slots) {
   const main = find("main", HTMLElement);
   main.replaceChildren(stamp(id, slots));
   ignoreTapsBriefly(main);
   const heading = find("main h1", HTMLElement);
+  if (scene.poll) heading.prepend(stamp("spoken-poll", { number: scene.poll.number }));
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -77,15 +118,15 @@ export function showWork(heading, advice) {
 }
 
 /** @param {Contest} contest */
-export const wording = ({ name, title, subtitle }) =>
-  stamp("wording", { name, title: title || null, subtitle: subtitle || null });
+export const textOf = ({ text, subtitle }) => text || subtitle || null;
 
 /** @param {Style} style @param {Marks} marks */
 export function choicesList(style, marks) {
   const list = document.createDocumentFragment();
   for (const contest of style.contests) {
     const marked = contest.selections.filter(({ id }) => marks.get(contest.id)?.has(id));
-    list.append(stamp("summary-contest", { wording: wording(contest) }));
+    const { name, title } = contest;
+    list.append(stamp("summary-contest", { name, title: title || null, text: textOf(contest) }));
     list.append(...marked.map(({ label }) => stamp("summary-choice", { name: label })));
     if (marked.length < contest.limit) {
       const name = marked.length
@@ -98,8 +139,5 @@ export function choicesList(style, marks) {
 }
 
 /** @param {Election} election @param {Bytes} code */
-export function trackingList(election, code) {
-  const list = document.createDocumentFragment();
-  list.append(...election.trackingWords(code).map((word) => stamp("tracking-word", { word })));
-  return list;
-}
+export const trackingList = (election, code) =>
+  stampEach("tracking-word", election.trackingWords(code), (word) => ({ word }));

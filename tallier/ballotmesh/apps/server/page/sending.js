@@ -3,9 +3,9 @@
 
 /** @import { Election, Receipt } from "./election.js" */
 
-import { ask, RefusalError, SilenceError } from "./api.js";
+import { RefusalError, SilenceError } from "./api.js";
 import { fromBase64 } from "./bytes.js";
-import { dropBallot, keepBallot } from "./memory.js";
+import { dropBallot, keepBallot, keepReceipt } from "./memory.js";
 import { askBeforeLeaving } from "./navigation.js";
 import { receiptPart, standingPart } from "./receipt.js";
 import { find, pressed, show, showWork, trackingList } from "./screen.js";
@@ -14,6 +14,8 @@ import { secondDevice } from "./second-device.js";
 /**
  * Bytes are in base64. Only a test has a `nonce`, and a test is never kept.
  * @typedef {object} SentBallot
+ * @property {number} poll
+ * @property {number} proxy
  * @property {string} data
  * @property {{counter: number, ballot_code: string}} claim
  * @property {string} [nonce]
@@ -26,10 +28,11 @@ import { secondDevice } from "./second-device.js";
  * @param {Election} election
  * @param {SentBallot} sent
  * @param {string | null} checkLink Null after a reload, since it would show the vote.
- * @returns {Promise<string>} What the voter presses at the end: "finish" or "again".
+ * @param {() => Promise<string>} rest As `pressed`, for the receipt of a ballot that counts.
+ * @returns {Promise<string>} What the voter presses at the end: "finish", "again" or "onward".
  */
-export async function sendBallot(election, sent, checkLink) {
-  if (!sent.nonce) keepBallot(election, sent);
+export async function sendBallot(election, sent, checkLink, rest) {
+  if (!sent.nonce) keepBallot(election.fingerprint, sent);
   askBeforeLeaving(true);
   for (;;) {
     showWork("Sending your ballot", "Wait for the ballot box to answer.");
@@ -37,9 +40,15 @@ export async function sendBallot(election, sent, checkLink) {
       const { superseded, ...receipt } = await receiptFor(election, sent);
       if (sent.nonce) showTested(election, sent, checkLink);
       else {
-        keepBallot(election, { ...sent, receipt });
-        if (superseded) show(superseded, { receipt: receiptPart(election, receipt) });
-        else showCast(election, receipt, checkLink);
+        keepBallot(election.fingerprint, { ...sent, receipt });
+        if (election.number) keepReceipt(election.number, sent.proxy, receipt);
+        const part = receiptPart(election, receipt, sent.proxy);
+        if (!superseded) {
+          showCast(election, receipt, part, checkLink);
+          askBeforeLeaving(false);
+          return rest();
+        }
+        show(superseded, { receipt: part });
       }
       break;
     } catch (error) {
@@ -65,7 +74,7 @@ async function receiptFor(election, { data, claim, nonce }) {
     ...(nonce && { "Ballotmesh-Nonce": nonce }),
   };
   const answer = /** @type {Receipt & {superseded?: string}} */ (
-    await ask("ballot", fromBase64(data), headers)
+    await election.ask("ballot", fromBase64(data), headers)
   );
   const code = fromBase64(claim.ballot_code);
   if (answer?.counter === claim.counter && (await election.honours(answer, code))) return answer;
@@ -80,12 +89,12 @@ function showTested(election, sent, checkLink) {
   show("tested", { words: wordsOf(election, sent), check: checkLink && secondDevice(checkLink) });
 }
 
-/** @param {Election} election @param {Receipt} receipt @param {string | null} checkLink */
-function showCast(election, receipt, checkLink) {
+/** @param {Election} election @param {Receipt} receipt @param {Node} part @param {string | null} checkLink */
+function showCast(election, receipt, part, checkLink) {
   const { checkWindowS } = election;
   show("cast", {
     replaces: receipt.counter > 1 ? "" : null,
-    receipt: receiptPart(election, receipt),
+    receipt: part,
     minutes: String(Math.round(checkWindowS / 60)),
     check: checkLink && secondDevice(checkLink),
   });
@@ -95,9 +104,10 @@ function showCast(election, receipt, checkLink) {
 }
 
 /** @param {Election} election @param {SentBallot} sent @param {RefusalError} refusal */
-async function showRefused(election, { receipt }, { message, standing }) {
-  if (receipt) return show("lost", { reason: message, receipt: receiptPart(election, receipt) });
+async function showRefused(election, { receipt, proxy }, { message, standing }) {
+  if (receipt)
+    return show("lost", { reason: message, receipt: receiptPart(election, receipt, proxy) });
   // Or a reload could cast a ballot that the voter was told is not cast.
-  dropBallot(election);
-  show("refused", { reason: message, standing: await standingPart(election, standing) });
+  dropBallot(election.fingerprint);
+  show("refused", { reason: message, standing: await standingPart(election, standing, proxy) });
 }

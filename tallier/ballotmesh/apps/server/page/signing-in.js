@@ -1,68 +1,82 @@
 // From a code, typed or in a link, to a voter whom the ballot box knows.
 
+/** @import { Bytes } from "./bytes.js" */
 /** @import { Credential } from "./credential.js" */
 /** @import { Election, Receipt } from "./election.js" */
 /** @import { Style } from "./suites/suite.js" */
 
-import { ask, RefusalError, SilenceError } from "./api.js";
-import { toBase64, utf8 } from "./bytes.js";
+import { RefusalError, SilenceError } from "./api.js";
+import { toBase64 } from "./bytes.js";
 import { credentialFor, MistypedError } from "./credential.js";
+import { fingerprintText } from "./fingerprint.js";
 import { isLinkUsed } from "./memory.js";
 import { find, pressed, show } from "./screen.js";
 
 /**
  * @typedef {object} Voter
  * @property {Style} style
- * @property {number} cast How many ballots this credential has cast.
+ * @property {number} cast How many ballots this credential has cast for this vote.
  * @property {Receipt | null} standing For the last of them.
+ * @property {number | null} closesAt
  * @property {() => number} now By the ballot box's clock, in Unix seconds.
+ * @property {number} [grant] The roll's amendment under which the vote is held, if it was moved.
+ * @property {boolean} [replaces] Whoever held the vote before has cast a ballot.
+ * @property {string} [weight]
  */
 
-/** @param {Credential} credential @returns {Promise<Voter>} */
-export async function lookUp(credential) {
-  const body = utf8(JSON.stringify({ credential: toBase64(credential.publicKey) }));
-  const answer = /** @type {Omit<Voter, "now"> & {time: number}} */ (await ask("voter", body));
-  const aheadS = answer.time - Date.now() / 1000;
-  const now = () => Math.round(Date.now() / 1000 + aheadS);
-  return { ...answer, now };
+/** In a lone election. @param {Election} election @param {Credential} credential @returns {Promise<Voter>} */
+export async function lookUp(election, credential) {
+  const answer = /** @type {Omit<Voter, "now"> & {time: number}} */ (
+    await election.ask("voter", { credential: toBase64(credential.publicKey) })
+  );
+  return { ...answer, closesAt: election.closesAt, now: clockOf(answer.time) };
+}
+
+/** @param {number} time What the ballot box has just said. */
+export function clockOf(time) {
+  const aheadS = time - Date.now() / 1000;
+  return () => Math.round(Date.now() / 1000 + aheadS);
 }
 
 /**
  * A link has pinned the key already. A voter who types the code compares the key by eye.
- * @param {Election} election
+ * @template Answer
+ * @param {Bytes} fingerprint
+ * @param {string | null} hours
  * @param {string | undefined} linkedCode
- * @returns {Promise<{credential: Credential, voter: Voter | null}>}
+ * @param {(typed: Credential) => Promise<Answer>} askAbout Its refusal is shown beside the code.
+ * @returns {Promise<{credential: Credential, answer: Answer | null}>}
  */
-export async function signIn(election, linkedCode) {
+export async function signIn(fingerprint, hours, linkedCode, askAbout) {
   let trouble = "";
   if (linkedCode !== undefined) {
     try {
-      const credential = await credentialFor(linkedCode, election.fingerprint);
-      if (!isLinkUsed(credential.linkDigest)) return { credential, voter: null };
+      const credential = await credentialFor(linkedCode, fingerprint);
+      if (!isLinkUsed(credential.linkDigest)) return { credential, answer: null };
     } catch (error) {
       if (!(error instanceof MistypedError)) throw error;
       trouble = "The link is damaged. Type the code from your letter.";
     }
   }
   show("signing-in", {
-    hours: hoursOf(election),
+    hours,
     "used-link": linkedCode === undefined || trouble ? null : "",
-    key: election.fingerprintText,
+    key: fingerprintText(fingerprint),
     ...(linkedCode !== undefined && { compare: null }),
   });
   find("#code-notice", Element).textContent = trouble;
-  return typedCode(election);
+  return typedCode(fingerprint, askAbout);
 }
 
-/** @param {Election} election */
-async function typedCode(election) {
+/** @template Answer @param {Bytes} fingerprint @param {(typed: Credential) => Promise<Answer>} askAbout */
+async function typedCode(fingerprint, askAbout) {
   const [input, notice] = [find("#code", HTMLInputElement), find("#code-notice", Element)];
   for (;;) {
     await pressed();
     notice.textContent = "";
     try {
-      const credential = await credentialFor(input.value, election.fingerprint);
-      return { credential, voter: await lookUp(credential).catch(unlessClosed) };
+      const credential = await credentialFor(input.value, fingerprint);
+      return { credential, answer: await askAbout(credential) };
     } catch (error) {
       const isMistyped = error instanceof MistypedError;
       if (!(isMistyped || error instanceof RefusalError || error instanceof SilenceError))
@@ -74,7 +88,7 @@ async function typedCode(election) {
 }
 
 /** A voter who has a ballot that stands is shown its receipt on the next screen. @param {unknown} error */
-function unlessClosed(error) {
+export function unlessClosed(error) {
   if (error instanceof RefusalError && error.standing) return null;
   throw error;
 }

@@ -9,7 +9,7 @@
 import { RefusalError, SilenceError } from "./api.js";
 import { fromNumber, randomBytes, SCALAR_BYTES, taggedHash, toBase64, toHex } from "./bytes.js";
 import { checkLink } from "./links.js";
-import { dropBallot, markLinkUsed } from "./memory.js";
+import { dropBallot } from "./memory.js";
 import {
   askBeforeLeaving,
   currentDepth,
@@ -21,12 +21,23 @@ import { ballotPaper, blankMarks } from "./paper.js";
 import { standingPart } from "./receipt.js";
 import { choicesList, pressed, show, showWork, trackingList } from "./screen.js";
 import { sendBallot } from "./sending.js";
-import { hoursOf, lookUp } from "./signing-in.js";
+import { hoursOf } from "./signing-in.js";
 
-/** @typedef {EncryptedBallot & {nonce: bigint}} Ballot */
+/**
+ * @typedef {EncryptedBallot & {nonce: bigint}} Ballot
+ *
+ * @typedef {object} Vote One vote that a credential holds.
+ * @property {Credential} credential
+ * @property {number} proxy 0 for the voter's own.
+ * @property {() => Promise<Voter>} lookUp
+ * @property {() => void} noteCasting
+ * @property {() => Promise<string>} ending The screen to show, if the page hears that the poll ended.
+ * @property {() => Promise<string>} rest As `pressed`, on a screen where nothing is left to do.
+ */
 
 const CHALLENGE_COUNTER = 0;
 const ID_BYTES = 16;
+const LEAVING = ["finish", "onward"];
 // Depths in the tab's history. The review lies between them.
 const MARKING = 0;
 const DECIDING = 2;
@@ -34,69 +45,89 @@ const DECIDING = 2;
 export class Visit {
   #election;
   #engine;
-  #credential;
+  #vote;
 
-  /** @param {Election} election @param {Engine} engine @param {Credential} credential */
-  constructor(election, engine, credential) {
+  /** @param {Election} election @param {Engine} engine @param {Vote} vote */
+  constructor(election, engine, vote) {
     this.#election = election;
     this.#engine = engine;
-    this.#credential = credential;
+    this.#vote = vote;
   }
 
-  /** Returns when the voter is finished. @param {Voter | null} known If signing in has asked. */
+  /** Returns "finish" or "onward". @param {Voter | null} known If the box has just been asked. */
   async run(known) {
     let voter = known ?? (await this.#lookUp());
-    while (voter && (await this.#oneBallot(voter)) !== "finish") voter = await this.#lookUp();
-    markLinkUsed(this.#credential.linkDigest);
+    while (typeof voter !== "string") {
+      const choice = await this.#oneBallot(voter);
+      voter = choice === "again" ? await this.#lookUp() : choice;
+    }
+    return voter;
   }
 
   /** Returns what the voter presses at the end. @param {Voter} voter */
   async #oneBallot(voter) {
+    const [election, vote] = [this.#election, this.#vote];
     // Or a reload would say "cast" of the ballot before, while this one is not.
-    dropBallot(this.#election);
+    dropBallot(election.fingerprint);
     askBeforeLeaving(true);
     const decision = await this.#decide(voter);
-    if (!decision) return "finish";
+    if (typeof decision === "string") return this.#leave(voter, decision);
     const { ballot, isCast } = decision;
     showWork("Sending your ballot", "Wait for the ballot box to answer.");
     dropSteps();
-    // Many voters will close the tab without pressing Finish.
-    if (isCast) markLinkUsed(this.#credential.linkDigest);
+    if (isCast) vote.noteCasting();
     const sent = {
+      poll: election.number,
+      proxy: vote.proxy,
       data: toBase64(ballot.data),
-      claim: await this.#claim(ballot, isCast ? voter.cast + 1 : CHALLENGE_COUNTER),
+      claim: await this.#claim(ballot, voter.grant, isCast ? voter.cast + 1 : CHALLENGE_COUNTER),
       ...(!isCast && { nonce: toBase64(fromNumber(ballot.nonce, SCALAR_BYTES)) }),
     };
-    return sendBallot(this.#election, sent, checkLink(this.#election.fingerprint, ballot));
+    return sendBallot(election, sent, checkLink(election, ballot), vote.rest);
+  }
+
+  /** With nothing cast. @param {Voter} voter @param {string} why A press, or how the poll ended. */
+  #leave({ cast }, why) {
+    dropSteps();
+    askBeforeLeaving(false);
+    if (LEAVING.includes(why)) return why;
+    show(why, { "has-voted": cast > 0 ? "" : null });
+    return this.#vote.rest();
   }
 
   /** Back leads from each of these screens to the one before. @param {Voter} voter */
   async #decide(voter) {
-    const marks = blankMarks(voter.style);
+    const [marks, ending] = [blankMarks(voter.style), this.#vote.ending()];
     for (;;) {
       if (currentDepth() === MARKING) {
         await this.#showPaper(voter, marks);
-        if ((await pressed()) === "finish") return null;
+        const marked = await Promise.race([ending, pressed()]);
+        if (marked !== "review") return marked;
         stepForward();
       }
       show("review", { choices: choicesList(voter.style, marks) });
-      if ((await pressedOrBack()) === "back") continue;
+      const reviewed = await Promise.race([ending, pressedOrBack()]);
+      if (reviewed === "back") continue;
+      if (reviewed !== "encrypt") return reviewed;
       stepForward();
       const ballot = await this.#encrypt(voter, marks);
       if (currentDepth() !== DECIDING) continue;
       // The voter sees the code first, so the page cannot know whether it will be tested.
       show("deciding", { words: trackingList(this.#election, ballot.code) });
-      const choice = await pressedOrBack();
-      if (choice !== "back") return { ballot, isCast: choice === "cast" };
+      const choice = await Promise.race([ending, pressedOrBack()]);
+      if (choice === "cast" || choice === "test") return { ballot, isCast: choice === "cast" };
+      if (choice !== "back") return choice;
     }
   }
 
   /** @param {Voter} voter @param {Marks} marks */
-  async #showPaper({ style, cast, standing }, marks) {
+  async #showPaper({ style, cast, standing, closesAt, replaces, weight }, marks) {
     show("marking", {
-      hours: hoursOf({ opensAt: null, closesAt: this.#election.closesAt }),
+      hours: hoursOf({ opensAt: null, closesAt }),
+      weight: weight ? `This ballot has the weight ${weight}.` : null,
       "has-voted": cast > 0 ? "" : null,
-      standing: await standingPart(this.#election, standing),
+      replaces: replaces && !cast ? "" : null,
+      standing: await standingPart(this.#election, standing, this.#vote.proxy),
       contests: ballotPaper(style, marks),
     });
   }
@@ -109,13 +140,21 @@ export class Visit {
     return this.#engine.run("encrypt", plain, progress);
   }
 
-  /** @param {Ballot} ballot @param {number} counter */
-  async #claim({ code, selections }, counter) {
-    const { publicKey, sign } = this.#credential;
-    const binding = await taggedHash("claim", this.#election.keyDigest, publicKey, counter, code);
+  /**
+   * The key's digest covers the poll's number, its wording and its panel.
+   * @param {Ballot} ballot
+   * @param {number | undefined} grant
+   * @param {number} counter
+   */
+  async #claim({ code, selections }, grant, counter) {
+    const [{ publicKey, sign }, { keyDigest }] = [this.#vote.credential, this.#election];
+    const binding = await (grant
+      ? taggedHash("granted claim", keyDigest, publicKey, grant, counter, code)
+      : taggedHash("claim", keyDigest, publicKey, counter, code));
     const proof = await this.#engine.run("prove", { selections, binding });
     return {
       credential: toBase64(publicKey),
+      ...(grant && { grant }),
       counter,
       ballot_code: toBase64(code),
       nonce_proof: toBase64(proof),
@@ -125,21 +164,22 @@ export class Visit {
 
   /**
    * Another device may have cast with this code meanwhile, or the poll may have closed.
-   * @returns {Promise<Voter | null>} Null if the voter gives up.
+   * @returns {Promise<Voter | string>} What the voter presses, if they give up.
    */
   async #lookUp() {
     askBeforeLeaving(false);
-    do {
+    for (;;) {
       showWork("Fetching your ballot paper", "Wait for the ballot box to answer.");
       try {
-        return await lookUp(this.#credential);
+        return await this.#vote.lookUp();
       } catch (error) {
         if (!(error instanceof RefusalError || error instanceof SilenceError)) throw error;
         const receipt = error instanceof RefusalError ? error.standing : null;
-        const standing = await standingPart(this.#election, receipt);
+        const standing = await standingPart(this.#election, receipt, this.#vote.proxy);
         show("no-new-ballot", { reason: error.message, standing });
       }
-    } while ((await pressed()) !== "finish");
-    return null;
+      const choice = await pressed();
+      if (LEAVING.includes(choice)) return choice;
+    }
   }
 }

@@ -5,8 +5,10 @@
 
 import { randomScalar } from "./bytes.js";
 import { proveNonces } from "./nonce-proof.js";
-import { loadSuite } from "./suites/suite.js";
+import { importSuite } from "./suites/suite.js";
 
+/** @type {Seam.SuiteMaker} */
+let suiteFor;
 /** @type {Seam.Suite} */
 let suite;
 
@@ -14,9 +16,14 @@ let suite;
 const progress = (done, total) => postMessage({ progress: done / total });
 
 const jobs = {
-  /** @param {{name: string, context: Seam.Context}} job */
-  async load({ name, context }) {
-    suite = await loadSuite(name, context);
+  /** @param {string} name */
+  async start(name) {
+    suiteFor = await importSuite(name);
+  },
+
+  /** @param {Seam.Context} context */
+  load(context) {
+    suite = suiteFor(context);
   },
 
   /** @param {Omit<Seam.PlainBallot, "nonce">} plain */

@@ -4,7 +4,16 @@
 /** @import { Bytes } from "../bytes.js" */
 /** @import * as Seam from "./suite.js" */
 
-import { concat, equal, fromNumber, SCALAR_BYTES, taggedHash, toNumber, utf8 } from "../bytes.js";
+import {
+  concat,
+  equal,
+  fromNumber,
+  reader,
+  SCALAR_BYTES,
+  taggedHash,
+  toNumber,
+  utf8,
+} from "../bytes.js";
 import { Point } from "../libraries/p256.js";
 
 /** @typedef {{vote: number, nonce: bigint, ciphertext: Bytes}} Unproven */
@@ -82,7 +91,7 @@ class P256Suite {
    */
   async open(data, style, nonce, progress) {
     const advance = counter(selectionsOn(style), progress);
-    const take = reader(data);
+    const take = reader(data, "the stored ballot");
     const takeSized = () => {
       const size = take(NUMBER_BYTES);
       return concat([size, take(Number(toNumber(size)))]);
@@ -197,14 +206,4 @@ const selectionsOn = (style) =>
 function counter(total, progress) {
   let done = 0;
   return () => progress(++done, total);
-}
-
-/** @param {Bytes} data @returns {(size: number) => Bytes} */
-function reader(data) {
-  let offset = 0;
-  return (size) => {
-    offset += size;
-    if (offset > data.length) throw new Error("the stored ballot is cut short");
-    return data.slice(offset - size, offset);
-  };
 }

@@ -10,10 +10,12 @@
  * @property {number} sequence_order
  * @property {string} description_hash In hexadecimal.
  *
- * @typedef {Selection & {label: string}} Choice Its label tells it from a namesake.
+ * @typedef {Selection & {label: string, statement?: string}} Choice Its label tells it from a
+ *   namesake.
  *
- * @typedef {Selection & {title: string, subtitle: string, limit: number, selections: Choice[],
- *   placeholders: Choice[]}} Contest
+ * @typedef {Selection & {title: string, subtitle?: string, text?: string, rules?: string[],
+ *   limit: number, selections: Choice[], placeholders: Choice[]}} Contest Its text is its subtitle
+ *   with the line ends kept.
  *
  * @typedef {{id: string, contests: Contest[]}} Style
  *
@@ -60,14 +62,8 @@
 
 /** @typedef {(context: Context) => Suite} SuiteMaker */
 
-/**
- * @param {string} name
- * @param {Context} context
- * @returns {Promise<Suite>}
- */
-export async function loadSuite(name, context) {
+/** @param {string} name @returns {Promise<SuiteMaker>} */
+export async function importSuite(name) {
   if (!/^[a-z0-9]+$/.test(name)) throw new Error("no suite has such a name");
-  /** @type {{suiteFor: SuiteMaker}} */
-  const { suiteFor } = await import(`./${name}.js`);
-  return suiteFor(context);
+  return (await import(`./${name}.js`)).suiteFor;
 }

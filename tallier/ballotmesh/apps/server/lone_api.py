@@ -1,0 +1,76 @@
+"""The four things that a lone election's page may ask. Only a ballot changes anything."""
+
+from dataclasses import dataclass
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from ballotmesh.apps.server.app import ApiRoute
+from ballotmesh.apps.server.ballots import BallotIntake, BallotQuestion
+from ballotmesh.apps.server.batcher import BallotBatcher
+from ballotmesh.apps.server.description import describe_election, describe_receipt, describe_style
+from ballotmesh.apps.server.limiter import Limiter, subscriber_of
+from ballotmesh.apps.server.reading import read_question
+from ballotmesh.roles.officer.polling.remote import RemoteBox
+from ballotmesh.support.documents import to_base64
+
+
+@dataclass(frozen=True)
+class _VoterQuestion:
+    credential: bytes
+
+
+class LoneApi:
+    def __init__(self, box: RemoteBox, batcher: BallotBatcher, requests_each_minute: int) -> None:
+        self._box, self._intake = box, BallotIntake(batcher)
+        self._description = describe_election(box)
+        self._scheme = box.election.scheme
+        self._subscribers = Limiter(requests_each_minute)
+        self.keep_hours = box.keep_hours
+        self.routes = [
+            ApiRoute("GET", "election", self._election),
+            ApiRoute("POST", "voter", self._voter),
+            ApiRoute("POST", "ballot", self._ballot),
+            ApiRoute("POST", "check", self._check),
+        ]
+
+    async def _election(self, request: Request) -> Response:
+        self._charge(request)
+        return JSONResponse(self._description | self._box.hours._asdict())
+
+    async def _voter(self, request: Request) -> Response:
+        self._charge(request)
+        key, now = (await read_question(request, _VoterQuestion)).credential, self._box.clock()
+        self._box.require_open(key, now)
+        own = self._box.entitlements(key)[0]
+        if own.refusal:
+            raise own.refusal
+        assert own.style is not None
+        return JSONResponse(
+            {
+                "style": describe_style(own.style),
+                "cast": own.cast,
+                "standing": describe_receipt(own.standing) if own.standing else None,
+                "time": int(now),
+            }
+        )
+
+    async def _ballot(self, request: Request) -> Response:
+        self._charge(request)
+        return await self._intake.take(self._box, request)
+
+    async def _check(self, request: Request) -> Response:
+        self._charge(request)
+        code = (await read_question(request, BallotQuestion)).ballot_code
+        data, receipt = self._box.recent_ballot(code)
+        style = self._scheme.manifest.styles[self._scheme.read(data).style_id]
+        return JSONResponse(
+            {
+                "ballot": to_base64(data),
+                "style": describe_style(style),
+                "receipt": describe_receipt(receipt),
+            }
+        )
+
+    def _charge(self, request: Request) -> None:
+        self._subscribers.spend(subscriber_of(request.client.host if request.client else ""))

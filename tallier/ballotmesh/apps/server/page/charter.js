@@ -1,0 +1,71 @@
+// Reads a charter or a panel from the very bytes that its digest is a hash of. docs/protocol.md has
+// the layouts.
+
+/** @import { Bytes } from "./bytes.js" */
+
+import { reader, toHex, toNumber } from "./bytes.js";
+
+export const DIGEST_BYTES = 32;
+const ID_BYTES = 16;
+const KEY_BYTES = 32;
+const NUMBER_BYTES = 4;
+// By their numbers on the wire.
+const SUITES = ["", "standard", "p256"];
+
+/**
+ * Keys are in hexadecimal, so that terms can be compared as text.
+ * @typedef {{suite: string, policy: number, quorum: number, tallierKey: string,
+ *   registrarKey: string, fewestBallots: number, mostChallenged: number}} Terms
+ * @typedef {{number: number, key: string, name: string}} Member
+ * @typedef {ReturnType<typeof readCharter>} Charter
+ * @typedef {ReturnType<typeof readPanel>} PanelCharter
+ */
+
+/** @param {Bytes} bytes */
+export function readCharter(bytes) {
+  const fields = fieldsOf(bytes, "the charter");
+  // The election's id and the attempt.
+  fields.take(ID_BYTES + NUMBER_BYTES);
+  return {
+    ...readShared(fields),
+    manifestDigest: fields.take(DIGEST_BYTES),
+    manifestHash: fields.take(DIGEST_BYTES),
+  };
+}
+
+/** @param {Bytes} bytes */
+export function readPanel(bytes) {
+  const fields = fieldsOf(bytes, "the panel");
+  fields.take(ID_BYTES);
+  return { ...readShared(fields), mostPolls: fields.number(), bareQuorum: fields.number() === 1 };
+}
+
+/** @param {ReturnType<typeof fieldsOf>} fields */
+function readShared({ take, number, sized }) {
+  const text = () => new TextDecoder().decode(sized());
+  const title = text();
+  const [suite, policy, quorum] = [SUITES[number()] ?? "", number(), number()];
+  /** @type {Member[]} */
+  const roster = [];
+  for (let left = number(); left > 0; left--) {
+    roster.push({ number: number(), key: toHex(take(KEY_BYTES)), name: text() });
+  }
+  /** @type {Terms} */
+  const terms = {
+    suite,
+    policy,
+    quorum,
+    tallierKey: toHex(take(KEY_BYTES)),
+    registrarKey: toHex(sized()),
+    fewestBallots: number(),
+    mostChallenged: number(),
+  };
+  return { title, roster, terms };
+}
+
+/** @param {Bytes} bytes @param {string} what */
+function fieldsOf(bytes, what) {
+  const take = reader(bytes, what);
+  const number = () => Number(toNumber(take(NUMBER_BYTES)));
+  return { take, number, sized: () => take(number()) };
+}

@@ -1,0 +1,65 @@
+// One poll's receipts, and its result if it has one.
+
+/** @import { Item } from "./agenda.js" */
+/** @import { Member, Place, Result } from "./member.js" */
+/** @import { Poll } from "./panel.js" */
+
+import { RefusalError, SilenceError } from "../api.js";
+import { fromBase64 } from "../bytes.js";
+import { keptReceipts } from "../memory.js";
+import { receiptPart } from "../receipt.js";
+import { show, stampEach } from "../screen.js";
+import { STATES, whose } from "./lobby.js";
+
+/** @param {Poll} poll @param {Item["state"]} state @param {Member} member */
+export async function showPoll(poll, state, member) {
+  let [place, trouble] = [/** @type {Place | null} */ (null), ""];
+  try {
+    place = await member.placeIn(poll);
+  } catch (error) {
+    if (!(error instanceof RefusalError || error instanceof SilenceError)) throw error;
+    trouble = error.message;
+  }
+  const receipts = await receiptsOf(poll, place);
+  show("looking-back", {
+    state: STATES[state],
+    trouble: trouble || null,
+    "has-results": place?.results ? "" : null,
+    results: stampEach("result", place?.results?.contests ?? [], resultSlots),
+    notes: place?.results?.notes.join(" ") || null,
+    "no-receipt": receipts.length || trouble ? null : "",
+    receipts: stampEach("kept-receipt", receipts, ({ proxy, receipt, note }) => ({
+      whose: whose(proxy),
+      note: note || null,
+      receipt: receiptPart(poll, receipt, proxy),
+    })),
+  });
+}
+
+/**
+ * Those that this tab has kept, which are proof even if the box has lost their ballots, and those
+ * that the box says are the last.
+ * @param {Poll} poll
+ * @param {Place | null} place
+ */
+async function receiptsOf(poll, place) {
+  const kept = keptReceipts(poll.number);
+  const found = kept.map((one) => ({
+    ...one,
+    note: place ? "The ballot box does not name this as the last ballot of this vote." : "",
+  }));
+  for (const { proxy, standing: receipt, refusal } of place?.ballots ?? []) {
+    if (!receipt || !(await poll.honours(receipt, fromBase64(receipt.ballot_code)))) continue;
+    const own = found.find((one) => one.receipt.ballot_code === receipt.ballot_code);
+    if (own) own.note = refusal?.message ?? "";
+    else found.push({ proxy, receipt, note: refusal?.message ?? "It was not cast in this tab." });
+  }
+  return found.sort((one, other) => one.proxy - other.proxy);
+}
+
+/** @param {Result} result */
+const resultSlots = ({ name, totals, decision }) => ({
+  name,
+  totals: stampEach("total", totals, ([label, votes]) => ({ label, votes })),
+  decision: decision.join(" "),
+});

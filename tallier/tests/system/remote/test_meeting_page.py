@@ -1,0 +1,259 @@
+"""A member's evening in Chromium, at the size of a small phone."""
+
+import json
+from base64 import b64encode
+
+import pytest
+from helpers.halls import ACCOUNTS, BEEHIVES, ELECTIONS, empty_hall
+from helpers.handsets import GIVE_UP_MS, Handset
+from helpers.manifest_documents import load_document, text, town_document
+from helpers.worded_ballot import worded_document
+from playwright.sync_api import expect
+
+from ballotmesh.apps.server import limiter, polls
+from ballotmesh.apps.server.description import describe_style
+from ballotmesh.model.manifest import motion_manifest
+from ballotmesh.protocol.roll.claims import Receipt
+from ballotmesh.roles.officer.abandoning import abandon
+from ballotmesh.roles.officer.polling.closing import close_box
+
+WAITING = "Waiting for the next poll"
+SIGNING_IN = "Enter your voting code"
+
+
+@pytest.fixture
+def hall(tmp_path, monkeypatch):
+    monkeypatch.setattr(polls, "FRESH_S", 0)
+    monkeypatch.setattr(limiter, "SOONEST_TURN_S", 0.3)
+    with empty_hall(tmp_path) as hall:
+        hall.issue()
+        yield hall
+
+
+def hears(phone, news):
+    expect(phone.page.get_by_role("status")).to_have_text(news, timeout=GIVE_UP_MS)
+
+
+def set_asleep(phone, is_asleep):
+    phone.page.evaluate(
+        """(value) => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        is_asleep,
+    )
+
+
+def stored_in(phone):
+    return phone.page.evaluate("JSON.stringify([{ ...sessionStorage }, { ...localStorage }])")
+
+
+def test_one_sign_in_leads_through_the_evening(hall, handset):
+    hall.amend("seal")
+    ada = handset()
+    ada.page.clock.install()
+    ada.page.goto(hall.link(1))
+    ada.reaches(WAITING)
+    ada.reads("Your group is East plots. Your own vote has the weight 2.5.")
+
+    first = hall.meeting.open(BEEHIVES)
+    ada.reaches("Poll 1: Mark your ballot")
+    assert ada.texts("#banner") == ["Poll 1"]
+    for words in ("two; and\n(b) each", "at least 2/3 of “For” plus", "25%", "the weight 2.5"):
+        assert words in ada.texts("main")[0]
+    ada.encrypt("Against")
+    ada.press("Test this device instead")
+    ada.press("Open this ballot as a test")
+    ada.reaches("it was not cast")
+    ada.press("Mark my real ballot")
+    ada.cast("Against")
+    ada.press("Vote again")
+    ada.reaches("Mark your ballot")
+    ada.press("For", "Space")
+
+    # A new poll takes away neither the marks, nor a receipt that the screen has not shown.
+    second = hall.meeting.open(ELECTIONS)
+    hears(ada, "Poll 2 is now open.")
+    ada.page.clock.run_for(15_000)
+    for button in ("Review my choices", "Encrypt my ballot", "Cast my ballot"):
+        ada.press(button)
+    ada.reaches("Poll 1: Your ballot is cast")
+    set_asleep(ada, True)
+    ada.page.clock.run_for(60_000)
+    ada.reaches("Poll 1: Your ballot is cast")
+    words, check = ada.page.locator(".words li").all_text_contents(), handset(ada.check_link)
+    check.reaches("Poll 1: What the ballot box holds")
+    assert check.texts("dd") == ["For"]
+    set_asleep(ada, False)
+    ada.page.clock.run_for(11_000)
+    ada.reaches("Poll 2: Mark your ballot")
+
+    ada.page.reload()
+    ada.reaches("Poll 2: Mark your ballot")
+    assert "west" not in ada.texts("main")[0]
+    ada.page.get_by_label("Statement of Priya Nair").dispatch_event("click")
+    expect(ada.page.get_by_text("I would split the empty plots")).to_be_visible()
+    ada.cast("Zoë Brandt (Growers)", "Hana Sato")
+    ada.page.reload()
+    ada.reaches("Poll 2: Your ballot is cast")
+    ada.go_on()
+
+    assert list(hall.meeting.count(first).totals.values()) == [
+        {"1-for": 25, "1-against": 0, "1-abstain": 0}
+    ]
+    ada.press("Poll 1: Beehives")
+    ada.reads("The result, as the server gives it")
+    ada.reads("Carried")
+    ada.reads("a weight of 1 counts as 10")
+    ada.press("The receipt for your own ballot")
+    with ada.page.expect_download() as saving:
+        ada.page.get_by_text("Save my receipt").press("Enter")
+    receipt = saving.value.path().read_bytes()
+    assert Receipt.from_bytes(receipt).is_signed(first.certificate)
+    assert json.loads(receipt)["tracking_code"].split() == words
+    assert close_box(second).fields.cast == 1
+    assert hall.letter(1)["voting_code"].replace("-", "") not in stored_in(ada).replace("-", "")
+
+
+def test_a_proxy_is_a_ballot_apart_and_its_giver_is_told(hall, handset):
+    ada, bo = handset(hall.link(1)), handset(hall.link(2))
+    ada.reaches(WAITING)
+    hall.amend("give_proxy", "2", "1")
+    ada.reads("You hold proxy 1")
+    poll = hall.move()
+    bo.reads("moved your vote to a proxy")
+    bo.reads("Poll 1 is open")
+    assert bo.texts("section button") == []
+
+    ada.reaches("Choose a ballot")
+    ada.press("Poll 1: your own ballot")
+    ada.cast("For")
+    ada.press("Go on")
+    ada.cast_for(1, 1, "Against")
+    assert ada.texts("#banner strong") == ["Poll 1", "Proxy 1"]
+    ada.go_on()
+
+    hall.amend("return_proxy", "2")
+    bo.reaches("Choose a ballot")
+    bo.press("Poll 1: your own ballot")
+    bo.reads("before it was last moved")
+    bo.cast("Abstain")
+    hall.amend("seal")
+    assert list(hall.meeting.count(poll).totals.values()) == [
+        {"1-for": 25, "1-against": 0, "1-abstain": 10}
+    ]
+
+
+def test_a_poll_that_ends_or_is_for_others_gets_plain_words(hall, handset):
+    hall.amend("seal")
+    first, second = hall.move(), hall.move()
+    bo = handset(hall.link(2))
+    bo.reaches("Choose a ballot")
+    bo.press("Poll 1: your own ballot")
+    bo.cast("For")
+    bo.press("Vote again")
+    bo.encrypt("Against")
+    close_box(first)
+    bo.reaches("Poll 1: The poll has closed: this ballot was NOT cast")
+    bo.reads("cast earlier in this poll stands")
+    bo.press("Go on")
+    bo.press("Poll 2: your own ballot")
+    bo.reaches("Poll 2: Mark your ballot")
+    abandon(second)
+    bo.reaches("Poll 2: The poll was withdrawn")
+    bo.go_on()
+    hall.move(groups=["East plots"])
+    bo.reads("Your group has no ballot in this poll")
+
+    bo.page.route("**/api/agenda*", lambda route: route.abort(), times=1)
+    hears(bo, "Out of touch with the ballot box. Still trying.")
+    hall.move()
+    bo.page.evaluate("dispatchEvent(new Event('online'))")
+    bo.reaches("Poll 4: Mark your ballot")
+    hears(bo, "")
+
+
+def test_forgetting_the_code_signs_out_every_tab(hall, handset):
+    hall.move()
+    first = handset(hall.link(1))
+    first.cast("For")
+    # Scanning the letter again opens another tab.
+    second = Handset(first.page.context)
+    second.page.goto(hall.link(1))
+    second.reaches(WAITING)
+    second.press("Leave, and forget my code")
+    for tab in (second, first):
+        tab.reaches(SIGNING_IN)
+        assert tab.page.evaluate("sessionStorage.length") == 0
+    second.page.goto(hall.link(1))
+    second.reads("This link has been used")
+    second.page.get_by_label("The code in your letter").fill(hall.letter(1)["voting_code"])
+    second.press("Go on")
+    second.reaches(WAITING)
+    second.page.reload()
+    second.press("Receipts of poll 1")
+    second.reads("The receipt for your own ballot")
+
+
+def test_a_sign_in_and_its_link_lapse_overnight(hall, handset):
+    hall.move()
+    phone = handset()
+    phone.page.clock.install()
+    phone.page.goto(hall.link(1))
+    phone.cast("For")
+    phone.page.clock.fast_forward("12:00:01")
+    phone.reaches(SIGNING_IN)
+    assert phone.page.evaluate("sessionStorage.length") == 0
+    phone.page.goto(hall.link(1))
+    phone.reads("This link has been used")
+
+
+def awkward_document():
+    document = town_document()
+    for candidate, name in zip(
+        document["candidates"], ("Zoë  O\u2019Neill", "zoë o'neill"), strict=False
+    ):
+        candidate |= {
+            "name": text(name),
+            "party_id": None,
+            "ballotmesh_statement": " a\r\n\n\nb\t\a",
+        }
+    for candidate in document["candidates"][2:4]:
+        candidate |= {"name": text(""), "is_write_in": True}
+    document["contests"][0] |= {"vote_variation": "majority", "ballotmesh_turnout": "1200 ballots"}
+    document["contests"][1] |= {"ballot_title": {"text": []}, "name": "Coun\u202ecil"}
+    document["contests"].reverse()
+    return document
+
+
+def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
+    reading = """async (data) => {
+      const [{ fromBase64 }, { readManifest }] = await Promise.all(
+        ["./bytes.js", "./meeting/manifest.js"].map((name) => import(name)));
+      const styles = [...(await readManifest(fromBase64(data))).styles.values()];
+      return JSON.stringify(styles, (_, value) => (value.length === 0 ? undefined : value));
+    }"""
+
+    def comparable(value):
+        """Without empty members. A lone election's route gives one line of text as `subtitle`."""
+        if isinstance(value, list):
+            return list(map(comparable, value))
+        if not isinstance(value, dict):
+            return value
+        value = {"text": value.pop("subtitle", "")} | value
+        return {name: comparable(member) for name, member in value.items() if member != ""}
+
+    documents = [worded_document(), awkward_document()]
+    for document in documents:
+        # The tallier would know these by their names, and word the rule for a motion.
+        [pier] = [contest for contest in document["contests"] if contest["object_id"] == "pier"]
+        for selection, role in zip(pier["ballot_selections"], ("for", "against"), strict=True):
+            selection["ballotmesh_role"] = role
+    page = handset(hall.server.url).page
+    for manifest in (
+        *(item.to_manifest() for item in (ACCOUNTS, BEEHIVES, ELECTIONS)),
+        *(load_document(tmp_path, document) for document in documents),
+        motion_manifest("That <b>we</b> adjourn.", threshold="75 %", turnout="1"),
+    ):
+        ours = comparable([describe_style(style) for style in manifest.styles.values()])
+        assert json.loads(page.evaluate(reading, b64encode(manifest.file_bytes).decode())) == ours
