@@ -2,6 +2,11 @@
 
 #include "bytes.h"
 
+static bool names_a_panel(const pb_Charter *charter) {
+    static const uint8_t none[BM_DIGEST_SIZE];
+    return !bm_same_digest(charter->panel_digest, none);
+}
+
 /* A poll's digest is made from the one that its charter would have as a lone election's. */
 void bm_charter_digest(uint8_t out[BM_DIGEST_SIZE], const pb_Charter *charter) {
     const bm_terms terms = BM_TERMS_OF(charter);
@@ -13,7 +18,7 @@ void bm_charter_digest(uint8_t out[BM_DIGEST_SIZE], const pb_Charter *charter) {
     bm_hash_bytes(&hash, charter->manifest_digest, sizeof charter->manifest_digest);
     bm_hash_bytes(&hash, charter->manifest_hash, sizeof charter->manifest_hash);
     bm_hash_end(&hash, out);
-    if (charter->poll == 0) {
+    if (charter->poll == 0 && !names_a_panel(charter)) {
         return;
     }
     bm_hash_begin(&hash, "poll");
@@ -27,8 +32,7 @@ void bm_charter_digest(uint8_t out[BM_DIGEST_SIZE], const pb_Charter *charter) {
 }
 
 bm_outcome bm_charter_check(const pb_Charter *charter) {
-    static const uint8_t no_panel[BM_DIGEST_SIZE];
-    if (charter->poll == 0 && !bm_same_digest(charter->panel_digest, no_panel)) {
+    if (charter->poll == 0 && names_a_panel(charter)) {
         return bm_refuse(pb_REASON_BAD_CHARTER, "a panel's polls are numbered from 1");
     }
     const bm_terms terms = BM_TERMS_OF(charter);
