@@ -24,13 +24,18 @@ static void write_padded_lock(sim_election *election, pb_Message *out, uint32_t 
     }
 }
 
+static void write_subject_s_lock(sim_election *election, pb_Message *out, uint32_t number) {
+    (void)number;
+    sim_box_write_lock(election->subject, out);
+}
+
 void sim_attack_before_lock(sim_election *election) {
     static const sim_question attacks[] = {
         {"a refusal to decrypt before the lock", write_first_chunk, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_WRONG_STAGE},
         {"a refusal of too few approvals", write_padded_lock, SIM_SIGNED_BY_TALLIER,
          .refusal = pb_REASON_TOO_FEW_APPROVALS},
-        {"a refusal of an unsigned lock", sim_write_lock, SIM_HINT_FROM_TALLIER,
+        {"a refusal of an unsigned lock", write_subject_s_lock, SIM_HINT_FROM_TALLIER,
          .refusal = pb_REASON_BAD_SIGNATURE},
         {"a refusal of a holder's command from the mesh", sim_write_enrolment,
          SIM_SIGNED_BY_TALLIER, .refusal = pb_REASON_USB_ONLY},
@@ -103,11 +108,6 @@ void sim_attack_with_replay(sim_election *election) {
     static const sim_question replay = {"a refusal of a replayed poll", sim_write_offer,
                                         SIM_SIGNED_BY_TALLIER, .refusal = pb_REASON_POLL_NUMBER};
     sim_ask(election, &replay, choose_target(election));
-}
-
-static void write_subject_s_lock(sim_election *election, pb_Message *out, uint32_t number) {
-    (void)number;
-    sim_box_write_lock(election->subject, out);
 }
 
 void sim_attack_with_other_poll_s_lock(sim_election *election) {

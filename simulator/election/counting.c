@@ -74,7 +74,7 @@ static void approve_request(sim_election *election, sim_box *box) {
     }
 }
 
-void sim_write_lock(sim_election *election, pb_Message *out, uint32_t number) {
+static void write_lock(sim_election *election, pb_Message *out, uint32_t number) {
     (void)number;
     sim_box_write_lock(&election->poll->box, out);
 }
@@ -86,7 +86,7 @@ static bool is_locked(sim_election *election, uint32_t number, const pb_Message 
 }
 
 static void lock_boards(sim_election *election) {
-    static const sim_question lock = {"the boards to lock", sim_write_lock, SIM_SIGNED_BY_TALLIER,
+    static const sim_question lock = {"the boards to lock", write_lock, SIM_SIGNED_BY_TALLIER,
                                       .is_answer = is_locked};
     election->poll->lock_was_sent = true;
     /* An earlier attack's Decrypt may still be on its way, and may now be answered. */

@@ -37,7 +37,6 @@ void sim_damage_key_stores(sim_election *election);
 void sim_write_enrolment(sim_election *election, pb_Message *out, uint32_t number);
 void sim_write_charter_approval(sim_election *election, pb_Message *out, uint32_t number);
 void sim_write_offer(sim_election *election, pb_Message *out, uint32_t number);
-void sim_write_lock(sim_election *election, pb_Message *out, uint32_t number);
 void sim_write_query(sim_election *election, pb_Message *out, uint32_t number);
 
 /* Presses the board's button if its status asks for that. */
