@@ -91,12 +91,16 @@ def test_every_term_is_under_the_charter_s_signature_and_digest(start):
             if field.name == "roster":
                 del part.roster[-1]
             else:
-                value = getattr(part, field.name) or bytes(32)
+                value = getattr(part, field.name)
+                value = bytes(32) if value == b"" else value
                 setattr(part, field.name, changes[type(value)](value))
             envelope = seal(message, trial.election.signer)
-            with pytest.raises(RefusedError, match="not signed by its tallier"):
+            # A lone election's charter with one of a poll's fields is neither kind of charter.
+            of_poll = field.name in ("panel_digest", "poll", "panel_number")
+            why = "not signed by its tallier" + ("|panel numbers|cannot be read" if of_poll else "")
+            with pytest.raises(RefusedError, match=why):
                 board.approve_charter(envelope)
-            with pytest.raises(InputError, match="not signed by its tallier"):
+            with pytest.raises(InputError, match=why):
                 Charter.read(envelope)
 
 
