@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ballotmesh.groups.elements import Element
-from ballotmesh.protocol.roll.nonce_proof import folded_pads
 from ballotmesh.record.box import Bundle, bundle
-from ballotmesh.suites import BallotError, BallotScheme
+from ballotmesh.suites import BallotError, BallotScheme, EncryptedBallot
 from ballotmesh.suites.base.problems import Problem, ballot_named, noting
 from ballotmesh.suites.base.record_format import RecordFormat
 from ballotmesh.support.files import read_bytes
@@ -70,10 +69,15 @@ class BallotFileChecker:
                     ballots.append(verdict if weight == 1 else replace(verdict, weight=weight))
             if len(problems) == earlier_problems:
                 proven.append((file.name, file.digest))
-        signed = ballots if self.has_roll else []
-        folded = folded_pads(self.scheme.context.suite, signed)
-        pads = [(ballot.code, pad) for ballot, pad in zip(signed, folded, strict=True)]
+        pads = self._folded_pads(ballots) if self.has_roll else []
         return CheckedFiles(len(files), problems, bundle(self.scheme, ballots), proven, pads)
+
+    def _folded_pads(self, ballots: Sequence[EncryptedBallot]) -> list[tuple[bytes, Element]]:
+        # The protocol takes a quarter of a worker's start to import.
+        from ballotmesh.protocol.roll.nonce_proof import folded_pads
+
+        folded = folded_pads(self.scheme.context.suite, ballots)
+        return [(ballot.code, pad) for ballot, pad in zip(ballots, folded, strict=True)]
 
     def _open(self, file: BallotFile) -> _OpenedFile:
         data = file.content

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ballotmesh.store.ledger import Ledger
 from ballotmesh.suites import (
     BallotScheme,
     BallotState,
@@ -17,6 +16,10 @@ from ballotmesh.suites import (
 from ballotmesh.suites.base.problems import Problem
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
+
+# A worker makes only bundles, and starts sooner without the store.
+if TYPE_CHECKING:
+    from ballotmesh.store.ledger import Ledger
 
 
 class Bundle(NamedTuple):
@@ -41,7 +44,7 @@ def _cut_down(ballot: EncryptedBallot) -> EncryptedBallot:
 
 
 class Box:
-    def __init__(self, scheme: BallotScheme, ledger: Ledger) -> None:
+    def __init__(self, scheme: BallotScheme, ledger: "Ledger") -> None:
         self.tally = EncryptedTally(scheme.manifest, scheme.context.suite)
         self._ledger = ledger
         self._challenged: list[EncryptedBallot] = []

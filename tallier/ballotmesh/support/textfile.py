@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
-
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import open_binary
@@ -39,6 +37,9 @@ def as_text(file: BinaryIO) -> Iterator[io.TextIOWrapper]:
 
 
 def _encoding_of(data: bytes) -> str:
+    # Each of the verifier's processes imports this module, and none reads such a file.
+    import charset_normalizer
+
     # At the default threshold, a list of names in several scripts is rejected as noise.
     matches = charset_normalizer.from_bytes(
         data, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False

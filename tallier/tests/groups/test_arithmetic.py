@@ -44,7 +44,7 @@ def test_what_is_not_in_the_group(data):
     assert not SUITE.is_element(data)
 
 
-@pytest.mark.parametrize("uses", [0, 1_000, 5_000, 10**6])
+@pytest.mark.parametrize("uses", [0, 1_000, 10_000, 10**6])
 def test_every_width_of_table_gives_the_right_powers(kernel, uses):
     table = FixedBase(MEMBER)
     table.expect(uses)

@@ -70,10 +70,11 @@ class FixedBase:
     def expect(self, uses: int) -> None:
         """Builds now the table that is cheapest for that many powers."""
 
-        def multiplications(window_bits: int) -> int:
-            return -(-8 * SCALAR_BYTES // window_bits) * ((1 << window_bits) + uses)
+        def cost(window_bits: int) -> int:
+            # An entry's fresh memory costs about as much as its multiplication.
+            return -(-8 * SCALAR_BYTES // window_bits) * ((2 << window_bits) + uses)
 
-        best_bits = min(_WINDOWS_BITS, key=multiplications)
+        best_bits = min(_WINDOWS_BITS, key=cost)
         with self._lock:
             if best_bits > self._table.window_bits:
                 self._table = _Table(self._base, best_bits)
