@@ -65,7 +65,7 @@ class RollFacts:
     weight_in_contest: Mapping[str, int] = field(default_factory=dict)
     cast_in_contest: Mapping[str, int] = field(default_factory=dict)
     weight_cast_in_contest: Mapping[str, int] = field(default_factory=dict)
-    # Counted ballots whose weight too few share. Only the contests that have any.
+    # Counted ballots that hide among too few others. Only the contests that have any.
     exposed: Mapping[str, int] = field(default_factory=dict)
 
     @property
@@ -78,11 +78,13 @@ def with_turnout(
 ) -> RollFacts:
     by_way, weight_cast = Counter[Way](), 0
     weights: dict[str, Counter[int]] = defaultdict(Counter)
+    unseen: dict[str, Counter[int]] = defaultdict(Counter)
     for way, style, weight, ballots in counted:
         by_way[way] += ballots
         weight_cast += weight * ballots
         for contest in style.contests:
             weights[contest.id][weight] += ballots
+            unseen[contest.id][weight] += ballots * (way is not Way.PAPER)
     entitled = list(filter(manifest.style_for_group, roll.members_in_group))
     ids = [contest.id for contest in manifest.contests]
     return replace(
@@ -97,5 +99,12 @@ def with_turnout(
         weight_in_contest=by_contest(manifest, roll.weight_in_group),
         cast_in_contest={one: weights[one].total() for one in ids},
         weight_cast_in_contest={one: sum(w * n for w, n in weights[one].items()) for one in ids},
-        exposed={one: count for one in ids if (count := count_exposed(weights[one], fewest))},
+        exposed={one: n for one in ids if (n := _exposed(weights[one], unseen[one], fewest))},
     )
+
+
+def _exposed(weights: Counter[int], unseen: Counter[int], fewest: int) -> int:
+    """The officer has seen the paper ballots, and can take them off the totals."""
+    if unseen.total() < min(fewest, weights.total()):
+        return max(unseen.total(), count_exposed(weights, fewest))
+    return max(count_exposed(weights, fewest), count_exposed(unseen, fewest))

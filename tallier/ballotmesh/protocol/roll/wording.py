@@ -79,9 +79,11 @@ def roll_particulars(roll: RollFacts) -> Iterator[str]:
 
 
 def exposure_lines(roll: RollFacts, manifest: Manifest) -> list[str]:
+    apart = ", apart from the paper ones that the officer has seen" if roll.on_paper else ""
+    why = "whose weight too few others share" if roll.is_weighted else "that are among too few"
     return [
-        f"Ballots in {quote(contest.name)} whose weight too few others share: {count:,}. The "
-        "totals may show how they were cast."
+        f"Ballots in {quote(contest.name)} {why}{apart}: {count:,}. The totals may show how they "
+        "were cast."
         for contest in manifest.contests
         if (count := roll.exposed.get(contest.id))
     ]

@@ -226,6 +226,19 @@ def test_stuffed_paper(unrolled, styles):
     assert "paper: cast ballots that name no voter" in caught(unrolled, poll)
 
 
+def test_a_voter_alone_among_paper_ballots_that_the_officer_has_seen(unrolled):
+    unrolled.issue(EQUALS)
+    for names, exposed in (([], 0), (["Cy"], 1), (["Cy", "Di"], 0)):
+        poll = unrolled.open()
+        unrolled.amend("check_in_on_paper", ["Ada", "Bo"], poll.number)
+        for _ in range(2):
+            force(poll, *stuff(poll))
+        for name in names:
+            unrolled.vote(poll, name)
+        unrolled.get_closing_point(poll)
+        assert sum(unrolled.audit(poll).extensions.roll.exposed.values()) == exposed
+
+
 def test_a_member_counted_on_paper_and_remotely(club):
     poll = club.open()
     remote = club.vote(poll, "Ada", AGAINST)

@@ -27,6 +27,8 @@ def review_box(election: Election, progress: Progress) -> BoxReview:
     warnings, manifest = thin_contest_warnings(election, progress), election.manifest
     if roll := election.roll.facts(manifest, election.charter.terms.fewest_ballots):
         warnings += exposure_lines(roll, manifest)
+        if missing := roll.paper_check_ins - roll.on_paper:
+            warnings.append(f"Paper ballots that were handed out, and are not cast: {missing:,}.")
     cast = BallotBox(election).turnout().cast
     return BoxReview(cast, files_taken(election), warnings, roll_lines(roll) if roll else [])
 

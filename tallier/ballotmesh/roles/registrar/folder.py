@@ -1,0 +1,109 @@
+"""A registrar's folder: the key, the members and the roll. Only its letters hold any code."""
+
+import secrets
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from ballotmesh.protocol.roll.entries import (
+    Amendment,
+)
+from ballotmesh.protocol.wire import Signer
+from ballotmesh.roles.officer.file_names import PANEL_NAME, PUBLIC_NAME
+from ballotmesh.roles.registrar.directory import Directory, Enrolled
+from ballotmesh.roles.registrar.key_file import write_registrar_key
+from ballotmesh.roles.registrar.letters import contact_line
+from ballotmesh.roles.registrar.public_file import PublicFile, read_for_registrar
+from ballotmesh.store.registrar import RegistrarStore
+from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.files import replacing
+
+ROLL_NAME = "roll.jsonl"
+DATABASE_NAME = "registrar.sqlite"
+
+
+class RegistrarFolder:
+    def __init__(self, folder: Path) -> None:
+        if not (folder / DATABASE_NAME).is_file():
+            cause = "is no registrar's folder. Make one with `ballotmesh registrar init`."
+            raise InputError(cause, folder)
+        self.folder = folder
+        self._store = RegistrarStore(folder / DATABASE_NAME)
+        if (seed := self._store.setting("seed")) is None:
+            self.close()
+            raise InputError("was never finished. Run `ballotmesh registrar init` again.", folder)
+        self._signer = Signer(seed)
+        self.public_key = self._signer.public_key
+        self.roll = self._store.roll
+        self._directory = Directory(self._store)
+
+    @classmethod
+    def create(cls, folder: Path, seed: bytes = b"") -> Self:
+        """One that is there already keeps its key."""
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        path = folder / DATABASE_NAME
+        with closing(RegistrarStore(path, create=True)) as store, store.transaction():
+            store.set("seed", store.setting("seed") or seed or secrets.token_bytes(32))
+        registrar = cls(folder)
+        write_registrar_key(folder, registrar.public_key)
+        return registrar
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    @cached_property
+    def public(self) -> PublicFile:
+        """What its roll is for."""
+        self._require_roll()
+        panel = self.folder / PANEL_NAME
+        return read_for_registrar(panel if panel.is_file() else self.folder / PUBLIC_NAME)
+
+    @property
+    def url(self) -> str:
+        """Where the letters say that the voting page is."""
+        return self._store.setting("url") or ""
+
+    @property
+    def contact(self) -> str:
+        """Whom the letters name, if the registrar has said."""
+        return self._store.setting("contact") or ""
+
+    def set_contact(self, text: str) -> None:
+        self._store.set("contact", contact_line(text))
+
+    def with_same_key(self, folder: Path) -> Self:
+        return self.create(folder, self._store.setting("seed"))
+
+    def read_election(self, public_file: Path) -> PublicFile:
+        public = read_for_registrar(public_file)
+        if public.scope.registrar_key != self.public_key:
+            terms = "panel" if public.panel else "charter"
+            raise InputError(f"its {terms} does not name this registrar", public_file)
+        return public
+
+    def find(self, text: str) -> Enrolled:
+        self._require_roll()
+        return self._directory.find(text)
+
+    def write_roll(self) -> Path:
+        """The file for the officer. It names nobody."""
+        self._require_roll()
+        path = self.folder / ROLL_NAME
+        with self._store.transaction(), replacing(path) as draft, draft.open("wb") as file:
+            file.writelines(self.roll.lines())
+        return path
+
+    def _require_roll(self) -> None:
+        if self.roll.digest is None:
+            raise BallotmeshError("there is no roll yet. Make it with `ballotmesh credentials`.")
+
+    def _amend(self, amendment: Amendment) -> None:
+        scope, (_, previous) = self.public.scope, self.roll.last_entry()
+        self.roll.amend(amendment.signed(self._signer, previous), scope)
