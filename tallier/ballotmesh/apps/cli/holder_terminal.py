@@ -29,11 +29,16 @@ class HolderTerminal:
         self._lines: deque[str] = deque()
         self._unfinished = b""
         self._is_closed = False
+        self._task = ""
 
     def show(self, lines: Iterable[str]) -> None:
+        self._output.erase_bar()
         self._output.warn_all(part for line in lines for part in _wrapped(line))
 
     def progress(self, task: str, done: int, total: int) -> None:
+        if task != self._task:
+            self._task = task
+            self._output.erase_bar()
         self._output.progress(task, done, total)
 
     def ask(self, question: str, consent: Consent | int) -> None:
@@ -59,6 +64,9 @@ class HolderTerminal:
         if self._is_closed or not select.select([self._input], [], [], 0)[0]:
             return
         data = os.read(self._input, _LONGEST_INPUT_BYTES)
+        if self._is_person:
+            # Ctrl-D ends the evening, and the last questions can still be answered.
+            data = data or f"{END}\n".encode()
         self._is_closed = not data
         *lines, rest = (self._unfinished + data).split(b"\n")
         self._unfinished = rest[:_LONGEST_INPUT_BYTES]
@@ -68,7 +76,7 @@ class HolderTerminal:
 
 
 def _wrapped(line: str) -> list[str]:
-    """Between words and under its own indent, so that a ballot's text cannot pose as ours."""
+    """Between words and under its own indent, so that a motion's text stays indented."""
     if not sys.stderr.isatty():
         return [line]
     indent = line[: len(line) - len(line.lstrip(" "))]

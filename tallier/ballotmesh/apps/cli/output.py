@@ -87,6 +87,12 @@ class Output:
                 self._bar = bar
                 self._write(sys.stderr, f"\r{bar}\x1b[K")
 
+    def erase_bar(self) -> None:
+        """For progress that is not worth a line once it is over."""
+        if self._bar:
+            self._bar = ""
+            self._write(sys.stderr, "\r\x1b[K")
+
     def _end_bar(self) -> None:
         if self._bar:
             self._bar = ""

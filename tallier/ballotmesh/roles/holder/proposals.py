@@ -40,7 +40,7 @@ def _read_panel(path: Path) -> Proposal:
         panel.digest,
         panel.tallier_key,
         panel.rules.most_polls,
-        lambda: describe_panel(panel),
+        lambda: [panel.title, "", *describe_panel(panel)],
         lambda board, ask: approve_panel(board, panel, ask),
     )
 

@@ -35,6 +35,10 @@ class Receiver:
     def hears_officer(self) -> bool:
         return time.monotonic() - self._heard_at_s < _SILENT_AFTER_S
 
+    @property
+    def is_trusting(self) -> bool:
+        return bool(self._tallier_key)
+
     def trust(self, tallier_key: bytes) -> None:
         """From now on, no catalogue counts unless this key signed it."""
         self._tallier_key = tallier_key

@@ -21,12 +21,11 @@ def describe_charter(manifest: Manifest, charter: Charter) -> list[str]:
 
 
 def describe_audit(audit: Audit, others: Sequence[tuple[pb.HeldPoll, str]] = ()) -> list[str]:
-    """What is compared comes last. A poll's holder has not seen its wording before."""
+    """What the holder must read comes last, and so stays on a small screen."""
     facts, manifest, poll = audit.facts, audit.manifest, audit.request.charter.poll
+    heading = [manifest.title, *describe_times(manifest), ""]
     return [
-        f"Poll {poll}: {manifest.title}" if poll else manifest.title,
-        *(describe_ballot(manifest) if poll else describe_times(manifest)),
-        "",
+        *(() if poll else heading),
         f"Every ballot is valid. The boards would decrypt the sum of {facts.cast:,} cast ballots:",
         *(
             f"  {facts.ballots_in_contest[contest.id]:>9,}  {contest.name}"
@@ -37,8 +36,8 @@ def describe_audit(audit: Audit, others: Sequence[tuple[pb.HeldPoll, str]] = ())
         f"{audit.withheld:,} more are published, and neither counted nor decrypted.",
         *audit.notes,
         f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}",
-        *(_describe_others(others) if poll else ()),
         "",
+        *(_describe_poll(poll, manifest, others) if poll else ()),
         f"{f'Poll {poll}, with' if poll else 'The box has'} {facts.cast:,} ballots. Its words:",
         f"  {spoken(Compared.BOX, audit.request.digest)}",
     ]
@@ -50,11 +49,17 @@ def describe_results(outcomes: Sequence[Outcome]) -> Iterator[str]:
         yield from (f"    {sentence}" for sentence in describe_outcome(outcome))
 
 
-def _describe_others(others: Sequence[tuple[pb.HeldPoll, str]]) -> Iterator[str]:
-    yield ""
-    if not others:
+def _describe_poll(
+    number: int, manifest: Manifest, others: Sequence[tuple[pb.HeldPoll, str]]
+) -> Iterator[str]:
+    """Nobody has shown the holder a poll's wording before."""
+    unstated = [] if manifest.start or manifest.end else describe_times(manifest)
+    yield f"Poll {number}: {manifest.title}"
+    yield from (f"  {line}" for line in describe_ballot(manifest) if line not in ("", *unstated))
+    if others:
+        yield "Your board has also joined these. Tell the room of any that was never announced:"
+        for poll, title in others:
+            yield f"  Poll {poll.number}: {title} ({poll_standing(poll)})"
+    else:
         yield "Your board holds the key of no other poll."
-        return
-    yield "Your board has also joined these. Tell the room of any that was never announced:"
-    for poll, title in others:
-        yield f"  Poll {poll.number}: {title} ({poll_standing(poll)})"
+    yield ""
