@@ -29,8 +29,8 @@ class Consent(StrEnum):
 Ask = Callable[[str, Consent | int], None]
 
 _COMPARE_ROSTER = (
-    "Your board is {}. Check that each other guardian's words are those that its holder reads "
-    "out, and that the {}'s are those announced."
+    "Your board is {}. Check that each other board belongs to a holder you know, who reads out "
+    "those words, and that the {}'s words are those announced."
 )
 
 

@@ -5,6 +5,7 @@ import shutil
 import zipfile
 
 import pytest
+from helpers.associations import Association
 from helpers.elections import command, votes
 from helpers.host_boards import wait_until
 from helpers.sittings import Sitting, said, until_said
@@ -16,11 +17,13 @@ from ballotmesh.boards import Mesh
 from ballotmesh.boards.link import EVERYONE, USB_BOARD
 from ballotmesh.protocol.wire import open_envelope, pb, seal
 from ballotmesh.roles.holder import approving, audit_box
+from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.courier import shelf
 from ballotmesh.roles.officer.election import Election
-from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, PANEL_NAME
 from ballotmesh.roles.officer.intake.casting import cast_ballots
 from ballotmesh.roles.officer.polling.handover import close_and_pack
+from ballotmesh.roles.registrar import Registrar
 from ballotmesh.support import limits
 from ballotmesh.support.files import write_durably
 from ballotmesh.support.progress import unwatched
@@ -169,6 +172,36 @@ def test_a_hidden_twin_under_its_own_number(sitting):
     assert not sitting.held(1)[2].approved
     command(*by_file, typed=" 2\r\n")
     assert [held.approved for held in sitting.held(1).values()] == [False, True]
+
+
+def test_a_weight_that_may_show_a_vote_needs_a_word_of_its_own(stack, tmp_path):
+    registrar = stack.enter_context(Registrar.create(tmp_path / "office"))
+    sitting = stack.enter_context(Sitting(tmp_path, registrar_key=registrar.public_key))
+    sitting.meeting.panel_file = sitting.meeting.folder / PANEL_NAME
+    club = Association(sitting.meeting, registrar)
+    club.issue()
+    poll = sitting.open()
+    for name in "Ada", "Bo":
+        club.vote(poll, name)
+    club.get_closing_point(poll)
+    by_file = "guardian", close_and_pack(poll, unwatched), "--port", sitting.boards.port(1)
+    refused = command(*by_file, "--confirm", "few", "--confirm", "1", status=1)
+    assert "whose weight too few others share: 2" in refused.err
+    assert not sitting.held(1)[1].approved
+    with sitting.holder(1) as ann:
+        until_said(ann, APPROVED)
+    assert ann.answers == ["weights", "1"]
+
+
+def test_the_officer_s_word_alone_costs_no_key(sitting):
+    abandon(sitting.open(0, 1))
+    sitting.close_poll(0, 1)
+    sitting.restart_officer()
+    with sitting.holder(1) as ann:
+        until_said(ann, "You have approved the count of poll 2")
+        sitting.boards.switch_off(1)
+    sitting.boards.switch_on(1)
+    assert list(sitting.held(1)) == [1, 2]
 
 
 def test_a_false_record_costs_no_key(sitting, monkeypatch):
