@@ -108,7 +108,8 @@ class Outcome:
         if self.weight is None:
             return 0
         # What over-votes weigh is not recorded, so with weights they stay among the blanks.
-        return (self.weight - (0 if self.is_weighted else over_votes)) * self.contest.limit - sum(self.votes.values())
+        weight = self.weight if self.is_weighted else self.weight - over_votes
+        return weight * self.contest.limit - sum(self.votes.values())
 
 
 def outcomes_as_json(outcomes: Iterable[Outcome]) -> dict[str, dict[str, object]]:

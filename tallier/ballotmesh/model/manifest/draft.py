@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from ballotmesh.model.manifest.dates import END_OF_DAY, NO_END, NO_START, read_date, write_date
 from ballotmesh.model.manifest.draft_contest import DraftContest as DraftContest
@@ -81,31 +82,31 @@ class Draft:
         return []
 
 
-def motion_draft(
-    text: str,
-    *,
-    name: str = "Motion",
-    threshold: str = "",
-    turnout: str = "",
-    groups: Sequence[str] = (),
-) -> Draft:
-    """A ballot with one motion, whose name is also the ballot's title. All is as typed."""
+class MotionTerms(TypedDict, total=False):
+    """As typed. The name is "Motion" unless it is given."""
+
+    name: str
+    threshold: str
+    turnout: str
+    groups: Sequence[str]
+
+
+def motion_draft(text: str, **terms: Unpack[MotionTerms]) -> Draft:
+    """A ballot with one motion, whose name is also the ballot's title."""
     motion = DraftContest(
-        name, motion=True, text=text, threshold=threshold, turnout=turnout, groups=list(groups)
+        terms.get("name", "Motion"),
+        motion=True,
+        text=text,
+        threshold=terms.get("threshold", ""),
+        turnout=terms.get("turnout", ""),
+        groups=list(terms.get("groups", ())),
     )
-    return Draft(name, contests=[motion])
+    return Draft(motion.name, contests=[motion])
 
 
-def motion_manifest(
-    text: str,
-    *,
-    name: str = "Motion",
-    threshold: str = "",
-    turnout: str = "",
-    groups: Sequence[str] = (),
-) -> Manifest:
+def motion_manifest(text: str, **terms: Unpack[MotionTerms]) -> Manifest:
     """Raises InputError, whose place is the name of the argument."""
-    draft = motion_draft(text, name=name, threshold=threshold, turnout=turnout, groups=groups)
+    draft = motion_draft(text, **terms)
     for problem in (*name_problems(text, "text"), *draft.contests[0].problems("")):
         raise InputError(problem.cause, place=problem.place.removeprefix(", "))
     return draft.to_manifest()
