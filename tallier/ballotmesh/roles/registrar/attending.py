@@ -5,6 +5,7 @@ import ssl
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,11 +18,12 @@ from ballotmesh.protocol.roll.exchange import (
 )
 from ballotmesh.roles.registrar.letters import page_url
 from ballotmesh.roles.registrar.office import Registrar
-from ballotmesh.support.documents import line_of
+from ballotmesh.support.documents import from_line, line_of
 from ballotmesh.support.errors import BallotmeshError, InputError
 from ballotmesh.support.files import unreadable
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.limits import MIB
+from ballotmesh.support.schema import Text
 from ballotmesh.support.spelling import quote
 
 _ASK_EVERY_S = 0.5
@@ -32,6 +34,11 @@ _TRY_AGAIN = (408, 429, 502, 503, 504)
 
 class UnreachableError(BallotmeshError):
     """It may answer later."""
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    message: Text
 
 
 def attend(
@@ -121,7 +128,8 @@ class _Server:
         if status in _TRY_AGAIN:
             raise UnreachableError(f"{self._url} is not ready")
         if status == http.client.UNPROCESSABLE_ENTITY:
-            raise BallotmeshError(f"the officer refuses the roll: {answer[:500].decode('latin-1')}")
+            cause = from_line(answer, _Refusal).message
+            raise BallotmeshError(f"the officer refuses the roll: {cause}")
         if status != http.client.OK:
             title = quote(self._registrar.public.title)
             raise BallotmeshError(f"{self._url} is not the voting page of {title} (HTTP {status})")

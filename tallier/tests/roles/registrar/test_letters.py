@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 from helpers.elections import referendum
-from helpers.public_files import lone_election
+from helpers.public_files import lone_election, meeting
 
 from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.registrar.letters import Stationery, mailing
@@ -39,15 +39,19 @@ LONGEST = Stationery(
     is_replacement=True,
 )
 PIXELS_IN_MM = 96 / 25.4
+FOR_A_MEETING = replace(LONGEST, public=replace(meeting(), title=LONGEST.public.title))
 
 
-@pytest.mark.parametrize(("paper", "height_mm"), [("A4", 297), ("Letter", 279.4)])
+@pytest.mark.parametrize(
+    ("paper", "height_mm", "stationery"),
+    [("A4", 297, LONGEST), ("Letter", 279.4, LONGEST), ("Letter", 279.4, FOR_A_MEETING)],
+)
 def test_each_letter_fits_one_sheet_with_its_code_below_the_fold(
-    browser, tmp_path, paper, height_mm
+    browser, tmp_path, paper, height_mm, stationery
 ):
-    with mailing(tmp_path / "letters", LONGEST, ()) as letters:
+    with mailing(tmp_path / "letters", stationery, ()) as letters:
         for member in MEMBERS:
-            letters.add(member, new_code())
+            letters.add(member, new_code(), "1,099,511,627.776")
     with browser.new_page() as page:
         page.goto((tmp_path / "letters/letters-0001.html").as_uri())
         printed = page.pdf(format=paper)

@@ -2,9 +2,12 @@
 
 import pytest
 from helpers.associations import AGAINST
+from helpers.known_meetings import KnownMeeting
 
 from ballotmesh.record.verifier import verify_record
+from ballotmesh.roles.booth import open_store
 from ballotmesh.roles.officer.election import Phase
+from ballotmesh.roles.officer.file_names import PUBLIC_NAME
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.closing_point import (
@@ -103,10 +106,20 @@ def test_a_sealed_roll_closes_every_poll_to_come_and_takes_no_amendment(club):
     assert not list(club.registrar.folder.glob("letters-amendment-*"))
 
 
+def test_a_booth_on_a_meetings_folder_takes_the_poll_that_is_named(tmp_path):
+    with KnownMeeting(tmp_path) as meeting:
+        _, second = meeting.open(), meeting.open()
+        with open_store(tmp_path, "hall", poll=2) as store:
+            assert store.certificate.key_fingerprint == second.certificate.key_fingerprint
+        for source, poll in ((tmp_path, None), (second.files / PUBLIC_NAME, 1)):
+            with pytest.raises(InputError, match="poll 1"), open_store(source, "hall", poll=poll):
+                pass
+
+
 def test_totals_past_four_bytes(unrolled):
-    unrolled.issue("Name,Shares\nAda,5000000000.5\nBo,0.1\nCy,1\n")
+    unrolled.issue("Name,Shares\nAda,500000000.5\nBo,0.1\nCy,1\n")
     poll = unrolled.open()
     unrolled.vote(poll, "Ada")
     unrolled.vote(poll, "Bo", AGAINST)
     *votes, roll = unrolled.count(poll)
-    assert (votes, roll.weight_decimals) == ([50_000_000_005, 1], 1)
+    assert (votes, roll.weight_decimals) == ([5_000_000_005, 1], 1)
