@@ -1,20 +1,24 @@
 """A meeting as its officer types it."""
 
 import random
+import time
+from types import SimpleNamespace
 
 import pytest
 from helpers.associations import association
-from helpers.elections import command, referendum
+from helpers.elections import PATIENT, command, referendum
 from helpers.known_meetings import KnownMeeting
 from helpers.meetings import MeetingTrial
 from system.cheats.killing import Command, Fuse
 
 from ballotmesh.apps.rehearsal import HostMesh, holders
+from ballotmesh.boards import LastStatus
 from ballotmesh.model.manifest import Draft, DraftContest
 from ballotmesh.protocol import PollRules
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.panel_file import read_panel_file
+from ballotmesh.roles.officer.session import Session
 
 AGENDA = """title = "Allotment Society"
 [[items]]
@@ -162,6 +166,24 @@ def test_a_poll_waits_for_the_roll_and_its_close_for_the_registrar(tmp_path, mon
         assert "registrar close poll 1" in command("status", folder, "--json").json["next"]
         club.catch_up()
         assert command(*close, "--json").json["cast"] == 1
+
+
+def test_a_poll_without_a_key_is_resumed_or_given_up(meeting):
+    folder = meeting.folder
+    meeting.begin_poll(meeting.agenda.add(referendum()), meeting.panel.members)
+    assert f"poll {folder} --item 1` again" in command("status", folder, "--json").json["next"]
+    assert command("abandon", folder, "--confirm", "abandon 1", "--json").json["phase"] == "failed"
+    assert "its number is given up" in command("status", folder, "--poll", 1).out
+    assert meeting.begin_poll(1, meeting.panel.members).number == 2
+
+
+def test_a_count_does_not_wait_again_for_a_board_that_has_long_been_silent(meeting, monkeypatch):
+    charter, now_s = meeting.put().charter, time.monotonic()
+    heard = {1: now_s - 1000, 2: now_s}
+    statuses = {charter.member(g).address: LastStatus(None, b"", heard[g]) for g in heard}
+    session = Session(charter, SimpleNamespace(statuses=statuses), PATIENT)
+    monkeypatch.setattr(time, "monotonic", lambda: session._started_s + 5)
+    assert list(map(session.is_absent, charter.guardians)) == [True, False, False]
 
 
 def test_a_repeated_command_puts_nothing_twice(meeting):
