@@ -147,7 +147,7 @@ class Mesh:
     def _receive(self, deadline_s: float) -> Received | None:
         while True:
             due_s = self.relay.speak(self.link) if self.relay else math.inf
-            remaining_s = deadline_s - time.monotonic()
+            remaining_s = max(0, deadline_s - time.monotonic())
             received = self.link.receive(min(due_s, remaining_s))
             if received or remaining_s <= due_s:
                 return received
