@@ -69,10 +69,10 @@ def map_in_order(
 def map_in_processes(
     work: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int
 ) -> Iterator[_Result]:
-    """Results in order. With one job, or one item, the work is done in this process."""
+    """Results in order. This process works too if there is one job, or no more items than jobs."""
     rest = iter(items)
-    first = list(islice(rest, 2 if jobs > 1 else 0))
-    is_worth_processes = len(first) == 2
+    first = list(islice(rest, jobs + 1 if jobs > 1 else 0))
+    is_worth_processes, is_one_round = len(first) > 1, len(first) <= jobs
     stream = chain(iter(first), rest)
     del first
     if not is_worth_processes:
@@ -82,7 +82,13 @@ def map_in_processes(
     spawning = multiprocessing.get_context("spawn")
     try:
         with _Pool(jobs, spawning, _serve_parent) as executor:
-            yield from map_in_order(executor, work, stream, jobs)
+            if is_one_round:
+                own = next(stream)
+                others = [executor.submit(work, item) for item in stream]
+                yield work(own)
+                yield from (future.result() for future in others)
+            else:
+                yield from map_in_order(executor, work, stream, jobs)
     except BrokenProcessPool:
         raise BallotmeshError("a worker process died, perhaps for want of memory") from None
 
