@@ -75,10 +75,10 @@ def test_one_sign_in_leads_through_the_evening(hall, handset):
     second = hall.meeting.open(ELECTIONS)
     hears(ada, "Poll 2 is now open.")
     ada.page.clock.run_for(15_000)
+    set_asleep(ada, True)
     for button in ("Review my choices", "Encrypt my ballot", "Cast my ballot"):
         ada.press(button)
     ada.reaches("Poll 1: Your ballot is cast")
-    set_asleep(ada, True)
     ada.page.clock.run_for(60_000)
     ada.reaches("Poll 1: Your ballot is cast")
     words, check = ada.page.locator(".words li").all_text_contents(), handset(ada.check_link)
@@ -128,6 +128,7 @@ def test_a_proxy_is_a_ballot_apart_and_its_giver_is_told(hall, handset):
     ada.reaches("Choose a ballot")
     ada.press("Poll 1: your own ballot")
     ada.cast("For")
+    hears(ada, "Also to cast: proxy 1.")
     ada.press("Go on")
     ada.cast_for(1, 1, "Against")
     assert ada.texts("#banner strong") == ["Poll 1", "Proxy 1"]
@@ -165,9 +166,10 @@ def test_a_poll_that_ends_or_is_for_others_gets_plain_words(hall, handset):
     hall.move(groups=["East plots"])
     bo.reads("Your group has no ballot in this poll")
 
-    bo.page.route("**/api/agenda*", lambda route: route.abort(), times=1)
+    bo.page.route("**/api/agenda*", lambda route: route.abort())
     hears(bo, "Out of touch with the ballot box. Still trying.")
     hall.move()
+    bo.page.unroute("**/api/agenda*")
     bo.page.evaluate("dispatchEvent(new Event('online'))")
     bo.reaches("Poll 4: Mark your ballot")
     hears(bo, "")

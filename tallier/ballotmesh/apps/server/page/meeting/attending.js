@@ -16,7 +16,7 @@ import { sendBallot } from "../sending.js";
 import { signIn } from "../signing-in.js";
 import { Visit } from "../voting.js";
 import { Agenda } from "./agenda.js";
-import { showLobby, survey, uncastIn } from "./lobby.js";
+import { showLobby, survey, uncastIn, whose } from "./lobby.js";
 import { showPoll } from "./looking-back.js";
 import { Member, voterIn } from "./member.js";
 import { ForgeryError } from "./panel.js";
@@ -61,6 +61,10 @@ class Evening {
   #offered = new Set();
   /** The number of the poll on the screen. */
   #current = 0;
+  /** What the member has yet to cast in it, besides the ballot on the screen. @type {number[]} */
+  #alsoToCast = [];
+  /** As the lobby last had them. @type {ReturnType<typeof uncastIn>} */
+  #uncast = [];
 
   /** @param {Panel} panel @param {Engine} engine @param {Member} member */
   constructor(panel, engine, member) {
@@ -104,7 +108,8 @@ class Evening {
       const changed = this.#agenda.next("changed");
       const found = await Promise.race([press, this.#survey()]);
       if (typeof found === "string") return this.#choose(found);
-      const [only, ...others] = found ? uncastIn(found) : [];
+      if (found) this.#uncast = uncastIn(found);
+      const [only, ...others] = found ? this.#uncast : [];
       // A proxy's ballot never comes up by itself, where it could be taken for the member's own.
       const goesOn = only && !others.length && !only.proxy && !this.#offered.has(only.poll.number);
       for (const { number } of found ? [...found.open, ...found.forged] : []) {
@@ -178,8 +183,8 @@ class Evening {
     /** @type {Promise<string>} */
     const movesOn = new Promise((resolve) => {
       timer = setInterval(() => {
-        if (document.hidden || document.querySelector("main details[open]")) seenS = 0;
-        else if (++seenS > SEEN_S && this.#unoffered.length) resolve("onward");
+        if (document.querySelector("main details[open]")) seenS = 0;
+        else if (!document.hidden && ++seenS > SEEN_S && this.#unoffered.length) resolve("onward");
       }, 1000);
     });
     return Promise.race([pressed(), movesOn]).finally(() => clearInterval(timer));
@@ -193,6 +198,8 @@ class Evening {
   #unfetched(error) {
     const kinds = [SilenceError, RefusalError, ForgeryError];
     if (!(error instanceof Error && kinds.some((kind) => error instanceof kind))) throw error;
+    // Or a ballot kept for a poll that is gone would bar the way to the others.
+    if (!(error instanceof SilenceError)) dropBallot(this.#panel.fingerprint);
     show("poll-unfetched", { reason: error.message.replace(/\.$/, "") });
     return pressed();
   }
@@ -200,6 +207,9 @@ class Evening {
   /** @param {Poll | null} poll */
   #enter(poll, proxy = 0) {
     this.#current = poll?.number ?? 0;
+    this.#alsoToCast = this.#uncast
+      .filter((one) => one.poll === poll && one.proxy !== proxy)
+      .map((one) => one.proxy);
     if (poll) this.#offered.add(poll.number);
     setScene({ isMeeting: true, poll, proxy });
     this.#tellNews();
@@ -210,6 +220,9 @@ class Evening {
     const [agenda, current] = [this.#agenda, this.#current];
     const news = current ? this.#unoffered.map((number) => `Poll ${number} is now open.`) : [];
     if (agenda.stateOf(current) === "withdrawn") news.unshift(`Poll ${current} is withdrawn.`);
+    if (agenda.stateOf(current) === "open" && this.#alsoToCast.length) {
+      news.unshift(`Also to cast: ${this.#alsoToCast.map(whose).join(", ")}.`);
+    }
     if (!agenda.isInTouch) news.push("Out of touch with the ballot box. Still trying.");
     showNews(news.join(" "));
   }
