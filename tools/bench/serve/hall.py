@@ -102,7 +102,6 @@ class _Member:
             version = agenda["version"]
             await asyncio.sleep(agenda["again_s"])
         following = asyncio.create_task(_follow(_Line(address), agenda))
-        await line.ask("member", self.question)
         await line.ask("polls/1")
         await line.ask("polls/1/voter", self.question)
         self.saw_poll_at = time.perf_counter()

@@ -91,10 +91,10 @@ class MeetingApi:
         return Response(self._description, media_type="application/json")
 
     async def _agenda(self, request: Request) -> Response:
-        (polls, version), again_s = self._polls.listing(), self._pacer.wait_s()
+        (polls, roll, version), again_s = self._polls.listing(), self._pacer.wait_s()
         answer = {"version": version, "again_s": again_s}
         if request.query_params.get("since") != version:
-            return JSONResponse(answer | {"polls": polls})
+            return JSONResponse(answer | {"polls": polls, "roll": roll})
         return JSONResponse(
             answer, headers=refusals.HANG_UP if again_s > _KEEP_CONNECTION_S else {}
         )

@@ -44,7 +44,9 @@ _STATES = {
 
 class Listing(NamedTuple):
     polls: list[dict[str, object]]
-    # It changes with the roll too, since a proxy may have been given.
+    # The roll's version. A phone asks about its member again only when this changes.
+    roll: str
+    # Of both.
     version: str
 
 
@@ -75,7 +77,7 @@ class Polls:
         self._ended: OrderedDict[int, ServedPoll] = OrderedDict()
         self._loads = Limiter(_LOADS_EACH_MINUTE)
         self._titles: dict[int, str] = {}
-        self._listing, self._stale_at = Listing([], ""), 0.0
+        self._listing, self._stale_at = Listing([], "", ""), 0.0
 
     def get(self, number: int) -> ServedPoll:
         if number in self._open:
@@ -117,8 +119,9 @@ class Polls:
             for number, phase in self._phases().items()
             if phase in _STATES
         ]
-        whole = json.dumps(polls).encode() + (self._meeting.roll.digest or b"")
-        return Listing(polls, hashlib.sha256(whole).hexdigest()[:_VERSION_DIGITS])
+        roll = (self._meeting.roll.digest or b"").hex()[:_VERSION_DIGITS]
+        version = hashlib.sha256(json.dumps([polls, roll]).encode()).hexdigest()
+        return Listing(polls, roll, version[:_VERSION_DIGITS])
 
     def _title(self, number: int) -> str:
         if number not in self._titles:

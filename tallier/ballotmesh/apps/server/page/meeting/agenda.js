@@ -9,6 +9,7 @@ const RETRY_S = 3;
 /**
  * All of it is the server's word.
  * @typedef {{number: number, title: string, state: "open" | "closed" | "counted" | "withdrawn"}} Item
+ * @typedef {{version: string, again_s: number, polls?: Item[], roll: string}} Answer
  */
 
 /** Sends "asked" after each try, and "changed" when a poll or the roll has changed. */
@@ -17,6 +18,8 @@ export class Agenda extends EventTarget {
   items = [];
   /** Empty until the server has answered. */
   version = "";
+  /** The roll's version. */
+  roll = "";
   isInTouch = true;
   #wake = () => {};
 
@@ -51,14 +54,14 @@ export class Agenda extends EventTarget {
 
   /** @param {() => void} wake */
   async #ask(wake) {
-    const answer = /** @type {{version: string, again_s: number, polls?: Item[]} | null} */ (
+    const answer = /** @type {Answer | null} */ (
       await ask(`agenda?since=${this.version}`).catch(unlessUnanswered)
     );
     // A later question has taken its place.
     if (wake !== this.#wake) return;
     this.isInTouch = answer !== null;
     if (answer?.polls) {
-      [this.items, this.version] = [answer.polls, answer.version];
+      [this.items, this.roll, this.version] = [answer.polls, answer.roll, answer.version];
       this.dispatchEvent(new Event("changed"));
     }
     this.dispatchEvent(new Event("asked"));

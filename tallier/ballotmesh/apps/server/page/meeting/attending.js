@@ -42,7 +42,7 @@ async function admit(panel, linkedCode) {
   // Nothing of the member before may pass to the next.
   forgetAll();
   const { credential } = await signIn(panel.fingerprint, null, linkedCode, (typed) =>
-    new Member(panel, typed).standing().catch(unlessTooEarly),
+    new Member(panel, typed).standing("").catch(unlessTooEarly),
   );
   return new Member(panel, credential);
 }

@@ -35,7 +35,7 @@ export async function survey(panel, member, agenda) {
   const found = { standing: null, trouble: "", open: [], forged: [], earlier };
   const numbers = agenda.open;
   try {
-    found.standing = await member.standing();
+    found.standing = await member.standing(agenda.roll);
     for (const number of numbers) {
       try {
         const poll = await panel.poll(number);

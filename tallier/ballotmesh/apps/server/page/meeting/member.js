@@ -40,6 +40,8 @@ const SIGN_IN_MS = 12 * 60 * 60 * 1000;
 export class Member {
   #panel;
   #signIn;
+  /** @type {{roll: string, standing: Standing} | undefined} */
+  #known;
 
   /** @param {Panel} panel @param {Credential} credential */
   constructor(panel, credential) {
@@ -78,8 +80,13 @@ export class Member {
     this.keep();
   }
 
-  async standing() {
-    return /** @type {Standing} */ (await ask("member", await this.#question()));
+  /** Asks once for each version of the roll. @param {string} roll */
+  async standing(roll) {
+    if (this.#known?.roll !== roll) {
+      const standing = /** @type {Standing} */ (await ask("member", await this.#question()));
+      this.#known = { roll, standing };
+    }
+    return this.#known.standing;
   }
 
   /** @param {Poll} poll @returns {Promise<Place>} */
