@@ -10,8 +10,9 @@ from textual import events
 from textual.pilot import Pilot
 from textual.widgets import Button, Input
 
-from ballotmesh.apps.console import Backend, ElectionApp
+from ballotmesh.apps.console import app_for
 from ballotmesh.apps.console.app import ConsoleApp
+from ballotmesh.apps.console.backend import BaseBackend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.widgets.rehearsal_bar import RehearsalBar
@@ -107,6 +108,13 @@ class Officer:
         self.app.post_message(events.Paste(text))
         await self.sees(text.split()[0])
 
+    async def retype(self, field_id: str, text: Path | str) -> None:
+        await self.reach(field_id)
+        await self.press("end", "ctrl+u")
+        self.app.post_message(events.Paste(str(text)))
+        field = self.app.screen.query_one(f"#{field_id}", Input)
+        await self.until(lambda: field.value == str(text), f"{text} go in")
+
     async def reach(self, field_id: str) -> None:
         for _ in range(_MOST_TABS):
             if self.app.focused and self.app.focused.id == field_id:
@@ -116,8 +124,10 @@ class Officer:
 
 
 @asynccontextmanager
-async def seated_at(backend: Backend, size: tuple[int, int] = SMALLEST) -> AsyncIterator[Officer]:
-    app = ElectionApp(backend)
+async def seated_at(
+    backend: BaseBackend, size: tuple[int, int] = SMALLEST
+) -> AsyncIterator[Officer]:
+    app = app_for(backend)
     async with app.run_test(size=size) as pilot:
         try:
             yield Officer(app, pilot)

@@ -3,18 +3,34 @@
 from multiprocessing import resource_tracker
 from pathlib import Path
 
-from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.app import ConsoleApp
+from ballotmesh.apps.console.backend import Backend, BaseBackend
 from ballotmesh.apps.console.election_app import ElectionApp
+from ballotmesh.apps.console.meeting.app import MeetingApp
+from ballotmesh.apps.console.meeting.backend import MeetingBackend
+from ballotmesh.apps.console.welcome import Kind, Welcome, kind_of
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
+from ballotmesh.support.errors import InputError
 
-__all__ = ["Backend", "ElectionApp", "run_console"]
+__all__ = ["Backend", "MeetingBackend", "app_for", "run_console"]
+
+
+def app_for(backend: BaseBackend) -> ConsoleApp:
+    if isinstance(backend, MeetingBackend):
+        return MeetingApp(backend)
+    assert isinstance(backend, Backend)
+    return ElectionApp(backend)
 
 
 def run_console(folder: Path, port: str | None, rehearsal: Rehearsal | None) -> int:
     """Returns the exit status."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError("is not a folder", folder)
     # Worker processes need it, and it cannot start once Textual has taken over standard error.
     resource_tracker.ensure_running()
-    with Backend(folder, port, rehearsal) as backend:
-        app = ElectionApp(backend)
+    if (kind := kind_of(folder) or Welcome().run()) is None:
+        return 0
+    with (MeetingBackend if kind is Kind.MEETING else Backend)(folder, port, rehearsal) as backend:
+        app = app_for(backend)
         app.run()
     return app.return_code or 0

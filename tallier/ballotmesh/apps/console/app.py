@@ -143,13 +143,12 @@ class ConsoleApp(App[None]):
             was_asked = self._changed.is_set()
             self._changed.clear()
             try:
-                snapshot = await self.backend.run(self.backend.snapshot)
+                has_changed = await self.backend.refresh()
             except BallotmeshError as error:
                 self.clear_notifications()
                 self.notify(explanation(error)[0], severity="error", markup=False)
                 continue
-            if was_asked or snapshot != self.backend.shown:
-                self.backend.shown = snapshot
+            if was_asked or has_changed:
                 self.draw()
 
     def draw(self) -> None:

@@ -18,6 +18,7 @@ from ballotmesh.boards import LastStatus, Mesh
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Member
 from ballotmesh.roles.officer.backup import back_up
+from ballotmesh.roles.officer.courier import Courier
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.root_connection import RootConnection
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
@@ -36,7 +37,7 @@ _WATCH = WaitOptions()
 class BaseBackend(ABC):
     """What a lone election and a meeting share. With a `rehearsal`, `port` is not used."""
 
-    # What the screen shows. The application replaces it with each new `snapshot`.
+    # What the screen shows. Only `refresh` replaces it.
     shown: object
 
     def __init__(
@@ -49,13 +50,15 @@ class BaseBackend(ABC):
         self.folder = folder
         self.rehearsal = rehearsal
         self.watch = watch
-        self.root = RootConnection(rehearsal.root_port if rehearsal else port)
+        self.courier = Courier(folder)
+        self.root = RootConnection(rehearsal.root_port if rehearsal else port, self.courier)
         # Every step stores its work as it goes, so any of them may stop once this is set.
         self.closing = threading.Event()
         # The voting page's, while it is served.
         self.server: Server | None = None
         self._serving = ExitStack()
         self._opening = threading.Lock()
+        self._refreshing = asyncio.Lock()
         self._threads = ThreadPoolExecutor(_THREADS, "console")
         self._exits = ExitStack()
 
@@ -108,6 +111,12 @@ class BaseBackend(ABC):
 
     @abstractmethod
     def _close_folder(self) -> None: ...
+
+    async def refresh(self) -> bool:
+        """Returns whether `shown` has changed."""
+        async with self._refreshing:
+            before, self.shown = self.shown, await self.run(self.snapshot)
+            return self.shown != before
 
     def stop_serving(self) -> None:
         self._serving.close()

@@ -39,6 +39,10 @@ def fingerprint_line(digest: bytes) -> Text:
     return Text(f"    {fingerprint_text(digest)}", "bold")
 
 
+def words_line(words: str) -> Text:
+    return Text(f"    {words}", "bold cyan")
+
+
 def bullets(sentences: Iterable[str]) -> Table:
     table = Table.grid(Column(width=2), Column(overflow="fold"))
     for sentence in sentences:

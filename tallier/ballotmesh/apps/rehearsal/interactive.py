@@ -15,6 +15,7 @@ from ballotmesh.model.imports import random_ballots
 from ballotmesh.protocol import Member, Policy
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.intake.casting import cast_ballots
+from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.suites import BallotState
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.progress import Progress, unwatched
@@ -101,6 +102,9 @@ class Rehearsal:
     def _chartered_roster(self) -> tuple[Member, ...]:
         if not Election.exists(self._folder):
             return ()
+        if Meeting.exists(self._folder):
+            with Meeting(self._folder) as meeting:
+                return meeting.panel.terms.roster if meeting.panel else ()
         with Election(self._folder) as election:
             return () if election.phase is Phase.SETUP else election.charter.terms.roster
 

@@ -24,7 +24,9 @@ class Dialog(ModalScreen[_Answer | None]):
 class Frame(Vertical):
     """`heading` is read as markup, so it is always our own words."""
 
-    def __init__(self, heading: str) -> None:
+    KEYS = "Tab moves · Enter chooses · Esc goes back"
+
+    def __init__(self, heading: str, keys: str = KEYS) -> None:
         super().__init__()
         self.border_title = heading
-        self.border_subtitle = "Tab moves · Enter chooses · Esc goes back"
+        self.border_subtitle = keys

@@ -1,21 +1,35 @@
-"""What the console asks before it casts a file."""
+"""Casts a file, and what the console asks before it does."""
 
 from dataclasses import replace
 from pathlib import Path
 
+from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.dialogs.question import Question
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.text import Paragraph, bullets, counted, plain
 from ballotmesh.model.imports.ballot_columns import ExtraColumnsError
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.intake.casting import Answers
-from ballotmesh.roles.officer.intake.files import IntakeReport, vet_file
+from ballotmesh.roles.officer.intake.files import IntakeReport, take_files, vet_file
 from ballotmesh.roles.officer.intake.repeats import REMEDIES, DoubtError
 
 _DIFFERENT = "It is a different batch"
 
 
-async def ask_about_file(panel: Panel, election: Election, path: Path) -> Answers | None:
+async def cast_file(panel: Panel, election: Election) -> None:
+    advice = (
+        "A scanner's or spreadsheet's ballots, a booth's file, or an ElectionGuard device's "
+        "folder or zip. It is checked first."
+    )
+    path = await panel.app.push_screen_wait(PathPrompt("Cast a file", advice, "Check it"))
+    if path is not None and (answers := await _ask_about_file(panel, election, path)):
+        report = await panel.backend.run(
+            take_files, election, [path], panel.progress, answers=answers
+        )
+        panel.say(f"{counted(report.added, 'ballot')} added.")
+
+
+async def _ask_about_file(panel: Panel, election: Election, path: Path) -> Answers | None:
     """The answers with which to cast it, or None if the officer would rather not."""
     answers, name = Answers(), plain(str(path), "bold")
     while True:

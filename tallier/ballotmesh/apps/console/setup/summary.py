@@ -1,18 +1,17 @@
-"""The ballot and the terms, once a charter has fixed them."""
+"""The terms, once a charter or a panel has fixed them."""
 
+from collections.abc import Iterable
+
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.setup.proofreading import ballot_lines
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import lines
 from ballotmesh.apps.console.widgets.actions import Actions
-from ballotmesh.model.manifest import Manifest
-from ballotmesh.protocol import Charter
-from ballotmesh.protocol.wording import describe_terms
 
 
 class Summary(Page):
@@ -26,13 +25,15 @@ class Summary(Page):
         yield VerticalScroll(Static(id="sheet"), classes="sheet")
         yield Actions(other="Choose other guardians or terms")
 
-    def show(self, manifest: Manifest, charter: Charter, may_change: bool) -> None:
-        self.announce("The charter is drawn up, and the ballot is fixed.")
+    def show(
+        self, headline: str, digest: bytes, sheet: Iterable[str | Text], may_change: bool
+    ) -> None:
+        """`sheet` is read only if the digest is new."""
+        self.announce(headline)
         self.offer(*(["other"] if may_change else []))
-        if charter.digest != self._shown_digest:
-            self._shown_digest = charter.digest
-            sheet = lines(*describe_terms(charter), "", *ballot_lines(manifest))
-            self.query_one("#sheet", Static).update(sheet)
+        if digest != self._shown_digest:
+            self._shown_digest = digest
+            self.query_one("#sheet", Static).update(lines(*sheet))
 
     @on(Button.Pressed, "#other")
     def _want_other_terms(self) -> None:

@@ -6,16 +6,17 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
+from ballotmesh.apps.console.dialogs.poll_closing import agrees_to_close
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import ElectionStep
-from ballotmesh.apps.console.text import bullets, counted, fingerprint_line, plain
+from ballotmesh.apps.console.text import counted, fingerprint_line
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
 from ballotmesh.protocol import Policy, Terms
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
-from ballotmesh.roles.officer.polling.handover import close_and_pack, is_ready_to_count, review_box
+from ballotmesh.roles.officer.polling.handover import close_and_pack, is_ready_to_count
 from ballotmesh.support.errors import BallotmeshError
 
 
@@ -82,18 +83,7 @@ class Count(ElectionStep):
     @on(Button.Pressed, "#close")
     @one_at_a_time
     async def _close(self) -> None:
-        review = await self.backend.run(review_box, self.backend.election, self.progress)
-        self.end_progress()
-        if await self.agrees(
-            "Close the poll?",
-            f"The box holds {counted(review.cast, 'cast ballot')}. Once closed, it takes no more.",
-            *(plain(f"! {warning}", "bold") for warning in review.warnings),
-            *review.roll_lines,
-            "",
-            "Has every booth's and device's file come in? Cast so far:",
-            bullets(review.files or ["no file"]),
-            yes="Close it for good",
-        ):
+        if await agrees_to_close(self, self.backend.election):
             await self.backend.run(close_and_pack, self.backend.election, self.progress)
 
     @on(Button.Pressed, "#finish")

@@ -5,12 +5,12 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
+from ballotmesh.apps.console.dialogs.publishing import publish_and_tell
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import ElectionStep
-from ballotmesh.apps.console.text import counted, plain
+from ballotmesh.apps.console.text import counted
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.results_chart import ResultsChart
-from ballotmesh.apps.site.publication import publish
 
 
 class ResultsStep(ElectionStep):
@@ -46,14 +46,4 @@ class ResultsStep(ElectionStep):
     @on(Button.Pressed, "#publish")
     @one_at_a_time
     async def _publish(self) -> None:
-        publication = await self.backend.run(publish, self.backend.election, None, self.progress)
-        self.end_progress()
-        await self.tell(
-            "The record is valid, and ready to publish",
-            "All of this folder is public. Copy it to any web host, or hand it out:",
-            plain(str(publication.folder.absolute()), "bold"),
-            f"To see the site, open its {publication.index.name} in a browser.",
-            *publication.notices,
-            "",
-            "Once the result is final, the holders run `ballotmesh wipe`.",
-        )
+        await publish_and_tell(self, self.backend.election)

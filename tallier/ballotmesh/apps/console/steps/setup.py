@@ -1,5 +1,7 @@
 """Step 1: write the ballot, proofread it, and choose the guardians."""
 
+from itertools import chain
+
 from textual import on
 from textual.app import ComposeResult
 from textual.widgets import ContentSwitcher
@@ -7,17 +9,18 @@ from textual.widgets import ContentSwitcher
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.setup.ballot_form import DRAFT_NAME, BallotForm
-from ballotmesh.apps.console.setup.proofreading import Proofreading
+from ballotmesh.apps.console.setup.proofreading import Proofreading, ballot_lines
 from ballotmesh.apps.console.setup.summary import Summary
-from ballotmesh.apps.console.setup.terms_form import TermsForm
-from ballotmesh.apps.console.steps.step import ElectionStep, Page
+from ballotmesh.apps.console.setup.terms_form import CharterForm, TermsForm
+from ballotmesh.apps.console.steps.step import ElectionStep, Paged
 from ballotmesh.model.manifest import Manifest
+from ballotmesh.protocol.wording import describe_terms
 from ballotmesh.roles.officer.election import KEYED, Phase
 
 _FIXED_WHEN = "Once the charter is drawn up"
 
 
-class SetUp(ElectionStep):
+class SetUp(Paged, ElectionStep):
     NAME = "setup"
     LABEL = "Set up"
     DONE_IN = (Phase.CEREMONY, Phase.VOID, *KEYED)
@@ -29,26 +32,23 @@ class SetUp(ElectionStep):
         with ContentSwitcher():
             yield BallotForm(self.backend, "ballot", draft_file)
             yield Proofreading(self.backend, "proofreading", _FIXED_WHEN)
-            yield TermsForm(self.backend, "terms")
+            yield CharterForm(self.backend, "terms")
             yield Summary(self.backend, "summary")
 
     def draw(self) -> None:
         manifest, charter = self.snapshot.manifest, self.snapshot.charter
         if manifest and charter:
             may_change = self.snapshot.phase not in KEYED
-            self.query_one(Summary).show(manifest, charter, may_change)
+            headline = "The charter is drawn up, and the ballot is fixed."
+            sheet = chain(describe_terms(charter), [""], ballot_lines(manifest))
+            self.query_one(Summary).show(headline, charter.digest, sheet, may_change)
             if not (may_change and self._is_choosing_again):
-                self._turn_to("summary")
+                self.turn_to("summary")
         elif self.query_one(ContentSwitcher).current is None:
             if manifest:
                 self._proofread(manifest)
             else:
-                self._turn_to("ballot")
-
-    def take_focus(self) -> None:
-        page = self.query_one(ContentSwitcher).visible_content
-        if isinstance(page, Page):
-            page.take_focus()
+                self.turn_to("ballot")
 
     @on(BallotForm.Written)
     def _written(self, event: BallotForm.Written) -> None:
@@ -56,7 +56,7 @@ class SetUp(ElectionStep):
 
     @on(Proofreading.Rejected)
     def _rejected(self) -> None:
-        self._turn_to("ballot")
+        self.turn_to("ballot")
 
     @on(Proofreading.Accepted)
     @one_at_a_time
@@ -68,11 +68,11 @@ class SetUp(ElectionStep):
     @on(Summary.OtherTermsWanted)
     def _choose_terms(self) -> None:
         self._is_choosing_again = self.snapshot.charter is not None
-        self._turn_to("terms")
+        self.turn_to("terms")
 
     @on(TermsForm.Left)
     def _terms_left(self) -> None:
-        self._turn_to("summary" if self.snapshot.charter else "proofreading")
+        self.turn_to("summary" if self.snapshot.charter else "proofreading")
 
     @on(TermsForm.Proposed)
     def _proposed(self) -> None:
@@ -81,11 +81,4 @@ class SetUp(ElectionStep):
 
     def _proofread(self, manifest: Manifest) -> None:
         self.query_one(Proofreading).show(manifest)
-        self._turn_to("proofreading")
-
-    def _turn_to(self, page: str) -> None:
-        switcher = self.query_one(ContentSwitcher)
-        if switcher.current != page:
-            switcher.current = page
-            if self.display:
-                self.take_focus()
+        self.turn_to("proofreading")

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual import on
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.widgets import Button, Static
+from textual.widgets import Button, ContentSwitcher, Static
 
 from ballotmesh.apps.console.backend import Backend, BaseBackend
 from ballotmesh.apps.console.messages import StepWanted
@@ -83,6 +83,22 @@ class Step(Page):
     def rehearsal_cue(self) -> str:
         """To follow a sentence about what the holders do."""
         return " Press a to play them." if self.backend.rehearsal else ""
+
+
+class Paged(Step):
+    """A step that shows one of several pages."""
+
+    def take_focus(self) -> None:
+        page = self.query_one(ContentSwitcher).visible_content
+        if isinstance(page, Page):
+            page.take_focus()
+
+    def turn_to(self, page: str) -> None:
+        switcher = self.query_one(ContentSwitcher)
+        if switcher.current != page:
+            switcher.current = page
+            if self.display:
+                self.take_focus()
 
 
 class ElectionStep(Step):

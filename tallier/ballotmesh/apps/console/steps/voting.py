@@ -3,7 +3,6 @@
 import shlex
 import time
 from datetime import UTC, datetime
-from functools import partial
 
 from rich.table import Table
 from textual import on
@@ -13,22 +12,20 @@ from textual.widgets import Button, Digits, Static
 
 from ballotmesh.apps.console.dialogs.batch_choice import BatchChoice
 from ballotmesh.apps.console.dialogs.closing_time import hours_lines, move_closing_time
-from ballotmesh.apps.console.dialogs.file_casting import ask_about_file
-from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
+from ballotmesh.apps.console.dialogs.file_casting import cast_file
+from ballotmesh.apps.console.dialogs.roll_taking import take_roll
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import ElectionStep
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.server import Settings
 from ballotmesh.model.manifest.describing import warnings
-from ballotmesh.protocol.roll.wording import roll_lines, turnout_line
+from ballotmesh.protocol.roll.wording import turnout_line
 from ballotmesh.roles.officer.election import UNKEYED, Phase
 from ballotmesh.roles.officer.file_names import PUBLIC_NAME
 from ballotmesh.roles.officer.intake.batches import WITHDRAWING, Batches
-from ballotmesh.roles.officer.intake.files import take_files
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
-from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 from ballotmesh.roles.officer.polling.schedule import choose_hours, describe_hours, has_passed
 
 _MADE_UP_CAST = 20
@@ -148,14 +145,7 @@ class Voting(ElectionStep):
     @on(Button.Pressed, "#roll")
     @one_at_a_time
     async def _take_roll(self) -> None:
-        advice = "The registrar's roll.jsonl. Take it again whenever the registrar amends it."
-        path = await self.app.push_screen_wait(PathPrompt("Take the roll", advice, "Take it"))
-        if path is None:
-            return
-        await self.backend.run(take_roll_file, self.backend.election, path)
-        election = self.backend.election
-        if roll := await self.backend.run(election.roll.facts, election.manifest):
-            await self.tell("The roll is taken", *roll_lines(roll))
+        await take_roll(self, self.backend.election)
 
     @on(Button.Pressed, "#serve")
     @one_at_a_time
@@ -190,17 +180,7 @@ class Voting(ElectionStep):
     @on(Button.Pressed, "#cast")
     @one_at_a_time
     async def _cast_file(self) -> None:
-        advice = (
-            "A scanner's or spreadsheet's ballots, a booth's file, or an ElectionGuard device's "
-            "folder or zip. It is checked first."
-        )
-        path = await self.app.push_screen_wait(PathPrompt("Cast a file", advice, "Check it"))
-        if path is None:
-            return
-        if answers := await ask_about_file(self, self.backend.election, path):
-            take = partial(take_files, answers=answers)
-            report = await self.backend.run(take, self.backend.election, [path], self.progress)
-            self.say(f"{counted(report.added, 'ballot')} added.")
+        await cast_file(self, self.backend.election)
 
     @on(Button.Pressed, "#withdraw")
     @one_at_a_time

@@ -16,8 +16,8 @@ from ballotmesh.apps.console.text import bullets, cell, explanation, plain
 from ballotmesh.apps.console.widgets.field import Field, NumberInput
 from ballotmesh.protocol import Member, Policy, Terms, withstands
 from ballotmesh.protocol.charter import smallest_majority
+from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.errors import InputError
-from ballotmesh.support.fingerprints import fingerprint_text
 
 
 class _Roster(SelectionList[Member]):
@@ -95,7 +95,7 @@ class RosterChoice(VerticalGroup):
         return Text.assemble(
             "OUT " if member in self._left_out else "in  ",
             cell(member.name, max(cell_len(other.name) for other in self._members)),
-            f"  {fingerprint_text(member.fingerprint)}",
+            f"  {spoken(Compared.BOARD, member.fingerprint)}",
         )
 
     @on(Input.Changed, "#quorum")

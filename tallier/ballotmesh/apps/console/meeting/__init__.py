@@ -1,0 +1,1 @@
+"""The console of a meeting: its steps, its agenda and the projector."""

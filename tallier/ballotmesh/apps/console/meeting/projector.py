@@ -1,0 +1,83 @@
+"""The screen for the room: a page in the folder, which a browser on any display keeps reloading."""
+
+import threading
+from pathlib import Path
+
+import jinja2
+import segno
+from markupsafe import Markup
+
+from ballotmesh.apps.console.meeting import wording
+from ballotmesh.apps.console.text import counted
+from ballotmesh.counting import describe_outcome, describe_participation
+from ballotmesh.model.manifest.describing import describe_contest
+from ballotmesh.protocol.spoken import fingerprint_qr
+from ballotmesh.roles.officer.election import Phase
+from ballotmesh.roles.officer.meeting_snapshot import UNDER_WAY, MeetingSnapshot, PollSnapshot
+from ballotmesh.support.files import write_durably
+from ballotmesh.support.text import printable
+
+PROJECTOR_NAME = "projector.html"
+_SHOWN = (*UNDER_WAY, Phase.COUNTED, Phase.ABANDONED)
+
+
+def _picture(code: segno.QRCode) -> Markup:
+    return Markup(code.svg_inline(omitsize=True, light="#fff"))
+
+
+class Projector:
+    """It shows the poll to which something last happened, and lists the others that are under way.
+
+    An item that has not been put is the officer's own, and is never shown.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / PROJECTOR_NAME
+        self.poll = 0
+        self._stood: dict[int, tuple[Phase, bool]] = {}
+        self._page = ""
+        self._writing = threading.Lock()
+        templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).parent),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        templates.globals.update(
+            wording=wording,
+            counted=counted,
+            describe_contest=describe_contest,
+            describe_outcome=describe_outcome,
+            describe_participation=describe_participation,
+        )
+        self._template = templates.get_template("projector.html.j2")
+
+    def show(self, meeting: MeetingSnapshot, address: str) -> None:
+        """`address` is empty while the voting page is not served."""
+        with self._writing:
+            poll = self._follow(meeting)
+            is_voting = meeting.roll is not None and bool(address)
+            page = self._template.render(
+                meeting=meeting,
+                poll=poll,
+                others=[other for other in meeting.polls_in(*UNDER_WAY) if other is not poll],
+                address=address if is_voting else "",
+                address_picture=_picture(segno.make_qr(address)) if is_voting else "",
+                panel_picture=_picture(fingerprint_qr(meeting.panel.digest))
+                if meeting.panel
+                else "",
+            )
+            if page != self._page:
+                write_durably(self.path, page.encode())
+                self._page = page
+
+    def _follow(self, meeting: MeetingSnapshot) -> PollSnapshot | None:
+        polls = {poll.number: poll for poll in meeting.polls_in(*_SHOWN)}
+        stands = {number: (poll.phase, poll.is_closing) for number, poll in polls.items()}
+        changed = [number for number in stands if stands[number] != self._stood.get(number)]
+        if not self._stood:
+            changed.sort(key=lambda number: polls[number].phase in UNDER_WAY)
+        self._stood, self.poll = stands, changed[-1] if changed else self.poll
+        return polls.get(self.poll)

@@ -1,0 +1,114 @@
+"""What the agenda says about the chosen item: where it stands, and what to do or read out."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from ballotmesh.apps.console.meeting import wording
+from ballotmesh.apps.console.text import bar, counted, plain, words_line
+from ballotmesh.apps.console.widgets.guardian_table import troubles
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.describing import describe_contest, describe_selection
+from ballotmesh.roles.officer.agenda import Item
+from ballotmesh.roles.officer.election import Phase
+from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot, PollSnapshot
+from ballotmesh.roles.officer.session import GuardianView
+
+_BAR_COLUMNS = 20
+
+
+def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
+    for contest in manifest.contests:
+        seats = "" if contest.is_motion else f" ({counted(contest.seats, 'seat')})"
+        yield Text.assemble(plain(contest.name, "bold"), seats)
+        yield from describe_contest(contest)
+        yield "   ".join(f"○ {describe_selection(choice)}" for choice in contest.selections)
+    yield from wording.conditions(manifest)
+
+
+def item_lines(meeting: MeetingSnapshot, item: Item, holders_cue: str) -> Iterator[str | Text]:
+    """All but the bars of a result."""
+    poll = meeting.poll_of(item)
+    if meeting.work.keying == item.number:
+        yield plain("The boards are making its key. The holders need do nothing.", "bold")
+        yield from _progress(meeting.work.views)
+        return
+    if poll is None:
+        for number in item.polls:
+            yield f"As poll {number} it {_ENDINGS[meeting.polls[number].phase]}."
+        yield from ballot_lines(item.manifest)
+        return
+    if trouble := meeting.work.troubles.get(poll.number):
+        first, *rest = trouble.split("\n")
+        yield plain(f"! Poll {poll.number} is held up: {first}", "bold")
+        yield from rest
+    if poll.phase is Phase.VOTING:
+        yield from _voting(poll)
+    elif poll.phase is Phase.CLOSED:
+        yield from _closed(meeting, poll, holders_cue)
+    elif poll.results:
+        yield from _counted(poll)
+    else:
+        state = "is ready to open" if poll.phase is Phase.READY else "has no key yet"
+        yield plain(f"Poll {poll.number} {state}.", "bold")
+        yield from ballot_lines(poll.manifest)
+
+
+_ENDINGS = {
+    Phase.VOID: "got no key",
+    Phase.FAILED: "got no key",
+    Phase.ABANDONED: "was abandoned",
+}
+
+
+def _voting(poll: PollSnapshot) -> Iterator[str | Text]:
+    if poll.awaits_registrar:
+        yield plain(f"Poll {poll.number} takes no more votes, and waits for the registrar.", "bold")
+        yield "Is `ballotmesh registrar attend` running? If not, take the registrar's roll by file."
+    elif poll.is_closing:
+        yield plain(f"The registrar has ended the voting in poll {poll.number}.", "bold")
+        yield "Cast any file that is still to come, and close the poll."
+    else:
+        yield plain(f"Poll {poll.number} is open. Announce its number.", "bold")
+    for turnout in poll.turnout:
+        if len(poll.turnout) > 1:
+            yield plain(turnout.contest.name, "bold")
+        first, *rest = wording.turnout_lines(turnout)
+        share = wording.turnout_share(turnout)
+        yield first if share is None else f"{bar(share, _BAR_COLUMNS)} {first}"
+        yield from (plain(line, "" if turnout.is_turnout_met else "bold yellow") for line in rest)
+    yield ""
+    yield from ballot_lines(poll.manifest)
+
+
+def _closed(meeting: MeetingSnapshot, poll: PollSnapshot, cue: str) -> Iterator[str | Text]:
+    if not poll.box_words:
+        yield plain(f"Poll {poll.number} is closed. Its ballots are being added up.", "bold")
+        return
+    ballots = counted(poll.cast, "ballot")
+    yield plain(f"Read out: poll {poll.number} has closed with {ballots}, and the words", "bold")
+    yield words_line(poll.box_words)
+    assert meeting.panel is not None
+    yield f"It is counted once {meeting.panel.terms.quorum} holders have approved.{cue}"
+    if meeting.work.counting == poll.number:
+        yield from _progress(meeting.work.views)
+    elif poll.number not in meeting.work.troubles:
+        yield "It waits for its turn with the boards."
+
+
+def _counted(poll: PollSnapshot) -> Iterator[str | Text]:
+    assert poll.results is not None
+    yield plain(f"Poll {poll.number}. {wording.state_of(poll)}.", "bold")
+    yield from poll.results.notes
+    if poll.missing:
+        yield f"Counted without {', '.join(poll.missing)}."
+    if poll.results.wrong:
+        yield "! A board signed a wrong share, which was left out. `ballotmesh results` names it."
+
+
+def _progress(views: Sequence[GuardianView]) -> Iterator[Text]:
+    yield from troubles(views)
+    for view in views:
+        if not view.trouble:
+            steps = f" ({view.done} of {view.total})" if view.total else ""
+            yield plain(f"  {view.name} {view.activity}{steps}")

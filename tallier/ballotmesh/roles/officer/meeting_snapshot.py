@@ -1,0 +1,126 @@
+"""Everything about a meeting that the console and the projector show, read at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ballotmesh.counting import Outcome, decide
+from ballotmesh.model.manifest import Manifest
+from ballotmesh.protocol import Panel
+from ballotmesh.protocol.roll.facts import RollFacts
+from ballotmesh.protocol.spoken import Compared, spoken
+from ballotmesh.roles.officer.agenda import Item
+from ballotmesh.roles.officer.conductor import Work, awaits_registrar, is_packed
+from ballotmesh.roles.officer.count.results import Results, results_of
+from ballotmesh.roles.officer.election import Election, Phase, subject_of
+from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.polling import closing_point
+from ballotmesh.roles.officer.polling.box import BallotBox
+from ballotmesh.roles.officer.polling.closing import request_of
+
+UNDER_WAY = (Phase.READY, Phase.VOTING, Phase.CLOSED)
+_FINAL = (Phase.COUNTED, Phase.ABANDONED, Phase.FAILED)
+
+
+@dataclass(frozen=True)
+class PollSnapshot:
+    number: int
+    phase: Phase
+    manifest: Manifest = field(compare=False)
+    cast: int = 0
+    # Each contest's, with no votes in it.
+    turnout: tuple[Outcome, ...] = ()
+    # It takes no more ballots from phones, on the officer's word or on the registrar's.
+    is_closing: bool = False
+    awaits_registrar: bool = False
+    # Empty until the closed box is packed.
+    box_words: str = ""
+    results: Results | None = None
+    # The names of the boards that the count did without.
+    missing: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        return subject_of(self.manifest)
+
+    @property
+    def is_open(self) -> bool:
+        return self.phase is Phase.VOTING and not self.is_closing
+
+
+@dataclass(frozen=True)
+class MeetingSnapshot:
+    title: str
+    panel: Panel | None
+    panel_words: str
+    roll: RollFacts | None
+    items: tuple[Item, ...]
+    # By rising number.
+    polls: Mapping[int, PollSnapshot]
+    work: Work
+
+    def poll_of(self, item: Item) -> PollSnapshot | None:
+        return self.polls.get(item.poll or 0)
+
+    def polls_in(self, *phases: Phase) -> list[PollSnapshot]:
+        return [poll for poll in self.polls.values() if poll.phase in phases]
+
+
+def snapshot_of_meeting(
+    meeting: Meeting, work: Work, before: MeetingSnapshot | None = None
+) -> MeetingSnapshot:
+    """What cannot have changed since `before` is not read again."""
+    known = {item.number: item for item in before.items} if before else {}
+    items = tuple(
+        known[i.number] if known.get(i.number) == i else i for i in meeting.agenda.items()
+    )
+    final = {poll.number: poll for poll in before.polls_in(*_FINAL)} if before else {}
+    polls = {n: final.get(n) or _snapshot_of_poll(meeting.election(n), n) for n in meeting.polls()}
+    panel = meeting.panel
+    words = spoken(Compared.PANEL, panel.digest) if panel else ""
+    return MeetingSnapshot(meeting.title, panel, words, meeting.roll.facts(), items, polls, work)
+
+
+def _snapshot_of_poll(election: Election, number: int) -> PollSnapshot:
+    phase, manifest = election.phase, election.manifest
+    if phase is Phase.COUNTED:
+        results = results_of(election)
+        missing = tuple(election.charter.member(guardian).name for guardian in results.missing)
+        cast, words = results.turnout.cast, _box_words(election)
+        return PollSnapshot(
+            number, phase, manifest, cast, box_words=words, results=results, missing=missing
+        )
+    if phase not in UNDER_WAY:
+        return PollSnapshot(number, phase, manifest)
+    cast = BallotBox(election).turnout().cast
+    return PollSnapshot(
+        number,
+        phase,
+        manifest,
+        cast,
+        _turnout(election, cast),
+        phase is Phase.VOTING and closing_point.is_closing(election),
+        awaits_registrar(election),
+        _box_words(election) if phase is Phase.CLOSED and is_packed(election) else "",
+    )
+
+
+def _box_words(election: Election) -> str:
+    return spoken(Compared.BOX, request_of(election).digest)
+
+
+def _turnout(election: Election, cast: int) -> tuple[Outcome, ...]:
+    manifest = election.manifest
+    if (roll := election.roll.facts(manifest)) is None:
+        # Without a roll, only a ballot itself tells which contests it has.
+        ballots = cast if len(manifest.styles) == 1 else None
+        return tuple(decide(contest, {}, ballots) for contest in manifest.contests)
+    return tuple(
+        decide(
+            contest,
+            {},
+            roll.cast_in_contest[contest.id],
+            roll.weight_cast_in_contest[contest.id],
+            roll.weight_in_contest[contest.id],
+        )
+        for contest in manifest.contests
+    )
