@@ -37,8 +37,8 @@ def add_as_next(meeting: Meeting, ballot: Draft) -> int:
     return number
 
 
-def run_offs(results: Results, items: Sequence[Item]) -> list[Draft]:
-    """For each contest that left a seat open, unless the agenda has its run-off."""
+def needs_run_off(results: Results, items: Sequence[Item]) -> bool:
+    """Whether a contest left a seat open, and the agenda has no run-off for it."""
     drafts = (run_off_draft(outcome, results.manifest) for outcome in results.contests)
-    subjects = {item.subject for item in items}
-    return [draft for draft in drafts if draft and draft.title not in subjects]
+    names = {contest.name for item in items for contest in item.manifest.contests}
+    return any(draft and draft.contests[0].name not in names for draft in drafts)

@@ -25,7 +25,7 @@ from ballotmesh.apps.console.widgets.results_chart import ResultsChart
 from ballotmesh.roles.officer.abandoning import ABANDONING
 from ballotmesh.roles.officer.agenda import Item
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.floor import run_offs
+from ballotmesh.roles.officer.floor import needs_run_off
 from ballotmesh.roles.officer.key.poll_checks import require_puttable
 from ballotmesh.roles.officer.polling.box import BallotBox
 
@@ -102,7 +102,7 @@ class AgendaStep(MeetingStep):
             return [*(["open"] if self.snapshot.panel else []), "change", "remove"]
         again = ["again"] if poll.number in work.troubles else []
         if poll.results:
-            run_off = ["run_off"] if run_offs(poll.results, self.snapshot.items) else []
+            run_off = ["run_off"] if needs_run_off(poll.results, self.snapshot.items) else []
             return [*again, *run_off, "onward" if self.is_done else "following"]
         if poll.awaits_registrar:
             return [*again, "roll", "cast", "abandon"]
@@ -191,7 +191,7 @@ class AgendaStep(MeetingStep):
     @on(Button.Pressed, "#run_off")
     @one_at_a_time
     async def _add_run_off(self) -> None:
-        await self._choose(await drafting.add_run_offs(self, self._item))
+        await self._choose(await drafting.add_run_off(self, self._election))
 
     @on(Button.Pressed, "#open")
     @one_at_a_time

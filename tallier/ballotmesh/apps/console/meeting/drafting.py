@@ -8,10 +8,12 @@ from ballotmesh.apps.console.meeting.motion_dialog import MotionDialog, only_mot
 from ballotmesh.apps.console.meeting.step import MeetingStep
 from ballotmesh.apps.console.text import counted
 from ballotmesh.counting import describe_turnout
-from ballotmesh.model.manifest import Draft, DraftContest, Manifest, load_agenda
+from ballotmesh.model.manifest import Draft, DraftContest, Manifest
 from ballotmesh.model.manifest.describing import warnings
 from ballotmesh.roles.officer import floor
 from ballotmesh.roles.officer.agenda import Item
+from ballotmesh.roles.officer.agenda_items import add_items, read_items, run_off_of
+from ballotmesh.roles.officer.election import Election
 
 
 async def add_motion(step: MeetingStep) -> int | None:
@@ -31,15 +33,14 @@ async def add_item(step: MeetingStep) -> int | None:
 
 
 async def load_items(step: MeetingStep) -> None:
-    advice = "An agenda's TOML file. Its items are added, unless they are here already."
+    advice = "An agenda, or one ballot's file. An item that is here already is not added."
     path = await step.app.push_screen_wait(PathPrompt("Load an agenda", advice, "Load"))
     if path is None:
         return
-    agenda, before = step.backend.meeting.agenda, len(step.snapshot.items)
-    for draft in (await step.backend.run(load_agenda, path)).items:
-        await step.backend.run(agenda.add, draft)
-    added = len(await step.backend.run(agenda.items)) - before
-    step.say(f"{counted(added, 'item')} added.")
+    before = {item.number for item in step.snapshot.items}
+    _, ballots = await step.backend.run(read_items, path)
+    numbers = await step.backend.run(add_items, step.backend.meeting, ballots)
+    step.say(f"{counted(len(set(numbers) - before), 'item')} added.")
 
 
 async def change_item(step: MeetingStep, item: Item) -> None:
@@ -53,14 +54,9 @@ async def change_item(step: MeetingStep, item: Item) -> None:
         await step.backend.run(step.backend.meeting.agenda.replace, item.number, ballot)
 
 
-async def add_run_offs(step: MeetingStep, item: Item) -> int:
-    poll = step.snapshot.poll_of(item)
-    assert poll is not None and poll.results is not None
-    numbers = [
-        await step.backend.run(floor.add_as_next, step.backend.meeting, draft)
-        for draft in reversed(floor.run_offs(poll.results, step.snapshot.items))
-    ]
-    return numbers[-1]
+async def add_run_off(step: MeetingStep, election: Election) -> int:
+    draft = await step.backend.run(run_off_of, election)
+    return await step.backend.run(floor.add_as_next, step.backend.meeting, draft)
 
 
 def doubts(step: MeetingStep, item: Item) -> list[str]:

@@ -22,6 +22,7 @@ from ballotmesh.support.hashing import tagged_hash
 # Its keys take seconds to make, and it has weights.
 _SUITE = "p256"
 _SPARES = {False: "each poll has a board to spare", True: "a bare quorum may hold a poll"}
+_AGAIN = "! Holders approve it anew, and any letters made for the old panel are void."
 _NO_REGISTRAR = "! With no registrar there is no roll, and nobody can vote from a phone."
 
 
@@ -65,7 +66,8 @@ class PanelForm(TermsForm):
         if key := terms.registrar_key:
             words = spoken(Compared.REGISTRAR, tagged_hash("registrar", key))
             note = f"The registrar's words are: {words}"
-        if await self.agrees_to(terms, effect, note):
+        again = [_AGAIN] if self.backend.shown.panel else []
+        if await self.agrees_to(terms, effect, note, *again):
             meeting, title = self.backend.meeting, self._title.value
             await self.backend.run(draw_up_panel, meeting, terms, rules, self.seen, title)
             self.post_message(self.Proposed())
