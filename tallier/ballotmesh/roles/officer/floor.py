@@ -29,9 +29,11 @@ def blank_motion(items: Sequence[Item]) -> DraftContest:
 
 
 def add_as_next(meeting: Meeting, ballot: Draft) -> int:
-    """Ahead of every item that has not been put yet. Returns its number."""
+    """After the last item that has been put, and ahead of those to come. Returns its number."""
     with meeting.store.transaction():
-        waiting = list(itertools.dropwhile(lambda item: item.polls, meeting.agenda.items()))
+        waiting = list(
+            itertools.takewhile(lambda item: not item.polls, meeting.agenda.items()[::-1])
+        )
         number = meeting.agenda.add(ballot, again=True)
         meeting.agenda.move(number, -len(waiting))
     return number

@@ -31,7 +31,7 @@ from ballotmesh.roles.officer.polling.box import BallotBox
 
 _EMPTY = (
     plain("The agenda is empty.", "bold"),
-    "Add its items in the form, or load them from a file. Each becomes one poll, and can",
+    "Add its items in the form, or load them from a file. Each becomes one poll, and can "
     "be changed until it is put. Motions can also be added on the day.",
 )
 

@@ -48,7 +48,7 @@ class AgendaList(OptionList, can_focus=False):
 
     def _row(self, meeting: MeetingSnapshot, item: Item) -> Text:
         poll = meeting.poll_of(item)
-        state = state_of(poll) if poll else ""
+        state = state_of(poll) if poll else "To come"
         if meeting.work.keying == item.number:
             state = "Getting its key"
         elif poll and poll.number in meeting.work.troubles:

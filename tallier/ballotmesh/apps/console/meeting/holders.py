@@ -6,6 +6,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from ballotmesh.apps.console.meeting.step import MeetingStep
+from ballotmesh.apps.console.messages import ElectionChanged
 from ballotmesh.apps.console.text import lines, plain, words_line
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import troubles
@@ -20,6 +21,9 @@ class HoldersStep(MeetingStep):
     NAME = "holders"
     LABEL = "Holders"
     NEXT = "members"
+
+    # The boards tell this, and the folder does not.
+    _was_done = False
 
     def compose(self) -> ComposeResult:
         yield Static(classes="lead")
@@ -41,6 +45,9 @@ class HoldersStep(MeetingStep):
         )
 
     def draw(self) -> None:
+        if self.is_done != self._was_done:
+            self._was_done = self.is_done
+            self.post_message(ElectionChanged())
         if not self.display:
             return
         if (panel := self.snapshot.panel) is None:

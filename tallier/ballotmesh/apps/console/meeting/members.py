@@ -69,7 +69,7 @@ class MembersStep(MeetingStep):
         if not (address := self.backend.address):
             yield f"! The voting page is not served. {self._why_not_served}"
             return
-        yield f"The voting page is at {address} for as long as the console is open."
+        yield f"The voting page is at {address} while the console is open."
         if not address.startswith("https:") and not self.backend.rehearsal:
             yield "! Phones need an https:// address. Set it before the letters are made."
 
@@ -78,7 +78,8 @@ class MembersStep(MeetingStep):
         return [
             f"Give the registrar {self.backend.folder / PANEL_NAME}. On another computer, they run",
             "",
-            f"  ballotmesh credentials office {PANEL_NAME} members.csv --url {address}",
+            f"  ballotmesh credentials office {PANEL_NAME} members.csv \\",
+            f"      --url {address}",
             "  ballotmesh registrar attend office",
             "",
             "The second brings the roll here, and later each change and each poll's close. It "

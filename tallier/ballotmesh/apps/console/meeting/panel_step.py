@@ -39,7 +39,8 @@ class PanelForm(TermsForm):
             Field("Polls", self._polls, "the most that may be put"),
             Field("Spare", self._is_bare),
         )
-        yield from self.compose_terms(_SUITE, first=[Field("Title", self._title)], seldom=seldom)
+        first = Field("Title", self._title), self.registrar_field()
+        yield from self.compose_terms(_SUITE, first=first, seldom=seldom)
 
     def on_mount(self) -> None:
         if self.backend.players:
@@ -49,7 +50,7 @@ class PanelForm(TermsForm):
         self.offer("propose", *(["back"] if self.backend.shown.panel else []))
         self._title.focus()
 
-    @on(Input.Submitted)
+    @on(Input.Submitted, "#meeting, #registrar")
     def _next_field(self) -> None:
         self.screen.focus_next()
 

@@ -39,7 +39,9 @@ def turnout_share(turnout: Outcome) -> float | None:
 
 def conditions(manifest: Manifest) -> Iterator[str]:
     """Who votes and when, unless it is everyone for as long as the poll is open."""
-    if manifest.groups:
+    if len(manifest.contests) == 1 and 0 < len(manifest.groups) == len(manifest.styles):
+        yield f"Only these groups vote: {', '.join(manifest.groups)}."
+    elif manifest.groups:
         yield from describe_styles(manifest)
     if manifest.start or manifest.end:
         yield from describe_times(manifest)

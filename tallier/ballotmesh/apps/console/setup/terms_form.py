@@ -44,6 +44,10 @@ class TermsForm(Page):
 
     _advice = ""
 
+    def registrar_field(self) -> Field:
+        self._registrar = text_input("registrar", placeholder="for a roll: registrar.json")
+        return Field("Registrar", self._registrar)
+
     def compose_terms(
         self,
         suite: str,
@@ -55,10 +59,7 @@ class TermsForm(Page):
         self._suite = choice("suite", {name: name for name in SUITES}, suite)
         self._fewest = NumberInput("fewest", Terms.fewest_ballots)
         self._most = NumberInput("most", Terms.most_challenged)
-        self._registrar = text_input(
-            "registrar", placeholder="for a roll of members: registrar.json"
-        )
-        self._choice = RosterChoice(None, Terms.policy, *chief, Field("Registrar", self._registrar))
+        self._choice = RosterChoice(None, Terms.policy, *chief)
         yield Static(classes="lead")
         with VerticalScroll(can_focus=False):
             yield from first
@@ -146,7 +147,8 @@ class CharterForm(TermsForm):
 
     def compose(self) -> ComposeResult:
         self._policy = choice("policy", _POLICIES, Terms.policy)
-        yield from self.compose_terms(Terms.suite, chief=[Field("Approval", self._policy)])
+        chief = Field("Approval", self._policy), self.registrar_field()
+        yield from self.compose_terms(Terms.suite, chief=chief)
 
     @on(Select.Changed, "#policy")
     def _policy_changed(self) -> None:

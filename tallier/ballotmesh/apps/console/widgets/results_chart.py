@@ -27,6 +27,8 @@ def contest_lines(
     outcome: Outcome, over_votes: int, name_columns: int, bar_columns: int
 ) -> Iterator[Text]:
     contest, ballots = outcome.contest, counted(outcome.ballots or 0, "ballot")
+    if outcome.is_weighted:
+        ballots = f"{counted(outcome.weight or 0, 'vote')}, on {ballots}"
     kind = "a motion" if contest.is_motion else counted(contest.seats, "seat")
     yield Text.assemble(plain(contest.name, "bold"), f" ({kind}; percent of {ballots})")
     for standing in outcome.standings:
