@@ -6,14 +6,17 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import pytest
 
-def read_until(terminal, words):
+
+def read_until(terminal, *phrases):
     seen = b""
-    while words not in seen:
+    while not all(words in seen for words in phrases):
         seen += os.read(terminal, 65536)
 
 
-def test_it_starts_and_quits_and_switches_its_boards_off(tmp_path):
+@pytest.mark.parametrize(("keys", "step"), [(b"\r", b"F1 Panel"), (b"\t\r", b"F1 Set up")])
+def test_it_starts_and_quits_and_switches_its_boards_off(tmp_path, keys, step):
     terminal, line = pty.openpty()
     arguments = ["console", tmp_path, "--rehearse", "--guardians", "1"]
     with subprocess.Popen(
@@ -25,7 +28,9 @@ def test_it_starts_and_quits_and_switches_its_boards_off(tmp_path):
     ) as console:
         try:
             os.close(line)
-            read_until(terminal, b"root connected")
+            read_until(terminal, b"One election ]")
+            os.write(terminal, keys)
+            read_until(terminal, step, b"root connected")
             assert len(list(tmp_path.glob("boards/*/usb"))) == 2
             os.write(terminal, b"\x11")
             with suppress(OSError):

@@ -115,7 +115,7 @@ class Browsers:
         driver = self._open.enter_context(sync_playwright())
         chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
         self._open.enter_context(chromium)
-        self._projector, self._wall = projector, chromium.new_page()
+        self._projector, self._wall = projector, chromium.new_context().new_page()
         for letter in read_mailing(letters):
             if letter["Name"] not in ("Ed", "Flo"):
                 phone = self.phones[letter["Name"]] = Handset(chromium.new_context(**PHONE))
@@ -377,5 +377,6 @@ def check_what_is_published(folder, panel):
         assert re.search(
             "The accounts.*Carried.*Motion A.*Not carried.*Chair.*Zoë Brandt", text, re.S
         )
-        assert panel in text
         assert "<b>hens" not in text
+    for page in ("published/verify.html", "minutes.html"):
+        assert panel in (folder / page).read_text(encoding="utf-8")
