@@ -1,4 +1,4 @@
-"""Rehearses an election in the console, and saves every screen on the way as SVG."""
+"""Rehearses an election and a meeting in the console, and saves every screen on the way as SVG."""
 
 import argparse
 import asyncio
@@ -10,20 +10,22 @@ from pathlib import Path
 
 from helpers.console_officer import SMALLEST, Officer, seated_at
 
-from ballotmesh.apps.console import Backend
+from ballotmesh.apps.console import Backend, MeetingBackend
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.roles.officer.session import WaitOptions
 
 LARGE = (132, 40)
+_AGENDA = Path(__file__).resolve().parents[2] / "examples" / "meeting.toml"
 _SETTLE_S = 0.3
+_MEETING_FIRST = 31
 _WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)
 
 
 class Tour:
-    def __init__(self, officer: Officer, out: Path) -> None:
+    def __init__(self, officer: Officer, out: Path, first: int = 1) -> None:
         self.officer = officer
         self._out = out
-        self._numbers = itertools.count(1)
+        self._numbers = itertools.count(first)
 
     async def picture(self, name: str, *once_it_says: str) -> None:
         app = self.officer.app
@@ -109,6 +111,52 @@ class Tour:
         await officer.choose("Publish")
         await self.picture("published", "is valid")
 
+    async def prepare_meeting(self) -> None:
+        officer = self.officer
+        await officer.retype("meeting", "Hillside Allotment Society, annual meeting")
+        await self.picture("panel", "5 boards found")
+        await officer.choose("Draw up the panel")
+        await officer.answer("Draw it up")
+        await self.picture("holders", "0 of 5 have approved")
+        await officer.sees("5 of 5 have approved", pressing="a")
+        await officer.press("f5")
+        await officer.choose("Load an agenda")
+        await officer.name_file(_AGENDA)
+        await self.picture("agenda", "Beehives")
+        await officer.press("f4")
+        await self.picture("members", "The voting page is at")
+        await officer.choose("Play the registrar")
+        await officer.answer("OK")
+        await officer.choose("Go on to the agenda")
+
+    async def hold_meeting(self) -> None:
+        officer = self.officer
+        await officer.choose("Open the poll")
+        await self._vote(1)
+        await officer.sees("Blank:", pressing="a")
+        await officer.press("m")
+        await officer.sees("as it was moved")
+        await officer.fill("text", "That the gate be painted green.")
+        await self.picture("motion")
+        await officer.press("enter")
+        await self._vote(2)
+        await officer.play(*"hnh")
+        await self.picture("meeting", "Board 01 has approved", "Board 02 has approved")
+        await officer.sees("Blank:", pressing="a")
+        await self.picture("result")
+        await officer.press("f6")
+        await self.picture("finish", "2 polls counted")
+
+    async def _vote(self, poll: int) -> None:
+        officer = self.officer
+        await officer.answer("Open it")
+        await officer.choose("Make up votes")
+        await officer.rest()
+        await self.picture(f"poll-{poll}", "16 ballots cast")
+        await officer.choose("Close the poll")
+        await officer.answer("Close it for good")
+        await officer.sees("Read out", "waits for its holder")
+
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:
     folder = Path("club")
@@ -117,6 +165,12 @@ async def take_pictures(size: tuple[int, int], out: Path) -> None:
             tour = Tour(officer, out)
             for part in (tour.set_up, tour.ceremony, tour.vote, tour.count):
                 await part()
+    folder = Path("agm")
+    with MeetingBackend(folder, None, Rehearsal(folder)) as meeting:
+        async with seated_at(meeting, size) as officer:
+            tour = Tour(officer, out, first=_MEETING_FIRST)
+            await tour.prepare_meeting()
+            await tour.hold_meeting()
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`ballotmesh console`: the whole election on one screen."""
+"""`ballotmesh console`: a whole election or meeting on one screen."""
 
 import argparse
 import sys
@@ -10,7 +10,7 @@ from ballotmesh.support.errors import InputError
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "console", "run an election step by step, on one screen", run)
+    parser = add_command(commands, "console", "run an election or a meeting, step by step", run)
     add_folder(parser)
     add_port(parser, "the root")
     parser.add_switch("--rehearse", "use simulated boards, kept in FOLDER/boards")

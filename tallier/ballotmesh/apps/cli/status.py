@@ -104,10 +104,9 @@ def say_which_poll(election: "Election", output: Output) -> None:
 
 
 def _box_words(election: "Election") -> str:
-    from ballotmesh.protocol.spoken import Compared, spoken
-    from ballotmesh.roles.officer.polling.closing import request_of
+    from ballotmesh.roles.officer.polling.handover import box_words
 
-    return spoken(Compared.BOX, request_of(election).digest)
+    return box_words(election)
 
 
 def show_ballot(manifest: "Manifest", output: Output) -> list[str]:

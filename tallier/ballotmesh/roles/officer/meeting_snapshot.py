@@ -15,7 +15,7 @@ from ballotmesh.roles.officer.election import Election, Phase, subject_of
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling import closing_point
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.roles.officer.polling.closing import request_of
+from ballotmesh.roles.officer.polling.handover import box_words
 
 UNDER_WAY = (Phase.READY, Phase.VOTING, Phase.CLOSED)
 _FINAL = (Phase.COUNTED, Phase.ABANDONED, Phase.FAILED)
@@ -85,7 +85,7 @@ def _snapshot_of_poll(election: Election, number: int) -> PollSnapshot:
     if phase is Phase.COUNTED:
         results = results_of(election)
         missing = tuple(election.charter.member(guardian).name for guardian in results.missing)
-        cast, words = results.turnout.cast, _box_words(election)
+        cast, words = results.turnout.cast, box_words(election)
         return PollSnapshot(
             number, phase, manifest, cast, box_words=words, results=results, missing=missing
         )
@@ -100,12 +100,8 @@ def _snapshot_of_poll(election: Election, number: int) -> PollSnapshot:
         _turnout(election, cast),
         phase is Phase.VOTING and closing_point.is_closing(election),
         awaits_registrar(election),
-        _box_words(election) if phase is Phase.CLOSED and is_packed(election) else "",
+        box_words(election) if phase is Phase.CLOSED and is_packed(election) else "",
     )
-
-
-def _box_words(election: Election) -> str:
-    return spoken(Compared.BOX, request_of(election).digest)
 
 
 def _turnout(election: Election, cast: int) -> tuple[Outcome, ...]:

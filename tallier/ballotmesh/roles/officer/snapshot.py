@@ -9,6 +9,7 @@ from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
+from ballotmesh.roles.officer.polling.handover import box_words
 from ballotmesh.store.election.batches import Batch
 from ballotmesh.store.election.box import Refusal
 
@@ -38,6 +39,8 @@ class Snapshot:
     roll: RollFacts | None = None
     # Those that have not been withdrawn.
     batches: tuple[Batch, ...] = ()
+    # While the box waits for its count.
+    box_words: str = ""
 
 
 def _results_of(election: Election) -> "Results":
@@ -64,4 +67,5 @@ def snapshot_of(election: Election) -> Snapshot:
         _results_of(election) if phase is Phase.COUNTED else None,
         election.roll.facts(election.manifest),
         tuple(election.store.batches.standing()),
+        box_words(election) if phase is Phase.CLOSED and election.box_fingerprint else "",
     )

@@ -57,12 +57,10 @@ class AgendaList(OptionList, can_focus=False):
             state = "Abandoned"
         width = self.app.size.width - _POLL_COLUMNS - 7
         state_columns = int(width * _STATE_SHARE) + 3
-        text = " ".join(item.manifest.contests[0].text.split())
-        subject = f"{item.subject}: {text}" if text and len(item.manifest.contests) == 1 else ""
         return Text.assemble(
             "> " if item.number == self._number else "  ",
             cell(f"Poll {poll.number}" if poll else "", _POLL_COLUMNS),
-            cell(subject or item.subject, width - state_columns),
+            cell(item.subject, width - state_columns),
             "  ",
             cell(state, state_columns, "bold" if poll and poll.is_open else ""),
         )

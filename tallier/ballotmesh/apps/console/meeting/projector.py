@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from ballotmesh.apps.console.meeting import wording
 from ballotmesh.apps.console.text import counted
+from ballotmesh.apps.console.widgets.results_chart import rows_of
 from ballotmesh.counting import describe_outcome, describe_participation
 from ballotmesh.model.manifest.describing import describe_contest
 from ballotmesh.protocol.spoken import fingerprint_qr
@@ -48,6 +49,7 @@ class Projector:
         templates.globals.update(
             wording=wording,
             counted=counted,
+            rows_of=rows_of,
             describe_contest=describe_contest,
             describe_outcome=describe_outcome,
             describe_participation=describe_participation,

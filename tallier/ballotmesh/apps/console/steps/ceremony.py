@@ -11,10 +11,11 @@ from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.restart import RestartDialog
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import ElectionStep
-from ballotmesh.apps.console.text import fingerprint_line
+from ballotmesh.apps.console.text import fingerprint_line, words_line
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
 from ballotmesh.protocol import Charter, Policy
+from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.protocol.wording import verdict_text
 from ballotmesh.roles.officer.election import KEYED, Phase
 from ballotmesh.roles.officer.file_names import CHARTER_NAME
@@ -81,10 +82,11 @@ class Ceremony(ElectionStep):
         advice = (
             "Each holder approves it by pressing their board's button."
             if charter.terms.policy is Policy.BUTTON
-            else f"Give each holder {self.backend.folder / CHARTER_NAME} to approve."
+            else f"Holders run `ballotmesh attend`, or take {self.backend.folder / CHARTER_NAME}."
         )
         self.announce(
-            "The key is made once all approve the charter. Read out its fingerprint:",
+            "The key is made once all approve the charter. Read out its words:",
+            words_line(spoken(Compared.PANEL, charter.digest)),
             fingerprint_line(charter.digest),
             advice + self.rehearsal_cue,
         )

@@ -9,7 +9,7 @@ from textual.widgets import Button, Static
 from ballotmesh.apps.console.dialogs.poll_closing import agrees_to_close
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import ElectionStep
-from ballotmesh.apps.console.text import counted, fingerprint_line
+from ballotmesh.apps.console.text import counted, fingerprint_line, words_line
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
 from ballotmesh.protocol import Policy, Terms
@@ -70,11 +70,12 @@ class Count(ElectionStep):
 
     def _draw_closed(self, ballots: str, terms: Terms) -> None:
         self.announce(
-            f"The box is closed with {ballots}. Announce that, and its fingerprint:",
+            f"The box is closed with {ballots}. Announce that, and its words:",
+            words_line(self.snapshot.box_words),
             fingerprint_line(self.snapshot.box_fingerprint),
             "Once the count has started, the holders press their boards' buttons."
             if terms.policy is Policy.BUTTON
-            else f"Give the holders {self.backend.folder / BOX_ZIP_NAME} to check and approve.",
+            else f"Holders run `ballotmesh attend`, or take {self.backend.folder / BOX_ZIP_NAME}.",
             f"It takes {terms.quorum} of the {len(terms.roster)}, and skips the absent."
             + self.rehearsal_cue,
         )

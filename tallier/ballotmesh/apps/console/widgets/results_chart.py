@@ -1,13 +1,14 @@
 """Each contest's result, as bars and in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.text import Text
 from textual.widgets import Static
 
 from ballotmesh.apps.console.text import bar, cell, counted, lines, plain
-from ballotmesh.counting import Outcome, Status, describe_blanks, describe_outcome
+from ballotmesh.counting import Outcome, Standing, Status, describe_blanks, describe_outcome
 from ballotmesh.roles.officer.count.results import Results
 
 _STYLES = {
@@ -23,6 +24,14 @@ _MOST_BAR_COLUMNS = 60
 _LEAST_BAR_COLUMNS = 5
 
 
+def rows_of(outcome: Outcome) -> list[Standing]:
+    """A motion's are in the ballot's order, and none wins: the motion is carried or not."""
+    if not outcome.contest.is_motion:
+        return outcome.standings
+    by_id = {standing.selection.id: standing for standing in outcome.standings}
+    return [replace(by_id[one.id], status=Status.LOSES) for one in outcome.contest.selections]
+
+
 def contest_lines(
     outcome: Outcome, over_votes: int, name_columns: int, bar_columns: int
 ) -> Iterator[Text]:
@@ -31,7 +40,7 @@ def contest_lines(
         ballots = f"{counted(outcome.weight or 0, 'vote')}, on {ballots}"
     kind = "a motion" if contest.is_motion else counted(contest.seats, "seat")
     yield Text.assemble(plain(contest.name, "bold"), f" ({kind}; percent of {ballots})")
-    for standing in outcome.standings:
+    for standing in rows_of(outcome):
         name = standing.selection.label
         if cell_len(name) > name_columns:
             # Two names may differ only at the end, so none is cut short.

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from ballotmesh.protocol import Policy, Terms
 from ballotmesh.protocol.roll.wording import exposure_lines, roll_lines
+from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
 from ballotmesh.roles.officer.intake.files import files_taken
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.roles.officer.polling.closing import close_box, pack_box
+from ballotmesh.roles.officer.polling.closing import close_box, pack_box, request_of
 from ballotmesh.roles.officer.polling.thin_contests import thin_contest_warnings
 from ballotmesh.support.progress import Progress
 
@@ -36,6 +37,11 @@ def review_box(election: Election, progress: Progress) -> BoxReview:
 def close_and_pack(election: Election, progress: Progress, despite_imports: bool = False) -> Path:
     close_box(election, progress, despite_imports=despite_imports)
     return pack_box(election, progress)
+
+
+def box_words(election: Election) -> str:
+    """What the officer reads out once the box is closed."""
+    return spoken(Compared.BOX, request_of(election).digest)
 
 
 def is_ready_to_count(folder: Path, terms: Terms, box_fingerprint: bytes) -> bool:
