@@ -83,6 +83,22 @@ static void assert_products_agree(bench *self) {
     }
 }
 
+/* Products as factors, which are not fully reduced, and which may still be waiting. They start from
+ * the random numbers, since a zero would spread to all. */
+static void check_chains(bench *self) {
+    uint8_t picks[SIZE];
+    fill(picks, 7);
+    for (size_t i = 0; i < NUMBERS; i++) {
+        multiply_both(self, NUMBERS + i, NUMBERS - 1 - i % 3, NUMBERS + i - 1);
+    }
+    for (size_t i = 0; i + 2 < SIZE; i += 3) {
+        multiply_both(self, NUMBERS + picks[i] % NUMBERS, NUMBERS + picks[i + 1] % NUMBERS,
+                      NUMBERS + picks[i + 2] % NUMBERS);
+    }
+    assert_products_agree(self);
+    assert_false(BN_is_zero(self->plain[NUMBERS]));
+}
+
 static void check_modulus(kernel which, const uint8_t *modulus) {
     bench self = {.work = queue_open(which, modulus), .scratch = BN_CTX_new()};
     self.residues = queue_residues_new(&self.work, 2 * NUMBERS);
@@ -108,14 +124,7 @@ static void check_modulus(kernel which, const uint8_t *modulus) {
         }
         assert_products_agree(&self);
     }
-    /* Products as factors, which are not fully reduced, and which may still be waiting. */
-    uint8_t picks[SIZE];
-    fill(picks, 7);
-    for (size_t i = 0; i + 2 < SIZE; i += 3) {
-        multiply_both(&self, NUMBERS + picks[i] % NUMBERS, NUMBERS + picks[i + 1] % NUMBERS,
-                      picks[i + 2] % (2 * NUMBERS));
-    }
-    assert_products_agree(&self);
+    check_chains(&self);
     queue_residues_free(&self.work, self.residues, 2 * NUMBERS);
     assert_true(queue_close(&self.work));
     BN_CTX_end(self.scratch);
