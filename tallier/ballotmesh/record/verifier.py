@@ -188,7 +188,8 @@ class _Verification:
         report.withdrawn = withdrawals.ballots
         report.notes += [*withdrawals.notes, extensions_note(report.extensions)]
         if report.extensions and report.extensions.roll:
-            report.notes += roll_lines(report.extensions.roll)
+            is_lone = report.extensions.certificate.panel is None
+            report.notes += roll_lines(report.extensions.roll, is_lone=is_lone)
         elif facts.weight_in_contest != facts.ballots_in_contest:
             detail = "its ballots are weighted, and it has no roll to give them their weights"
             raise CheckError("weight", self.record_format.ballot_folders[0], detail)

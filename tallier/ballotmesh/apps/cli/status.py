@@ -86,7 +86,7 @@ def show_status(
         output.say(f"Ballots: {turnout.cast:,} cast, {turnout.challenged:,} challenged{withdrawn}.")
     if now.roll:
         fields["roll"] = roll_as_json(now.roll)
-        output.say_all(roll_lines(now.roll))
+        output.say_all(roll_lines(now.roll, is_lone=election.is_lone))
     if now.box_fingerprint:
         fields["box_fingerprint"] = fingerprint_text(now.box_fingerprint)
         output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")

@@ -41,12 +41,14 @@ def turnout_line(roll: RollFacts) -> str:
     return f"{line} Weight cast: {cast} of {whole}."
 
 
-def roll_lines(roll: RollFacts) -> list[str]:
+def roll_lines(roll: RollFacts, *, is_lone: bool = True) -> list[str]:
+    """A poll's closing point proves its roll to be the last, so nobody need compare that."""
+    shown = fingerprint_text(roll.digest)
     return [
         turnout_line(roll),
         f"The registrar signed additions: {roll.additions:,}; revocations: {roll.revocations:,}; "
         f"reissues: {roll.reissues:,}; check-ins: {roll.check_ins:,}.",
-        _fingerprint_line(roll),
+        *([f"Roll fingerprint, which must be the registrar's own: {shown}"] if is_lone else ()),
         *roll_particulars(roll),
     ]
 
@@ -99,11 +101,7 @@ def whole_roll_lines(roll: RollFacts, closed_polls: Sequence[int]) -> list[str]:
         lines.append(f"Closed by the registrar: poll {', '.join(map(str, closed_polls))}.")
     if roll.is_sealed:
         lines.append(_SEALED)
-    return [*lines, _fingerprint_line(roll)]
-
-
-def _fingerprint_line(roll: RollFacts) -> str:
-    return f"Roll fingerprint, which must be the registrar's own: {fingerprint_text(roll.digest)}"
+    return [*lines, f"Roll fingerprint: {fingerprint_text(roll.digest)}"]
 
 
 def roll_as_json(roll: RollFacts) -> dict[str, object]:

@@ -83,7 +83,9 @@ def test_a_closing_by_file_ends_voting_on_the_page(club):
     club.vote(poll, "Ada")
     club.amend("close_poll", poll.number)
     assert refusal(club, poll, "Bo") is Reason.CLOSED
-    assert club.audit(poll).valid
+    report = club.audit(poll)
+    assert report.valid
+    assert "Roll fingerprint" not in str(report.notes)
 
 
 def test_a_poll_that_the_registrar_closed_too_soon_does_not_open(club):

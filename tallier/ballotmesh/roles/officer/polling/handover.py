@@ -31,7 +31,8 @@ def review_box(election: Election, progress: Progress) -> BoxReview:
         if missing := roll.paper_check_ins - roll.on_paper:
             warnings.append(f"Paper ballots that were handed out, and are not cast: {missing:,}.")
     cast = BallotBox(election).turnout().cast
-    return BoxReview(cast, files_taken(election), warnings, roll_lines(roll) if roll else [])
+    lines = roll_lines(roll, is_lone=election.is_lone) if roll else []
+    return BoxReview(cast, files_taken(election), warnings, lines)
 
 
 def close_and_pack(election: Election, progress: Progress, despite_imports: bool = False) -> Path:
