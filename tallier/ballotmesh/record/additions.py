@@ -9,6 +9,10 @@ from ballotmesh.record.packing import new_zip, zip_member
 from ballotmesh.suites.base.record_source import open_files
 from ballotmesh.suites.registry import format_of
 from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
+
+# A zip can hold a name that grows past what a zip can hold when it is written again in UTF-8.
+_LONGEST_NAME = 255
 
 
 def pack_additions(box_zip: Path, record: Path) -> bytes:
@@ -34,5 +38,7 @@ def join_record(box_zip: Path, additions_zip: Path, record_zip: Path) -> None:
         for folder in format_of(box).required_folders:
             archive.mkdir(folder, 0o755)
         for name in sorted({*box.all_files(), *additions.all_files()}):
+            if len(name) > _LONGEST_NAME:
+                raise InputError(f"holds a name of over {_LONGEST_NAME} characters", additions_zip)
             data = (additions if additions.has(name) else box).read(name, limits.MAX_JSON_BYTES)
             archive.writestr(zip_member(name), data, archive.compression, archive.compresslevel)

@@ -52,6 +52,8 @@ class Following:
     def listen(self) -> bool:
         """Briefly. False if a file has turned out to be altered, and is being fetched again."""
         receiver, polls = self.receiver, self.polls()
+        # First, so that the tallier hears of it before the file is audited.
+        is_intact = receiver.store()
         receiver.polls = [held.number for held in self.seen.status.polls]
         receiver.settled = [p.held.number for p in polls if p.kept.has_record or self.has_both(p)]
         wanted = [(self.terms_path, receiver.catalogue.terms)]
@@ -63,7 +65,7 @@ class Following:
         self._mesh.poll([USB_BOARD], _STATUS_S)
         for _ in self._mesh.listen(_LISTEN_S):
             pass
-        return receiver.store()
+        return is_intact
 
     def polls(self) -> list[Poll]:
         return [self.poll(held) for held in self.seen.live_polls]

@@ -69,7 +69,7 @@ class Receiver:
         if not download.finish():
             return False
         self._stored[download.path] = download.parcel.sha256
-        self.download = None
+        self.download, self._asked_at_s = None, -_ASK_S
         return True
 
     def hear(self, _link: Link, _address: int, message: pb.Message) -> None:

@@ -36,7 +36,7 @@ def until_asked(holder, consent):
 
 
 def test_an_evening_takes_one_answer_for_the_panel_and_one_for_each_poll(tmp_path):
-    with Sitting(tmp_path, approved=[3], mesh={"loss": 0.1}) as sitting:
+    with Sitting(tmp_path, approved=[3], mesh={"loss": 0.1, "mtu": 250}) as sitting:
         with sitting.holder(1) as ann, sitting.holder(2) as bo:
             for holder in ann, bo:
                 until_said(holder, "Approved.")

@@ -1,6 +1,7 @@
 """The officer's and the holder's ends of a transfer, joined by a mesh that the test controls."""
 
 import random
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -21,6 +22,7 @@ from ballotmesh.roles.holder.receiving import Receiver
 from ballotmesh.roles.officer.courier import Courier, Delivery, sending
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, RECORD_NAME
 from ballotmesh.support import limits
+from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import write_durably
 
 BOX = random.Random(1).randbytes(200_000)
@@ -212,6 +214,12 @@ def test_a_record_is_its_box_and_additions_that_hold_no_ballot(tmp_path, suite):
     assert b"ballots/" not in additions.read_bytes()
     join_record(box, additions, tmp_path / "record.zip")
     assert verify_record(tmp_path / "record.zip", jobs=1).valid
+
+    with zipfile.ZipFile(additions, "w") as archive:
+        archive.writestr("x" * 30_000, b"")
+    additions.write_bytes(additions.read_bytes().replace(b"x" * 30_000, b"\xdb" * 30_000))
+    with pytest.raises(InputError, match="holds a name of over"):
+        join_record(box, additions, tmp_path / "record.zip")
 
 
 def test_it_survives_loss_and_the_reboot_of_every_board_on_the_way(tmp_path):

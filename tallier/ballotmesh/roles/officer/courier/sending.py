@@ -55,6 +55,10 @@ class _Asker:
     told: bytes = b""
     told_at_s: float = 0.0
 
+    def may_await_record(self, written_by_s: float) -> bool:
+        has_open_polls = not set(self.fetch.polls) <= set(self.fetch.settled)
+        return self.awaits_record or (has_open_polls and self.asked_at_s < written_by_s)
+
 
 class Courier:
     """The Relay of the officer's Mesh. Any thread may call `deliveries`."""
@@ -76,8 +80,7 @@ class Courier:
         seen: set[tuple[int, Delivery]] = set()
         while time.monotonic() < min(moved_s + _LINGER_S, started_s + _LONGEST_LINGER_S):
             # A holder's computer is silent while it audits.
-            askers = self._present(_LINGER_S).values()
-            if not any(asker.awaits_record or asker.asked_at_s < started_s for asker in askers):
+            if not any(a.may_await_record(started_s) for a in self._present(_LINGER_S).values()):
                 return
             for _ in mesh.listen(0.1):
                 pass

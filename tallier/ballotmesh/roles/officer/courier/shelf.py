@@ -23,8 +23,8 @@ from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError
 
 _REREAD_S = 1.0
-# The terms, and a box and a record for every poll that a board can hold.
-_MOST_KEPT = 24
+# The terms, and a box and a record for somewhat more polls than one board can hold.
+_MOST_KEPT = 32
 # A file may be moved or replaced while it is read. The holders ask again.
 _UNREADABLE = (OSError, BallotmeshError, zipfile.BadZipFile)
 
