@@ -4,7 +4,7 @@
 #include "world/board.h"
 
 static uint32_t own_share(const sim_election *election, uint32_t number) {
-    return bm_guardian_bit(sim_guardian_of(election->poll, number));
+    return sim_bit(sim_guardian_of(election->poll, number)) >> 1;
 }
 
 static void write_first_chunk(sim_election *election, pb_Message *out, uint32_t number) {
