@@ -18,6 +18,8 @@ from pathlib import Path
 from queue import SimpleQueue
 
 ROOT = Path(__file__).parents[2]
+# They are built, and so git does not list them.
+_PAGE_LIBRARIES = "tallier/ballotmesh/apps/server/page/libraries"
 _TESTS_FAILED = 1
 _C_TEST = "ctest:"
 _CTEST_FAILED = 8
@@ -63,6 +65,7 @@ class Scratch:
         self._native = shutil.copytree(
             ROOT / "tallier/ballotmesh/_native", folder / "tallier/ballotmesh/_native"
         )
+        shutil.copytree(ROOT / _PAGE_LIBRARIES, folder / _PAGE_LIBRARIES, dirs_exist_ok=True)
         # A defence that is gone leaves variables unused.
         configure = ["cmake", "-S.", "-GNinja", "-DCMAKE_C_FLAGS=-O1 -w"]
         self._run_quietly(*configure, "-Bbuild/host")
