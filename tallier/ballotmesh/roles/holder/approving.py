@@ -18,7 +18,7 @@ class Consent(StrEnum):
 
     APPROVE = "approve"
     FEW_BALLOTS = "few"
-    WEIGHTS = "weights"
+    EXPOSED = "exposed"
     ABANDON = "abandon"
     REPLACE = "replace"
     DESTROY = "destroy"
@@ -136,7 +136,7 @@ def _ask_about_secrecy(audit: Audit, ask: Ask) -> None:
             Consent.FEW_BALLOTS,
         )
     if audit.exposure:
-        ask(" ".join(audit.exposure), Consent.WEIGHTS)
+        ask(" ".join(audit.exposure), Consent.EXPOSED)
 
 
 def _own_number(seen: LastStatus, terms: Terms) -> int:

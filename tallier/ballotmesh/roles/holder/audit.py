@@ -28,7 +28,7 @@ class Audit:
     withheld: int
     # The verifier's sentences: on withdrawn batches, breaks in the chains of codes, and the roll.
     notes: Sequence[str]
-    # Sentences on the contests in which a weight may show a vote.
+    # Sentences on the contests in which a rare weight, or the paper ballots, may show a vote.
     exposure: Sequence[str]
 
     @property

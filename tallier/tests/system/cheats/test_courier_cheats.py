@@ -190,7 +190,7 @@ def test_a_weight_that_may_show_a_vote_needs_a_word_of_its_own(stack, tmp_path):
     assert not sitting.held(1)[1].approved
     with sitting.holder(1) as ann:
         until_said(ann, APPROVED)
-    assert ann.answers == ["weights", "1"]
+    assert ann.answers == ["exposed", "1"]
 
 
 def test_the_officer_s_word_alone_costs_no_key(sitting):
