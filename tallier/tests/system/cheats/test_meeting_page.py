@@ -69,7 +69,7 @@ class Forgery:
 def offered(hall, browser, changes, number=1):
     """What a member's page says when those members of poll 1's description are changed."""
     description = hall.ask("polls/1")[1] | changes
-    agenda = {"version": "1", "again_s": 60, "polls": [{"number": number, "state": "open"}]}
+    agenda = hall.ask("agenda")[1] | {"polls": [{"number": number, "state": "open"}]}
     with browser.new_context(**PHONE) as context:
         phone = Handset(context)
         phone.page.route("**/api/agenda*", lambda route: route.fulfill(json=agenda))
