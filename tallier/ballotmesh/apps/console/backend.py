@@ -23,7 +23,7 @@ from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.root_connection import RootConnection
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.roles.officer.snapshot import Snapshot, snapshot_of
-from ballotmesh.support.errors import BallotmeshError, InputError
+from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.progress import Progress
 
 _Arguments = ParamSpec("_Arguments")
@@ -63,8 +63,6 @@ class BaseBackend(ABC):
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError("is not a folder", self.folder)
         with ExitStack() as exits:
             exits.callback(self._close_folder)
             self.shown = self.snapshot()

@@ -9,7 +9,7 @@ from ballotmesh.apps.console.widgets.rehearsal_bar import REHEARSAL_KEYS
 _KEYS = (
     ("F1-F6, 1-6", "look at a step; looking never changes anything"),
     ("Tab, Enter", "move to the next field or button, and choose it"),
-    ("↑ ↓ PgDn", "scroll"),
+    ("PgUp, PgDn", "scroll"),
     ("b", "back everything up to one file"),
     ("Ctrl+Q", "quit; the console opens again where things stand"),
 )

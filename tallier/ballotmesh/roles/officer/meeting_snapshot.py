@@ -35,8 +35,8 @@ class PollSnapshot:
     # Empty until the closed box is packed.
     box_words: str = ""
     results: Results | None = None
-    # The names of the boards that the count did without.
-    missing: tuple[str, ...] = ()
+    # The names of the boards that made its key, by their numbers in this poll.
+    guardians: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def subject(self) -> str:
@@ -57,6 +57,10 @@ class MeetingSnapshot:
     # By rising number.
     polls: Mapping[int, PollSnapshot]
     work: Work
+
+    @property
+    def awaits_roll(self) -> bool:
+        return bool(self.panel and self.panel.terms.registrar_key) and self.roll is None
 
     def poll_of(self, item: Item) -> PollSnapshot | None:
         return self.polls.get(item.poll or 0)
@@ -82,15 +86,15 @@ def snapshot_of_meeting(
 
 def _snapshot_of_poll(election: Election, number: int) -> PollSnapshot:
     phase, manifest = election.phase, election.manifest
+    if phase not in (*UNDER_WAY, Phase.COUNTED):
+        return PollSnapshot(number, phase, manifest)
+    guardians = {n: member.name for n, member in enumerate(election.charter.terms.roster, 1)}
     if phase is Phase.COUNTED:
         results = results_of(election)
-        missing = tuple(election.charter.member(guardian).name for guardian in results.missing)
         cast, words = results.turnout.cast, box_words(election)
         return PollSnapshot(
-            number, phase, manifest, cast, box_words=words, results=results, missing=missing
+            number, phase, manifest, cast, box_words=words, results=results, guardians=guardians
         )
-    if phase not in UNDER_WAY:
-        return PollSnapshot(number, phase, manifest)
     cast = BallotBox(election).turnout().cast
     return PollSnapshot(
         number,
@@ -101,6 +105,7 @@ def _snapshot_of_poll(election: Election, number: int) -> PollSnapshot:
         phase is Phase.VOTING and closing_point.is_closing(election),
         awaits_registrar(election),
         box_words(election) if phase is Phase.CLOSED and is_packed(election) else "",
+        guardians=guardians,
     )
 
 

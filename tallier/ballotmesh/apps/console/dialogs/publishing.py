@@ -10,7 +10,10 @@ from ballotmesh.roles.officer.meeting import Meeting
 async def publish_and_tell(panel: Panel, subject: Election | Meeting) -> None:
     publication = await panel.backend.run(publish, subject, None, panel.progress)
     panel.end_progress()
-    valid = "The record is valid" if isinstance(subject, Election) else "Every record is valid"
+    valid, last = "Every record is valid", "Once the meeting is over, the holders type `end`."
+    if isinstance(subject, Election):
+        valid = "The record is valid"
+        last = "Once the result is final, the holders run `ballotmesh wipe`."
     await panel.tell(
         f"{valid}, and ready to publish",
         "All of this folder is public. Copy it to any web host, or hand it out:",
@@ -18,5 +21,5 @@ async def publish_and_tell(panel: Panel, subject: Election | Meeting) -> None:
         f"To see the site, open its {publication.index.name} in a browser.",
         *publication.notices,
         "",
-        "Once the result is final, the holders run `ballotmesh wipe`.",
+        last,
     )

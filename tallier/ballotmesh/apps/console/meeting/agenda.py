@@ -77,6 +77,10 @@ class AgendaStep(MeetingStep):
     def chosen(self) -> Item | None:
         return self._list.chosen
 
+    @property
+    def _may_put(self) -> bool:
+        return self.snapshot.panel is not None and not self.snapshot.awaits_roll
+
     def on_resize(self) -> None:
         self.draw()
 
@@ -99,7 +103,7 @@ class AgendaStep(MeetingStep):
         if work.keying == item.number:
             return ["stop"]
         if poll is None:
-            return [*(["open"] if self.snapshot.panel else []), "change", "remove"]
+            return [*(["open"] if self._may_put else []), "change", "remove"]
         again = ["again"] if poll.number in work.troubles else []
         if poll.results:
             run_off = ["run_off"] if needs_run_off(poll.results, self.snapshot.items) else []
@@ -162,7 +166,7 @@ class AgendaStep(MeetingStep):
         if number := await drafting.add_motion(self):
             await self._choose(number)
             self.post_message(StepWanted(self.NAME))
-            if self.snapshot.panel:
+            if self._may_put:
                 await self._ask_to_open(self._item)
 
     @on(Button.Pressed, "#add")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -12,7 +11,7 @@ from ballotmesh.apps.console.dialogs.publishing import publish_and_tell
 from ballotmesh.apps.console.meeting.step import MeetingStep
 from ballotmesh.apps.console.meeting.wording import state_of
 from ballotmesh.apps.console.panel import one_at_a_time
-from ballotmesh.apps.console.text import counted, lines, plain
+from ballotmesh.apps.console.text import Paragraph, bullets, counted, plain, prose
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.counting import describe_outcome
 from ballotmesh.roles.officer.election import Phase
@@ -20,14 +19,14 @@ from ballotmesh.roles.officer.key.minutes import write_minutes
 from ballotmesh.roles.officer.meeting_snapshot import UNDER_WAY, PollSnapshot
 
 
-def _poll_lines(poll: PollSnapshot) -> Iterator[str | Text]:
+def _poll_lines(poll: PollSnapshot) -> Iterator[Paragraph]:
     yield plain(f"Poll {poll.number}. {poll.subject}", "bold")
-    if poll.results is None:
-        yield f"  {state_of(poll)}."
-        return
-    for outcome in poll.results.contests:
-        name = f"{outcome.contest.name}: " if len(poll.results.contests) > 1 else ""
-        yield f"  {name}{' '.join(describe_outcome(outcome))}"
+    outcomes = poll.results.contests if poll.results else ()
+    decisions = [
+        (f"{outcome.contest.name}: " if len(outcomes) > 1 else "") + " ".join(describe_outcome(outcome))
+        for outcome in outcomes
+    ]
+    yield bullets(decisions or [f"{state_of(poll)}."])
 
 
 class FinishStep(MeetingStep):
@@ -48,7 +47,7 @@ class FinishStep(MeetingStep):
             "Publish and write the minutes at any time, and again after the last count.",
         )
         sheet = (line for poll in meeting.polls.values() for line in _poll_lines(poll))
-        self.query_one("#sheet", Static).update(lines(*sheet))
+        self.query_one("#sheet", Static).update(prose(sheet))
         self.offer(*(["publish"] if done else []), *(["minutes"] if meeting.panel else []))
 
     @on(Button.Pressed, "#publish")

@@ -39,8 +39,7 @@ class MembersStep(MeetingStep):
 
     @property
     def is_done(self) -> bool:
-        panel = self.snapshot.panel
-        return self.snapshot.roll is not None or bool(panel and not panel.terms.registrar_key)
+        return self.snapshot.panel is not None and not self.snapshot.awaits_roll
 
     def draw(self) -> None:
         panel, roll = self.snapshot.panel, self.snapshot.roll

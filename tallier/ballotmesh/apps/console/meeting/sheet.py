@@ -30,24 +30,28 @@ def item_lines(meeting: MeetingSnapshot, item: Item, holders_cue: str) -> Iterat
     """All but the bars of a result."""
     poll = meeting.poll_of(item)
     if meeting.work.keying == item.number:
-        yield plain("The boards are making its key. The holders need do nothing.", "bold")
+        doing = "making its key" if meeting.work.views else "being called"
+        yield plain(f"The boards are {doing}. The holders need do nothing.", "bold")
         yield from _progress(meeting.work.views)
         return
     if poll is None:
         for number in item.polls:
             yield f"As poll {number} it {_ENDINGS[meeting.polls[number].phase]}."
         yield from ballot_lines(item.manifest)
+        if meeting.panel is None or meeting.awaits_roll:
+            lack = "the roll has come (F4)" if meeting.panel else "there is a panel (F1)"
+            yield f"It can be put to the vote once {lack}."
         return
     if trouble := meeting.work.troubles.get(poll.number):
         first, *rest = trouble.split("\n")
         yield plain(f"! Poll {poll.number} is held up: {first}", "bold")
         yield from rest
     if poll.phase is Phase.VOTING:
-        yield from _voting(poll)
+        yield from _voting(meeting, poll)
     elif poll.phase is Phase.CLOSED:
         yield from _closed(meeting, poll, holders_cue)
     elif poll.results:
-        yield from _counted(poll)
+        yield from _counted(meeting, poll)
     else:
         state = "is ready to open" if poll.phase is Phase.READY else "has no key yet"
         yield plain(f"Poll {poll.number} {state}.", "bold")
@@ -61,7 +65,7 @@ _ENDINGS = {
 }
 
 
-def _voting(poll: PollSnapshot) -> Iterator[str | Text]:
+def _voting(meeting: MeetingSnapshot, poll: PollSnapshot) -> Iterator[str | Text]:
     if poll.awaits_registrar:
         yield plain(f"Poll {poll.number} takes no more votes, and waits for the registrar.", "bold")
         yield "Is `ballotmesh registrar attend` running? If not, take the registrar's roll by file."
@@ -77,6 +81,14 @@ def _voting(poll: PollSnapshot) -> Iterator[str | Text]:
         share = wording.turnout_share(turnout)
         yield first if share is None else f"{bar(share, _BAR_COLUMNS)} {first}"
         yield from (plain(line, "" if turnout.is_turnout_met else "bold yellow") for line in rest)
+    yield from wording.scale(meeting)
+    assert meeting.panel is not None
+    terms = meeting.panel.terms
+    if absent := [one.name for one in terms.roster if one.name not in poll.guardians.values()]:
+        yield (
+            f"Its key was made without {', '.join(absent)}. The count needs {terms.quorum} of the "
+            f"other {len(poll.guardians)}."
+        )
     yield ""
     yield from ballot_lines(poll.manifest)
 
@@ -96,14 +108,17 @@ def _closed(meeting: MeetingSnapshot, poll: PollSnapshot, cue: str) -> Iterator[
         yield "It waits for its turn with the boards."
 
 
-def _counted(poll: PollSnapshot) -> Iterator[str | Text]:
+def _counted(meeting: MeetingSnapshot, poll: PollSnapshot) -> Iterator[str | Text]:
     assert poll.results is not None
     yield plain(f"Poll {poll.number}. {wording.state_of(poll)}.", "bold")
     yield from poll.results.notes
-    if poll.missing:
-        yield f"Counted without {', '.join(poll.missing)}."
-    if poll.results.wrong:
-        yield "! A board signed a wrong share, which was left out. `ballotmesh results` names it."
+    for deed, numbers in (
+        ("Counted without", poll.results.missing),
+        ("! A wrong share was signed by", poll.results.wrong),
+    ):
+        if numbers:
+            yield f"{deed} {', '.join(poll.guardians[number] for number in numbers)}."
+    yield from wording.scale(meeting)
 
 
 def _progress(views: Sequence[GuardianView]) -> Iterator[Text]:

@@ -7,7 +7,7 @@ from ballotmesh.counting import Outcome, describe_participation, describe_turnou
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import PollSnapshot
+from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot, PollSnapshot
 
 _STATES = {
     Phase.CEREMONY: "Has no key yet",
@@ -22,7 +22,9 @@ _STATES = {
 def state_of(poll: PollSnapshot) -> str:
     if poll.results:
         contests = poll.results.contests
-        return describe_verdict(contests[0]).rstrip(".") if len(contests) == 1 else "Counted"
+        if len(contests) == 1:
+            return describe_verdict(contests[0]).rstrip(".")
+        return "Counted, with a tie" if any(outcome.tied for outcome in contests) else "Counted"
     if poll.is_closing:
         return "Waits for the registrar" if poll.awaits_registrar else "Ended by the registrar"
     return f"OPEN, {counted(poll.cast, 'ballot')}" if poll.is_open else _STATES[poll.phase]
@@ -35,6 +37,12 @@ def turnout_lines(turnout: Outcome) -> list[str]:
 def turnout_share(turnout: Outcome) -> float | None:
     """Of the roll's weight, if there is a roll."""
     return (turnout.weight or 0) / turnout.roll_weight if turnout.roll_weight else None
+
+
+def scale(meeting: MeetingSnapshot) -> Iterator[str]:
+    """Weights such as 2.5 are counted in whole votes."""
+    if meeting.roll and meeting.roll.weight_decimals:
+        yield f"A weight of 1 counts as {10**meeting.roll.weight_decimals:,} votes."
 
 
 def conditions(manifest: Manifest) -> Iterator[str]:
