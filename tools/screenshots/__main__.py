@@ -10,7 +10,7 @@ from pathlib import Path
 
 from helpers.console_officer import SMALLEST, Officer, seated_at
 
-from ballotmesh.apps.console import Backend, MeetingBackend
+from ballotmesh.apps.console import ElectionBackend, MeetingBackend
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.roles.officer.session import WaitOptions
 
@@ -160,7 +160,7 @@ class Tour:
 
 async def take_pictures(size: tuple[int, int], out: Path) -> None:
     folder = Path("club")
-    with Backend(folder, None, Rehearsal(folder), WaitOptions(absent_after_s=6)) as backend:
+    with ElectionBackend(folder, None, Rehearsal(folder), WaitOptions(absent_after_s=6)) as backend:
         async with seated_at(backend, size) as officer:
             tour = Tour(officer, out)
             for part in (tour.set_up, tour.ceremony, tour.vote, tour.count):

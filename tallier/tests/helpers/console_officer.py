@@ -12,7 +12,7 @@ from textual.widgets import Button, Input
 
 from ballotmesh.apps.console import app_for
 from ballotmesh.apps.console.app import ConsoleApp
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.widgets.rehearsal_bar import RehearsalBar
@@ -124,9 +124,7 @@ class Officer:
 
 
 @asynccontextmanager
-async def seated_at(
-    backend: BaseBackend, size: tuple[int, int] = SMALLEST
-) -> AsyncIterator[Officer]:
+async def seated_at(backend: Backend, size: tuple[int, int] = SMALLEST) -> AsyncIterator[Officer]:
     app = app_for(backend)
     async with app.run_test(size=size) as pilot:
         try:

@@ -4,21 +4,22 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 
 from ballotmesh.apps.console.app import ConsoleApp
-from ballotmesh.apps.console.backend import Backend, BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.election_app import ElectionApp
+from ballotmesh.apps.console.election_backend import ElectionBackend
 from ballotmesh.apps.console.meeting.app import MeetingApp
 from ballotmesh.apps.console.meeting.backend import MeetingBackend
 from ballotmesh.apps.console.welcome import Kind, Welcome, kind_of
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.support.errors import InputError
 
-__all__ = ["Backend", "MeetingBackend", "app_for", "run_console"]
+__all__ = ["ElectionBackend", "MeetingBackend", "app_for", "run_console"]
 
 
-def app_for(backend: BaseBackend) -> ConsoleApp:
+def app_for(backend: Backend) -> ConsoleApp:
     if isinstance(backend, MeetingBackend):
         return MeetingApp(backend)
-    assert isinstance(backend, Backend)
+    assert isinstance(backend, ElectionBackend)
     return ElectionApp(backend)
 
 
@@ -30,7 +31,8 @@ def run_console(folder: Path, port: str | None, rehearsal: Rehearsal | None) -> 
     resource_tracker.ensure_running()
     if (kind := kind_of(folder) or Welcome().run()) is None:
         return 0
-    with (MeetingBackend if kind is Kind.MEETING else Backend)(folder, port, rehearsal) as backend:
+    open_backend = MeetingBackend if kind is Kind.MEETING else ElectionBackend
+    with open_backend(folder, port, rehearsal) as backend:
         app = app_for(backend)
         app.run()
     return app.return_code or 0

@@ -12,7 +12,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import ContentSwitcher, Footer
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.question import Notice, Question
 from ballotmesh.apps.console.help import help_lines
 from ballotmesh.apps.console.messages import ElectionChanged, Progressed, StepWanted
@@ -53,7 +53,7 @@ class ConsoleApp(App[None]):
         *REHEARSAL_KEYS,
     ]
 
-    def __init__(self, backend: BaseBackend, first: type[Step]) -> None:
+    def __init__(self, backend: Backend, first: type[Step]) -> None:
         super().__init__()
         self.animation_level = "none"
         self.backend = backend

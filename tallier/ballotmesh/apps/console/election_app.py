@@ -5,8 +5,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from ballotmesh.apps.console.app import ConsoleApp, step_keys
-from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.drill import DrillDialog
+from ballotmesh.apps.console.election_backend import ElectionBackend
 from ballotmesh.apps.console.steps.ceremony import Ceremony
 from ballotmesh.apps.console.steps.count import Count
 from ballotmesh.apps.console.steps.mesh import MeshStep
@@ -34,9 +34,9 @@ class ElectionApp(ConsoleApp):
         Binding("d", "drill", "Drill", tooltip="Check the keys", id="drill"),
     ]
 
-    backend: Backend
+    backend: ElectionBackend
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: ElectionBackend) -> None:
         super().__init__(backend, _STEP_AT[backend.shown.phase])
 
     @property

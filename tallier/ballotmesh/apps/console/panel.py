@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from textual.containers import Vertical
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.question import Notice, Question
 from ballotmesh.apps.console.messages import ElectionChanged, Progressed
 from ballotmesh.apps.console.text import Paragraph, explanation
@@ -20,7 +20,7 @@ _PROGRESS_INTERVAL_S = 0.1
 
 
 class Panel(Vertical):
-    def __init__(self, backend: BaseBackend, id: str | None = None) -> None:
+    def __init__(self, backend: Backend, id: str | None = None) -> None:
         super().__init__(id=id)
         self.backend = backend
         self.is_busy = False

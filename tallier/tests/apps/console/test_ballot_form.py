@@ -9,7 +9,7 @@ from helpers.manifest_documents import town_document
 from helpers.time_zones import computer_in
 from textual.worker import WorkerFailed
 
-from ballotmesh.apps.console import Backend
+from ballotmesh.apps.console import ElectionBackend
 from ballotmesh.apps.console.setup.ballot_form import DRAFT_NAME
 from ballotmesh.model.manifest import Draft, DraftCandidate, DraftContest, load_draft, save_draft
 from ballotmesh.roles.officer.election import Election
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.anyio
 
 @asynccontextmanager
 async def console(folder):
-    with Backend(folder, None, None) as backend:
+    with ElectionBackend(folder, None, None) as backend:
         async with seated_at(backend) as officer:
             yield officer
 

@@ -8,7 +8,7 @@ from helpers.console_officer import seated_at
 from helpers.elections import Trial
 from helpers.societies import Society
 
-from ballotmesh.apps.console import Backend
+from ballotmesh.apps.console import ElectionBackend
 from ballotmesh.apps.server import Settings
 from ballotmesh.model.manifest import Draft, DraftContest
 from ballotmesh.roles.officer.polling.remote import Reason, RemoteBox
@@ -38,7 +38,7 @@ async def type_time(officer, text):
 async def test_she_moves_it_before_and_while_she_serves(overdue, tmp_path, monkeypatch):
     monkeypatch.setattr("ballotmesh.apps.console.steps.voting.Settings", partial(Settings, port=0))
     box = RemoteBox(overdue)
-    with Backend(overdue.folder, str(tmp_path / "no-root"), None) as backend:
+    with ElectionBackend(overdue.folder, str(tmp_path / "no-root"), None) as backend:
         async with seated_at(backend) as officer:
             await officer.sees("The poll is ready to open", pressing="4")
             await officer.choose("Open the poll")

@@ -8,7 +8,7 @@ import pytest
 from helpers.console_officer import seated_at
 from helpers.elections import HASTY, PATIENT, Trial, command, referendum
 
-from ballotmesh.apps.console import Backend
+from ballotmesh.apps.console import ElectionBackend
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.protocol import Policy, Terms
 from ballotmesh.protocol.judge import Verdict
@@ -25,7 +25,7 @@ MARKUP, HEBREW, PLAIN = "[@click=app.quit]Ann[/]", "דנה לוי", "Cy"
 
 @asynccontextmanager
 async def rehearsal(folder, guardians=3):
-    with Backend(folder, None, Rehearsal(folder, guardians), PATIENT) as backend:
+    with ElectionBackend(folder, None, Rehearsal(folder, guardians), PATIENT) as backend:
         async with seated_at(backend) as officer:
             yield officer
 
@@ -169,7 +169,7 @@ async def test_buttons_a_drill_a_backup_and_a_count_that_is_left_and_resumed(tmp
 
 
 async def test_the_question_before_the_close_warns_of_too_few_ballots(town):
-    with Backend(town.folder, str(town.folder / "unplugged"), None, PATIENT) as backend:
+    with ElectionBackend(town.folder, str(town.folder / "unplugged"), None, PATIENT) as backend:
         async with seated_at(backend) as officer:
             await officer.choose("Go on to the count")
             await officer.choose("Close the poll")
@@ -180,7 +180,7 @@ async def test_a_board_with_another_elections_key_gets_no_charter(tmp_path):
     Election.create(tmp_path / "hall", referendum()).close()
     with (
         Trial(tmp_path / "earlier", 1, 1) as trial,
-        Backend(tmp_path / "hall", trial.open().boards.port(0), None, PATIENT) as backend,
+        ElectionBackend(tmp_path / "hall", trial.open().boards.port(0), None, PATIENT) as backend,
     ):
         async with seated_at(backend) as officer:
             await officer.choose("It is correct")

@@ -4,7 +4,7 @@ import pytest
 from helpers.clubs import PAPER
 from helpers.console_officer import seated_at
 
-from ballotmesh.apps.console import Backend
+from ballotmesh.apps.console import ElectionBackend
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ async def test_the_console_asks_before_a_second_sheet_and_withdraws_a_batch(club
         await officer.choose("Cast a file")
         await officer.name_file(name)
 
-    with Backend(club.folder, str(tmp_path / "no-root"), None) as backend:
+    with ElectionBackend(club.folder, str(tmp_path / "no-root"), None) as backend:
         async with seated_at(backend) as officer:
             await offer("north.csv", PAPER)
             await officer.answer("Cast it")

@@ -14,7 +14,7 @@ from helpers.console_officer import seated_at
 from helpers.elections import command
 from helpers.societies import MEMBERS, URL, request
 
-from ballotmesh.apps.console import Backend
+from ballotmesh.apps.console import ElectionBackend
 from ballotmesh.apps.server import Settings
 from ballotmesh.apps.server.limiter import Limiter, subscriber_of
 from ballotmesh.protocol.roll.claims import Receipt
@@ -228,6 +228,6 @@ def test_the_console_takes_the_roll_serves_and_shows_turnout(keyed, tmp_path, mo
             assert post(backend.server, keyed.seal(1))[0] == 200
             await officer.sees("1 of 4 members voted: 1 remotely", "[ Go on to the count ]")
 
-    with Backend(keyed.election.folder, str(tmp_path / "no-root"), None) as backend:
+    with ElectionBackend(keyed.election.folder, str(tmp_path / "no-root"), None) as backend:
         asyncio.run(officiate(backend))
     assert backend.server is None

@@ -6,8 +6,8 @@ from textual import work
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.dialog import Dialog, Frame
+from ballotmesh.apps.console.election_backend import ElectionBackend
 from ballotmesh.apps.console.text import explanation, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.guardian_table import GuardianTable
@@ -20,7 +20,7 @@ _PATIENCE_S = 120.0
 class DrillDialog(Dialog[None]):
     AUTO_FOCUS = "#cancel"
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: ElectionBackend) -> None:
         super().__init__()
         self._backend = backend
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.meeting.projector import Projector
 from ballotmesh.apps.console.meeting.serving import Serving
 from ballotmesh.apps.rehearsal.meeting import MeetingRehearsal
@@ -21,7 +21,7 @@ from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot, snapshot_
 from ballotmesh.support.progress import Progress
 
 
-class MeetingBackend(BaseBackend):
+class MeetingBackend(Backend):
     """A folder that holds nothing yet becomes a meeting."""
 
     shown: MeetingSnapshot

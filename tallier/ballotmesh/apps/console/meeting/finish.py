@@ -23,7 +23,8 @@ def _poll_lines(poll: PollSnapshot) -> Iterator[Paragraph]:
     yield plain(f"Poll {poll.number}. {poll.subject}", "bold")
     outcomes = poll.results.contests if poll.results else ()
     decisions = [
-        (f"{outcome.contest.name}: " if len(outcomes) > 1 else "") + " ".join(describe_outcome(outcome))
+        (f"{outcome.contest.name}: " if len(outcomes) > 1 else "")
+        + " ".join(describe_outcome(outcome))
         for outcome in outcomes
     ]
     yield bullets(decisions or [f"{state_of(poll)}."])

@@ -4,7 +4,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import ContentSwitcher, Static
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.dialog import Dialog
 from ballotmesh.apps.console.setup.ballot_form import BallotForm
 from ballotmesh.apps.console.setup.proofreading import Proofreading
@@ -18,7 +18,7 @@ ITEM_DRAFT_NAME = "item-draft.toml"
 class ItemEditor(Dialog[Draft | Manifest]):
     """Answers with a manifest only if the ballot was loaded as one."""
 
-    def __init__(self, backend: BaseBackend, draft: Draft | None = None) -> None:
+    def __init__(self, backend: Backend, draft: Draft | None = None) -> None:
         super().__init__()
         self._draft = draft
         self._form = BallotForm(

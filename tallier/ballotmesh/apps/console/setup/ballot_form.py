@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widgets import Button, Input, OptionList, Static
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.setup.contest_dialog import ContestDialog, groups_input, groups_typed
@@ -52,7 +52,7 @@ class BallotForm(Page):
         # None if the ballot is not the form's: an example, or an ElectionGuard manifest.
         draft: Draft | None = None
 
-    def __init__(self, backend: BaseBackend, id: str, path: Path | None) -> None:
+    def __init__(self, backend: Backend, id: str, path: Path | None) -> None:
         """Without a `path`, nothing is saved."""
         super().__init__(backend, id)
         self._path = path

@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -46,7 +46,7 @@ class Proofreading(Page):
     class Rejected(Message):
         """The officer wants to change it."""
 
-    def __init__(self, backend: BaseBackend, id: str, fixed_when: str) -> None:
+    def __init__(self, backend: Backend, id: str, fixed_when: str) -> None:
         super().__init__(backend, id)
         self._fixed_when = fixed_when
 

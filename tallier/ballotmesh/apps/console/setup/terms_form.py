@@ -10,8 +10,8 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, Select, SelectionList, Static
 
-from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import typed_path
+from ballotmesh.apps.console.election_backend import ElectionBackend
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import bullets, counted, explanation
@@ -143,7 +143,7 @@ class TermsForm(Page):
 class CharterForm(TermsForm):
     DOCUMENT = "charter"
 
-    backend: Backend
+    backend: ElectionBackend
 
     def compose(self) -> ComposeResult:
         self._policy = choice("policy", _POLICIES, Terms.policy)

@@ -7,8 +7,8 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
-from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.restart import RestartDialog
+from ballotmesh.apps.console.election_backend import ElectionBackend
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.steps.step import ElectionStep
 from ballotmesh.apps.console.text import fingerprint_line, words_line
@@ -32,7 +32,7 @@ class Ceremony(ElectionStep):
     DONE_IN = KEYED
     NEXT = "voting"
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: ElectionBackend) -> None:
         super().__init__(backend)
         self._followed_digest = b""
         self._has_failed = False

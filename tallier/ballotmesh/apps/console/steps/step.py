@@ -8,7 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Button, ContentSwitcher, Static
 
-from ballotmesh.apps.console.backend import Backend, BaseBackend
+from ballotmesh.apps.console.backend import Backend
+from ballotmesh.apps.console.election_backend import ElectionBackend
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.panel import Panel
 from ballotmesh.apps.console.text import lines, plain
@@ -64,7 +65,7 @@ class Step(Page):
     # The name of the step that its "onward" button leads to.
     NEXT: ClassVar[str]
 
-    def __init__(self, backend: BaseBackend) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__(backend, self.NAME)
 
     @property
@@ -106,7 +107,7 @@ class ElectionStep(Step):
 
     DONE_IN: ClassVar[tuple[Phase, ...]] = ()
 
-    backend: Backend
+    backend: ElectionBackend
 
     @property
     def snapshot(self) -> Snapshot:

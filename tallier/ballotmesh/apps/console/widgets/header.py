@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Label
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.messages import StepWanted
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import plain
@@ -24,7 +24,7 @@ class _StepTab(Label):
 
 
 class Header(VerticalGroup):
-    def __init__(self, backend: BaseBackend, steps: Sequence[Step]) -> None:
+    def __init__(self, backend: Backend, steps: Sequence[Step]) -> None:
         super().__init__()
         self._backend = backend
         self._tabs = [_StepTab(number, step) for number, step in enumerate(steps, 1)]

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from ballotmesh.apps.console.backend import BaseBackend
+from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.panel import Panel, one_at_a_time
 from ballotmesh.apps.console.text import counted, plain
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
@@ -31,7 +31,7 @@ REHEARSAL_KEYS = [
 
 
 class RehearsalBar(Panel):
-    def __init__(self, backend: BaseBackend, rehearsal: Rehearsal) -> None:
+    def __init__(self, backend: Backend, rehearsal: Rehearsal) -> None:
         super().__init__(backend)
         self._rehearsal = rehearsal
         self._chosen = 1
