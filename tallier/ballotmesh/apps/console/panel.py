@@ -39,6 +39,10 @@ class Panel(Vertical):
         self.app.clear_notifications()
         self.notify(sentence, markup=False)
 
+    def warn(self, trouble: str) -> None:
+        """For any thread."""
+        self.notify(trouble, severity="error", markup=False)
+
     def progress(self, task: str, done: int, total: int) -> None:
         """A Progress, for any thread. It is also where long work learns that it should stop."""
         if self.backend.closing.is_set():

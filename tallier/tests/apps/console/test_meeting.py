@@ -112,7 +112,7 @@ async def test_a_tie_gets_a_run_off_and_a_misprint_is_abandoned(tmp_path):
         assert officer.app.backend.meeting.polls() == {1: Phase.COUNTED, 2: Phase.ABANDONED}
 
 
-async def test_a_close_waits_for_the_registrar_across_a_restart_and_needs_the_officer(tmp_path):
+async def test_a_close_waits_for_the_registrar_across_a_restart(tmp_path):
     with association(tmp_path) as club, socket.create_server(("127.0.0.1", 0)) as taken:
         club.issue(EQUALS)
         folder, first, second = club.meeting.folder, club.open(turnout="50%"), club.open()
@@ -149,7 +149,6 @@ async def test_a_close_waits_for_the_registrar_across_a_restart_and_needs_the_of
             await officer.sees(
                 "Read out: poll 1 has closed with 1 ballot", "Ended by the registrar"
             )
-            # The registrar's word alone must not shut out a booth's file.
             assert second.phase is Phase.VOTING
 
 

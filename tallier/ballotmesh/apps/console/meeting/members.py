@@ -94,15 +94,11 @@ class MembersStep(MeetingStep):
 
     async def _serve(self, serving: Serving) -> None:
         try:
-            await self.backend.run(self.backend.serve, serving, self._warn)
+            await self.backend.run(self.backend.serve, serving, self.warn)
         except BallotmeshError as error:
             self._why_not_served = f"{explanation(error)[0].rstrip('.')}."
             raise
         self._why_not_served = "It has stopped. Set the address again to start it."
-
-    def _warn(self, trouble: str) -> None:
-        """For the server's thread."""
-        self.notify(trouble, severity="error", markup=False)
 
     @on(Button.Pressed, "#address")
     @one_at_a_time

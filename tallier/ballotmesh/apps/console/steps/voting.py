@@ -159,7 +159,7 @@ class Voting(ElectionStep):
             advice = (*describe_hours(stated), "Otherwise you open the poll yourself.")
             if await self.agrees("Open at the ballot's start?", *advice, yes="Open it then"):
                 hours = stated
-        await self.backend.run(self.backend.serve, Settings(hours=hours), self._warn)
+        await self.backend.run(self.backend.serve, Settings(hours=hours), self.warn)
 
     @on(Button.Pressed, "#move")
     @one_at_a_time
@@ -172,10 +172,6 @@ class Voting(ElectionStep):
         advice = "Nobody can vote on the page until it is served again. The poll does not close."
         if await self.agrees("Stop serving the voting page?", advice, yes="Stop"):
             await self.backend.run(self.backend.stop_serving)
-
-    def _warn(self, trouble: str) -> None:
-        """For the server's thread."""
-        self.notify(trouble, severity="error", markup=False)
 
     @on(Button.Pressed, "#cast")
     @one_at_a_time
