@@ -42,6 +42,9 @@ class BoxTables(PollScope):
     def set_state(self, code: bytes, state: BallotState) -> None:
         self._run("UPDATE ballots SET state = ?3 WHERE poll = ?1 AND code = ?2", code, state)
 
+    def state_of(self, code: bytes) -> int | None:
+        return self._value("SELECT state FROM ballots WHERE poll = ?1 AND code = ?2", code)
+
     def code_and_state(self, ballot_id: str) -> tuple[bytes, int] | None:
         return self._row("SELECT code, state FROM ballots WHERE poll = ?1 AND id = ?2", ballot_id)
 

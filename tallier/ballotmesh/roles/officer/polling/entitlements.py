@@ -61,7 +61,7 @@ class Entitlement:
         return self.standing.counter if self.standing else 0
 
 
-class Standing(NamedTuple):
+class MemberSummary(NamedTuple):
     """A member, apart from any poll."""
 
     group: str
@@ -72,13 +72,13 @@ class Standing(NamedTuple):
     proxies: list[int]
 
 
-def member_of(roll: RollChain, key: bytes) -> Standing:
+def member_of(roll: RollChain, key: bytes) -> MemberSummary:
     if roll.digest is None:
         raise RefusedError(Reason.NOT_OPEN, "The list of members has not arrived yet.")
     voter = valid_credential(roll, key)
     is_given = bool(roll.grant_of(voter.member).slip)
     slips = [grant.slip for grant in roll.proxies_held(voter.member)]
-    return Standing(voter.group, roll.shown_weight(key), is_given, slips)
+    return MemberSummary(voter.group, roll.shown_weight(key), is_given, slips)
 
 
 def valid_credential(roll: RollChain, key: bytes) -> Credential:

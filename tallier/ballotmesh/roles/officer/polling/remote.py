@@ -88,7 +88,7 @@ class RemoteBox:
     def hours(self) -> Hours:
         """Voters are told the ballot's own end, so it holds until the officer moves it."""
         opens_at, closes_at = self._tables.poll.hours()
-        if closes_at is None and (stated := self.election.manifest.end):
+        if closes_at is None and (stated := self._manifest.end):
             closes_at = stated.timestamp()
         return Hours(opens_at, closes_at)
 
@@ -131,12 +131,13 @@ class RemoteBox:
 
     def why_superseded(self, claim: Claim) -> Superseded | None:
         """Of a stored ballot. Its receipt says only that it is stored, and not that it counts."""
+        is_withdrawn = self.election.phase is Phase.ABANDONED
+        if not is_withdrawn and self._tables.box.state_of(claim.ballot_code) == BallotState.CAST:
+            return None
         if (vote := self._roll.claimant(claim.ballot_code)) is None:
             return None
-        if self.election.phase is Phase.ABANDONED:
+        if is_withdrawn:
             return Superseded.WITHDRAWN
-        if self._counting(vote.member) == claim.ballot_code:
-            return None
         if not (
             vote.signer and vote.signer.is_valid and self._roll.in_force.is_member(vote.member)
         ):
@@ -188,12 +189,12 @@ class RemoteBox:
             self._manifest.style_for_group(owner.group),
             roll.shown_weight(owner.key),
             standing,
-            not (standing or refusal) and self._counting(grant.member) is not None,
+            not (standing or refusal) and self._has_counting_ballot(grant.member),
             refusal,
         )
 
-    def _counting(self, member: bytes) -> bytes | None:
-        return next((one.code for one in self._roll.latest_ballots_of(member) if one.counts), None)
+    def _has_counting_ballot(self, member: bytes) -> bool:
+        return any(ballot.counts for ballot in self._roll.latest_ballots_of(member))
 
     def _last_receipt(self, key: bytes, grant: int) -> Receipt | None:
         counter, code = self._roll.last_signed(key, grant)
