@@ -73,11 +73,7 @@ static void radio_join(void *context, const bm_radio_settings *settings) {
     } else if (settings != NULL) {
         radio.started = true;
         radio.settings = *settings;
-        entropy_yield_to_radio();
         radio.failed = radio_start(settings) != ESP_OK;
-        if (radio.failed) {
-            entropy_start();
-        }
     }
 }
 

@@ -1,5 +1,5 @@
-/* One hop over Wi-Fi. mesh-lite forms the tree, without a router, and a UDP socket reaches this
- * board's parent and children. A neighbour is its IPv4 address, in network order. */
+/* One hop of the tree: a UDP socket that reaches this board's parent and children. A neighbour is
+ * its IPv4 address, in network order. */
 #ifndef RADIO_H
 #define RADIO_H
 
@@ -7,8 +7,7 @@
 
 #include "port.h"
 
-/* Once for each boot: mesh-lite cannot be stopped. A failure leaves Wi-Fi off, and no neighbours.
- */
+/* Once for each boot: mesh-lite cannot be stopped. A failure leaves no neighbours. */
 esp_err_t radio_start(const bm_radio_settings *settings);
 
 mesh_neighbour radio_parent(void *context);
