@@ -29,7 +29,23 @@ typedef enum {
     BM_LIGHT_FAULT,
 } bm_light;
 
-/* All derived from the mesh's secret, so no two meshes share them and none has a default. */
+typedef enum {
+    BM_LED_DEFAULT,
+    BM_LED_PLAIN,
+    BM_LED_INVERTED,
+    BM_LED_WS2812,
+} bm_led_kind;
+
+/* What differs among makes of board. Zeros stand for the chip's defaults. */
+typedef struct {
+    uint8_t led_kind; /* a bm_led_kind */
+    uint8_t led_pin;
+    bool has_button_pin;
+    uint8_t button_pin;
+    uint8_t transmit_dbm;
+} bm_fittings;
+
+/* The names and keys are derived from the mesh's secret, so no two meshes share them. */
 typedef struct {
     bool is_root;
     uint8_t channel;
@@ -37,7 +53,17 @@ typedef struct {
     char ssid[16];
     char password[33];
     uint8_t management_key[16];
+    bm_fittings fittings;
 } bm_radio_settings;
+
+typedef enum {
+    BM_RESET_UNKNOWN,
+    BM_RESET_POWER,
+    BM_RESET_REQUESTED,
+    BM_RESET_CRASH,
+    BM_RESET_WATCHDOG,
+    BM_RESET_BROWNOUT,
+} bm_reset;
 
 typedef struct {
     const char *firmware;
@@ -45,6 +71,8 @@ typedef struct {
     uint32_t free_memory; /* bytes; 0 if not known */
     uint32_t free_stack;
     bool hardened;
+    const char *radio_error; /* NULL unless the radio failed to start */
+    bm_reset last_reset;
 } bm_machine;
 
 typedef struct {
@@ -70,6 +98,8 @@ typedef struct {
 
     /* Called at start-up on an enrolled board and after each enrolment; NULL after a full wipe. */
     void (*radio_join)(void *context, const bm_radio_settings *settings);
+    /* False if the board cannot use these pins. Optional. */
+    bool (*can_fit)(void *context, const bm_fittings *fittings);
     /* True once for each press. */
     bool (*button_pressed)(void *context);
     void (*show)(void *context, bm_light light);

@@ -7,6 +7,6 @@ set(GUARDIAN_SOURCES
     ceremony/ceremony.c ceremony/entries.c ceremony/gossip.c ceremony/join.c ceremony/rounds.c
     count/approval.c count/decrypt.c count/drill.c count/job.c
     node/consent.c node/destruction.c
-    node/dispatch.c node/enrolment.c node/loss_injection.c node/node.c
+    node/dispatch.c node/enrolment.c node/fittings.c node/loss_injection.c node/node.c
     node/relay.c node/status.c)
 list(TRANSFORM GUARDIAN_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

@@ -96,6 +96,15 @@ PB_BIND(pb_Refusal, pb_Refusal, AUTO)
 PB_BIND(pb_Rehearse, pb_Rehearse, AUTO)
 
 
+PB_BIND(pb_Led, pb_Led, AUTO)
+
+
+PB_BIND(pb_Button, pb_Button, AUTO)
+
+
+PB_BIND(pb_Fittings, pb_Fittings, AUTO)
+
+
 PB_BIND(pb_Enrolment, pb_Enrolment, AUTO)
 
 
@@ -133,6 +142,10 @@ PB_BIND(pb_KeyStore, pb_KeyStore, 2)
 
 
 PB_BIND(pb_KeyStoreFormat1, pb_KeyStoreFormat1, 2)
+
+
+
+
 
 
 

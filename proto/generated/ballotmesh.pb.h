@@ -65,6 +65,17 @@ typedef enum _pb_Round {
     pb_ROUND_DONE = 6
 } pb_Round;
 
+typedef enum _pb_Reset {
+    pb_RESET_UNKNOWN = 0,
+    /* Or the reset button, which a chip cannot tell from it. */
+    pb_RESET_POWER = 1,
+    /* By the firmware itself, or from the USB port. */
+    pb_RESET_REQUESTED = 2,
+    pb_RESET_CRASH = 3,
+    pb_RESET_WATCHDOG = 4,
+    pb_RESET_BROWNOUT = 5
+} pb_Reset;
+
 typedef enum _pb_Reason {
     pb_REASON_NONE = 0,
     pb_REASON_MALFORMED = 1,
@@ -90,6 +101,13 @@ typedef enum _pb_Reason {
     pb_REASON_POLL_NUMBER = 19,
     pb_REASON_STORE_FULL = 20
 } pb_Reason;
+
+typedef enum _pb_LedKind {
+    /* Lit while its pin is high. */
+    pb_LED_PLAIN = 0,
+    pb_LED_INVERTED = 1,
+    pb_LED_WS2812 = 2
+} pb_LedKind;
 
 /* Struct definitions */
 typedef PB_BYTES_ARRAY_T(2560) pb_Envelope_message_t;
@@ -308,6 +326,9 @@ typedef struct _pb_Health {
     uint32_t rehearsal_loss_percent;
     pb_size_t counters_count;
     pb_Counter counters[24];
+    /* Why the radio did not start, in the words of the chip's maker. Empty if it did. */
+    char radio_error[33];
+    pb_Reset last_reset;
 } pb_Health;
 
 /* A poll, or the lone election, whose key a board holds. */
@@ -367,12 +388,34 @@ typedef struct _pb_Rehearse {
     uint32_t seconds;
 } pb_Rehearse;
 
+typedef struct _pb_Led {
+    pb_LedKind kind;
+    uint32_t pin;
+} pb_Led;
+
+/* A press pulls the pin low. */
+typedef struct _pb_Button {
+    uint32_t pin;
+} pb_Button;
+
+/* What differs among makes of board. Whatever an enrolment leaves out stays as it was, which at
+ first is the chip's default. */
+typedef struct _pb_Fittings {
+    bool has_led;
+    pb_Led led;
+    bool has_button;
+    pb_Button button;
+    uint32_t transmit_dbm;
+} pb_Fittings;
+
 typedef struct _pb_Enrolment {
     pb_Role role;
     char name[33];
     /* The link key, Wi-Fi password and mesh id are all derived from this. */
     pb_byte_t mesh_secret[32];
     uint32_t channel;
+    bool has_fittings;
+    pb_Fittings fittings;
 } pb_Enrolment;
 
 typedef struct _pb_Enroll {
@@ -596,6 +639,16 @@ extern "C" {
 #define pb_Round_ROUND_CONFIRM pb_ROUND_CONFIRM
 #define pb_Round_ROUND_DONE pb_ROUND_DONE
 
+#define _pb_Reset_MIN pb_RESET_UNKNOWN
+#define _pb_Reset_MAX pb_RESET_BROWNOUT
+#define _pb_Reset_ARRAYSIZE ((pb_Reset)(pb_RESET_BROWNOUT+1))
+#define pb_Reset_RESET_UNKNOWN pb_RESET_UNKNOWN
+#define pb_Reset_RESET_POWER pb_RESET_POWER
+#define pb_Reset_RESET_REQUESTED pb_RESET_REQUESTED
+#define pb_Reset_RESET_CRASH pb_RESET_CRASH
+#define pb_Reset_RESET_WATCHDOG pb_RESET_WATCHDOG
+#define pb_Reset_RESET_BROWNOUT pb_RESET_BROWNOUT
+
 #define _pb_Reason_MIN pb_REASON_NONE
 #define _pb_Reason_MAX pb_REASON_STORE_FULL
 #define _pb_Reason_ARRAYSIZE ((pb_Reason)(pb_REASON_STORE_FULL+1))
@@ -620,6 +673,13 @@ extern "C" {
 #define pb_Reason_REASON_OTHER_PANEL pb_REASON_OTHER_PANEL
 #define pb_Reason_REASON_POLL_NUMBER pb_REASON_POLL_NUMBER
 #define pb_Reason_REASON_STORE_FULL pb_REASON_STORE_FULL
+
+#define _pb_LedKind_MIN pb_LED_PLAIN
+#define _pb_LedKind_MAX pb_LED_WS2812
+#define _pb_LedKind_ARRAYSIZE ((pb_LedKind)(pb_LED_WS2812+1))
+#define pb_LedKind_LED_PLAIN pb_LED_PLAIN
+#define pb_LedKind_LED_INVERTED pb_LED_INVERTED
+#define pb_LedKind_LED_WS2812 pb_LED_WS2812
 
 
 
@@ -650,6 +710,7 @@ extern "C" {
 
 
 
+#define pb_Health_last_reset_ENUMTYPE pb_Reset
 
 
 #define pb_HeldPoll_stage_ENUMTYPE pb_Stage
@@ -659,6 +720,10 @@ extern "C" {
 #define pb_Status_round_ENUMTYPE pb_Round
 
 #define pb_Refusal_reason_ENUMTYPE pb_Reason
+
+
+#define pb_Led_kind_ENUMTYPE pb_LedKind
+
 
 
 #define pb_Enrolment_role_ENUMTYPE pb_Role
@@ -703,13 +768,16 @@ extern "C" {
 #define pb_Drill_init_default                    {{0}}
 #define pb_DrillProof_init_default               {{0}, 0, false, pb_Proof_init_default}
 #define pb_Query_init_default                    {0}
-#define pb_Health_init_default                   {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default}}
+#define pb_Health_init_default                   {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default, pb_Counter_init_default}, "", _pb_Reset_MIN}
 #define pb_Counter_init_default                  {"", 0}
 #define pb_HeldPoll_init_default                 {0, _pb_Stage_MIN, {0}, {0}, 0}
 #define pb_Status_init_default                   {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_default, {0}, {0}, 0, 0, 0, {pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default, pb_HeldPoll_init_default}}
 #define pb_Refusal_init_default                  {_pb_Reason_MIN, ""}
 #define pb_Rehearse_init_default                 {0, 0}
-#define pb_Enrolment_init_default                {_pb_Role_MIN, "", {0}, 0}
+#define pb_Led_init_default                      {_pb_LedKind_MIN, 0}
+#define pb_Button_init_default                   {0}
+#define pb_Fittings_init_default                 {false, pb_Led_init_default, false, pb_Button_init_default, 0}
+#define pb_Enrolment_init_default                {_pb_Role_MIN, "", {0}, 0, false, pb_Fittings_init_default}
 #define pb_Enroll_init_default                   {false, pb_Enrolment_init_default}
 #define pb_ApproveCharter_init_default           {{0, {0}}, 0}
 #define pb_ApproveRequest_init_default           {false, pb_Request_init_default, 0, false, pb_Destroy_init_default}
@@ -746,13 +814,16 @@ extern "C" {
 #define pb_Drill_init_zero                       {{0}}
 #define pb_DrillProof_init_zero                  {{0}, 0, false, pb_Proof_init_zero}
 #define pb_Query_init_zero                       {0}
-#define pb_Health_init_zero                      {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero}}
+#define pb_Health_init_zero                      {"", "", 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, 0, {pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero, pb_Counter_init_zero}, "", _pb_Reset_MIN}
 #define pb_Counter_init_zero                     {"", 0}
 #define pb_HeldPoll_init_zero                    {0, _pb_Stage_MIN, {0}, {0}, 0}
 #define pb_Status_init_zero                      {_pb_Role_MIN, "", 0, {0}, _pb_Stage_MIN, "", 0, _pb_Round_MIN, 0, 0, {0}, {0}, 0, 0, false, pb_Health_init_zero, {0}, {0}, 0, 0, 0, {pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero, pb_HeldPoll_init_zero}}
 #define pb_Refusal_init_zero                     {_pb_Reason_MIN, ""}
 #define pb_Rehearse_init_zero                    {0, 0}
-#define pb_Enrolment_init_zero                   {_pb_Role_MIN, "", {0}, 0}
+#define pb_Led_init_zero                         {_pb_LedKind_MIN, 0}
+#define pb_Button_init_zero                      {0}
+#define pb_Fittings_init_zero                    {false, pb_Led_init_zero, false, pb_Button_init_zero, 0}
+#define pb_Enrolment_init_zero                   {_pb_Role_MIN, "", {0}, 0, false, pb_Fittings_init_zero}
 #define pb_Enroll_init_zero                      {false, pb_Enrolment_init_zero}
 #define pb_ApproveCharter_init_zero              {{0, {0}}, 0}
 #define pb_ApproveRequest_init_zero              {false, pb_Request_init_zero, 0, false, pb_Destroy_init_zero}
@@ -864,6 +935,8 @@ extern "C" {
 #define pb_Health_level_tag                      13
 #define pb_Health_rehearsal_loss_percent_tag     14
 #define pb_Health_counters_tag                   15
+#define pb_Health_radio_error_tag                16
+#define pb_Health_last_reset_tag                 17
 #define pb_HeldPoll_number_tag                   1
 #define pb_HeldPoll_stage_tag                    2
 #define pb_HeldPoll_charter_digest_tag           3
@@ -893,10 +966,17 @@ extern "C" {
 #define pb_Refusal_detail_tag                    2
 #define pb_Rehearse_loss_percent_tag             1
 #define pb_Rehearse_seconds_tag                  2
+#define pb_Led_kind_tag                          1
+#define pb_Led_pin_tag                           2
+#define pb_Button_pin_tag                        1
+#define pb_Fittings_led_tag                      1
+#define pb_Fittings_button_tag                   2
+#define pb_Fittings_transmit_dbm_tag             3
 #define pb_Enrolment_role_tag                    1
 #define pb_Enrolment_name_tag                    2
 #define pb_Enrolment_mesh_secret_tag             3
 #define pb_Enrolment_channel_tag                 4
+#define pb_Enrolment_fittings_tag                5
 #define pb_Enroll_enrolment_tag                  1
 #define pb_ApproveCharter_offer_tag              1
 #define pb_ApproveCharter_abandon_confirmed_tag  2
@@ -1232,7 +1312,9 @@ X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, mesh_fingerprint,  11) \
 X(a, STATIC,   SINGULAR, FIXED32,  parent,           12) \
 X(a, STATIC,   SINGULAR, UINT32,   level,            13) \
 X(a, STATIC,   SINGULAR, UINT32,   rehearsal_loss_percent,  14) \
-X(a, STATIC,   REPEATED, MESSAGE,  counters,         15)
+X(a, STATIC,   REPEATED, MESSAGE,  counters,         15) \
+X(a, STATIC,   SINGULAR, STRING,   radio_error,      16) \
+X(a, STATIC,   SINGULAR, UENUM,    last_reset,       17)
 #define pb_Health_CALLBACK NULL
 #define pb_Health_DEFAULT NULL
 #define pb_Health_counters_MSGTYPE pb_Counter
@@ -1290,13 +1372,35 @@ X(a, STATIC,   SINGULAR, UINT32,   seconds,           2)
 #define pb_Rehearse_CALLBACK NULL
 #define pb_Rehearse_DEFAULT NULL
 
+#define pb_Led_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, UENUM,    kind,              1) \
+X(a, STATIC,   SINGULAR, UINT32,   pin,               2)
+#define pb_Led_CALLBACK NULL
+#define pb_Led_DEFAULT NULL
+
+#define pb_Button_FIELDLIST(X, a) \
+X(a, STATIC,   SINGULAR, UINT32,   pin,               1)
+#define pb_Button_CALLBACK NULL
+#define pb_Button_DEFAULT NULL
+
+#define pb_Fittings_FIELDLIST(X, a) \
+X(a, STATIC,   OPTIONAL, MESSAGE,  led,               1) \
+X(a, STATIC,   OPTIONAL, MESSAGE,  button,            2) \
+X(a, STATIC,   SINGULAR, UINT32,   transmit_dbm,      3)
+#define pb_Fittings_CALLBACK NULL
+#define pb_Fittings_DEFAULT NULL
+#define pb_Fittings_led_MSGTYPE pb_Led
+#define pb_Fittings_button_MSGTYPE pb_Button
+
 #define pb_Enrolment_FIELDLIST(X, a) \
 X(a, STATIC,   SINGULAR, UENUM,    role,              1) \
 X(a, STATIC,   SINGULAR, STRING,   name,              2) \
 X(a, STATIC,   SINGULAR, FIXED_LENGTH_BYTES, mesh_secret,       3) \
-X(a, STATIC,   SINGULAR, UINT32,   channel,           4)
+X(a, STATIC,   SINGULAR, UINT32,   channel,           4) \
+X(a, STATIC,   OPTIONAL, MESSAGE,  fittings,          5)
 #define pb_Enrolment_CALLBACK NULL
 #define pb_Enrolment_DEFAULT NULL
+#define pb_Enrolment_fittings_MSGTYPE pb_Fittings
 
 #define pb_Enroll_FIELDLIST(X, a) \
 X(a, STATIC,   OPTIONAL, MESSAGE,  enrolment,         1)
@@ -1423,6 +1527,9 @@ extern const pb_msgdesc_t pb_HeldPoll_msg;
 extern const pb_msgdesc_t pb_Status_msg;
 extern const pb_msgdesc_t pb_Refusal_msg;
 extern const pb_msgdesc_t pb_Rehearse_msg;
+extern const pb_msgdesc_t pb_Led_msg;
+extern const pb_msgdesc_t pb_Button_msg;
+extern const pb_msgdesc_t pb_Fittings_msg;
 extern const pb_msgdesc_t pb_Enrolment_msg;
 extern const pb_msgdesc_t pb_Enroll_msg;
 extern const pb_msgdesc_t pb_ApproveCharter_msg;
@@ -1468,6 +1575,9 @@ extern const pb_msgdesc_t pb_KeyStoreFormat1_msg;
 #define pb_Status_fields &pb_Status_msg
 #define pb_Refusal_fields &pb_Refusal_msg
 #define pb_Rehearse_fields &pb_Rehearse_msg
+#define pb_Led_fields &pb_Led_msg
+#define pb_Button_fields &pb_Button_msg
+#define pb_Fittings_fields &pb_Fittings_msg
 #define pb_Enrolment_fields &pb_Enrolment_msg
 #define pb_Enroll_fields &pb_Enroll_msg
 #define pb_ApproveCharter_fields &pb_ApproveCharter_msg
@@ -1489,6 +1599,7 @@ extern const pb_msgdesc_t pb_KeyStoreFormat1_msg;
 #define pb_ApprovePanel_size                     1923
 #define pb_ApproveRequest_size                   467
 #define pb_Backup_size                           549
+#define pb_Button_size                           6
 #define pb_Charter_size                          1632
 #define pb_Coefficient_size                      591
 #define pb_Commit_size                           34
@@ -1501,13 +1612,15 @@ extern const pb_msgdesc_t pb_KeyStoreFormat1_msg;
 #define pb_Drill_size                            34
 #define pb_Echo_size                             34
 #define pb_Endorsement_size                      72
-#define pb_Enroll_size                           78
-#define pb_Enrolment_size                        76
+#define pb_Enroll_size                           104
+#define pb_Enrolment_size                        102
 #define pb_Envelope_size                         2629
-#define pb_Health_size                           1119
+#define pb_Fittings_size                         24
+#define pb_Health_size                           1157
 #define pb_HeldPoll_size                         78
 #define pb_KeyStoreFormat1_size                  2555
-#define pb_KeyStore_size                         2462
+#define pb_KeyStore_size                         2488
+#define pb_Led_size                              8
 #define pb_Live_size                             34
 #define pb_Lock_size                             1306
 #define pb_Member_size                           80
@@ -1523,7 +1636,7 @@ extern const pb_msgdesc_t pb_KeyStoreFormat1_msg;
 #define pb_Request_size                          120
 #define pb_Share_size                            591
 #define pb_Shares_size                           2416
-#define pb_Status_size                           2283
+#define pb_Status_size                           2321
 #define pb_StoredElection_size                   2552
 #define pb_Want_size                             17
 #define pb_Wipe_size                             7

@@ -2,6 +2,7 @@
 
 #include "bytes.h"
 #include "ceremony/ceremony.h"
+#include "fittings.h"
 #include "node_state.h"
 #include "runtime/polls.h"
 
@@ -32,6 +33,7 @@ static void join_radio(bm_node *node) {
     bm_radio_settings settings = {.is_root = bm_role(runtime) == pb_ROLE_ROOT,
                                   .channel = (uint8_t)runtime->store.contents.enrolment.channel,
                                   .ssid = SSID_PREFIX};
+    settings.fittings = bm_fittings_of(&runtime->store.contents.enrolment.fittings);
     size_t prefix_length = strlen(SSID_PREFIX);
     derive_text(node, settings.ssid + prefix_length, sizeof settings.ssid - prefix_length, "ssid");
     derive_text(node, settings.password, sizeof settings.password, "wifi password");
@@ -88,12 +90,20 @@ bm_outcome bm_handle_enroll(bm_node *node) {
     if (changes_role && !bm_all_keys_allow(&runtime->store, BM_KEY_ON_NEW_ROLE)) {
         return bm_refuse(pb_REASON_HOLDS_KEY, "the board holds the key of an election");
     }
+    pb_Fittings fittings = enrolment->fittings;
+    bm_outcome outcome = bm_fittings_complete(runtime, &fittings);
+    if (bm_refused(outcome)) {
+        return outcome;
+    }
     pb_KeyStore next = runtime->store.contents;
     if (changes_role && !new_identity(node, &next, enrolment->role)) {
         return BM_NO_RANDOMNESS;
     }
     next.has_enrolment = true;
     next.enrolment = *enrolment;
+    next.enrolment.fittings = fittings;
+    next.enrolment.has_fittings =
+        fittings.has_led || fittings.has_button || fittings.transmit_dbm != 0;
     if (!bm_key_store_replace(&runtime->store, &next)) {
         return BM_NOT_SAVED;
     }

@@ -10,6 +10,7 @@
 #include "runtime/polls.h"
 
 _Static_assert(pb_arraysize(pb_Status, polls) == BM_MAX_POLLS, "a status lists every poll");
+_Static_assert((int)BM_RESET_BROWNOUT == (int)_pb_Reset_MAX, "the port's list is the wire's");
 
 /* Most counters stay at zero, and are not worth their airtime. */
 static void add_counter(pb_Health *health, const char *name, uint32_t value) {
@@ -44,6 +45,10 @@ static void describe_health(bm_node *node, pb_Health *health) {
     health->free_memory = machine.free_memory;
     health->free_stack = machine.free_stack;
     health->hardened = machine.hardened;
+    if (machine.radio_error != NULL) {
+        bm_copy_text(health->radio_error, sizeof health->radio_error, machine.radio_error);
+    }
+    health->last_reset = (pb_Reset)machine.last_reset;
     health->self_test_passed = runtime->self_test.passed;
     health->accelerated = runtime->self_test.accelerated;
     health->accelerator_rejected = runtime->self_test.accelerator_rejected;

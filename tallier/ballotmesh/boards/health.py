@@ -31,6 +31,11 @@ _POLL_STAGES = {
     pb.STAGE_LOCKED: "its count has begun",
     pb.STAGE_DAMAGED: "its key cannot be read",
 }
+_BAD_RESETS = {
+    pb.RESET_CRASH: "last restarted because its firmware crashed.",
+    pb.RESET_WATCHDOG: "last restarted because its firmware hung.",
+    pb.RESET_BROWNOUT: "last restarted because its power sagged. Try another supply or cable.",
+}
 
 
 def role_of(seen: LastStatus) -> str:
@@ -39,6 +44,10 @@ def role_of(seen: LastStatus) -> str:
 
 def stage_name(stage: int) -> str:
     return _enum_name(pb.Stage.DESCRIPTOR, stage)
+
+
+def reset_name(reset: int) -> str:
+    return _enum_name(pb.Reset.DESCRIPTOR, reset)
 
 
 def _enum_name(enumeration: EnumDescriptor, number: int) -> str:
@@ -86,6 +95,8 @@ def fault_of(seen: LastStatus) -> str:
         return "failed its self-test. Flash it again, or replace it."
     if status.storage_failing:
         return "cannot write to its flash. Try another power supply, or replace it."
+    if error := printable(status.health.radio_error):
+        return f"could not start its radio ({error}). Try another power supply, then flash again."
     return ""
 
 
@@ -101,6 +112,7 @@ def cautions(seen: LastStatus) -> list[str]:
             bool(seen.panel_digest) and seen.status.free_slots == 0,
             "has no room for another poll. Its holder frees some with `ballotmesh attend`.",
         ),
+        (health.last_reset in _BAD_RESETS, _BAD_RESETS.get(health.last_reset, "")),
         (0 < health.free_memory < _LOW_MEMORY_BYTES, "is short of memory."),
         (0 < health.free_stack < _LOW_STACK_BYTES, "is short of stack."),
         (

@@ -65,10 +65,20 @@ class Board:
     def status(self, charter_digest: bytes = b"") -> LastStatus:
         return self._ask(pb.Message(charter=charter_digest, query=pb.Query()))
 
-    def enroll(self, role: pb.Role, name: str, credentials: MeshCredentials) -> LastStatus:
+    def enroll(
+        self,
+        role: pb.Role,
+        name: str,
+        credentials: MeshCredentials,
+        fittings: pb.Fittings | None = None,
+    ) -> LastStatus:
         check_name(name)
         enrolment = pb.Enrolment(
-            role=role, name=name, mesh_secret=credentials.secret, channel=credentials.channel
+            role=role,
+            name=name,
+            mesh_secret=credentials.secret,
+            channel=credentials.channel,
+            fittings=fittings,
         )
         return self._ask(pb.Message(enroll=pb.Enroll(enrolment=enrolment)))
 

@@ -5,9 +5,9 @@
 #include "driver/gpio.h"
 #include "esp_check.h"
 #include "esp_timer.h"
-#include "sdkconfig.h"
 
 #include "led.h"
+#include "pins.h"
 
 #define TAG "controls"
 
@@ -31,6 +31,7 @@ static const struct {
     [BM_LIGHT_FAULT] = {LED_RED, "#.#.#.######...."},
 };
 
+static board_pins pins;
 /* Shared by the node's task and the timer's. */
 static _Atomic bm_light shown = BM_LIGHT_BLANK;
 static atomic_bool pressed;
@@ -38,7 +39,7 @@ static atomic_bool pressed;
 static void watch_button(void) {
     /* A button that is down from the start, or stuck, is no press. */
     static unsigned down_ticks = PRESS_TICKS;
-    if (gpio_get_level(CONFIG_BALLOTMESH_BUTTON_GPIO) != 0) {
+    if (gpio_get_level(pins.button) != 0) {
         down_ticks = 0;
     } else if (down_ticks < PRESS_TICKS && ++down_ticks == PRESS_TICKS) {
         atomic_store(&pressed, true);
@@ -61,8 +62,9 @@ static void tick(void *unused) {
     blink();
 }
 
-esp_err_t controls_start(void) {
-    const gpio_config_t button = {.pin_bit_mask = 1ULL << CONFIG_BALLOTMESH_BUTTON_GPIO,
+esp_err_t controls_start(const bm_fittings *fittings) {
+    pins = pins_of(fittings);
+    const gpio_config_t button = {.pin_bit_mask = 1ULL << pins.button,
                                   .mode = GPIO_MODE_INPUT,
                                   .pull_up_en = GPIO_PULLUP_ENABLE};
     /* Ticks missed during a flash erase must not come in a burst and pass for a long press. */
@@ -70,7 +72,7 @@ esp_err_t controls_start(void) {
         .callback = tick, .name = TAG, .skip_unhandled_events = true};
     esp_timer_handle_t timer = NULL;
     ESP_RETURN_ON_ERROR(gpio_config(&button), TAG, "button");
-    ESP_RETURN_ON_ERROR(led_start(), TAG, "LED");
+    ESP_RETURN_ON_ERROR(led_start(pins.led_kind, pins.leds), TAG, "LED");
     ESP_RETURN_ON_ERROR(esp_timer_create(&ticker, &timer), TAG, "timer");
     return esp_timer_start_periodic(timer, TICK_MS * 1000ULL);
 }

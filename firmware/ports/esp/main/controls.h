@@ -6,7 +6,7 @@
 
 #include "port.h"
 
-esp_err_t controls_start(void);
+esp_err_t controls_start(const bm_fittings *fittings);
 
 void controls_show(bm_light light);
 

@@ -4,6 +4,8 @@
 
 #include "esp_err.h"
 
+#include "port.h"
+
 /* A plain LED is lit by every colour but LED_DARK. */
 typedef enum {
     LED_DARK,
@@ -14,7 +16,8 @@ typedef enum {
     LED_RED,
 } led_colour;
 
-esp_err_t led_start(void);
+/* Each of the set of pins shows the same. */
+esp_err_t led_start(bm_led_kind led_kind, uint64_t pins);
 
 /* Does not block. */
 void led_set(led_colour colour);

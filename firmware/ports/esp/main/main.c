@@ -21,6 +21,7 @@
 #include "mesh_station.h"
 #include "node/node.h"
 #include "node/node_state.h"
+#include "pins.h"
 #include "radio.h"
 #include "serial_line.h"
 
@@ -39,12 +40,13 @@
 
 static struct {
     bool started;
-    bool failed;
+    esp_err_t error;
     bm_radio_settings settings;
     bool outdated;
     uint32_t outdated_at_ms;
 } radio;
 
+static bool controls_started;
 static uint32_t idled_at_ms;
 
 static uint32_t now_ms(void *context) {
@@ -64,23 +66,50 @@ static void yield_cpu(void *context) {
     }
 }
 
-/* mesh-lite cannot be stopped or given other settings, so a change of mesh restarts the board. */
+/* mesh-lite cannot be stopped or given other settings, and the pins are set up once. So the board
+ * restarts after any enrolment that changes either. */
 static void radio_join(void *context, const bm_radio_settings *settings) {
-    if (radio.started) {
+    bool refits = controls_started && settings != NULL &&
+                  memcmp(&settings->fittings, &radio.settings.fittings, sizeof(bm_fittings)) != 0;
+    if (radio.started || refits) {
         radio.outdated =
             settings == NULL || memcmp(settings, &radio.settings, sizeof *settings) != 0;
         radio.outdated_at_ms = now_ms(context);
     } else if (settings != NULL) {
         radio.started = true;
         radio.settings = *settings;
-        radio.failed = radio_start(settings) != ESP_OK;
+        radio.error = radio_start(settings);
     }
 }
 
 /* A board whose radio failed goes on serving USB, so that it can still be examined and wiped. */
 static void show(void *context, bm_light light) {
     (void)context;
-    controls_show(radio.failed ? BM_LIGHT_FAULT : light);
+    controls_show(radio.error != ESP_OK ? BM_LIGHT_FAULT : light);
+}
+
+static bm_reset last_reset(void) {
+    switch (esp_reset_reason()) {
+    case ESP_RST_POWERON:
+    case ESP_RST_EXT:
+        return BM_RESET_POWER;
+    case ESP_RST_SW:
+    case ESP_RST_USB:
+    case ESP_RST_JTAG:
+        return BM_RESET_REQUESTED;
+    case ESP_RST_PANIC:
+    case ESP_RST_CPU_LOCKUP:
+        return BM_RESET_CRASH;
+    case ESP_RST_INT_WDT:
+    case ESP_RST_TASK_WDT:
+    case ESP_RST_WDT:
+        return BM_RESET_WATCHDOG;
+    case ESP_RST_BROWNOUT:
+    case ESP_RST_PWR_GLITCH:
+        return BM_RESET_BROWNOUT;
+    default:
+        return BM_RESET_UNKNOWN;
+    }
 }
 
 static void describe(void *context, bm_machine *machine) {
@@ -92,6 +121,8 @@ static void describe(void *context, bm_machine *machine) {
         .free_stack = uxTaskGetStackHighWaterMark(NULL),
         .hardened = esp_secure_boot_enabled() &&
                     esp_get_flash_encryption_mode() == ESP_FLASH_ENC_MODE_RELEASE,
+        .radio_error = radio.error == ESP_OK ? NULL : esp_err_to_name(radio.error),
+        .last_reset = last_reset(),
     };
 }
 
@@ -109,6 +140,7 @@ static bm_port port = {
     .flash_write = journal_partition_write,
     .flash_erase = journal_partition_erase,
     .radio_join = radio_join,
+    .can_fit = pins_can_fit,
     .button_pressed = controls_button_pressed,
     .show = show,
     .describe = describe,
@@ -120,7 +152,11 @@ static void run_node(void *unused) {
     (void)unused;
     static bm_node node;
     ESP_ERROR_CHECK(esp_task_wdt_add(NULL));
-    if (!bm_node_start(&node, &port, NULL)) {
+    bool started = bm_node_start(&node, &port, NULL);
+    /* Only now are the enrolment's pins known. */
+    ESP_ERROR_CHECK(controls_start(&radio.settings.fittings));
+    controls_started = true;
+    if (!started) {
         /* The watchdog restarts the board, which until then shows a fault. */
         controls_show(BM_LIGHT_FAULT);
         vTaskSuspend(NULL);
@@ -138,7 +174,6 @@ static void run_node(void *unused) {
 
 void app_main(void) {
     entropy_start();
-    ESP_ERROR_CHECK(controls_start());
     ESP_ERROR_CHECK(serial_line_start());
     /* mesh-lite prefers what it finds here to the settings that it is given. Both it and iot_bridge
      * do without, so a failure need not stop the board. No key is in this partition. */

@@ -7,6 +7,7 @@
 #include "esp_bridge.h"
 #include "esp_check.h"
 #include "esp_event.h"
+#include "esp_log.h"
 #include "esp_mesh_lite.h"
 #include "esp_netif.h"
 #include "esp_wifi.h"
@@ -18,6 +19,14 @@
 /* iot_bridge answers a shorter password with an open network. */
 #define SHORTEST_PASSWORD 8
 #define ROOT_LEVEL 1
+#define POWER_STEPS_PER_DBM 4
+
+#if CONFIG_IDF_TARGET_ESP32C3
+/* Many cheap C3 boards cannot join at full power. */
+#define DEFAULT_DBM 8
+#else
+#define DEFAULT_DBM 20
+#endif
 
 /* Written by the event task. */
 static _Atomic mesh_neighbour parent;
@@ -44,14 +53,19 @@ static esp_err_t start_wifi(wifi_config_t *access_point, const bm_radio_settings
     access_point->ap.channel = settings->channel;
     wifi_config_t no_router = {0};
 
+    /* It would log the password. */
+    esp_log_level_set("bridge_wifi", ESP_LOG_WARN);
     esp_bridge_create_all_netif();
     ESP_RETURN_ON_ERROR(esp_bridge_wifi_set_config(WIFI_IF_AP, access_point), TAG, "access point");
     ESP_RETURN_ON_ERROR(esp_bridge_wifi_set_config(WIFI_IF_STA, &no_router), TAG, "station");
+    int dbm = settings->fittings.transmit_dbm != 0 ? settings->fittings.transmit_dbm : DEFAULT_DBM;
+    ESP_RETURN_ON_ERROR(esp_wifi_set_max_tx_power((int8_t)(dbm * POWER_STEPS_PER_DBM)), TAG,
+                        "power");
     return esp_wifi_set_ps(WIFI_PS_NONE);
 }
 
 static esp_err_t start_mesh_lite(const wifi_ap_config_t *access_point,
- const bm_radio_settings *settings) {
+                                 const bm_radio_settings *settings) {
     /* mesh-lite's header asks that the key outlive the call. */
     static uint8_t key[sizeof settings->management_key];
     memcpy(key, settings->management_key, sizeof key);

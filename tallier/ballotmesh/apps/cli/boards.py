@@ -14,6 +14,9 @@ from ballotmesh.support.fingerprints import fingerprint_text
 if TYPE_CHECKING:
     from ballotmesh.boards import LastStatus
 
+_LED_KINDS = "plain", "inverted", "ws2812"
+_HIGHEST_PIN = 48
+
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "enroll", "make a board a guardian or a root", enroll)
@@ -27,6 +30,14 @@ def register(commands: Commands) -> None:
         default=Path("mesh.json"),
     )
     parser.add_number("--channel", "CHANNEL", 1, 11, "a new mesh's Wi-Fi channel (default: 6)")
+    parser.add_argument(
+        "--led",
+        type=_led,
+        metavar="KIND:PIN",
+        help=f"the LED's kind ({', '.join(_LED_KINDS)}) and its GPIO, such as inverted:8",
+    )
+    parser.add_number("--button", "PIN", 0, _HIGHEST_PIN, "the GPIO that the button pulls low")
+    parser.add_number("--power", "DBM", 2, 20, "the transmit power (at first 8 on a C3, else 20)")
     add_port(parser, "the board")
 
     parser = add_command(commands, "wipe", "end a board's election or panel, and its keys", wipe)
@@ -44,17 +55,25 @@ def register(commands: Commands) -> None:
     add_confirm(parser)
 
 
+def _led(text: str) -> tuple[str, int]:
+    kind, colon, pin = text.lower().partition(":")
+    if kind not in _LED_KINDS or not colon:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a kind and a pin, such as inverted:8")
+    return kind, whole_number(0, _HIGHEST_PIN)(pin)
+
+
 def enroll(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.boards import Board, only_port
-    from ballotmesh.boards.enrolment import enrol
+    from ballotmesh.boards.enrolment import enrol, fittings_of
     from ballotmesh.boards.usb import check_name
 
     if not arguments.root:
         check_name(arguments.guardian)
+    fittings = fittings_of(arguments.led, arguments.button, arguments.power)
     with Board(only_port(arguments.port)) as board:
         board.status()
         is_new_mesh = not arguments.mesh.exists()
-        seen = enrol(board, arguments.guardian, arguments.mesh, arguments.channel)
+        seen = enrol(board, arguments.guardian, arguments.mesh, arguments.channel, fittings)
     if is_new_mesh:
         output.say(
             f"A new mesh is in {arguments.mesh}. Keep it, and give a copy only to the holders."

@@ -66,7 +66,7 @@ def rehearse_loss(arguments: argparse.Namespace, output: Output) -> None:
 
 
 def _show_health(seen: "LastStatus", names: dict[int, str], output: Output) -> None:
-    from ballotmesh.boards.health import cautions
+    from ballotmesh.boards.health import cautions, reset_name
 
     health = seen.status.health
     unit = "on the accelerator" if health.accelerated else "in software"
@@ -80,6 +80,8 @@ def _show_health(seen: "LastStatus", names: dict[int, str], output: Output) -> N
         output.say(
             f"  Free: {health.free_memory:,} bytes of memory, {health.free_stack:,} of stack"
         )
+    if health.last_reset:
+        output.say(f"  Last reset: {reset_name(health.last_reset)}")
     if health.parent:
         parent = names.get(health.parent, f"{health.parent:08x}")
         output.say(f"  In the tree: level {health.level}, below {parent}")
@@ -89,7 +91,7 @@ def _show_health(seen: "LastStatus", names: dict[int, str], output: Output) -> N
 
 
 def _health_as_json(seen: "LastStatus") -> dict[str, object]:
-    from ballotmesh.boards.health import cautions
+    from ballotmesh.boards.health import cautions, reset_name
 
     health = seen.status.health
     plain = (
@@ -98,6 +100,8 @@ def _health_as_json(seen: "LastStatus") -> dict[str, object]:
     )
     return {name: getattr(health, name) for name in plain.split()} | {
         "mesh": health.mesh_fingerprint.hex(),
+        "radio_error": health.radio_error or None,
+        "last_reset": reset_name(health.last_reset),
         "cautions": cautions(seen),
         "counters": {counter.name: counter.value for counter in health.counters},
     }

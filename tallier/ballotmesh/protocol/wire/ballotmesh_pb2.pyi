@@ -57,6 +57,15 @@ class Round(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ROUND_CONFIRM: _ClassVar[Round]
     ROUND_DONE: _ClassVar[Round]
 
+class Reset(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    RESET_UNKNOWN: _ClassVar[Reset]
+    RESET_POWER: _ClassVar[Reset]
+    RESET_REQUESTED: _ClassVar[Reset]
+    RESET_CRASH: _ClassVar[Reset]
+    RESET_WATCHDOG: _ClassVar[Reset]
+    RESET_BROWNOUT: _ClassVar[Reset]
+
 class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     REASON_NONE: _ClassVar[Reason]
@@ -80,6 +89,12 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_OTHER_PANEL: _ClassVar[Reason]
     REASON_POLL_NUMBER: _ClassVar[Reason]
     REASON_STORE_FULL: _ClassVar[Reason]
+
+class LedKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    LED_PLAIN: _ClassVar[LedKind]
+    LED_INVERTED: _ClassVar[LedKind]
+    LED_WS2812: _ClassVar[LedKind]
 SUITE_UNKNOWN: Suite
 SUITE_STANDARD: Suite
 SUITE_P256: Suite
@@ -113,6 +128,12 @@ ROUND_ECHO: Round
 ROUND_DEAL: Round
 ROUND_CONFIRM: Round
 ROUND_DONE: Round
+RESET_UNKNOWN: Reset
+RESET_POWER: Reset
+RESET_REQUESTED: Reset
+RESET_CRASH: Reset
+RESET_WATCHDOG: Reset
+RESET_BROWNOUT: Reset
 REASON_NONE: Reason
 REASON_MALFORMED: Reason
 REASON_VERSION: Reason
@@ -134,6 +155,9 @@ REASON_HARDWARE: Reason
 REASON_OTHER_PANEL: Reason
 REASON_POLL_NUMBER: Reason
 REASON_STORE_FULL: Reason
+LED_PLAIN: LedKind
+LED_INVERTED: LedKind
+LED_WS2812: LedKind
 
 class Envelope(_message.Message):
     __slots__ = ("message", "signature")
@@ -460,7 +484,7 @@ class Query(_message.Message):
     def __init__(self) -> None: ...
 
 class Health(_message.Message):
-    __slots__ = ("firmware", "chip", "uptime_ms", "free_memory", "free_stack", "self_test_passed", "accelerated", "accelerator_rejected", "multiplication_us", "hardened", "mesh_fingerprint", "parent", "level", "rehearsal_loss_percent", "counters")
+    __slots__ = ("firmware", "chip", "uptime_ms", "free_memory", "free_stack", "self_test_passed", "accelerated", "accelerator_rejected", "multiplication_us", "hardened", "mesh_fingerprint", "parent", "level", "rehearsal_loss_percent", "counters", "radio_error", "last_reset")
     FIRMWARE_FIELD_NUMBER: _ClassVar[int]
     CHIP_FIELD_NUMBER: _ClassVar[int]
     UPTIME_MS_FIELD_NUMBER: _ClassVar[int]
@@ -476,6 +500,8 @@ class Health(_message.Message):
     LEVEL_FIELD_NUMBER: _ClassVar[int]
     REHEARSAL_LOSS_PERCENT_FIELD_NUMBER: _ClassVar[int]
     COUNTERS_FIELD_NUMBER: _ClassVar[int]
+    RADIO_ERROR_FIELD_NUMBER: _ClassVar[int]
+    LAST_RESET_FIELD_NUMBER: _ClassVar[int]
     firmware: str
     chip: str
     uptime_ms: int
@@ -491,7 +517,9 @@ class Health(_message.Message):
     level: int
     rehearsal_loss_percent: int
     counters: _containers.RepeatedCompositeFieldContainer[Counter]
-    def __init__(self, firmware: _Optional[str] = ..., chip: _Optional[str] = ..., uptime_ms: _Optional[int] = ..., free_memory: _Optional[int] = ..., free_stack: _Optional[int] = ..., self_test_passed: bool = ..., accelerated: bool = ..., accelerator_rejected: bool = ..., multiplication_us: _Optional[int] = ..., hardened: bool = ..., mesh_fingerprint: _Optional[bytes] = ..., parent: _Optional[int] = ..., level: _Optional[int] = ..., rehearsal_loss_percent: _Optional[int] = ..., counters: _Optional[_Iterable[_Union[Counter, _Mapping]]] = ...) -> None: ...
+    radio_error: str
+    last_reset: Reset
+    def __init__(self, firmware: _Optional[str] = ..., chip: _Optional[str] = ..., uptime_ms: _Optional[int] = ..., free_memory: _Optional[int] = ..., free_stack: _Optional[int] = ..., self_test_passed: bool = ..., accelerated: bool = ..., accelerator_rejected: bool = ..., multiplication_us: _Optional[int] = ..., hardened: bool = ..., mesh_fingerprint: _Optional[bytes] = ..., parent: _Optional[int] = ..., level: _Optional[int] = ..., rehearsal_loss_percent: _Optional[int] = ..., counters: _Optional[_Iterable[_Union[Counter, _Mapping]]] = ..., radio_error: _Optional[str] = ..., last_reset: _Optional[_Union[Reset, str]] = ...) -> None: ...
 
 class Counter(_message.Message):
     __slots__ = ("name", "value")
@@ -575,17 +603,43 @@ class Rehearse(_message.Message):
     seconds: int
     def __init__(self, loss_percent: _Optional[int] = ..., seconds: _Optional[int] = ...) -> None: ...
 
+class Led(_message.Message):
+    __slots__ = ("kind", "pin")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    PIN_FIELD_NUMBER: _ClassVar[int]
+    kind: LedKind
+    pin: int
+    def __init__(self, kind: _Optional[_Union[LedKind, str]] = ..., pin: _Optional[int] = ...) -> None: ...
+
+class Button(_message.Message):
+    __slots__ = ("pin",)
+    PIN_FIELD_NUMBER: _ClassVar[int]
+    pin: int
+    def __init__(self, pin: _Optional[int] = ...) -> None: ...
+
+class Fittings(_message.Message):
+    __slots__ = ("led", "button", "transmit_dbm")
+    LED_FIELD_NUMBER: _ClassVar[int]
+    BUTTON_FIELD_NUMBER: _ClassVar[int]
+    TRANSMIT_DBM_FIELD_NUMBER: _ClassVar[int]
+    led: Led
+    button: Button
+    transmit_dbm: int
+    def __init__(self, led: _Optional[_Union[Led, _Mapping]] = ..., button: _Optional[_Union[Button, _Mapping]] = ..., transmit_dbm: _Optional[int] = ...) -> None: ...
+
 class Enrolment(_message.Message):
-    __slots__ = ("role", "name", "mesh_secret", "channel")
+    __slots__ = ("role", "name", "mesh_secret", "channel", "fittings")
     ROLE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     MESH_SECRET_FIELD_NUMBER: _ClassVar[int]
     CHANNEL_FIELD_NUMBER: _ClassVar[int]
+    FITTINGS_FIELD_NUMBER: _ClassVar[int]
     role: Role
     name: str
     mesh_secret: bytes
     channel: int
-    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., mesh_secret: _Optional[bytes] = ..., channel: _Optional[int] = ...) -> None: ...
+    fittings: Fittings
+    def __init__(self, role: _Optional[_Union[Role, str]] = ..., name: _Optional[str] = ..., mesh_secret: _Optional[bytes] = ..., channel: _Optional[int] = ..., fittings: _Optional[_Union[Fittings, _Mapping]] = ...) -> None: ...
 
 class Enroll(_message.Message):
     __slots__ = ("enrolment",)

@@ -6,7 +6,9 @@ import pytest
 from helpers.elections import Trial, command
 
 from ballotmesh.apps.rehearsal import HostMesh
-from ballotmesh.boards import RefusedError
+from ballotmesh.boards import Board, RefusedError
+from ballotmesh.boards.credentials import MeshCredentials
+from ballotmesh.boards.health import cautions, fault_of
 from ballotmesh.protocol.wire import pb
 
 
@@ -115,3 +117,41 @@ def test_a_damaged_store_is_reported_and_never_replaced(tmp_path):
         assert [copy.read_bytes() for copy in copies] == damaged
         command("wipe", "--everything", *port, typed="wipe")
         command("enroll", "--guardian", "A", *port, *mesh)
+
+
+@pytest.mark.parametrize(
+    "words", [("--led", "8"), ("--led", "rgb:8"), ("--led", "plain:"), ("--power", 21)]
+)
+def test_fittings_that_no_board_has_are_refused(words):
+    assert words[0] in command("enroll", "--root", *words, "--port", "x", status=2).err
+
+
+def test_the_button_cannot_be_moved_while_the_board_holds_a_key(tmp_path):
+    with Trial(tmp_path, guardians=1, quorum=1) as trial:
+        mesh = "--mesh", trial.boards.folder / "mesh.json", "--port", trial.boards.port(1)
+        enroll = "enroll", "--guardian", "Board 01", *mesh
+        command(*enroll, "--button", 4)
+        trial.open()
+        assert "the button stays put" in command(*enroll, "--button", 9, status=1).err
+        command(*enroll, "--led", "WS2812:38", "--power", 11)
+        # Leaving it out has not forgotten it.
+        assert command(*enroll, "--button", 4, "--json").json["stage"] == "live"
+
+
+@pytest.mark.parametrize(
+    "fittings",
+    [{"led": {"pin": 49}}, {"led": {"kind": 3}}, {"button": {"pin": 260}}, {"transmit_dbm": 1}],
+)
+def test_a_board_refuses_fittings_out_of_range(blank, fittings):
+    with Board(blank.port(0)) as board, pytest.raises(RefusedError, match="no such pin"):
+        board.enroll(pb.ROLE_ROOT, "Root", MeshCredentials.generate(6), pb.Fittings(**fittings))
+
+
+def test_a_failed_radio_is_a_fault_and_a_brownout_a_caution(blank):
+    with Board(blank.port(0)) as board:
+        seen = board.status()
+    assert (fault_of(seen), cautions(seen)) == ("", [])
+    seen.status.health.radio_error = "ESP_ERR_NO_MEM"
+    seen.status.health.last_reset = pb.RESET_BROWNOUT
+    assert "radio (ESP_ERR_NO_MEM)" in fault_of(seen)
+    assert "power sagged" in cautions(seen)[0]
