@@ -26,16 +26,14 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace, output: Output) -> None:
     from ballotmesh.roles.officer.count.proceedings import proceedings_of
     from ballotmesh.roles.officer.count.results import results_of
-    from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting import Meeting, open_folder
 
-    if arguments.poll is None and Meeting.exists(arguments.folder):
-        with Meeting(arguments.folder) as meeting:
-            _show_meeting(proceedings_of(meeting), output)
-        return
-    with Election(arguments.folder, arguments.poll) as election:
-        results = results_of(election)
-        number = {} if election.is_lone else {"poll": election.number}
+    with open_folder(arguments.folder, arguments.poll) as opened:
+        if isinstance(opened, Meeting):
+            _show_meeting(proceedings_of(opened), output)
+            return
+        results = results_of(opened)
+        number = {} if opened.is_lone else {"poll": opened.number}
     show_results(results, output)
     output.result(number | results_as_json(results) | outcomes_as_json(results))
 

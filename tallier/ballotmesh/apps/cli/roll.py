@@ -16,11 +16,10 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.protocol.roll.wording import whole_roll_as_json, whole_roll_lines
     from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting import open_folder
     from ballotmesh.roles.officer.polling.roll_import import take_roll_file
 
-    folder = arguments.folder
-    with Meeting(folder) if Meeting.exists(folder) else Election(folder) as opened:
+    with open_folder(arguments.folder) as opened:
         amendments = take_roll_file(opened, arguments.file)
         output.say(f"The roll is taken. New amendments: {amendments:,}.")
         if isinstance(opened, Election):

@@ -34,16 +34,15 @@ def register(commands: Commands) -> None:
 
 def drill(arguments: argparse.Namespace, output: Output) -> int:
     """Exits with 1 unless every board is sound."""
-    from ballotmesh.roles.officer.election import KEYED, Election
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.election import KEYED
+    from ballotmesh.roles.officer.meeting import Meeting, open_folder
 
-    if arguments.poll is None and Meeting.exists(arguments.folder):
-        with Meeting(arguments.folder) as meeting:
-            return _drill_meeting(meeting, arguments, output)
-    with Election(arguments.folder, arguments.poll) as election:
-        election.require("hold a drill", *KEYED)
+    with open_folder(arguments.folder, arguments.poll) as opened:
+        if isinstance(opened, Meeting):
+            return _drill_meeting(opened, arguments, output)
+        opened.require("hold a drill", *KEYED)
         with root_mesh(arguments.port) as mesh:
-            fields = _drill_poll(election, mesh, arguments, output)
+            fields = _drill_poll(opened, mesh, arguments, output)
     output.result(fields)
     return 1 if fields["troubles"] else 0
 

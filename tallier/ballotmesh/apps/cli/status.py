@@ -30,33 +30,38 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.protocol.wording import describe_panel, describe_terms, verdict_text
-    from ballotmesh.roles.officer.election import Election, Phase
+    from ballotmesh.protocol.wording import describe_panel
+    from ballotmesh.roles.officer.meeting import Meeting, open_folder
+
+    with open_folder(arguments.folder, arguments.poll) as opened:
+        if not isinstance(opened, Meeting):
+            return _show_in_full(opened, output)
+        panel = opened.panel
+        output.say_all(describe_panel(panel) if panel else [f"{opened.title}: no panel yet."])
+        output.say()
+        return show_meeting(opened, output)
+
+
+def _show_in_full(election: "Election", output: Output) -> int:
+    from ballotmesh.protocol.wording import describe_terms, verdict_text
+    from ballotmesh.roles.officer.election import Phase
     from ballotmesh.roles.officer.intake.batches import Batches
-    from ballotmesh.roles.officer.meeting import Meeting
     from ballotmesh.roles.officer.polling.box import BallotBox
 
-    if arguments.poll is None and Meeting.exists(arguments.folder):
-        with Meeting(arguments.folder) as meeting:
-            panel = meeting.panel
-            output.say_all(describe_panel(panel) if panel else [f"{meeting.title}: no panel yet."])
-            output.say()
-            return show_meeting(meeting, output)
-    with Election(arguments.folder, arguments.poll) as election:
-        output.say(f"{election.manifest.title}: {election.where_it_stands}.")
-        if election.phase is not Phase.SETUP:
-            output.say_all(describe_terms(election.charter))
-        if verdict := election.verdict:
-            output.say(f"Complaint: {verdict_text(election.charter, verdict)}")
-        refusals = BallotBox(election).refusals(_REFUSALS_SHOWN)
-        output.say_all(f"Refused, from {refusal.source}: {refusal.cause}" for refusal in refusals)
-        batches = Batches(election).all()
-        output.say_all(f"From a plaintext file: {batch}" for batch in batches)
-        more = {
-            "refusals": [item._asdict() for item in refusals],
-            "batches": [{key: getattr(batch, key) for key in _BATCH_FIELDS} for batch in batches],
-        }
-        return show_status(election, output, more)
+    output.say(f"{election.manifest.title}: {election.where_it_stands}.")
+    if election.phase is not Phase.SETUP:
+        output.say_all(describe_terms(election.charter))
+    if verdict := election.verdict:
+        output.say(f"Complaint: {verdict_text(election.charter, verdict)}")
+    refusals = BallotBox(election).refusals(_REFUSALS_SHOWN)
+    output.say_all(f"Refused, from {refusal.source}: {refusal.cause}" for refusal in refusals)
+    batches = Batches(election).all()
+    output.say_all(f"From a plaintext file: {batch}" for batch in batches)
+    more = {
+        "refusals": [item._asdict() for item in refusals],
+        "batches": [{key: getattr(batch, key) for key in _BATCH_FIELDS} for batch in batches],
+    }
+    return show_status(election, output, more)
 
 
 def show_status(
@@ -91,7 +96,9 @@ def show_status(
         fields["box_fingerprint"] = fingerprint_text(now.box_fingerprint)
         output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")
     if now.box_fingerprint and now.phase is Phase.CLOSED:
-        output.say(f"Read aloud: {(words := _box_words(election))}")
+        from ballotmesh.roles.officer.polling.handover import box_words
+
+        output.say(f"Read aloud: {(words := box_words(election))}")
         fields |= {"box_words": words} if panel else {}
     output.say(f"Next: {advice}")
     output.result({**fields, "next": advice, **(more or {})})
@@ -101,12 +108,6 @@ def show_status(
 def say_which_poll(election: "Election", output: Output) -> None:
     if not election.is_lone:
         output.say(f"Poll {election.number} ({election.phase}): {election.subject}")
-
-
-def _box_words(election: "Election") -> str:
-    from ballotmesh.roles.officer.polling.handover import box_words
-
-    return box_words(election)
 
 
 def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
@@ -121,14 +122,12 @@ def show_ballot(manifest: "Manifest", output: Output) -> list[str]:
 
 def show_folder(folder: Path, output: Output, more: Mapping[str, object]) -> int:
     """Shows a meeting or a lone election, whichever is there."""
-    from ballotmesh.roles.officer.election import Election
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting import Meeting, open_folder
 
-    if Meeting.exists(folder):
-        with Meeting(folder) as meeting:
-            return show_meeting(meeting, output, more)
-    with Election(folder) as election:
-        return show_status(election, output, more)
+    with open_folder(folder) as opened:
+        if isinstance(opened, Meeting):
+            return show_meeting(opened, output, more)
+        return show_status(opened, output, more)
 
 
 def with_next_step(error: OutOfTurnError) -> str:

@@ -156,8 +156,9 @@ class Meeting:
         return Election(self.folder, number, shared=self.store)
 
 
-def open_folder(folder: Path) -> Meeting | Election:
-    return Meeting(folder) if Meeting.exists(folder) else Election(folder)
+def open_folder(folder: Path, poll: int | None = None) -> Meeting | Election:
+    """The poll with that number, or else the whole meeting or the lone election."""
+    return Meeting(folder) if poll is None and Meeting.exists(folder) else Election(folder, poll)
 
 
 def choose_poll(folder: Path, number: int | None, *phases: Phase) -> Election:
