@@ -16,7 +16,7 @@ from ballotmesh.roles.officer.file_names import RECORD_NAME
 from ballotmesh.roles.officer.key.putting import put_item
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling import closing_point
-from ballotmesh.roles.officer.polling.handover import close_and_pack, is_ready_to_count
+from ballotmesh.roles.officer.polling.handover import close_and_pack, is_packed
 from ballotmesh.roles.officer.root_connection import RootConnection
 from ballotmesh.roles.officer.session import CancelledError, GuardianView, WaitOptions
 from ballotmesh.support.errors import BallotmeshError, explain_os_error
@@ -34,16 +34,6 @@ class Work:
     views: tuple[GuardianView, ...] = ()
     # By poll. Nothing more is done for it until `try_again`.
     troubles: Mapping[int, str] = field(default_factory=dict)
-
-
-def is_packed(election: Election) -> bool:
-    fingerprint = election.box_fingerprint or b""
-    return is_ready_to_count(election.files, election.charter.terms, fingerprint)
-
-
-def awaits_registrar(election: Election) -> bool:
-    """Whether the officer has closed it. The registrar alone cannot, as files may be to come."""
-    return election.phase is Phase.VOTING and bool(election.store.remote.claims_at_closing())
 
 
 class Conductor:
@@ -131,7 +121,7 @@ class Conductor:
         elif phase is Phase.CLOSED:
             if not is_packed(election):
                 close_and_pack(election, self._require_running)
-        elif awaits_registrar(election) and closing_point.is_ready_to_close(election):
+        elif closing_point.awaits_registrar(election) and closing_point.is_ready_to_close(election):
             close_and_pack(election, self._require_running)
 
     def _due_for_count(self) -> list[int]:
@@ -166,7 +156,7 @@ class Conductor:
 
     def _require_running(self, *_progress: object) -> None:
         if self._stopped.is_set():
-            raise CancelledError("stopped; the same step will resume")
+            raise CancelledError
 
     def _show(self, views: Sequence[GuardianView]) -> None:
         with self._noting:

@@ -9,13 +9,13 @@ from ballotmesh.protocol import Panel
 from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.roles.officer.agenda import Item
-from ballotmesh.roles.officer.conductor import Work, awaits_registrar, is_packed
+from ballotmesh.roles.officer.conductor import Work
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.election import Election, Phase, subject_of
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling import closing_point
 from ballotmesh.roles.officer.polling.box import BallotBox
-from ballotmesh.roles.officer.polling.handover import box_words
+from ballotmesh.roles.officer.polling.handover import box_words, is_packed
 
 UNDER_WAY = (Phase.READY, Phase.VOTING, Phase.CLOSED)
 _FINAL = (Phase.COUNTED, Phase.ABANDONED, Phase.FAILED)
@@ -103,7 +103,7 @@ def _snapshot_of_poll(election: Election, number: int) -> PollSnapshot:
         cast,
         _turnout(election, cast),
         phase is Phase.VOTING and closing_point.is_closing(election),
-        awaits_registrar(election),
+        closing_point.awaits_registrar(election),
         box_words(election) if phase is Phase.CLOSED and is_packed(election) else "",
         guardians=guardians,
     )

@@ -89,7 +89,7 @@ class RootConnection:
                 except _WrongPortError as error:
                     self._close(str(error))
             watch.cancel.wait(_RETRY_S)
-        raise CancelledError("stopped; the same step will resume")
+        raise CancelledError
 
     def _stay_connected(self) -> None:
         pause_s = 0.0

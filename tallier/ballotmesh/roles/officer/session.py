@@ -47,6 +47,9 @@ class StalledError(BallotmeshError):
 class CancelledError(BallotmeshError):
     """The watcher asked for the step to stop. Running it again resumes it."""
 
+    def __init__(self, message: str = "stopped; the same step will resume") -> None:
+        super().__init__(message)
+
 
 @dataclass(frozen=True)
 class WaitOptions:
@@ -78,7 +81,7 @@ class Session:
     def listen(self) -> Iterator[tuple[int, SignedMessage]]:
         """What has come, each with the guardian whose address it came from."""
         if self.watch.cancel.is_set():
-            raise CancelledError("stopped; the same step will resume")
+            raise CancelledError
         for address, signed in self.mesh.listen(LISTEN_S):
             if number := self.numbers.get(address):
                 self._heard_s[number] = time.monotonic()

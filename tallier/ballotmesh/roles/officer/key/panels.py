@@ -105,7 +105,7 @@ def able(views: Sequence[GuardianView]) -> set[int]:
 
 def _ask_members(panel: Panel, mesh: Mesh, watch: WaitOptions) -> None:
     if watch.cancel.is_set():
-        raise CancelledError("stopped; the same step will resume")
+        raise CancelledError
     mesh.poll((member.address for member in panel.terms.roster), _POLL_S)
     for _ in mesh.listen(LISTEN_S):
         pass

@@ -32,6 +32,11 @@ def is_closing(election: Election) -> bool:
     return bool(election.store.remote.claims_at_closing() or (closing and not closing.is_seal))
 
 
+def awaits_registrar(election: Election) -> bool:
+    """Whether the officer has closed it. The registrar alone cannot, as files may be to come."""
+    return election.phase is Phase.VOTING and bool(election.store.remote.claims_at_closing())
+
+
 def is_ready_to_close(election: Election) -> bool:
     return not _needs_closing_point(election) or election.roll.closing is not None
 

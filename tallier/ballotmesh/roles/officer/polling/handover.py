@@ -45,7 +45,12 @@ def box_words(election: Election) -> str:
     return spoken(Compared.BOX, request_of(election).digest)
 
 
+def is_packed(election: Election) -> bool:
+    fingerprint = election.box_fingerprint or b""
+    return is_ready_to_count(election.files, election.charter.terms, fingerprint)
+
+
 def is_ready_to_count(folder: Path, terms: Terms, box_fingerprint: bytes) -> bool:
     """Whether closing has finished. Holders who approve by button need no file."""
-    is_packed = (folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
-    return bool(box_fingerprint) and is_packed
+    has_file = (folder / BOX_ZIP_NAME).exists() or terms.policy is Policy.BUTTON
+    return bool(box_fingerprint) and has_file
