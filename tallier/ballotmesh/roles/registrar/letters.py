@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 from urllib.parse import urlsplit
 
-import jinja2
 import segno
 from markupsafe import Markup
 
@@ -22,7 +21,7 @@ from ballotmesh.support.files import sync_to_disk
 from ballotmesh.support.fingerprints import SHOWN_BYTES, fingerprint_text
 from ballotmesh.support.spelling import quote, tidy
 from ballotmesh.support.spreadsheet import inert
-from ballotmesh.support.text import printable
+from ballotmesh.support.templates import load_template
 
 TABLE_NAME = "mail-merge.csv"
 # Few enough for a browser to print at once.
@@ -104,14 +103,7 @@ class Mailing:
         self._table.writerow([*(inert(headings[at]) for at in self._columns), *_OUR_HEADINGS])
         self._letters: list[_Letter] = []
         self._files = 0
-        self._template = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
-            trim_blocks=True,
-            lstrip_blocks=True,
-        ).get_template("letters.html.j2")
+        self._template = load_template(Path(__file__).with_name("letters.html.j2"))
 
     def add(self, member: Member, code: str, weight: str = "") -> None:
         stationery = self._stationery

@@ -3,7 +3,6 @@
 import threading
 from pathlib import Path
 
-import jinja2
 import segno
 from markupsafe import Markup
 
@@ -16,7 +15,7 @@ from ballotmesh.protocol.spoken import fingerprint_qr
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.meeting_snapshot import UNDER_WAY, MeetingSnapshot, PollSnapshot
 from ballotmesh.support.files import write_durably
-from ballotmesh.support.text import printable
+from ballotmesh.support.templates import load_template
 
 PROJECTOR_NAME = "projector.html"
 _SHOWN = (*UNDER_WAY, Phase.COUNTED, Phase.ABANDONED)
@@ -38,15 +37,8 @@ class Projector:
         self._stood: dict[int, tuple[Phase, bool]] = {}
         self._page = ""
         self._writing = threading.Lock()
-        templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        templates.globals.update(
+        self._template = load_template(
+            Path(__file__).with_name("projector.html.j2"),
             wording=wording,
             counted=counted,
             rows_of=rows_of,
@@ -54,7 +46,6 @@ class Projector:
             describe_outcome=describe_outcome,
             describe_participation=describe_participation,
         )
-        self._template = templates.get_template("projector.html.j2")
 
     def show(self, meeting: MeetingSnapshot, address: str) -> None:
         """`address` is empty while the voting page is not served."""

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import jinja2
-
 from ballotmesh.counting import describe_participation, describe_verdict
 from ballotmesh.model.manifest import describing
 from ballotmesh.protocol import withstands
@@ -13,8 +11,7 @@ from ballotmesh.roles.officer.count.proceedings import proceedings_of
 from ballotmesh.roles.officer.election import KEYED, Election
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.support.files import write_durably
-from ballotmesh.support.fingerprints import fingerprint_text
-from ballotmesh.support.text import printable
+from ballotmesh.support.templates import load_template
 
 MINUTES_NAME = "minutes.html"
 
@@ -30,7 +27,13 @@ def write_minutes(source: Election | Meeting) -> Path:
         charter, directory = source.certificate.charter, source.files
         terms, pinned = charter.terms, source.certificate.key_fingerprint
         facts = {"panel": None, "charter": charter}
-    page = _template().render(
+    template = load_template(
+        Path(__file__).with_name("minutes.html.j2"),
+        describing=describing,
+        participation=describe_participation,
+        verdict=describe_verdict,
+    )
+    page = template.render(
         facts,
         proceedings=proceedings_of(source),
         terms=terms,
@@ -40,22 +43,3 @@ def write_minutes(source: Election | Meeting) -> Path:
     )
     write_durably(directory / MINUTES_NAME, page.encode())
     return directory / MINUTES_NAME
-
-
-def _template() -> jinja2.Template:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        # What a macro returns is markup, whose parts have been through here.
-        finalize=lambda value: value if hasattr(value, "__html__") else printable(str(value)),
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"fingerprint": fingerprint_text, "number": "{:,}".format}
-    templates.globals |= {
-        "describing": describing,
-        "participation": describe_participation,
-        "verdict": describe_verdict,
-    }
-    return templates.get_template("minutes.html.j2")
