@@ -1,10 +1,7 @@
 """The points of a meeting's roll at which its polls close."""
 
 from ballotmesh.protocol import Panel
-from ballotmesh.protocol.roll.entries import (
-    Amendment,
-    Change,
-)
+from ballotmesh.protocol.roll.entries import Amendment, Change
 from ballotmesh.protocol.roll.exchange import ClosingRequest, request_header
 from ballotmesh.protocol.roll.rules import EVERY_POLL
 from ballotmesh.roles.registrar.folder import RegistrarFolder

@@ -6,9 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from ballotmesh.protocol.roll.entries import (
-    Amendment,
-)
+from ballotmesh.protocol.roll.entries import Amendment
 from ballotmesh.protocol.wire import Signer
 from ballotmesh.roles.officer.file_names import PANEL_NAME, PUBLIC_NAME
 from ballotmesh.roles.registrar.directory import Directory, Enrolled

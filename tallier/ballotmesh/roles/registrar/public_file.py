@@ -47,8 +47,6 @@ def read_for_registrar(path: Path) -> PublicFile:
     if certificate.panel:
         cause = f"is of one poll. A meeting has one roll for all: give its {PANEL_NAME}."
         raise InputError(cause, path)
-    scope, fewest = (
-        RollScope.of_poll(certificate, manifest),
-        certificate.charter.terms.fewest_ballots,
-    )
+    scope = RollScope.of_poll(certificate, manifest)
+    fewest = certificate.charter.terms.fewest_ballots
     return PublicFile(manifest.title, scope, fewest, manifest.groups)

@@ -2,17 +2,11 @@
 
 from collections.abc import Iterable
 
-from ballotmesh.protocol.roll.entries import (
-    Amendment,
-    Change,
-)
+from ballotmesh.protocol.roll.entries import Amendment, Change
 from ballotmesh.protocol.roll.rules import LONE_POLL
 from ballotmesh.roles.registrar.directory import Enrolled
 from ballotmesh.roles.registrar.folder import RegistrarFolder
-from ballotmesh.roles.registrar.members import (
-    Member,
-    identity_of,
-)
+from ballotmesh.roles.registrar.members import Member, identity_of
 from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, InputError
 
