@@ -69,7 +69,7 @@ def _spelling(action: argparse.Action) -> str:
     if action.choices:
         value = " or ".join(map(str, action.choices))
     if action.option_strings:
-        return " ".join([action.option_strings[-1], *([] if action.nargs == 0 else [value])])
+        return " ".join([", ".join(action.option_strings), *([] if action.nargs == 0 else [value])])
     return {"?": f"[{value}]", "+": f"{value}...", "*": f"[{value}...]"}.get(
         str(action.nargs), value
     )
