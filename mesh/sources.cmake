@@ -6,6 +6,7 @@ set(MESH_SOURCES
     ${CMAKE_CURRENT_LIST_DIR}/src/duplicates.c
     ${CMAKE_CURRENT_LIST_DIR}/src/frame.c
     ${CMAKE_CURRENT_LIST_DIR}/src/hop.c
+    ${CMAKE_CURRENT_LIST_DIR}/src/repeats.c
     ${CMAKE_CURRENT_LIST_DIR}/src/router.c
     ${CMAKE_CURRENT_LIST_DIR}/src/routes.c
     ${CMAKE_CURRENT_LIST_DIR}/src/serial.c

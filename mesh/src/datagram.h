@@ -23,6 +23,7 @@ typedef enum {
 
 typedef struct {
     mesh_kind kind;
+    /* An announcement makes one hop, and has here the repeats that the child asks for. */
     uint8_t hops_left;
     frag_address source;
     frag_address destination;

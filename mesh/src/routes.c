@@ -69,12 +69,22 @@ mesh_neighbour mesh_routes_find(const mesh_routes *routes, frag_address address)
     return index < MESH_MAX_ROUTES ? routes->slots[index].via : 0;
 }
 
+uint8_t mesh_routes_repeats(const mesh_routes *routes, mesh_neighbour via) {
+    for (size_t i = 0; i < MESH_MAX_ROUTES; i++) {
+        if (routes->slots[i].is_child && routes->slots[i].via == via) {
+            return routes->slots[i].repeats;
+        }
+    }
+    return 0;
+}
+
 bool mesh_routes_learn(mesh_routes *routes, uint32_t now_ms, frag_address self, mesh_neighbour via,
                        const mesh_header *announcement, const uint8_t *listing, size_t size) {
     const mesh_route child = {.address = announcement->source,
                               .via = via,
                               .heard_ms = now_ms,
                               .is_child = true,
+                              .repeats = announcement->hops_left,
                               .boot_id = announcement->boot_id,
                               .sequence = announcement->sequence};
     mesh_route *slot = slot_for(routes, child.address);

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t heard_ms;
     bool is_child;
     /* Of a child's latest announcement. */
+    uint8_t repeats;
     uint32_t boot_id;
     uint32_t sequence;
 } mesh_route;
@@ -33,6 +34,9 @@ typedef struct {
 
 /* 0 if the board is not below this one. */
 mesh_neighbour mesh_routes_find(const mesh_routes *routes, frag_address address);
+
+/* What the child at `via` has asked for. 0 if no child is there. */
+uint8_t mesh_routes_repeats(const mesh_routes *routes, mesh_neighbour via);
 
 /* Makes the announcement's source a child at `via`, and `listing` all that lies below it. False,
  * with nothing changed, if that child has made a later announcement or the table is full. */

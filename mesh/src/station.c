@@ -131,6 +131,7 @@ void mesh_station_set_loss(mesh_station *station, uint32_t percent) {
 const char *mesh_station_counter(const mesh_station *station, size_t index, uint32_t *value) {
     static const char *const names[MESH_COUNTERS] = {
         [MESH_COUNT_SENT] = "radio_sent",
+        [MESH_COUNT_REPEATED] = "radio_repeated",
         [MESH_COUNT_MALFORMED] = "mesh_malformed",
         [MESH_COUNT_UNAUTHENTIC] = "unauthentic",
         [MESH_COUNT_FORBIDDEN] = "forbidden",

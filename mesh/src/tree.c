@@ -64,6 +64,7 @@ static void announce(mesh_station *station, uint32_t now_ms) {
     size_t listed = mesh_routes_list(&station->routes, payload + MESH_TICKET_SIZE, now_ms,
                                      now_ms - uplink->adopted_ms);
     const mesh_datagram announcement = {.header = {.kind = MESH_KIND_ANNOUNCEMENT,
+                                                   .hops_left = mesh_repeats_for(uplink->history),
                                                    .source = station->membership.address,
                                                    .boot_id = station->boot_id,
                                                    .sequence = uplink->sent},
@@ -150,6 +151,7 @@ void mesh_tree_take_receipt(mesh_station *station, uint32_t now_ms, mesh_neighbo
     }
     bool parent_is_new = mesh_get32(uplink->ticket) != mesh_get32(payload + RECEIPT_TICKET);
     uint32_t parent_level = payload[RECEIPT_LEVEL];
+    uplink->history = mesh_history_add(uplink->history, sequence - uplink->answered - 1);
     uplink->answered = sequence;
     uplink->receipt_ms = now_ms;
     memcpy(uplink->ticket, payload + RECEIPT_TICKET, MESH_TICKET_SIZE);

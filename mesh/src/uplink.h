@@ -3,6 +3,7 @@
 #define MESH_UPLINK_H
 
 #include "mesh_station.h"
+#include "repeats.h"
 
 #define MESH_TICKET_SIZE 12
 
@@ -17,6 +18,7 @@ typedef struct {
     uint32_t sent;
     uint32_t answered;
     uint32_t outdated;
+    mesh_hop_history history;
     /* The next announcement is due wait_ms after sent_ms. */
     uint32_t sent_ms;
     uint32_t wait_ms;

@@ -42,6 +42,11 @@ static void require_sound_routes(const mesh_station *station) {
     }
 }
 
+static void require_bounded_repeats(const mesh_station *station) {
+    uint32_t repeats = station->counters[MESH_COUNT_REPEATED];
+    REQUIRE(repeats <= MESH_MOST_REPEATS * (station->counters[MESH_COUNT_SENT] - repeats));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     mesh_station *station = fuzz_station(size > 0 ? (uint8_t)(data[0] >> 3) : 0);
     uint32_t now_ms = 0;
@@ -51,6 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         mesh_station_pump(station, now_ms);
         mesh_router_receive(station, now_ms, step.choices & NEIGHBOUR_BITS, load(station, &step));
         require_sound_routes(station);
+        require_bounded_repeats(station);
 
         uint8_t bytes[MESH_MAX_MESSAGE];
         frag_message message;
