@@ -131,6 +131,8 @@ static uint32_t run_round(bm_ceremony *ceremony) {
         return pause_unless(ceremony, store_void(ceremony, bm_election(ceremony->runtime)->number,
                                                  step.accused, step.fault));
     default:
+        /* The quiet that a board meets while it computes is no sign of loss. */
+        ceremony->gossip.quiet_since_ms = bm_now_ms(ceremony->runtime);
         return pause_unless(ceremony, step.kind == BM_STEP_WORKED);
     }
 }
