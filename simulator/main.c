@@ -1,7 +1,7 @@
 /* The program behind `ballotmesh drop-test`. It prints one JSON object a line.
  *
  *     ballotmesh-simulator list
- *     ballotmesh-simulator run NAME FIRST_SEED COUNT [--loss PERCENT] [--trace]
+ *     ballotmesh-simulator run NAME FIRST_SEED COUNT [--loss PERCENT] [--lasting] [--trace]
  *     ballotmesh-simulator check
  *
  * The trace goes to standard error. `check` runs one seed of every scenario but the slow. */
@@ -94,7 +94,7 @@ static int check(void) {
 
 static int usage(void) {
     fputs("usage: ballotmesh-simulator list | check | "
-          "run NAME FIRST_SEED COUNT [--loss PERCENT] [--trace]\n",
+          "run NAME FIRST_SEED COUNT [--loss PERCENT] [--lasting] [--trace]\n",
           stderr);
     return EXIT_USAGE;
 }
@@ -112,6 +112,8 @@ static int run(int count, char **arguments) {
         uint64_t loss_percent = 0;
         if (strcmp(arguments[i], "--trace") == 0) {
             trace = stderr;
+        } else if (strcmp(arguments[i], "--lasting") == 0) {
+            chosen.scenario.faults.lasting = true;
         } else if (strcmp(arguments[i], "--loss") == 0 && ++i < count &&
                    parse_number(&loss_percent, arguments[i]) && loss_percent <= 100) {
             chosen.scenario.faults.rates.loss_percent = (uint32_t)loss_percent;

@@ -24,9 +24,8 @@ static void inject(void *subject) {
 static void end(void *subject) {
     sim_injector *injector = subject;
     sim_trace(injector->world, "the faults end");
-    if (!injector->faults.lasting) {
-        injector->world->rates = (sim_fault_rates){0};
-    }
+    sim_fault_rates *rates = &injector->world->rates;
+    *rates = (sim_fault_rates){.loss_percent = injector->faults.lasting ? rates->loss_percent : 0};
     sim_repair_everything(injector->world);
 }
 

@@ -12,7 +12,7 @@ typedef void (*sim_fault)(sim_injector *injector);
 typedef struct {
     /* Unless it is lasting, each run draws its share of loss from up to what is given here. */
     sim_fault_rates rates;
-    /* The rates are never cleared, and the work has to finish under them. */
+    /* The independent loss never ends, and the work has to finish under it. */
     bool lasting;
     sim_fault fault;
     bool only_once;

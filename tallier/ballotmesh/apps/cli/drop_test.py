@@ -20,6 +20,9 @@ def register(commands: Commands) -> None:
     parser.add_number("--runs", "N", 1, _MOST_RUNS, "how many runs in all")
     parser.add_number("--jobs", "N", 1, 1024, "cores to use (default: all)")
     parser.add_number("--loss-percent", "P", 0, 100, "in place of the scenario's")
+    parser.add_argument(
+        "--lasting", action="store_true", help="keep all of the loss up from start to finish"
+    )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--list", action="store_true", help="list the scenarios")
     mode.add_argument("--trace", metavar="FILE", type=Path, help="write one run's events here")

@@ -26,7 +26,9 @@ def run_drop_tests(arguments: argparse.Namespace, output: Output) -> int:
     if arguments.trace is not None:
         return _trace(scenarios, arguments, output)
     total = arguments.runs or campaign.usual_runs(scenarios)
-    batches = campaign.plan_batches(scenarios, arguments.seed, total, arguments.loss_percent)
+    batches = campaign.plan_batches(
+        scenarios, arguments.seed, total, arguments.loss_percent, arguments.lasting
+    )
     return _report(campaign.run_batches(batches, arguments.jobs), total, arguments, output)
 
 
@@ -44,7 +46,9 @@ def _trace(scenarios: Sequence[Scenario], arguments: argparse.Namespace, output:
         raise InputError("--trace follows one run: name one scenario, and no more runs than one")
     seeds = range(arguments.seed, arguments.seed + 1)
     with arguments.trace.open("wb") as trace:
-        runs = run_batch(Batch(scenarios[0].name, seeds, arguments.loss_percent), trace)
+        runs = run_batch(
+            Batch(scenarios[0].name, seeds, arguments.loss_percent, arguments.lasting), trace
+        )
     output.say(f"The trace is in {arguments.trace}")
     return _report(runs, 1, arguments, output)
 
@@ -60,7 +64,7 @@ def _report(runs: Iterable[Run], total: int, arguments: argparse.Namespace, outp
         if run.why:
             failures.append(run)
             if len(failures) <= _MOST_FAILURES_SHOWN:
-                _show_failure(run, arguments.loss_percent, output)
+                _show_failure(run, arguments.loss_percent, output, arguments.lasting)
     output.say(
         f"Runs: {done:,}. Failed: {len(failures):,}. "
         f"Datagrams sent: {datagrams:,}. Faults caused: {faults:,}."
@@ -91,8 +95,11 @@ def _describe(run: Run) -> dict[str, object]:
     return {"scenario": run.scenario, "seed": run.seed, "why": run.why}
 
 
-def _show_failure(run: Run, loss_percent: int | None, output: Output) -> None:
+def _show_failure(
+    run: Run, loss_percent: int | None, output: Output, lasting: bool = False
+) -> None:
     loss = "" if loss_percent is None else f" --loss-percent {loss_percent}"
+    loss += " --lasting" if lasting else ""
     output.say(f"FAILED {run.scenario}, seed {run.seed}: {run.why}")
     output.say(
         f"  ballotmesh drop-test --scenario {run.scenario} --seed {run.seed} --runs 1{loss}"

@@ -37,7 +37,11 @@ def usual_runs(scenarios: Sequence[Scenario]) -> int:
 
 
 def plan_batches(
-    scenarios: Sequence[Scenario], first_seed: int, runs: int, loss_percent: int | None = None
+    scenarios: Sequence[Scenario],
+    first_seed: int,
+    runs: int,
+    loss_percent: int | None = None,
+    lasting: bool = False,
 ) -> Iterator[Batch]:
     """Exactly `runs` runs. The scenarios take turns, and each counts up from the first seed."""
     for scenario, count in zip(scenarios, _share_out(scenarios, runs), strict=True):
@@ -45,7 +49,7 @@ def plan_batches(
         size = 1 if scenario.slow else 10 if scenario.election else 250
         seeds = range(first_seed, first_seed + count)
         for start in range(0, count, size):
-            yield Batch(scenario.name, seeds[start : start + size], loss_percent)
+            yield Batch(scenario.name, seeds[start : start + size], loss_percent, lasting)
 
 
 def _share_out(scenarios: Sequence[Scenario], runs: int) -> list[int]:

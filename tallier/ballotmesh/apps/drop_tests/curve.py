@@ -10,7 +10,7 @@ from ballotmesh.apps.drop_tests.simulator import Run, Scenario
 from ballotmesh.support.progress import Progress, unwatched
 
 SCENARIO = "election-three-lossy-hops"
-LOSS_PERCENTS = (0, 10, 20, 30, 40)
+LOSS_PERCENTS = (0, 10, 20, 30, 40, 50)
 _TITLE = "Simulated time for an election of 5 guardians on 3 hops"
 _BAR_WIDTH = 48
 _WIDTH, _HEIGHT = 640, 360

@@ -39,6 +39,8 @@ class Batch:
     seeds: range
     # In place of the scenario's own.
     loss_percent: int | None = None
+    # The whole of the loss holds from start to finish.
+    lasting: bool = False
 
 
 def list_scenarios() -> list[Scenario]:
@@ -51,6 +53,7 @@ def list_scenarios() -> list[Scenario]:
 def run_batch(batch: Batch, trace: IO[bytes] | None = None) -> list[Run]:
     """One Run for each seed. A crash fails the run that it ends, and the rest go on."""
     options = [] if batch.loss_percent is None else ["--loss", str(batch.loss_percent)]
+    options += ["--lasting"] if batch.lasting else []
     options += [] if trace is None else ["--trace"]
     runs: list[Run] = []
     while seeds := batch.seeds[len(runs) :]:

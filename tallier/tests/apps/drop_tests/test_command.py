@@ -39,6 +39,14 @@ def test_the_printed_command_replays_a_failure(capsys, tmp_path, monkeypatch):
     assert "FAILED: hang" in (tmp_path / "trace.txt").read_text().splitlines()[-1]
 
 
+def test_loss_ends_with_the_other_faults_unless_it_is_lasting(capsys):
+    deaf = ["--scenario", "election-power-cuts", "--loss-percent", 100, "--runs", 1]
+    assert drop_test(capsys, *deaf)[0] == 0
+    status, printed = drop_test(capsys, *deaf, "--lasting")
+    assert status == 1
+    assert "--loss-percent 100 --lasting" in printed.out
+
+
 @pytest.mark.parametrize("name", ["everything", "election-everything"])
 def test_a_seed_replays_every_event(capsys, tmp_path, name):
     def trace(seed):

@@ -12,8 +12,8 @@ def scenarios():
     return {scenario.name: scenario for scenario in list_scenarios()}
 
 
-def passing_runs(name, seeds):
-    runs = run_batch(Batch(name, seeds))
+def passing_runs(name, seeds, **loss):
+    runs = run_batch(Batch(name, seeds, **loss))
     assert [run.seed for run in runs] == list(seeds)
     assert [run for run in runs if run.why] == []
     return runs
@@ -33,6 +33,17 @@ def test_every_election_scenario_causes_faults_and_survives_them(scenarios):
             # A short election can be over before its first mishap.
             later = (passing_runs(scenario.name, range(seed, seed + 1))[0] for seed in range(20))
             assert any(run.faults > 0 for run in chain(runs, later)), scenario.name
+
+
+@pytest.mark.parametrize(
+    ("name", "loss_percent", "runs"),
+    [("sixteen-guardians", 40, 1), ("three-lossy-hops", 50, 10), ("meeting", 50, 3)],
+)
+def test_elections_finish_under_heavy_loss_that_lasts(name, loss_percent, runs):
+    """`make soak-loss` takes every scenario."""
+    seeds = range(990001, 990001 + runs)
+    for run in passing_runs(f"election-{name}", seeds, loss_percent=loss_percent, lasting=True):
+        assert run.faults > run.datagrams * (loss_percent - 5) / 100
 
 
 def test_power_is_cut_at_every_write_of_an_election(scenarios):
