@@ -153,6 +153,40 @@ def test_a_poll_with_the_server_s_own_key_is_refused(hall, browser):
     assert UNSIGNED in offered(hall, browser, own)
 
 
+def test_a_key_that_comes_with_the_panel_is_never_used(hall, browser):
+    """Nobody signs the rest of the panel's description. The true box takes only its own key's."""
+    other = hall.ask("polls/2")[1]
+    panel = hall.ask("election")[1] | {name: other[name] for name in ("joint_key", "extended_hash")}
+    with browser.new_context(**PHONE) as context:
+        phone = Handset(context)
+        phone.page.route("**/api/election", lambda route: route.fulfill(json=panel))
+        phone.page.goto(hall.link(3))
+        phone.reaches("Choose a ballot")
+        phone.press("Poll 1: your own ballot")
+        phone.encrypt("For")
+        with phone.page.expect_response("**/api/polls/1/ballot") as answer:
+            phone.press("Cast my ballot")
+        assert answer.value.status == 200
+
+
+def test_a_cast_ballot_never_gets_the_counter_of_a_test(hall, browser):
+    """The officer could withhold it, and its receipt would pass for that of a test."""
+    place = hall.ask("polls/1/voter", hall.question(4))[1]
+    place["ballots"][0]["cast"] = -1
+    with browser.new_context(**PHONE) as context:
+        phone = Handset(context)
+        phone.page.goto(hall.link(4))
+        phone.reaches("Choose a ballot")
+        phone.page.route("**/api/polls/1/voter", lambda route: route.fulfill(json=place))
+        phone.press("Poll 1: your own ballot")
+        phone.encrypt("For")
+        phone.press("Cast my ballot")
+        waiting = re.compile("^(Encrypted, but|Sending)")
+        expect(phone.page.locator("h1")).not_to_have_text(waiting, timeout=GIVE_UP_MS)
+        assert [sent.url for sent in phone.sent if sent.url.endswith("/ballot")] == []
+        assert "impossible number of earlier ballots" in phone.texts("main")[0]
+
+
 def test_a_poll_with_changed_wording_is_refused(hall, browser):
     assert "wording is not" in offered(hall, browser, {"manifest": to_base64(OTHER_WORDING)})
     forgery = Forgery.of(hall.meeting.election(1))

@@ -36,6 +36,7 @@ import { hoursOf } from "./signing-in.js";
  */
 
 const CHALLENGE_COUNTER = 0;
+const MOST_COUNTER = 2 ** 32 - 1;
 const ID_BYTES = 16;
 const LEAVING = ["finish", "onward"];
 // Depths in the tab's history. The review lies between them.
@@ -80,7 +81,7 @@ export class Visit {
       poll: election.number,
       proxy: vote.proxy,
       data: toBase64(ballot.data),
-      claim: await this.#claim(ballot, voter.grant, isCast ? voter.cast + 1 : CHALLENGE_COUNTER),
+      claim: await this.#claim(ballot, voter.grant, isCast ? counterOf(voter) : CHALLENGE_COUNTER),
       ...(!isCast && { nonce: toBase64(fromNumber(ballot.nonce, SCALAR_BYTES)) }),
     };
     return sendBallot(election, sent, checkLink(election, ballot), vote.rest);
@@ -182,4 +183,12 @@ export class Visit {
       if (LEAVING.includes(choice)) return choice;
     }
   }
+}
+
+/** Under a test's counter, the receipt would not show that it was cast. @param {Voter} voter */
+function counterOf({ cast }) {
+  if (!(Number.isInteger(cast) && cast >= 0 && cast < MOST_COUNTER)) {
+    throw new Error("the ballot box gave an impossible number of earlier ballots");
+  }
+  return cast + 1;
 }

@@ -98,7 +98,9 @@ export class Panel {
       throw new Error("its wording is not what its guardians signed");
     }
     const { title, styles } = await readManifest(manifest);
-    const whole = { ...description, ...this.#description, title, opens_at: null, closes_at: null };
+    // Nobody signed the panel's description, so none of it may replace what was just checked.
+    const { check_window_s, words } = this.#description;
+    const whole = { ...description, check_window_s, words, title, opens_at: null, closes_at: null };
     return Object.assign(new Poll(whole, charter, keyDigest, this.fingerprint), { number, styles });
   }
 }
