@@ -1,11 +1,12 @@
 """Verifies all the records of a meeting, and what only they together can show."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ballotmesh.protocol import Certificate, Panel
+from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.record.report import Report
 from ballotmesh.suites.base.problems import Problem
 from ballotmesh.suites.base.record_names import MANIFEST
@@ -51,6 +52,7 @@ def verify_meeting(folder: Path, verify: Callable[[Path], Report]) -> MeetingRep
     """`verify` judges one record."""
     meeting = MeetingReport({path.parent.name: verify(path) for path in poll_records(folder)})
     first_of_number: dict[int, str] = {}
+    rolls: dict[str, RollFacts] = {}
     for name, report in meeting.polls.items():
         if report.problems:
             continue
@@ -66,6 +68,9 @@ def verify_meeting(folder: Path, verify: Callable[[Path], Report]) -> MeetingRep
             continue
         first = first_of_number.setdefault(certificate.charter.poll, name)
         meeting.problems += _number_problems(name, report, certificate, first, meeting.polls[first])
+        if report.extensions and report.extensions.roll:
+            rolls[name] = report.extensions.roll
+    meeting.problems += _chain_problems(rolls)
     numbers = set(map(_number_on, meeting.polls))
     meeting.gaps = sorted(set(range(1, max(first_of_number, default=0))) - numbers)
     return meeting
@@ -86,6 +91,15 @@ def _number_problems(
         yield Problem("twin", name, f"it and {first_name} are two counts of poll {number}")
     if number != _number_on(name):
         yield Problem("poll-number", name, f"its record is that of poll {number}")
+
+
+def _chain_problems(rolls: Mapping[str, RollFacts]) -> Iterator[Problem]:
+    """Each poll's roll ends at a closing point, and the last to close has passed all the others."""
+    last = max(rolls, key=lambda name: len(rolls[name].closing_points), default="")
+    for name, roll in rolls.items():
+        if roll.digest not in rolls[last].closing_points:
+            detail = f"its roll and that of {last} are not one chain. The registrar signed both"
+            yield Problem("roll-chain", name, detail)
 
 
 def _differ(one: Report, other: Report) -> bool:

@@ -1,9 +1,10 @@
 """A roll's figures in one poll: who may vote, and who has."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from ballotmesh.model.manifest import Manifest, Style
@@ -24,6 +25,8 @@ class Counted(NamedTuple):
     style: Style
     weight: int
     ballots: int
+    # The member who cast them all, if they have ever been a proxy.
+    proxy: bytes | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class RollFacts:
     proxies: int
     most_proxies: int
     is_sealed: bool
+    # Its digests at each closing and at the seal, so that of every poll that closed on its way.
+    closing_points: frozenset[bytes]
 
     # The rest are of one poll.
     check_ins: int = 0
@@ -78,13 +83,15 @@ def with_turnout(
 ) -> RollFacts:
     by_way, weight_cast = Counter[Way](), 0
     weights: dict[str, Counter[int]] = defaultdict(Counter)
-    unseen: dict[str, Counter[int]] = defaultdict(Counter)
-    for way, style, weight, ballots in counted:
+    unseen: dict[str, list[Counted]] = defaultdict(list)
+    for alike in counted:
+        way, style, weight, ballots, _ = alike
         by_way[way] += ballots
         weight_cast += weight * ballots
         for contest in style.contests:
             weights[contest.id][weight] += ballots
-            unseen[contest.id][weight] += ballots * (way is not Way.PAPER)
+            if way is not Way.PAPER:
+                unseen[contest.id].append(alike)
     entitled = list(filter(manifest.style_for_group, roll.members_in_group))
     ids = [contest.id for contest in manifest.contests]
     return replace(
@@ -103,8 +110,18 @@ def with_turnout(
     )
 
 
-def _exposed(weights: Counter[int], unseen: Counter[int], fewest: int) -> int:
-    """The officer has seen the paper ballots, and can take them off the totals."""
-    if unseen.total() < min(fewest, weights.total()):
-        return max(unseen.total(), count_exposed(weights, fewest))
-    return max(count_exposed(weights, fewest), count_exposed(unseen, fewest))
+def _exposed(weights: Counter[int], unseen: Sequence[Counted], fewest: int) -> int:
+    """The officer can take the paper ballots off the totals, and a proxy all that they cast."""
+    by_weight: dict[int, list[Counted]] = defaultdict(list)
+    for alike in unseen:
+        by_weight[alike.weight].append(alike)
+    if _voters(unseen) < min(fewest, weights.total()):
+        thin = [unseen]
+    else:
+        thin = [one for one in by_weight.values() if len(by_weight) > 1 and _voters(one) < fewest]
+    return max(count_exposed(weights, fewest), sum(one.ballots for one in chain(*thin)))
+
+
+def _voters(counted: Sequence[Counted]) -> int:
+    proxies = {alike.proxy for alike in counted if alike.proxy}
+    return len(proxies) + sum(alike.ballots for alike in counted if not alike.proxy)

@@ -82,6 +82,7 @@ def roll_particulars(roll: RollFacts) -> Iterator[str]:
 
 def exposure_lines(roll: RollFacts, manifest: Manifest) -> list[str]:
     apart = ", apart from the paper ones that the officer has seen" if roll.on_paper else ""
+    apart += ", if all that one proxy cast count as one" if roll.by_proxy else ""
     why = "whose weight too few others share" if roll.is_weighted else "that are among too few"
     return [
         f"Ballots in {quote(contest.name)} {why}{apart}: {count:,}. The totals may show how they "

@@ -180,14 +180,16 @@ class RollBook:
         if (facts := roll.facts()) is None:
             return None
         counted, figures = [], Counter[str]()
-        for in_booth, state, group, weight, by_proxy, has_ended, count in self._claimed(roll):
+        for *alike, proxy, count in self._claimed(roll):
+            in_booth, state, group, weight, by_proxy, has_ended = alike
             figures["check_ins"] += count * in_booth
             if state is None:
                 figures["missing_booth_ballots"] += count
             elif state != _CAST:
                 figures["superseded"] += count
             elif style := manifest.style_for_group(group):
-                counted.append(Counted(Way.BOOTH if in_booth else Way.REMOTE, style, weight, count))
+                way = Way.BOOTH if in_booth else Way.REMOTE
+                counted.append(Counted(way, style, weight, count, proxy))
                 figures["by_proxy"] += count * by_proxy
                 figures["by_former_proxy"] += count * by_proxy * has_ended
         weight = self.paper_weight or 1
@@ -197,17 +199,19 @@ class RollBook:
         return with_turnout(replace(facts, **figures), manifest, counted, fewest)
 
     def _claimed(self, roll: RollChain) -> list[Any]:
+        if_a_proxy = "SELECT held.holder FROM grants AS held WHERE held.slip AND held.holder ="
         query = f"""
             SELECT 1, state, credentials.style, credentials.weight, holder != check_ins.member, 0,
-                count(*)
+                ({if_a_proxy} check_ins.holder), count(*)
             FROM check_ins CROSS JOIN credentials ON key = check_ins.member LEFT {self._ballots}
-            WHERE poll = ?1 AND code NOT NULL GROUP BY 2, 3, 4, 5
+            WHERE poll = ?1 AND code NOT NULL GROUP BY 2, 3, 4, 5, 7
             UNION ALL
             SELECT 0, state, credentials.style, credentials.weight, ifnull(slip > 0, 0),
-                ifnull(grants.ended <= ?2, 0), count(*)
+                ifnull(grants.ended <= ?2, 0),
+                ({if_a_proxy} ifnull(grants.holder, credentials.member)), count(*)
             FROM claims LEFT JOIN grants ON grants.entry = granted
             CROSS JOIN credentials ON key = ifnull(grants.member, credential) CROSS {self._ballots}
-            WHERE poll = ?1 GROUP BY 2, 3, 4, 5, 6"""
+            WHERE poll = ?1 GROUP BY 2, 3, 4, 5, 6, 7"""
         return self._rows(query, roll.last_entry()[0])
 
     def _from_booths(self, member: bytes) -> list[MemberBallot]:

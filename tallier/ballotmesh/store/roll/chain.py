@@ -125,6 +125,10 @@ class RollChain(Roll):
             weights[group] += count * weight
         query = "SELECT count(*) FROM grants WHERE entry <= ?1 AND slip AND ifnull(ended > ?1, 1)"
         [(proxies,)] = self._rows(query)
+        query = """
+            SELECT digest FROM closings CROSS JOIN roll_entries ON number = entry
+            WHERE entry <= ?1"""
+        closing_points = frozenset(point for (point,) in self._rows(query))
         return RollFacts(
             digest,
             members,
@@ -139,6 +143,7 @@ class RollChain(Roll):
             proxies,
             self.most_proxies(),
             bool(changes[Change.SEAL]),
+            closing_points,
         )
 
     def _heading(self) -> Heading | None:

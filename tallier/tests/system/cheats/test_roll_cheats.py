@@ -2,11 +2,13 @@
 
 import dataclasses
 import json
+import shutil
 from unittest import mock
 
 import pytest
 from helpers import p256_plain_verifier
-from helpers.associations import AGAINST, EQUALS, association, marks
+from helpers.associations import AGAINST, EQUALS, Association, association, marks
+from helpers.elections import command
 from helpers.known_meetings import KnownMeeting
 
 from ballotmesh.apps.rehearsal.phone import Phone
@@ -20,6 +22,7 @@ from ballotmesh.roles.officer.file_names import BOX_NAME
 from ballotmesh.roles.officer.polling import closing
 from ballotmesh.roles.officer.polling.box import BallotBox, new_device
 from ballotmesh.roles.officer.polling.remote import Reason, RemoteBox
+from ballotmesh.roles.registrar import Registrar
 from ballotmesh.store.roll import RollBook, RollChain
 from ballotmesh.suites import BallotState
 from ballotmesh.suites.base.ballot import VOTING_PAGE
@@ -114,6 +117,24 @@ def test_a_count_of_voters_whose_weights_show_their_votes(unrolled):
         assert sum(unrolled.audit(poll).extensions.roll.exposed.values()) == exposed
 
 
+@pytest.mark.parametrize(
+    ("shares", "voters", "exposed"),
+    [("11111", ["Di"], 4), ("11111", ["Di", "Ed"], 0), ("11122", ["Di", "Ed"], 5)],
+)
+def test_a_proxy_who_takes_their_own_ballots_off_the_totals(tmp_path, shares, voters, exposed):
+    """Ada casts three ballots, which are as many as the panel asks for."""
+    rows = map(",".join, zip(("Ada", "Bo", "Cy", "Di", "Ed"), shares, strict=True))
+    with association(tmp_path, fewest_ballots=3) as club:
+        club.issue("\n".join(["Name,Weight", *rows]), most_proxies=2)
+        poll = club.open()
+        for giver in "Bo", "Cy":
+            club.vote(poll, "Ada", proxy=club.amend("give_proxy", giver, "Ada"))
+        for name in "Ada", *voters:
+            club.vote(poll, name)
+        club.get_closing_point(poll)
+        assert sum(club.audit(poll).extensions.roll.exposed.values()) == exposed
+
+
 def test_a_registrar_who_signs_a_proxy_past_the_cap(club):
     poll = club.open()
     club.amend("give_proxy", "Ada", "Bo")
@@ -188,6 +209,31 @@ def test_a_closing_point_that_was_asked_for_early(club):
     with pytest.raises(BallotmeshError, match="on other ballots"):
         closing.close_box(poll)
     assert "closing: they are not those on which" in caught(club, poll)
+
+
+def test_polls_of_one_meeting_on_two_rolls(club, tmp_path):
+    """Each fork of the chain is sound alone. Only one strikes Ed off, or has poll 1's closing."""
+    first, second, third = club.open(), club.open(), club.open()
+    for folder in club.meeting.folder, club.registrar.folder:
+        shutil.copytree(folder, tmp_path / "fork" / folder.name)
+    club.count(third)
+    club.amend("revoke", "Ed")
+    club.count(first)
+    club.amend("seal")
+    club.count(second)
+    by_meeting = "verify", club.meeting.folder, "--jobs", 1, "--json"
+    assert command(*by_meeting).json["valid"]
+
+    with (
+        KnownMeeting(tmp_path / "fork/meeting") as meeting,
+        Registrar(tmp_path / "fork/office") as registrar,
+    ):
+        Association(meeting, registrar).count(meeting.election(2))
+    shutil.rmtree(second.files)
+    shutil.copytree(tmp_path / "fork/meeting/poll-2", second.files)
+    assert command("verify", second.files / "record", "--jobs", 1, "--json").json["valid"]
+    [problem] = command(*by_meeting, status=1).json["problems"]
+    assert (problem["check"], problem["where"]) == ("roll-chain", "poll-2")
 
 
 def test_a_stranger_who_asks_the_registrar_to_close_a_poll(club):
