@@ -28,11 +28,6 @@ class Consent(StrEnum):
 # the holder must type as it was announced: the question does not say what to type.
 Ask = Callable[[str, Consent | int], None]
 
-_COMPARE_ROSTER = (
-    "Your board is {}. Check that each other board belongs to a holder you know, who reads out "
-    "those words, and that the {}'s words are those announced."
-)
-
 
 def prompt_for(consent: Consent | int) -> str:
     if isinstance(consent, int):
@@ -55,7 +50,7 @@ def approve_panel(board: Board, panel: Panel, ask: Ask) -> LastStatus:
     if seen.holds_key:
         raise _in_use(seen)
     leaves = "Your board leaves the panel that it serves now. " if seen.panel_digest else ""
-    ask(leaves + _COMPARE_ROSTER.format(own, "panel"), Consent.APPROVE)
+    ask(leaves + _what_to_compare(own, "panel", panel.terms), Consent.APPROVE)
     return board.approve_panel(panel.offer.envelope)
 
 
@@ -75,7 +70,7 @@ def approve_charter(board: Board, charter: Charter, ask: Ask) -> LastStatus:
             "up only if no ballot was ever cast under it.",
             Consent.ABANDON,
         )
-    ask(_COMPARE_ROSTER.format(own, "charter"), Consent.APPROVE)
+    ask(_what_to_compare(own, "charter", charter.terms), Consent.APPROVE)
     return board.approve_charter(charter.offer.envelope, abandon_confirmed=abandons)
 
 
@@ -137,6 +132,15 @@ def _ask_about_secrecy(audit: Audit, ask: Ask) -> None:
         )
     if audit.exposure:
         ask(" ".join(audit.exposure), Consent.EXPOSED)
+
+
+def _what_to_compare(own: str, what: str, terms: Terms) -> str:
+    """With a registrar's key of her own, the officer could make up voters."""
+    registrar = " Have the registrar confirm their fingerprint." if terms.registrar_key else ""
+    return (
+        f"Your board is {own}. Check that each other board belongs to a holder you know, who reads "
+        f"out those words, and that the {what}'s words are those announced.{registrar}"
+    )
 
 
 def _own_number(seen: LastStatus, terms: Terms) -> int:

@@ -30,6 +30,10 @@ END = "end"
 _FEW_SLOTS = 1
 _WAY_BACK = "Press Enter to see it again."
 _UNPLUGGED = "Your board does not answer. Plug it in again: nothing is lost."
+_BURIED = (
+    "the officer has abandoned {poll} after your board began to decrypt it, so she may know its "
+    "result. Tell the room before it is put again, and keep the key until that is explained."
+)
 _DESTROYING = {
     Consent.DESTROY: "No count needs the {keys} any more.",
     Consent.ABANDON: "The officer has abandoned {polls}. Destroy the {keys} only if the meeting "
@@ -101,8 +105,11 @@ class _Attendance:
         self._board.while_silent = self._await_board
         while not self._is_over():
             self._listen()
-            if not (self._take_terms() or self._take_record() or self._take_box()):
-                self._rest()
+            if not (self._take_terms() or self._take_record()):
+                self._warn_of_buried_results()
+                if not self._take_box():
+                    self._rest()
+        self._warn_of_buried_results()
         self._offer_to_destroy(known.spent(), Consent.DESTROY)
         self._offer_to_destroy(known.abandoned(), Consent.ABANDON)
         self._evening.board = known.seen
@@ -198,6 +205,14 @@ class _Attendance:
         self._said.add(approved)
         self._holder.show([approved])
         self._note_destroyed(spent)
+
+    def _warn_of_buried_results(self) -> None:
+        """No record would show that a poll was counted in secret, and then put again."""
+        for held in self._known.abandoned():
+            problem = _BURIED.format(poll=name_polls([held]))
+            if held.stage == pb.STAGE_LOCKED and problem not in self._evening.problems:
+                self._evening.problems.append(problem)
+                self._holder.show(["", f"STOP: {problem}"])
 
     def _make_room(self) -> None:
         known = self._known

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from helpers.associations import Association
-from helpers.elections import command, votes
+from helpers.elections import PATIENT, command, votes
 from helpers.host_boards import wait_until
 from helpers.sittings import Sitting, said, until_said
 from system.cheats.scenes import copy_of, flipped, polls
@@ -15,9 +15,11 @@ from system.cheats.tap import Tap, untouched
 from ballotmesh.apps.rehearsal import holders
 from ballotmesh.boards import Mesh
 from ballotmesh.boards.link import EVERYONE, USB_BOARD
+from ballotmesh.protocol.roll.wording import registrar_words
 from ballotmesh.protocol.wire import open_envelope, pb, seal
 from ballotmesh.roles.holder import approving, audit_box
 from ballotmesh.roles.officer.abandoning import abandon
+from ballotmesh.roles.officer.count.decrypting import run_count
 from ballotmesh.roles.officer.courier import shelf
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, PANEL_NAME
@@ -193,6 +195,15 @@ def test_a_weight_that_may_show_a_vote_needs_a_word_of_its_own(stack, tmp_path):
     assert ann.answers == ["exposed", "1"]
 
 
+def test_a_holder_is_told_to_compare_the_registrar_s_words(stack, tmp_path):
+    """The panel's own words are the officer's to announce, whoever's key she has put in it."""
+    sitting = stack.enter_context(Sitting(tmp_path, approved=(), registrar_key=bytes(range(32))))
+    with sitting.holder(1) as ann:
+        until_said(ann, "Attending")
+    assert said(ann, registrar_words(bytes(range(32))))
+    assert said(ann, "Have the registrar confirm their fingerprint")
+
+
 def test_the_officer_s_word_alone_costs_no_key(sitting):
     abandon(sitting.open(0, 1))
     sitting.close_poll(0, 1)
@@ -202,6 +213,22 @@ def test_the_officer_s_word_alone_costs_no_key(sitting):
         sitting.boards.switch_off(1)
     sitting.boards.switch_on(1)
     assert list(sitting.held(1)) == [1, 2]
+
+
+def test_a_poll_that_is_abandoned_once_the_officer_has_seen_its_result(sitting):
+    election = sitting.close_poll(0, 1, 0)
+    shutil.copytree(sitting.meeting.folder, sitting.folder / "secret")
+    ann, bob = sitting.attend(1), sitting.attend(2)
+    with Election(sitting.folder / "secret", 1) as secret:
+        sitting.root.run(lambda *step: run_count(secret, *step, without=[3]), PATIENT)
+    abandon(election)
+    with sitting.holder(3) as cy:
+        until_said(cy, "Attending")
+        sitting.close_poll(1, 1, 0)
+        for holder in ann, bob, cy:
+            until_said(holder, "You have approved the count of poll 2")
+    warning = "STOP: the officer has abandoned poll 1 after your board began to decrypt it"
+    assert [said(holder, warning) for holder in (ann, bob, cy)] == [True, True, False]
 
 
 def test_a_false_record_costs_no_key(sitting, monkeypatch):
