@@ -4,10 +4,8 @@ import hashlib
 from enum import Enum
 from functools import lru_cache
 
-import segno
-
 from ballotmesh.protocol.tracking import words_of
-from ballotmesh.support.fingerprints import SHOWN_BYTES, fingerprint_text
+from ballotmesh.support.fingerprints import SHOWN_BYTES
 
 
 class Compared(Enum):
@@ -30,8 +28,3 @@ def spoken(what: Compared, digest: bytes) -> str:
     salt = f"ballotmesh/1/spoken {name}".encode()
     stretched = hashlib.scrypt(digest[:SHOWN_BYTES], salt=salt, n=2**14, r=8, p=1, dklen=32)
     return " ".join(words_of(stretched, count))
-
-
-def fingerprint_qr(digest: bytes) -> segno.QRCode:
-    """The hexadecimal fingerprint, as `--expect` takes it."""
-    return segno.make_qr(fingerprint_text(digest), error="L")

@@ -1,9 +1,8 @@
-"""A ballot's code as its voter keeps it: sixteen words, or a QR code."""
+"""A ballot's code as its voter keeps it: sixteen words, or their digits."""
 
 from collections.abc import Sequence
 from functools import cache
 
-import segno
 from mnemonic import Mnemonic
 
 # A booth makes its own ballots, so it could search for two with one code, show the honest one when
@@ -35,8 +34,3 @@ def words_of(digest: bytes, count: int) -> list[str]:
 
 def tracking_words(code: bytes) -> list[str]:
     return words_of(code, WORDS)
-
-
-def tracking_qr(code: bytes) -> segno.QRCode:
-    """25 modules a side, which leaves room beside it on a terminal of 80 by 24."""
-    return segno.make_qr(tracking_digits(code), error="L", version=2)

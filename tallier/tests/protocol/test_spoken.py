@@ -2,7 +2,8 @@ import zxingcpp
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from mnemonic import Mnemonic
 
-from ballotmesh.protocol.spoken import Compared, fingerprint_qr, spoken
+from ballotmesh.protocol.qr_codes import fingerprint_qr
+from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.fingerprints import fingerprint_matches
 
 DIGEST = bytes(range(32))

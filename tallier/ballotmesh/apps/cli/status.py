@@ -95,11 +95,9 @@ def show_status(
     if now.box_fingerprint:
         fields["box_fingerprint"] = fingerprint_text(now.box_fingerprint)
         output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")
-    if now.box_fingerprint and now.phase is Phase.CLOSED:
-        from ballotmesh.roles.officer.polling.handover import box_words
-
-        output.say(f"Read aloud: {(words := box_words(election))}")
-        fields |= {"box_words": words} if panel else {}
+    if now.box_words:
+        output.say(f"Read aloud: {now.box_words}")
+        fields |= {"box_words": now.box_words} if panel else {}
     output.say(f"Next: {advice}")
     output.result({**fields, "next": advice, **(more or {})})
     return 0

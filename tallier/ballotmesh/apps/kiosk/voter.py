@@ -13,7 +13,8 @@ from textual.widgets import OptionList, Static
 from ballotmesh.apps.kiosk.pages import Answer, Choices, Page, plain
 from ballotmesh.model.manifest import Contest, PlainBallot, Selection, Style
 from ballotmesh.model.manifest.describing import describe_rules
-from ballotmesh.protocol.tracking import WORDS, tracking_qr, tracking_words
+from ballotmesh.protocol.qr_codes import tracking_qr
+from ballotmesh.protocol.tracking import WORDS, tracking_words
 from ballotmesh.roles.booth.paper import BallotPaper
 
 # After this long without a key, a ballot is dropped, so that the next person cannot cast it.

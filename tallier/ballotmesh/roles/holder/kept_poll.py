@@ -8,6 +8,7 @@ from ballotmesh.protocol.wire.digests import NO_DIGEST
 from ballotmesh.record.additions import join_record
 from ballotmesh.record.report import Report
 from ballotmesh.roles.holder.audit import Audit, audit_box, audit_record
+from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.files import sync_to_disk
 from ballotmesh.support.progress import Progress
@@ -36,7 +37,7 @@ class KeptPoll:
 
     @property
     def box(self) -> Path:
-        return self.folder / "ballot-box.zip"
+        return self.folder / BOX_ZIP_NAME
 
     @property
     def additions(self) -> Path:

@@ -9,7 +9,6 @@ from ballotmesh.protocol.judge import Verdict
 from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
-from ballotmesh.roles.officer.polling.handover import box_words
 from ballotmesh.store.election.batches import Batch
 from ballotmesh.store.election.box import Refusal
 
@@ -50,6 +49,13 @@ def _results_of(election: Election) -> "Results":
     return results_of(election)
 
 
+def _box_words(election: Election) -> str:
+    # Slow to import, and needed only while the box is closed.
+    from ballotmesh.roles.officer.polling.handover import box_words
+
+    return box_words(election)
+
+
 def snapshot_of(election: Election) -> Snapshot:
     phase, box = election.phase, BallotBox(election)
     if phase is Phase.SETUP:
@@ -67,5 +73,5 @@ def snapshot_of(election: Election) -> Snapshot:
         _results_of(election) if phase is Phase.COUNTED else None,
         election.roll.facts(election.manifest),
         tuple(election.store.batches.standing()),
-        box_words(election) if phase is Phase.CLOSED and election.box_fingerprint else "",
+        _box_words(election) if phase is Phase.CLOSED and election.box_fingerprint else "",
     )

@@ -12,6 +12,7 @@ HEAVY = (
     "jinja2",
     "multiprocessing",
     "openpyxl",
+    "segno",
     "serial",
     "starlette",
     "textual",

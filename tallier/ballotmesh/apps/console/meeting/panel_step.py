@@ -14,10 +14,9 @@ from ballotmesh.apps.console.steps.step import Paged
 from ballotmesh.apps.console.text import counted
 from ballotmesh.apps.console.widgets.field import Field, NumberInput, choice, text_input
 from ballotmesh.protocol import Policy, PollRules
-from ballotmesh.protocol.spoken import Compared, spoken
+from ballotmesh.protocol.roll.wording import registrar_words
 from ballotmesh.protocol.wording import describe_panel
 from ballotmesh.roles.officer.key.panels import draw_up_panel
-from ballotmesh.support.hashing import tagged_hash
 
 # Its keys take seconds to make, and it has weights.
 _SUITE = "p256"
@@ -65,8 +64,7 @@ class PanelForm(TermsForm):
         )
         note = _NO_REGISTRAR
         if key := terms.registrar_key:
-            words = spoken(Compared.REGISTRAR, tagged_hash("registrar", key))
-            note = f"The registrar's words are: {words}"
+            note = f"The registrar's words are: {registrar_words(key)}"
         again = [_AGAIN] if self.backend.shown.panel else []
         if await self.agrees_to(terms, effect, note, *again):
             meeting, title = self.backend.meeting, self._title.value

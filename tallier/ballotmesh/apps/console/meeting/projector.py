@@ -11,7 +11,7 @@ from ballotmesh.apps.console.text import counted
 from ballotmesh.apps.console.widgets.results_chart import rows_of
 from ballotmesh.counting import describe_outcome, describe_participation
 from ballotmesh.model.manifest.describing import describe_contest
-from ballotmesh.protocol.spoken import fingerprint_qr
+from ballotmesh.protocol.qr_codes import fingerprint_qr
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.meeting_snapshot import UNDER_WAY, MeetingSnapshot, PollSnapshot
 from ballotmesh.support.files import write_durably
