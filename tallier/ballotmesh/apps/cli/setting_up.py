@@ -98,10 +98,8 @@ def ceremony(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def _show_charter(election: "Election", path: Path, output: Output) -> int:
-    from ballotmesh.protocol.spoken import Compared, spoken
     from ballotmesh.protocol.wording import describe_terms
 
     warnings = show_ballot(election.manifest, output)
     output.say_all(describe_terms(election.charter))
-    output.say(f"Read aloud: {spoken(Compared.PANEL, election.charter.digest)}")
     return show_status(election, output, {"charter": str(path), "warnings": warnings})

@@ -36,8 +36,10 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     with open_folder(arguments.folder, arguments.poll) as opened:
         if not isinstance(opened, Meeting):
             return _show_in_full(opened, output)
-        panel = opened.panel
-        output.say_all(describe_panel(panel) if panel else [f"{opened.title}: no panel yet."])
+        if panel := opened.panel:
+            output.say_all(describe_panel(panel, with_words=not opened.polls()))
+        else:
+            output.say(f"{opened.title}: no panel yet.")
         output.say()
         return show_meeting(opened, output)
 
@@ -50,7 +52,8 @@ def _show_in_full(election: "Election", output: Output) -> int:
 
     output.say(f"{election.manifest.title}: {election.where_it_stands}.")
     if election.phase is not Phase.SETUP:
-        output.say_all(describe_terms(election.charter))
+        awaits_approval = election.phase is Phase.CEREMONY
+        output.say_all(describe_terms(election.charter, with_words=awaits_approval))
     if verdict := election.verdict:
         output.say(f"Complaint: {verdict_text(election.charter, verdict)}")
     refusals = BallotBox(election).refusals(_REFUSALS_SHOWN)

@@ -3,6 +3,9 @@ import sys
 
 from helpers.elections import Trial
 
+from ballotmesh.apps.cli import main
+from ballotmesh.protocol.spoken import spoken
+
 HEAVY = (
     "ballotmesh.boards",
     "ballotmesh.model.imports",
@@ -27,8 +30,11 @@ def heavy_modules_of_status(folder):
     return set(HEAVY) & set(loaded.split())
 
 
-def test_status_loads_no_heavy_module(tmp_path):
+def test_status_loads_no_heavy_module_and_stretches_no_words(tmp_path):
     with Trial(tmp_path, 1, 1) as trial:
         assert heavy_modules_of_status(trial.election.folder) == set()
         trial.open().cast(0)
         assert heavy_modules_of_status(trial.election.folder) == set()
+        spoken.cache_clear()
+        assert main(["status", str(trial.election.folder)]) == 0
+        assert spoken.cache_info().misses == 0
