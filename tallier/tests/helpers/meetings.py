@@ -8,6 +8,7 @@ from helpers.elections import PATIENT, referendum, votes
 from ballotmesh.apps.rehearsal import HostMesh, holders
 from ballotmesh.boards import Board, Mesh
 from ballotmesh.protocol import PollRules, Terms
+from ballotmesh.roles.holder.approving import approve_panel
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.intake.casting import cast_ballots
 from ballotmesh.roles.officer.key.panels import draw_up_panel
@@ -22,22 +23,28 @@ FOR_EVERYONE = dataclasses.replace(PATIENT, roll_call_s=PATIENT.absent_after_s)
 
 
 class MeetingTrial(ExitStack):
-    """Enrolled boards that have approved a panel. Board i is the panel's member i."""
+    """Boards with a panel, which all or those in `approved` have taken. Board i is member i."""
 
-    def __init__(self, folder, guardians=3, quorum=2, *, rules=None, mesh=None, **terms):
+    TITLE = ""
+
+    def __init__(
+        self, folder, guardians=3, quorum=2, *, approved=None, rules=None, mesh=None, **terms
+    ):
         super().__init__()
-        self.folder = folder
-        self.notices = []
+        self.folder, self.notices, self._approved = folder, [], approved
         self._shape = guardians, quorum, rules or PollRules(), mesh or {}, {"suite": "p256"} | terms
 
     def __enter__(self):
         guardians, quorum, rules, mesh, terms = self._shape
         with ExitStack() as stack:
             self.boards = stack.enter_context(HostMesh(self.folder / "boards", guardians, **mesh))
-            self.terms = Terms(holders.enrol_boards(self.boards), quorum, **terms)
-            self.meeting = stack.enter_context(Meeting.create(self.folder / "meeting"))
+            self.roster = holders.enrol_boards(self.boards)
+            self.terms = Terms(self.roster, quorum, **terms)
+            self.meeting = stack.enter_context(Meeting.create(self.folder / "meeting", self.TITLE))
             self.panel = draw_up_panel(self.meeting, self.terms, rules)
-            holders.approve_panel(self.boards, self.panel)
+            for number in self._approved or self.panel.members:
+                with self.board(number) as board:
+                    approve_panel(board, self.panel, holders.consent_to_anything)
             self.push(stack.pop_all())
         return self
 
@@ -48,8 +55,11 @@ class MeetingTrial(ExitStack):
     def mesh(self):
         return Mesh(self.root)
 
+    def board(self, number):
+        return Board(self.boards.port(number))
+
     def status(self, number):
-        with Board(self.boards.port(number)) as board:
+        with self.board(number) as board:
             return board.status().status
 
     def switched_on(self):

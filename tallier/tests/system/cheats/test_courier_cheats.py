@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from helpers.associations import Association
-from helpers.elections import PATIENT, command, votes
+from helpers.elections import command, votes
 from helpers.host_boards import wait_until
 from helpers.sittings import Sitting, said, until_said
 from system.cheats.scenes import copy_of, flipped, polls
@@ -220,7 +220,7 @@ def test_a_poll_that_is_abandoned_once_the_officer_has_seen_its_result(sitting):
     shutil.copytree(sitting.meeting.folder, sitting.folder / "secret")
     ann, bob = sitting.attend(1), sitting.attend(2)
     with Election(sitting.folder / "secret", 1) as secret:
-        sitting.root.run(lambda *step: run_count(secret, *step, without=[3]), PATIENT)
+        sitting.run(lambda *step: run_count(secret, *step, without=[3]))
     abandon(election)
     with sitting.holder(3) as cy:
         until_said(cy, "Attending")
