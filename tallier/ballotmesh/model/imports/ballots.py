@@ -11,7 +11,7 @@ from ballotmesh.model.imports.marking import BallotRow
 from ballotmesh.model.imports.rows import has_address
 from ballotmesh.model.imports.table import is_workbook
 from ballotmesh.model.imports.table_ballots import table_ballots
-from ballotmesh.model.manifest import Manifest, PlainBallot
+from ballotmesh.model.manifest import Manifest
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import open_binary
@@ -30,13 +30,6 @@ _DAMAGED_ID = re.compile(
     rf"\d([.,]\d+)?e\+\d+|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?/\d\d?/\d{{4}}|\d{{4}}-\d\d-\d\d",
     re.IGNORECASE,
 )
-
-
-def read_ballots(
-    path: Path | str, manifest: Manifest, *, ignore_extra_columns: bool = False
-) -> Iterator[PlainBallot]:
-    rows = read_rows(Path(path), manifest, ignore_extra_columns=ignore_extra_columns)
-    return (row.ballot for row in rows)
 
 
 def read_rows(

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 from helpers.manifest_documents import contest, load_document, text, town_document
 
-from ballotmesh.model.imports import plain_totals, read_ballots
+from ballotmesh.model.imports import plain_totals, read_rows
 from ballotmesh.model.manifest import Draft, DraftContest, PlainBallot
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
@@ -108,7 +108,7 @@ def test_what_is_not_a_file_is_refused_without_waiting_for_it(tmp_path, town):
     os.mkfifo(tmp_path / "pipe")
     for name, cause in [("pipe", "a pipe"), (".", "a folder"), ("absent", "no such file")]:
         with pytest.raises(InputError, match=cause):
-            list(read_ballots(tmp_path / name, town))
+            list(read_rows(tmp_path / name, town))
 
 
 def test_made_up_ids_depend_on_the_file_the_row_and_the_key(read):

@@ -5,7 +5,7 @@ from ballotmesh.model.imports import (
     over_voted_contests,
     plain_totals,
     random_ballots,
-    read_ballots,
+    read_rows,
 )
 from ballotmesh.model.manifest import load_manifest
 
@@ -14,7 +14,7 @@ EXAMPLES = PROJECT / "examples"
 
 def test_the_example_files_add_up_and_their_over_vote_counts_for_no_one():
     manifest = load_manifest(EXAMPLES / "election.toml")
-    ballots = list(read_ballots(EXAMPLES / "ballots.csv", manifest))
+    ballots = [row.ballot for row in read_rows(EXAMPLES / "ballots.csv", manifest)]
     assert plain_totals(manifest, ballots) == {
         "chair": {"1-zoe-brandt": 3, "1-sean-o-hara": 2, "1-priya-nair": 1},
         "committee": {"2-andre-costa": 4, "2-hana-sato": 5, "2-kofi-mensah": 2, "2-lena-vogel": 2},
