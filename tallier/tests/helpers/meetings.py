@@ -19,7 +19,7 @@ from ballotmesh.roles.officer.polling.handover import close_and_pack
 from ballotmesh.support.progress import unwatched
 
 # No board is left out of a poll because the machine is loaded.
-FOR_EVERYONE = dataclasses.replace(PATIENT, roll_call_s=PATIENT.absent_after_s)
+FOR_EVERYONE = dataclasses.replace(PATIENT, join_within_s=PATIENT.absent_after_s)
 
 
 class MeetingTrial(ExitStack):

@@ -35,17 +35,17 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
         seen = board.status()
         show_board(seen, output)
         folder = arguments.folder or Path(f"holder-{seen.fingerprint[:4]}")
-        evening = attend(board, folder, HolderTerminal(output), arguments.expect)
-    show_board(evening.board, output)
-    if evening.board.holds_key:
+        summary = attend(board, folder, HolderTerminal(output), arguments.expect)
+    show_board(summary.board, output)
+    if summary.board.holds_key:
         output.say("Keep the board as it is. The same command goes on from here.")
     output.result(
-        board_as_json(evening.board)
+        board_as_json(summary.board)
         | {
-            "approved": evening.approved,
-            "destroyed": evening.destroyed,
-            "records": {str(poll): str(path) for poll, path in evening.records.items()},
-            "problems": evening.problems,
+            "approved": summary.approved,
+            "destroyed": summary.destroyed,
+            "records": {str(poll): str(path) for poll, path in summary.records.items()},
+            "problems": summary.problems,
         }
     )
-    return 1 if evening.problems else 0
+    return 1 if summary.problems else 0

@@ -65,7 +65,7 @@ class HolderTerminal:
             return
         data = os.read(self._input, _LONGEST_INPUT_BYTES)
         if self._is_person:
-            # Ctrl-D ends the evening, and the last questions can still be answered.
+            # Ctrl-D stands for "end", and the last questions can still be answered.
             data = data or f"{END}\n".encode()
         self._is_closed = not data
         *lines, rest = (self._unfinished + data).split(b"\n")

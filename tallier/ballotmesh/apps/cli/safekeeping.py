@@ -65,7 +65,7 @@ def _drill_poll(
 def _drill_meeting(meeting: "Meeting", arguments: argparse.Namespace, output: Output) -> int:
     """Each poll that is yet to be counted, and then whether another could be put."""
     from ballotmesh.roles.officer.election import Phase
-    from ballotmesh.roles.officer.key.panels import able, call_roll
+    from ballotmesh.roles.officer.key.panels import able, call_boards
 
     panel = meeting.require_panel("hold a drill")
     with root_mesh(arguments.port, meeting.folder) as mesh:
@@ -73,7 +73,7 @@ def _drill_meeting(meeting: "Meeting", arguments: argparse.Namespace, output: Ou
             {"poll": number} | _drill_poll(meeting.election(number), mesh, arguments, output)
             for number in meeting.polls_in(Phase.READY, Phase.VOTING, Phase.CLOSED)
         ]
-        views = call_roll(panel, mesh, wait_options(arguments, output, "Calling the boards"))
+        views = call_boards(panel, mesh, wait_options(arguments, output, "Calling the boards"))
     ready = sorted(able(views))
     output.say(f"A new poll needs {panel.fewest_guardians} boards, and would have {len(ready)}.")
     output.say_all(f"Guardian {v.number} ({v.name}) {v.trouble or f'{v.activity}.'}" for v in views)

@@ -8,7 +8,7 @@ from typing import Self
 
 from ballotmesh.boards import Board
 from ballotmesh.roles.holder.approving import Consent
-from ballotmesh.roles.holder.attending import END, Evening, attend
+from ballotmesh.roles.holder.attending import END, AttendanceSummary, attend
 from ballotmesh.support.errors import BallotmeshError
 
 _RETRY_S = 0.2
@@ -29,7 +29,7 @@ class AttendingHolder:
         self.asked: Consent | int | None = None
         self.doing = ""
         # Set on leaving, unless its board was off.
-        self.evening: Evening | None = None
+        self.summary: AttendanceSummary | None = None
         self._port, self._folder, self._is_cued = port, folder, cued
         self._cue_ends_s = 0.0
         self._reply: str | None = None
@@ -48,7 +48,7 @@ class AttendingHolder:
             raise self._failure
 
     def leave(self) -> None:
-        """Ends the evening, and destroys the spent keys. Does not wait."""
+        """Stops attending, and destroys the spent keys. Does not wait."""
         self._leaving.set()
 
     def cue(self) -> None:
@@ -85,7 +85,7 @@ class AttendingHolder:
             try:
                 with Board(self._port) as board:
                     board.while_silent = self._stop_if_leaving
-                    self.evening = attend(board, self._folder, self, jobs=1)
+                    self.summary = attend(board, self._folder, self, jobs=1)
                 return
             except BallotmeshError as error:
                 self.doing = str(error)

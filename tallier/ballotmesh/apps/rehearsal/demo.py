@@ -42,7 +42,7 @@ from ballotmesh.support.errors import BallotmeshError, InputError, reading
 from ballotmesh.support.progress import Progress
 
 BOARDS_NAME = "boards"
-_WAIT = WaitOptions(patience_s=120, absent_after_s=30, roll_call_s=30)
+_WAIT = WaitOptions(patience_s=120, absent_after_s=30, join_within_s=30)
 _WAIT_WITHOUT_QUORUM = WaitOptions(patience_s=3, absent_after_s=2)
 
 

@@ -20,6 +20,7 @@ from ballotmesh.roles.holder.approving import Consent
 from ballotmesh.roles.holder.following import Following, Poll
 from ballotmesh.roles.holder.proposals import read_proposal
 from ballotmesh.roles.holder.wording import describe_audit, describe_results
+from ballotmesh.roles.officer.file_names import CHARTER_NAME
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.files import locked
 from ballotmesh.support.progress import Progress
@@ -56,7 +57,7 @@ class Holder(Protocol):
 
 
 @dataclass
-class Evening:
+class AttendanceSummary:
     """Polls are given by number, with 0 for a lone election."""
 
     board: LastStatus
@@ -76,7 +77,7 @@ class _NotAgreedError(Exception):
 
 def attend(
     board: Board, folder: Path, holder: Holder, expect: str | None = None, jobs: int | None = None
-) -> Evening:
+) -> AttendanceSummary:
     """Returns when the holder ends it, or no poll is left. `expect` is the panel's fingerprint."""
     if not board.status().is_guardian:
         raise BallotmeshError("this board is no guardian. Run `ballotmesh enroll --guardian NAME`.")
@@ -91,7 +92,7 @@ class _Attendance:
     ) -> None:
         self._board, self._known, self._holder = board, known, holder
         self._expect, self._jobs = expect, jobs
-        self._evening = Evening(known.seen)
+        self._summary = AttendanceSummary(known.seen)
         self._terms_read = b""
         self._most_polls = 0
         self._said: set[str] = set()
@@ -100,7 +101,7 @@ class _Attendance:
         self._poll_called_for = 0
         self._is_ending = False
 
-    def run(self) -> Evening:
+    def run(self) -> AttendanceSummary:
         known = self._known
         self._board.while_silent = self._await_board
         while not self._is_over():
@@ -112,8 +113,8 @@ class _Attendance:
         self._warn_of_buried_results()
         self._offer_to_destroy(known.spent(), Consent.DESTROY)
         self._offer_to_destroy(known.abandoned(), Consent.ABANDON)
-        self._evening.board = known.seen
-        return self._evening
+        self._summary.board = known.seen
+        return self._summary
 
     def _is_over(self) -> bool:
         known, status = self._known, self._known.seen.status
@@ -127,7 +128,7 @@ class _Attendance:
     def _take_terms(self) -> bool:
         known, receiver = self._known, self._known.receiver
         parcel = receiver.catalogue.terms
-        self._note_if_too_large(parcel, "The charter", "charter.json")
+        self._note_if_too_large(parcel, "The charter", CHARTER_NAME)
         if parcel.sha256 == self._terms_read or not receiver.has(known.terms_path, parcel):
             return False
         self._terms_read = parcel.sha256
@@ -163,7 +164,7 @@ class _Attendance:
             kept.joined = poll.record_on_offer
             report = kept.keep_record(status, progress, self._jobs)
         kept.has_record, kept.audit = True, None
-        self._evening.records[poll.held.number] = kept.record
+        self._summary.records[poll.held.number] = kept.record
         heading = f"The record of {name} is verified, and kept in {kept.record}:"
         self._holder.show(["", heading, *describe_results(report.outcomes), ""])
 
@@ -201,7 +202,7 @@ class _Attendance:
 
         self._holder.show(["", *describe_audit(audit, approving.other_polls(board, audit))])
         approving.approve_count(board, audit, partial(self._ask, has_lapsed=has_lapsed), spent)
-        self._evening.approved.append(poll.held.number)
+        self._summary.approved.append(poll.held.number)
         self._said.add(approved)
         self._holder.show([approved])
         self._note_destroyed(spent)
@@ -210,8 +211,8 @@ class _Attendance:
         """No record would show that a poll was counted in secret, and then put again."""
         for held in self._known.abandoned():
             problem = _BURIED.format(poll=name_polls([held]))
-            if held.stage == pb.STAGE_LOCKED and problem not in self._evening.problems:
-                self._evening.problems.append(problem)
+            if held.stage == pb.STAGE_LOCKED and problem not in self._summary.problems:
+                self._summary.problems.append(problem)
                 self._holder.show(["", f"STOP: {problem}"])
 
     def _make_room(self) -> None:
@@ -288,7 +289,7 @@ class _Attendance:
 
     @contextmanager
     def _carrying_on(self) -> Iterator[None]:
-        """One bad file or refusal does not end the evening."""
+        """One bad file or refusal does not end the attendance."""
         try:
             yield
         except _NotAgreedError as refusal:
@@ -296,7 +297,7 @@ class _Attendance:
         except BallotmeshError as error:
             if self._is_ending and not self._board.mesh.link.connected:
                 raise
-            self._evening.problems.append(str(error))
+            self._summary.problems.append(str(error))
             self._holder.show(["", *f"STOP: {error}".splitlines()])
 
     def _note_refusal(self, typed: str | None, consent: Consent | int) -> None:
@@ -320,7 +321,7 @@ class _Attendance:
 
     def _note_destroyed(self, polls: Sequence[pb.HeldPoll]) -> None:
         if polls:
-            self._evening.destroyed += (held.number for held in polls)
+            self._summary.destroyed += (held.number for held in polls)
             self._holder.show([f"Your board has destroyed the {keys_of(polls)}."])
 
     def _note_if_too_large(self, parcel: pb.Parcel, what: str, name: str) -> None:

@@ -61,7 +61,7 @@ class WaitOptions:
     show: Callable[[Sequence[GuardianView]], None] = lambda _views: None
     cancel: threading.Event = field(default_factory=threading.Event)
     # A poll goes on without a board that has not answered in this long, if it can.
-    roll_call_s: float = 3.0
+    join_within_s: float = 3.0
 
 
 class Session:

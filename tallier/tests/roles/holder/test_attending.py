@@ -54,9 +54,9 @@ def test_an_evening_takes_one_answer_for_the_panel_and_one_for_each_poll(tmp_pat
         assert ann.answers == bo.answers == ["approve", "1", "2", "destroy"]
         assert (sitting.held(1), list(sitting.held(3))) == ({}, [1, 2])
 
-    evening = ann.evening
-    assert (evening.approved, evening.destroyed, evening.problems) == ([1, 2], [1, 2], [])
-    report = verify_record(evening.records[1], expect=sitting.panel.digest.hex(), jobs=1)
+    summary = ann.summary
+    assert (summary.approved, summary.destroyed, summary.problems) == ([1, 2], [1, 2], [])
+    report = verify_record(summary.records[1], expect=sitting.panel.digest.hex(), jobs=1)
     assert report.valid
     assert list(next(iter(report.totals.values())).values()) == [2, 1]
     kept = [path for path in (tmp_path / "holder-1").rglob("*") if path.name != ".lock"]
@@ -81,10 +81,10 @@ def test_a_lone_election_in_the_standard_suite_needs_no_file_either(tmp_path):
         record = write_record(election)
         courier.linger(mesh)
         # Nobody listens now, and nobody tells it that the evening is over.
-        evening = wait_until(lambda: ann.evening)
+        summary = wait_until(lambda: ann.summary)
     assert ann.answers == ["approve", "approve", "destroy"]
-    assert not evening.board.holds_key
-    assert verify_record(evening.records[0], jobs=1).totals == verify_record(record, jobs=1).totals
+    assert not summary.board.holds_key
+    assert verify_record(summary.records[0], jobs=1).totals == verify_record(record, jobs=1).totals
 
 
 def test_waiting_polls_are_taken_in_the_order_that_the_room_announces(sitting):
@@ -171,5 +171,5 @@ def test_abandoned_polls_go_only_on_a_word_of_their_own_and_before_the_board_is_
         ann.cue()
         until_said(ann, "has destroyed")
         ann.leave()
-        evening = wait_until(lambda: ann.evening)
-    assert [poll.number for poll in evening.board.status.polls] == [9]
+        summary = wait_until(lambda: ann.summary)
+    assert [poll.number for poll in summary.board.status.polls] == [9]

@@ -42,7 +42,7 @@ def begin_and_switch_off(trial, *boards):
 
 
 # For a poll that needs all the boards that are on.
-PROMPT = dataclasses.replace(PATIENT, roll_call_s=0)
+PROMPT = dataclasses.replace(PATIENT, join_within_s=0)
 
 
 def test_polls_are_open_at_once_and_counted_in_any_order_after_a_board_has_left(four):

@@ -56,8 +56,8 @@ VOTES = {
 # By heads, the first would be lost and the second carried.
 TOTALS = {1: [6, 3, 0], 2: [5, 3, 1], 3: [5, 4]}
 QUESTION = re.compile(r"^To (?:go on|approve), type.*", re.MULTILINE)
-EVERY_BOARD = dataclasses.replace(PATIENT, roll_call_s=PATIENT.absent_after_s)
-WHOEVER_IS_THERE = dataclasses.replace(PATIENT, roll_call_s=0.5)
+EVERY_BOARD = dataclasses.replace(PATIENT, join_within_s=PATIENT.absent_after_s)
+WHOEVER_IS_THERE = dataclasses.replace(PATIENT, join_within_s=0.5)
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ def await_approvals(panel: Panel, mesh: Mesh, watch: WaitOptions) -> list[Guardi
             raise StalledError(what, panel, views)
 
 
-def call_roll(panel: Panel, mesh: Mesh, watch: WaitOptions) -> list[GuardianView]:
+def call_boards(panel: Panel, mesh: Mesh, watch: WaitOptions) -> list[GuardianView]:
     """Who answers now. It waits long only while too few could serve a poll."""
     started_s = time.monotonic()
     while True:
@@ -95,7 +95,7 @@ def call_roll(panel: Panel, mesh: Mesh, watch: WaitOptions) -> list[GuardianView
         views = member_views(panel, mesh, waited_s)
         is_enough = len(able(views)) >= panel.fewest_guardians
         has_everyone = all(view.trouble != ABSENT_ADVICE for view in views)
-        if has_everyone or waited_s > (watch.roll_call_s if is_enough else watch.absent_after_s):
+        if has_everyone or waited_s > (watch.join_within_s if is_enough else watch.absent_after_s):
             return views
 
 

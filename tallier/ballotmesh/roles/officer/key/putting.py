@@ -12,7 +12,7 @@ from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.officer.key.ceremony import ComplaintError, run_ceremony
 from ballotmesh.roles.officer.key.chartering import proven_cheats
-from ballotmesh.roles.officer.key.panels import able, call_roll, member_views
+from ballotmesh.roles.officer.key.panels import able, call_boards, member_views
 from ballotmesh.roles.officer.key.poll_checks import require_number, require_puttable
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
@@ -90,7 +90,7 @@ class _Putting:
         )
 
     def _begin(self) -> Election:
-        panel, views = self.panel, call_roll(self.panel, self.mesh, self.watch)
+        panel, views = self.panel, call_boards(self.panel, self.mesh, self.watch)
         last = self._last_number()
         require_number(panel, last + 1)
         troubles = self._troubles(views, last)
