@@ -77,21 +77,26 @@ static void a_child_that_asks_for_more_gets_only_the_most(void **state) {
     assert_int_equal(copies(0, 1), 1 + MESH_MOST_REPEATS);
 }
 
-static void recordings_of_a_clean_hop_do_not_end_the_copies(void **state) {
-    (void)state;
+static void assert_recordings_leave(mesh_hop_history history, unsigned expected_copies) {
     start_chain(2, MESH_MTU_DEFAULT);
     settle_at(0);
     packet announcement = net.boards[1].last_sent[MESH_KIND_ANNOUNCEMENT];
     packet receipt = net.boards[0].last_sent[MESH_KIND_RECEIPT];
-    net.boards[1].station.uplink.history = UINT32_MAX;
+    net.boards[1].station.uplink.history = history;
     run_ms(1500);
     for (int i = 0; i < 40; i++) {
         inject(0, announcement.from, announcement.bytes, announcement.size);
         inject(1, receipt.from, receipt.bytes, receipt.size);
         run_ms(TICK_MS);
     }
-    assert_int_equal(copies(0, 1), 1 + MESH_MOST_REPEATS);
-    assert_int_equal(copies(1, 0), 1 + MESH_MOST_REPEATS);
+    assert_int_equal(copies(0, 1), expected_copies);
+    assert_int_equal(copies(1, 0), expected_copies);
+}
+
+static void recordings_neither_start_copies_nor_end_them(void **state) {
+    (void)state;
+    assert_recordings_leave(0, 1);
+    assert_recordings_leave(UINT32_MAX, 1 + MESH_MOST_REPEATS);
 }
 
 /* Floods each piece until every board has it, as the courier does. Returns how many floods. */
@@ -114,6 +119,7 @@ static unsigned flood_a_box(void) {
 static void a_box_reaches_five_holders_in_few_floods(void **state) {
     (void)state;
     for (uint32_t loss_percent = 0; loss_percent <= 40; loss_percent += 10) {
+        net.random_state = 1;
         start_tree(6, MESH_MTU_DEFAULT);
         settle_at(loss_percent);
         uint32_t before = counted_by_all(MESH_COUNT_SENT);
@@ -130,7 +136,7 @@ int main(void) {
         cmocka_unit_test(an_outage_is_not_taken_for_loss),
         cmocka_unit_test(only_the_lossy_hop_has_copies_and_a_relay_passes_on_one),
         cmocka_unit_test(a_child_that_asks_for_more_gets_only_the_most),
-        cmocka_unit_test(recordings_of_a_clean_hop_do_not_end_the_copies),
+        cmocka_unit_test(recordings_neither_start_copies_nor_end_them),
         cmocka_unit_test(a_box_reaches_five_holders_in_few_floods),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
