@@ -1,0 +1,1 @@
+"""Runs the real firmware in Espressif's QEMU. See docs/firmware.md."""
