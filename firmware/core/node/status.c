@@ -15,9 +15,9 @@ _Static_assert((int)BM_RESET_BROWNOUT == (int)_pb_Reset_MAX, "the port's list is
 /* Most counters stay at zero, and are not worth their airtime. */
 static void add_counter(pb_Health *health, const char *name, uint32_t value) {
     if (value != 0 && health->counters_count < pb_arraysize(pb_Health, counters)) {
-        pb_Counter *counter = &health->counters[health->counters_count++];
-        bm_copy_text(counter->name, sizeof counter->name, name);
-        counter->value = value;
+        pb_Counter counter = {.value = value};
+        bm_copy_text(counter.name, sizeof counter.name, name);
+        health->counters[health->counters_count++] = counter;
     }
 }
 
