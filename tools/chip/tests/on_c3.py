@@ -19,6 +19,8 @@ from ballotmesh.boards.flashing.images import load_images
 pytestmark = pytest.mark.timeout(1800)
 
 BUILD = Path("build/chip/esp32c3").resolve()
+# ESP-IDF drives the emulated GigaDevice flash with this.
+PAGE_WRITE = "spi_flash_chip_winbond_page_program"
 PARENTS = {"Root": 0, "North": 1, "South": 1, "West": 3}
 HOLDERS = "North", "South", "West"
 NAMED = [word for name in HOLDERS for word in ("--guardian", name)]
@@ -34,7 +36,7 @@ class Hall:
     def __init__(self, folder, boards):
         self.folder, self.boards = folder, boards
         self.root = "--port", boards["Root"].port
-        self._page_write = symbol_address(BUILD / "ballotmesh.elf", "spi_flash_hal_program_page")
+        self._page_write = symbol_address(BUILD / "ballotmesh.elf", PAGE_WRITE)
         self.least = {}
 
     def on(self, name, *words, **options):
@@ -119,8 +121,9 @@ def test_pins_are_checked_and_take_effect_by_a_restart(hall):
     for taken in (["--button", 14], ["--led", "plain:9"], ["--led", "ws2812:20"]):
         assert "a free pin" in hall.enroll("West", *taken, status=1).err
     hall.enroll("West", "--led", "inverted:8", "--button", 3, "--power", 11)
-    while hall.on("West", "doctor")["boards"][0]["last_reset"] != "requested":
+    while (reset := hall.on("West", "doctor")["boards"][0]["last_reset"]) == "power":
         pass
+    assert reset == "requested"
     # The button has stayed on 3.
     assert "a free pin" in hall.enroll("West", "--led", "plain:3", status=1).err
 
