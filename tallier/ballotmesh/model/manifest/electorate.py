@@ -39,3 +39,16 @@ def require_groups_on_roll(manifest: Manifest, members: Mapping[str, int]) -> No
         if group not in found:
             hint = suggestion(group, filter(None, members)) or "; the roll has no groups"
             raise InputError(f"nobody on the roll is in the group {quote(group)}{hint}")
+
+
+def require_fits_roll(manifest: Manifest, members: Mapping[str, int]) -> None:
+    """Before a poll is put: its groups have members, and enough of them for its turnouts."""
+    require_groups_on_roll(manifest, members)
+    entitled = by_contest(manifest, members)
+    for contest in manifest.contests:
+        least, most = contest.turnout, entitled[contest.id]
+        if least and least.ballots and least.ballots > most:
+            raise InputError(
+                f"{quote(contest.name)} needs a turnout of {least.ballots:,} ballots, and only "
+                f"{most:,} on the roll may vote on it. Lower it, or write a share, such as 25%."
+            )

@@ -9,6 +9,7 @@ from helpers.associations import EQUALS, association
 from helpers.console_officer import seated_at
 from helpers.elections import PATIENT, command
 from helpers.known_meetings import KnownMeeting
+from textual import events
 
 from ballotmesh.apps.console import MeetingBackend
 from ballotmesh.apps.console.meeting.projector import Projector
@@ -46,6 +47,30 @@ async def move(officer, text, **fields):
 
 def names(officer):
     return [item.manifest.contests[0].name for item in officer.app.backend.meeting.agenda.items()]
+
+
+async def test_a_motion_that_is_typed_faster_than_it_is_shown_is_kept_whole(tmp_path):
+    text = "That the treasurer be dismissed, unless the accounts are found"
+    async with console(tmp_path) as officer:
+        await officer.press("f5")
+        await officer.sees("The agenda is empty")
+        await officer.rest()
+        await officer.press("m")
+        await officer.sees("Type it as it was moved")
+        for letter in text:
+            officer.app.post_message(events.Key(letter, letter))
+        for _ in range(2):
+            officer.app.post_message(events.Key("enter", "\r"))
+        await officer.until(lambda: names(officer), "it on the agenda")
+        [item] = officer.app.backend.meeting.agenda.items()
+        assert item.manifest.contests[0].text == text
+
+        await officer.sees("To come")
+        await officer.rest()
+        officer.app.query_one("AgendaStep #load").focus()
+        await officer.until(lambda: officer.app.focused.id == "load", "the focus move")
+        await officer.press("down")
+        assert officer.app.focused.id == "change"
 
 
 async def test_an_agenda_is_written_changed_and_ordered_before_there_is_a_panel(tmp_path):

@@ -127,6 +127,7 @@ class AgendaStep(MeetingStep):
         self._list.choose_row(index)
         self.query_one(".sheet").scroll_home(animate=False)
         self.draw()
+        self._focus_buttons()
 
     async def _choose(self, number: int) -> None:
         """One that may be newer than what is shown."""

@@ -1,11 +1,10 @@
 """A motion from the floor: its text is all that must be typed."""
 
 from collections.abc import Mapping
-from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.widgets import Button, Input, Static, TextArea
 
 from ballotmesh.apps.console.dialogs.dialog import Dialog, Frame
@@ -14,7 +13,7 @@ from ballotmesh.apps.console.text import plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.field import Field, text_input
 from ballotmesh.model.manifest import Draft, DraftContest, motion_draft, motion_manifest
-from ballotmesh.model.manifest.electorate import require_groups_on_roll
+from ballotmesh.model.manifest.electorate import require_fits_roll
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.text import printable, printable_lines
 
@@ -30,10 +29,21 @@ def only_motion(draft: Draft | None) -> DraftContest | None:
     return one if one.text and draft == plainest else None
 
 
+class MotionText(TextArea):
+    """Enter submits it, though pasted text keeps its paragraphs."""
+
+    class Submitted(Message):
+        pass
+
+    def on_key(self, event: events.Key) -> None:
+        # A priority binding would overtake the keys that are still queued, and cut the text short.
+        if event.key == "enter":
+            event.prevent_default().stop()
+            self.post_message(self.Submitted())
+
+
 class MotionDialog(Dialog[Draft]):
     AUTO_FOCUS = "#text"
-    # Pasted text keeps its paragraphs.
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", priority=True)]
 
     def __init__(self, motion: DraftContest, members: Mapping[str, int]) -> None:
         """`members` counts the roll by group, if there is one yet."""
@@ -46,7 +56,7 @@ class MotionDialog(Dialog[Draft]):
         anyone = f"everyone; or some of: {groups}" if groups else "everyone"
         with Frame("Motion"):
             yield Static("Type it as it was moved, and press Enter. You are asked before it opens.")
-            yield TextArea(
+            yield MotionText(
                 printable_lines(motion.text), id="text", compact=True, highlight_cursor_line=False
             )
             for label, value, placeholder in (
@@ -59,11 +69,12 @@ class MotionDialog(Dialog[Draft]):
             yield Static(id="problem")
             yield Actions(yes="Go on", cancel="Cancel")
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "submit" or not isinstance(self.focused, Button)
-
+    @on(MotionText.Submitted)
+    @on(Input.Submitted)
     @on(Button.Pressed, "#yes")
-    def action_submit(self) -> None:
+    def submit(self) -> None:
+        if not self.is_active:
+            return
         text = self.query_one(TextArea).text
         name, threshold, turnout, typed_groups = (
             self.query_one(f"#{field}", Input).value
@@ -75,7 +86,7 @@ class MotionDialog(Dialog[Draft]):
                 text, name=name, threshold=threshold, turnout=turnout, groups=groups
             )
             if self._members:
-                require_groups_on_roll(manifest, self._members)
+                require_fits_roll(manifest, self._members)
         except InputError as problem:
             self.query_one("#problem", Static).update(plain(f"! {problem}", "bold"))
         else:

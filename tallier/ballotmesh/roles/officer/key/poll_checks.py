@@ -1,10 +1,10 @@
 """Refuses a poll that could only fail later, before it costs a number."""
 
 from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.electorate import require_fits_roll
 from ballotmesh.protocol import Panel
 from ballotmesh.roles.officer.key.charter_checks import require_servable
 from ballotmesh.roles.officer.meeting import Meeting
-from ballotmesh.roles.officer.polling.roll_import import require_groups
 from ballotmesh.support.errors import BallotmeshError, OutOfTurnError
 
 
@@ -12,7 +12,8 @@ def require_fits(meeting: Meeting, manifest: Manifest) -> None:
     """Whether the ballot suits the panel and the roll, as far as the meeting has them yet."""
     if panel := meeting.panel:
         require_servable(manifest, panel.terms)
-    require_groups(meeting.roll, manifest)
+    if facts := meeting.roll.facts():
+        require_fits_roll(manifest, facts.members_in_group)
 
 
 def require_puttable(meeting: Meeting, manifest: Manifest) -> None:

@@ -4,14 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from ballotmesh.model.manifest import Manifest
-from ballotmesh.model.manifest.electorate import require_groups_on_roll
 from ballotmesh.protocol.roll.scope import RollScope
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling.box import withhold_superseded
 from ballotmesh.roles.officer.states import PollState
-from ballotmesh.store.roll import RollChain
 from ballotmesh.support import limits
 from ballotmesh.support.errors import BallotmeshError, reading
 from ballotmesh.support.files import open_binary
@@ -43,12 +40,6 @@ def take_roll(folder: Election | Meeting, lines: Iterable[bytes], skipped: int =
                     withhold_superseded(poll, touched)
             new += 1
     return new
-
-
-def require_groups(roll: RollChain, manifest: Manifest) -> None:
-    """Before a poll is put. A roll that comes later is checked when the poll opens."""
-    if facts := roll.facts():
-        require_groups_on_roll(manifest, facts.members_in_group)
 
 
 def _scope_of(folder: Election | Meeting) -> RollScope:
