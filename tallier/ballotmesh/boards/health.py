@@ -28,7 +28,7 @@ _POLL_STAGES = {
     pb.STAGE_CONFIRMED: "its key is confirmed",
     pb.STAGE_ABANDONED: "its key never went live",
     pb.STAGE_LIVE: "not counted",
-    pb.STAGE_LOCKED: "its count has begun",
+    pb.STAGE_LOCKED: "counted, or being counted",
     pb.STAGE_DAMAGED: "its key cannot be read",
 }
 _BAD_RESETS = {

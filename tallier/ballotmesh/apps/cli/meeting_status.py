@@ -20,10 +20,11 @@ def show_meeting(
     from ballotmesh.roles.officer.guidance import next_step_of_meeting
 
     panel, items, advice = meeting.panel, meeting.agenda.items(), next_step_of_meeting(meeting)
-    polls = [_poll_as_json(meeting.election(number)) for number in meeting.polls()]
-    for poll in polls:
+    elections = list(map(meeting.election, meeting.polls()))
+    polls = list(map(_poll_as_json, elections))
+    for election, poll in zip(elections, polls, strict=True):
         ballots = f", {poll['cast']:,} cast" if poll["cast"] else ""
-        output.say(f"Poll {poll['poll']} ({poll['phase']}{ballots}): {poll['subject']}")
+        output.say(f"Poll {election.number} ({phase_text(election)}{ballots}): {election.subject}")
     for item in items:
         if item.poll is None:
             standing = "abandoned" if item.was_abandoned else "to be put"
@@ -40,6 +41,13 @@ def show_meeting(
     }
     output.result(fields | dict(more or {}))
     return 0
+
+
+def phase_text(election: "Election") -> str:
+    from ballotmesh.roles.officer.election import Phase
+    from ballotmesh.roles.officer.polling.closing_point import is_closing
+
+    return "closing" if election.phase is Phase.VOTING and is_closing(election) else election.phase
 
 
 def _poll_as_json(election: "Election") -> dict[str, object]:

@@ -54,7 +54,7 @@ def put(arguments: argparse.Namespace, output: Output) -> int:
             BallotBox(election).open()
             output.say(f"Voting is open. Announce that this is poll {election.number}.")
         more = {"item": item, "warnings": warnings, "notices": notices}
-        return show_status(election, output, more)
+        return show_status(election, output, more, with_turnout=False)
 
 
 def _item_to_put(meeting: "Meeting", arguments: argparse.Namespace) -> int:
@@ -90,4 +90,4 @@ def abandon_poll(arguments: argparse.Namespace, output: Output) -> int:
             # With its number, so that running the command again can never abandon the next poll.
             require_typed(output, question, f"abandon {election.number}", arguments.confirm)
         abandon(election)
-        return show_status(election, output)
+        return show_status(election, output, with_turnout=False)

@@ -55,7 +55,7 @@ def close_poll(arguments: argparse.Namespace, output: Output) -> int:
         warnings: list[str] = []
         if election.phase is Phase.VOTING:
             cast, files, warnings, roll_lines = review_box(election, output.progress)
-            poll = "" if election.is_lone else f"Poll {election.number}, {election.subject}. "
+            poll = "" if election.is_lone else f"Poll {election.number} ({election.subject}). "
             question = (
                 f"{poll}The box has {cast:,} cast ballots. Once it is closed it takes no more, so "
                 "first cast the files of any booths and devices elsewhere. Files cast so far: "
@@ -90,4 +90,6 @@ def count(arguments: argparse.Namespace, output: Output) -> int:
         record, results = write_record(election, output.progress), results_of(election)
         show_results(results, output)
         fields = results_as_json(results) | outcomes_as_json(results)
-        return show_status(election, output, {"record": str(record), **fields})
+        # A lone election's also has the roll's fingerprint, which the results lack.
+        more = {"record": str(record), **fields}
+        return show_status(election, output, more, with_turnout=election.is_lone)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_folder, add_poll
-from ballotmesh.apps.cli.meeting_status import show_meeting
+from ballotmesh.apps.cli.meeting_status import phase_text, show_meeting
 from ballotmesh.apps.cli.output import Output
 from ballotmesh.apps.cli.terms import terms_as_json
 from ballotmesh.support.errors import OutOfTurnError
@@ -68,7 +68,11 @@ def _show_in_full(election: "Election", output: Output) -> int:
 
 
 def show_status(
-    election: "Election", output: Output, more: Mapping[str, object] | None = None
+    election: "Election",
+    output: Output,
+    more: Mapping[str, object] | None = None,
+    *,
+    with_turnout: bool = True,
 ) -> int:
     """Shows where the election stands and what is next. `more` is added to the JSON."""
     from ballotmesh.protocol.roll.wording import roll_as_json, roll_lines
@@ -91,10 +95,14 @@ def show_status(
     if now.key_fingerprint and now.phase is not Phase.READY:
         fields |= asdict(turnout := now.turnout)
         withdrawn = f", {turnout.withdrawn:,} withdrawn" if turnout.withdrawn else ""
-        output.say(f"Ballots: {turnout.cast:,} cast, {turnout.challenged:,} challenged{withdrawn}.")
+        if with_turnout:
+            output.say(
+                f"Ballots: {turnout.cast:,} cast, {turnout.challenged:,} challenged{withdrawn}."
+            )
     if now.roll:
         fields["roll"] = roll_as_json(now.roll)
-        output.say_all(roll_lines(now.roll, is_lone=election.is_lone))
+        if with_turnout:
+            output.say_all(roll_lines(now.roll, is_lone=election.is_lone))
     if now.box_fingerprint:
         fields["box_fingerprint"] = fingerprint_text(now.box_fingerprint)
         output.say(f"Ballot box fingerprint: {fields['box_fingerprint']}")
@@ -108,7 +116,7 @@ def show_status(
 
 def say_which_poll(election: "Election", output: Output) -> None:
     if not election.is_lone:
-        output.say(f"Poll {election.number} ({election.phase}): {election.subject}")
+        output.say(f"Poll {election.number} ({phase_text(election)}): {election.subject}")
 
 
 def show_ballot(manifest: "Manifest", output: Output) -> list[str]:

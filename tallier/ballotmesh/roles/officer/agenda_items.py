@@ -53,6 +53,7 @@ def typed_motion(
 
 def run_off_of(election: Election) -> Draft:
     """One ballot for all the contests that its count left open."""
+    election.require("make its run-off", Phase.COUNTED)
     results = results_of(election)
     drafts = [run_off_draft(outcome, results.manifest) for outcome in results.contests]
     contests = [contest for draft in drafts if draft for contest in draft.contests]

@@ -25,15 +25,20 @@ def next_step_of_meeting(meeting: Meeting) -> str:
     """The poll that is furthest on comes first, and then the agenda."""
     folder, panel = shlex.quote(str(meeting.folder)), meeting.panel
     if panel is None:
-        return f"Switch on the guardians, plug in the root, and run `ballotmesh panel {folder}`."
+        return (
+            f"Switch on the guardians, plug in the root, and run `ballotmesh panel {folder}`. For "
+            "members' phones, add `--registrar FILE`, and for weights, `--suite p256` too."
+        )
     if panel.terms.registrar_key and meeting.roll.digest is None:
         return (
             f"Once the holders have approved it, give {meeting.folder / PANEL_NAME} to the "
-            f"registrar, for `ballotmesh credentials`. Then run `ballotmesh roll {folder} FILE`."
+            f"registrar, for `ballotmesh credentials`. Then run `ballotmesh roll {folder} FILE`, "
+            f"or `ballotmesh serve {folder}` if the registrar attends."
         )
     for phase in (Phase.COUNTED, Phase.CLOSED, Phase.VOTING, Phase.READY, Phase.CEREMONY):
-        for number in meeting.polls_in(phase):
-            if step := _next_step_of_poll(meeting.election(number)):
+        polls = map(meeting.election, meeting.polls_in(phase))
+        for election in sorted(polls, key=is_closing, reverse=True):
+            if step := _next_step_of_poll(election):
                 return step
     for item in meeting.agenda.items():
         if item.poll is None and not item.was_abandoned:

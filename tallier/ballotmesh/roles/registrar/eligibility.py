@@ -122,7 +122,10 @@ class Eligibility:
             if self._options.ignore_weights:
                 yield "The members' weights were ignored: each has one vote."
             elif not self._can_weigh:
-                remedy = "To weigh them, the officer must begin again with --suite p256."
+                remedy = (
+                    "To weigh them, the officer must choose --suite p256: in a new election, or "
+                    "with `ballotmesh panel --again` for a meeting."
+                )
                 doubts += [*unequal, f"{remedy} If one vote each is right, add --ignore-weights."]
             elif len(self._weights) > 1:
                 headings = " or ".join(map(self._heading, self._weights))

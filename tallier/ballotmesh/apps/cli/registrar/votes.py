@@ -42,8 +42,10 @@ def take_back(arguments: argparse.Namespace, output: Output) -> int:
 
 def paper(arguments: argparse.Namespace, output: Output) -> int:
     with chosen_roll(arguments) as registrar:
-        if bool(arguments.poll) != bool(registrar.public.panel):
-            raise InputError("--poll is for a meeting's roll, and is needed there")
+        if registrar.public.panel and not arguments.poll:
+            raise InputError("say which poll the papers are for: give --poll and its number")
+        if arguments.poll and not registrar.public.panel:
+            raise InputError("this roll is of a lone election, so leave out --poll")
         lines = []
         for found in map(registrar.find, arguments.members):
             group, proxy = found.member.group, registrar.proxy_of(found)
