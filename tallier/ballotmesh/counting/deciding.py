@@ -16,6 +16,7 @@ def decide(
     ballots: int | None,
     weight: int | None = None,
     roll_weight: int | None = None,
+    decimals: int = 0,
 ) -> Outcome:
     """`votes` is by selection id. `ballots` carried the contest, or is None if not known.
 
@@ -23,7 +24,8 @@ def decide(
     all on the roll who are entitled to the contest, whether or not they voted.
     """
     totals = {selection.id: votes.get(selection.id, 0) for selection in contest.selections}
-    count = Outcome(contest, totals, ballots, ballots if weight is None else weight, roll_weight)
+    weight = ballots if weight is None else weight
+    count = Outcome(contest, totals, ballots, weight, roll_weight, decimals)
     if contest.method is Method.OTHER or count.is_turnout_met is None:
         return replace(count, unresolved=contest.seats)
     if contest.is_motion:

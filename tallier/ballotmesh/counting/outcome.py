@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from math import ceil
 
 from ballotmesh.model.manifest.model import Contest, Role, Selection
+
+
+def weight_text(weight: int, decimals: int) -> str:
+    """As the members' list had it, before it was scaled to a whole number."""
+    return f"{Decimal(weight).scaleb(-decimals).normalize():,f}"
 
 
 class Status(StrEnum):
@@ -37,6 +43,8 @@ class Outcome:
     weight: int | None = None
     # Of all on the roll who are entitled to the contest, or None without a roll.
     roll_weight: int | None = None
+    # Votes and weights are those of the members' list, times ten to this power.
+    decimals: int = 0
     # By selection id. Those that lose are left out.
     statuses: Mapping[str, Status] = field(default_factory=dict)
     # Seats that nobody can take, and seats that the totals cannot assign.
@@ -51,7 +59,11 @@ class Outcome:
 
     @property
     def is_weighted(self) -> bool:
-        return self.weight != self.ballots
+        return self.weight != self.ballots or self.decimals > 0
+
+    def amount(self, votes: int) -> str:
+        """For people to read, in the units of the members' list."""
+        return weight_text(votes, self.decimals)
 
     @property
     def turnout_needed(self) -> int | None:
@@ -122,6 +134,7 @@ def outcomes_as_json(outcomes: Iterable[Outcome]) -> dict[str, dict[str, object]
             "carried": outcome.carried,
         }
         | ({"turnout": _turnout_as_json(outcome)} if outcome.contest.turnout else {})
+        | ({"weight_decimals": outcome.decimals} if outcome.decimals else {})
         for outcome in outcomes
     }
 

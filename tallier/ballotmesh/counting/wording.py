@@ -39,10 +39,12 @@ def describe_turnout(outcome: Outcome) -> str:
     reached, needed = outcome.turnout_reached, outcome.turnout_needed
     if not needed or reached is None:
         return ""
-    unit = "vote" if outcome.contest.needs_roll else "ballot"
-    if reached >= needed:
-        return f"The turnout of {_counted(needed, unit)} is met."
-    return f"The turnout of {_counted(needed, unit)} is not met: {needed - reached:,} short."
+    if outcome.contest.needs_roll:
+        least, short = describe_votes(outcome, needed), outcome.amount(needed - reached)
+    else:
+        least, short = _counted(needed, "ballot"), f"{needed - reached:,}"
+    verdict = "is met" if reached >= needed else f"is not met: {short} short"
+    return f"The turnout of {least} {verdict}."
 
 
 def describe_participation(outcome: Outcome) -> str:
@@ -51,23 +53,29 @@ def describe_participation(outcome: Outcome) -> str:
         return "The number of ballots is not known."
     cast = f"{_counted(outcome.ballots, 'ballot')} cast"
     if outcome.is_weighted:
-        cast += f", weighing {_counted(outcome.weight, 'vote')}"
+        cast += f", weighing {describe_votes(outcome, outcome.weight)}"
     if not outcome.roll_weight:
         return f"{cast}."
     # Rounded down, so that a turnout just short of a share never shows as that share.
     tenths = 1000 * outcome.weight // outcome.roll_weight
-    return f"{cast}: {tenths / 10:g}% of the {_counted(outcome.roll_weight, 'vote')} on the roll."
+    whole = describe_votes(outcome, outcome.roll_weight)
+    return f"{cast}: {tenths / 10:g}% of the {whole} on the roll."
+
+
+def describe_votes(outcome: Outcome, votes: int) -> str:
+    amount = outcome.amount(votes)
+    return f"{amount} vote{'' if amount == '1' else 's'}"
 
 
 def describe_blanks(outcome: Outcome, over_votes: int | None = None) -> str:
     """A record does not tell over-votes from blanks, so its reader gives no `over_votes`."""
     if outcome.weight is None:
         return "The number of blank ballots is not known."
-    limit, unused = outcome.contest.limit, outcome.unused_marks(over_votes or 0)
+    limit, unused = outcome.contest.limit, outcome.amount(outcome.unused_marks(over_votes or 0))
     if limit == 1:
-        blanks = f"Blank: {unused:,}"
+        blanks = f"Blank: {unused}"
     else:
-        blanks = f"Marks left blank: {unused:,} of {outcome.weight * limit:,}"
+        blanks = f"Marks left blank: {unused} of {outcome.amount(outcome.weight * limit)}"
     if outcome.is_weighted:
         blanks += " by weight"
     if over_votes is None or (over_votes and outcome.is_weighted):
@@ -91,14 +99,16 @@ def _turnout(outcome: Outcome) -> Iterator[str]:
     if least.share is None:
         yield f"Turnout: {_counted(reached, 'ballot')}. It needed {needed:,}."
     else:
-        cast = f"{reached:,} of the {_counted(outcome.roll_weight or 0, 'vote')} on the roll"
-        yield f"Turnout: {cast}. It needed {needed:,}, to have at least {least.text}."
+        whole = describe_votes(outcome, outcome.roll_weight or 0)
+        cast = f"{outcome.amount(reached)} of the {whole} on the roll"
+        yield f"Turnout: {cast}. It needed {outcome.amount(needed)}, to have at least {least.text}."
 
 
 def _figures(outcome: Outcome) -> str:
-    figures = f"{outcome.votes_for(Role.FOR):,} for, {outcome.votes_for(Role.AGAINST):,} against"
+    yes, no = (outcome.amount(outcome.votes_for(role)) for role in (Role.FOR, Role.AGAINST))
+    figures = f"{yes} for, {no} against"
     if abstentions := outcome.votes_for(Role.ABSTAIN):
-        figures += f", {abstentions:,} abstaining"
+        figures += f", {outcome.amount(abstentions)} abstaining"
     return f"{figures}, by weight" if outcome.is_weighted else figures
 
 
@@ -109,8 +119,8 @@ def _motion(outcome: Outcome) -> str:
         return f"Not decided: {figures}. The ballot states no threshold for its super-majority."
     sentence = f"{'Carried' if outcome.carried else 'Not carried'}: {figures}."
     if (threshold := outcome.contest.threshold) and (decisive := votes_for + votes_against):
-        needed = f"{outcome.needed:,} of the {decisive:,} for and against"
-        return f"{sentence} It needed {needed}, to have at least {threshold.text}."
+        needed = f"{outcome.amount(outcome.needed or 0)} of the {outcome.amount(decisive)}"
+        return f"{sentence} It needed {needed} for and against, to have at least {threshold.text}."
     return f"{sentence} A tie is not a majority." if outcome.tied else sentence
 
 
@@ -127,8 +137,10 @@ def _seats(outcome: Outcome) -> Iterator[str]:
         yield f"Vacant: {_counted(outcome.vacant, 'seat')}."
     if outcome.needed is not None:
         share = f"at least {contest.threshold.text}" if contest.threshold else "more than half"
-        least = f"from {outcome.least_needed:,} to " * (outcome.least_needed < outcome.needed)
-        yield f"A winner needed {least}{_counted(outcome.needed, 'vote')}, to have {share}."
+        needed = describe_votes(outcome, outcome.needed)
+        if outcome.least_needed < outcome.needed:
+            needed = f"from {outcome.amount(outcome.least_needed)} to {needed}"
+        yield f"A winner needed {needed}, to have {share}."
 
 
 def _why_unresolved(outcome: Outcome) -> str:
@@ -139,8 +151,8 @@ def _why_unresolved(outcome: Outcome) -> str:
     written = outcome.votes_for(Role.WRITE_IN)
     leads = all(written > outcome.votes[s.id] for s in outcome.contest.with_role(Role.CANDIDATE))
     return (
-        f"Write-ins {'lead' if leads else 'could win'} with {_counted(written, 'vote')}, pooled "
-        "whatever name was written. They must be resolved under the election's own rules."
+        f"Write-ins {'lead' if leads else 'could win'} with {describe_votes(outcome, written)}, "
+        "pooled whatever name was written. They must be resolved under the election's own rules."
     )
 
 

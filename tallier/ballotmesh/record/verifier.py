@@ -157,9 +157,9 @@ class _Verification:
         self.report.totals = totals
         roll = self.report.extensions.roll if self.report.extensions else None
         ballots, weights = facts.ballots_in_contest, facts.weight_in_contest
-        entitled = roll.weight_in_contest if roll else {}
+        entitled, decimals = (roll.weight_in_contest, roll.weight_decimals) if roll else ({}, 0)
         self.report.outcomes = [
-            decide(c, totals[c.id], ballots[c.id], weights[c.id], entitled.get(c.id))
+            decide(c, totals[c.id], ballots[c.id], weights[c.id], entitled.get(c.id), decimals)
             for c in scheme.manifest.contests
         ]
 

@@ -93,16 +93,17 @@ def show_results(results: "Results", output: Output) -> None:
         contest, standings = outcome.contest, outcome.standings
         kind = "a motion" if contest.is_motion else f"seats: {contest.seats}"
         output.say()
-        weight = f"; weight: {outcome.weight:,}" if outcome.is_weighted else ""
+        weight = f"; weight: {outcome.amount(outcome.weight or 0)}" if outcome.is_weighted else ""
         output.say(f"{contest.name} ({kind}; ballots: {outcome.ballots:,}{weight})")
         if contest.is_motion and contest.text:
             output.say(f"  {textwrap.shorten(contest.text, _TEXT_WIDTH, placeholder=' ...')}")
-        votes_width = max(_LEAST_VOTES_WIDTH, len(f"{standings[0].votes:,}"))
+        amounts = [outcome.amount(standing.votes) for standing in standings]
+        votes_width = max(_LEAST_VOTES_WIDTH, *map(len, amounts))
         status_width = max(_LEAST_STATUS_WIDTH, *(len(standing.status) for standing in standings))
-        for standing in standings:
+        for standing, amount in zip(standings, amounts, strict=True):
             bar = "#" * round(standing.percent * _BAR_WIDTH / 100)
             output.say(
-                f"  {bar:.<{_BAR_WIDTH}} {standing.votes:>{votes_width},} {standing.percent:5.1f}%"
+                f"  {bar:.<{_BAR_WIDTH}} {amount:>{votes_width}} {standing.percent:5.1f}%"
                 f"  {standing.status:<{status_width}}  {standing.selection.label}"
             )
         output.say(f"  {results.blanks(outcome)}")

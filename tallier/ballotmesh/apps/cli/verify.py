@@ -222,7 +222,7 @@ def _show_contents(report: "Report", output: Output) -> None:
         output.say(f"{contest.name}{ballots}")
         if outcome := outcomes.get(contest.id):
             for selection in contest.selections:
-                output.say(f"  {outcome.votes[selection.id]:>9,}  {selection.label}")
+                output.say(f"  {outcome.amount(outcome.votes[selection.id]):>9}  {selection.label}")
             for sentence in (*describe_outcome(outcome), describe_blanks(outcome)):
                 output.say(f"  {sentence}")
     output.say()

@@ -82,7 +82,7 @@ def describe_results(results: Results) -> dict[str, object]:
         {
             "name": printable(outcome.contest.name),
             "totals": [
-                (printable(selection.label), f"{outcome.votes[selection.id]:,}")
+                (printable(selection.label), outcome.amount(outcome.votes[selection.id]))
                 for selection in outcome.contest.selections
             ],
             "decision": list(map(printable, results.decision(outcome))),

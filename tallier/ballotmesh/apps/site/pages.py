@@ -9,11 +9,10 @@ from pathlib import Path
 import jinja2
 
 from ballotmesh.apps.site.lookup import write_lookup
-from ballotmesh.counting import describe_participation, describe_verdict
+from ballotmesh.counting import describe_participation, describe_verdict, weight_text
 from ballotmesh.model.manifest import describing
 from ballotmesh.protocol import Panel
 from ballotmesh.protocol.charter import withstands
-from ballotmesh.protocol.roll.weights import weight_text
 from ballotmesh.protocol.roll.wording import roll_particulars
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.record.report import Report

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
+from ballotmesh.counting import Outcome
 from ballotmesh.roles.officer.count.proceedings import Proceedings
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.support.spreadsheet import inert
@@ -43,6 +44,10 @@ def results_csv(proceedings: Proceedings) -> bytes:
     return table.getvalue().encode("utf-8-sig")
 
 
+def _figure(outcome: Outcome, votes: int | None) -> str:
+    return "" if votes is None else outcome.amount(votes).replace(",", "")
+
+
 def _rows(results: Results) -> Iterator[tuple[object, ...]]:
     for outcome in results.contests:
         contest = outcome.contest
@@ -56,16 +61,16 @@ def _rows(results: Results) -> Iterator[tuple[object, ...]]:
                 outcome.ballots,
                 inert(standing.selection.id),
                 inert(standing.selection.name),
-                standing.votes,
+                _figure(outcome, standing.votes),
                 f"{standing.percent:.2f}",
                 standing.status,
                 inert(standing.selection.party),
                 _ANSWERS[outcome.carried],
                 outcome.vacant,
                 outcome.unresolved,
-                blank,
+                _figure(outcome, blank),
                 over_votes,
-                outcome.weight,
-                outcome.roll_weight,
+                _figure(outcome, outcome.weight),
+                _figure(outcome, outcome.roll_weight),
                 _ANSWERS[outcome.is_turnout_met if contest.turnout else None],
             )

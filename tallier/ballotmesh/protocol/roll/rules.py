@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
+from ballotmesh.counting import weight_text
 from ballotmesh.protocol.roll.entries import (
     Amendment,
     Change,
@@ -16,7 +17,6 @@ from ballotmesh.protocol.roll.entries import (
     heading_in,
 )
 from ballotmesh.protocol.roll.scope import RollScope
-from ballotmesh.protocol.roll.weights import weight_text
 from ballotmesh.protocol.wire import signature_holds
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError

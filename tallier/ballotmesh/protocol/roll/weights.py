@@ -1,14 +1,8 @@
 """Members' weights: whole numbers, and the rule for those that may give a vote away."""
 
 from collections.abc import Mapping
-from decimal import Decimal
 
 WEIGHT_BYTES = 8
-
-
-def weight_text(weight: int, decimals: int) -> str:
-    """As the members' list had it, before it was scaled to a whole number."""
-    return f"{Decimal(weight).scaleb(-decimals).normalize():,f}"
 
 
 def count_exposed(with_weight: Mapping[int, int], fewest: int) -> int:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from ballotmesh.counting import weight_text
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol.roll.facts import RollFacts
-from ballotmesh.protocol.roll.weights import weight_text
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.hashing import tagged_hash
@@ -54,8 +54,6 @@ def roll_lines(roll: RollFacts, *, is_lone: bool = True) -> list[str]:
 
 
 def roll_particulars(roll: RollFacts) -> Iterator[str]:
-    if roll.weight_decimals:
-        yield f"Totals are whole numbers: a weight of 1 counts as {10**roll.weight_decimals:,}."
     if roll.most_proxies:
         yield (
             f"Votes held by a proxy: {roll.proxies:,}, at most {roll.most_proxies:,} to a member. "

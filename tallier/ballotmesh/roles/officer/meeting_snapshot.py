@@ -122,6 +122,7 @@ def _turnout(election: Election, cast: int) -> tuple[Outcome, ...]:
             roll.cast_in_contest[contest.id],
             roll.weight_cast_in_contest[contest.id],
             roll.weight_in_contest[contest.id],
+            roll.weight_decimals,
         )
         for contest in manifest.contests
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from ballotmesh.counting import weight_text
 from ballotmesh.protocol.roll.codes import new_code, signer_for
 from ballotmesh.protocol.roll.entries import (
     Amendment,
@@ -13,7 +14,6 @@ from ballotmesh.protocol.roll.entries import (
     WeightedHeading,
     credentials_digest,
 )
-from ballotmesh.protocol.roll.weights import weight_text
 from ballotmesh.roles.officer.file_names import PANEL_NAME
 from ballotmesh.roles.registrar.doubles import MOST_SHOWN, search
 from ballotmesh.roles.registrar.eligibility import ListOptions

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import count
 
-from ballotmesh.protocol.roll.weights import count_exposed, weight_text
+from ballotmesh.counting import weight_text
+from ballotmesh.protocol.roll.weights import count_exposed
 from ballotmesh.roles.registrar.eligibility import ListOptions
 from ballotmesh.roles.registrar.public_file import PublicFile
 from ballotmesh.roles.registrar.shares import (
@@ -52,8 +53,6 @@ def weigh(
         raise InputError("\n".join(["these weights can give votes away:", *exposures, offer]))
     total = sum(weight * number for (_, weight), number in census.items())
     notify(f"The members' weights add up to {weight_text(total, scaled.decimals)}.")
-    if scaled.decimals:
-        notify(f"Totals will be whole numbers: a weight of 1 counts as {10**scaled.decimals:,}.")
     for line in exposures:
         notify(f"Accepted: {line.strip()}")
     return scaled

@@ -1,11 +1,13 @@
 """A meeting as its officer types it."""
 
 import random
+import re
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from helpers.associations import association
+from helpers.associations import AGAINST, association
 from helpers.elections import PATIENT, command, referendum
 from helpers.known_meetings import KnownMeeting
 from helpers.meetings import MeetingTrial
@@ -18,6 +20,7 @@ from ballotmesh.protocol import PollRules
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.panel_file import read_panel_file
+from ballotmesh.roles.officer.polling.closing_point import ask_to_close
 from ballotmesh.roles.officer.session import Session
 
 AGENDA = """title = "Allotment Society"
@@ -160,12 +163,53 @@ def test_a_poll_waits_for_the_roll_and_its_close_for_the_registrar(tmp_path, mon
         assert "ballotmesh credentials" in command(*motion, *NO_ROOT, status=1).err
         club.issue()
         assert "'Owners'" in command(*motion, "--group", "Onwers", *NO_ROOT, status=2).err
-        assert club.meeting.polls() == {}
+        for too_many in (("--turnout", 6), ("--turnout", 3, "--group", "Tenants")):
+            assert "write a share" in command(*motion, *too_many, *NO_ROOT, status=2).err
+        assert (club.meeting.polls(), len(club.meeting.agenda.items())) == ({}, 1)
+        command("agenda", folder, "--motion", "That.", "--turnout", 5)
         club.vote(club.open(), "Ada")
         assert "waits for the registrar" in command(*close, status=1).err
         assert "registrar close poll 1" in command("status", folder, "--json").json["next"]
         club.catch_up()
         assert command(*close, "--json").json["cast"] == 1
+
+
+def test_a_poll_that_waits_for_the_registrar_is_said_to_and_comes_first(tmp_path):
+    with association(tmp_path) as club:
+        club.issue()
+        club.open()
+        ask_to_close(club.open(threshold="2/3"))
+        status = command("status", club.meeting.folder).out
+        assert "Poll 1 (voting)" in status
+        assert "Poll 2 (closing)" in status
+        assert "Next: Have the registrar close poll 2" in status
+
+
+def test_results_are_in_the_units_of_the_members_list(tmp_path):
+    with association(tmp_path) as club:
+        club.issue("Name,Shares\nAda,1.5\nBo,0.75\nCy,2.25\n")
+        poll, folder = club.open(threshold="2/3", turnout="50%"), club.meeting.folder
+        club.vote(poll, "Ada")
+        club.vote(poll, "Bo", AGAINST)
+        club.get_closing_point(poll)
+        club.meeting.count(poll)
+        counted = command("count", folder, "--poll", 1).out
+        command("publish", folder)
+        site = folder / "published"
+        minutes = command("minutes", folder, "--json").json["minutes"]
+        for text in (
+            counted,
+            command("verify", site / "poll-1/record").out,
+            (site / "index.html").read_text(),
+            Path(minutes).read_text(),
+        ):
+            assert "Carried: 1.5 for, 0.75 against, by weight. It needed 1.5 of the 2.25" in text
+            assert "Turnout: 2.25 of the 4.5 votes on the roll. It needed 2.25," in text
+            assert len(re.findall(r"[ >]0\.75[ <]", text)) > 1
+        assert counted.count("2 of 3 members voted") == 1
+        assert ",Against,0.75," in (site / "results.csv").read_text()
+        [outcome] = command("results", folder, "--poll", 1, "--json").json["outcomes"].values()
+        assert (outcome["turnout"]["reached"], outcome["weight_decimals"]) == (225, 2)
 
 
 def test_a_poll_without_a_key_is_resumed_or_given_up(meeting):
@@ -220,7 +264,7 @@ def test_a_meeting_and_a_lone_election_never_share_a_folder(meeting, tmp_path):
         assert "holds a meeting" in command(step, meeting.folder, status=2).err
     for step in (("agenda", "--file", ballot), ("panel",), ("poll",), ("abandon",)):
         assert "lone election" in command(step[0], lone, *step[1:], status=2).err
-    assert command("agenda", meeting.folder, "--file", ballot, "--json").json["added"] == [1]
+    assert command("agenda", meeting.folder, "--file", ballot, "--json").json["added"] == [2]
 
 
 def test_a_backup_restores_every_poll_and_its_files(meeting, tmp_path):

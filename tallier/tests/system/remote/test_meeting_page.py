@@ -104,7 +104,7 @@ def test_one_sign_in_leads_through_the_evening(hall, handset):
     ada.press("Poll 1: Beehives")
     ada.reads("The result, as the server gives it")
     ada.reads("Carried")
-    ada.reads("a weight of 1 counts as 10")
+    ada.reads("2.5 for, 0 against")
     ada.press("The receipt for your own ballot")
     with ada.page.expect_download() as saving:
         ada.page.get_by_text("Save my receipt").press("Enter")

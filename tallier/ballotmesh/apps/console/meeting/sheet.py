@@ -51,7 +51,7 @@ def item_lines(meeting: MeetingSnapshot, item: Item, holders_cue: str) -> Iterat
     elif poll.phase is Phase.CLOSED:
         yield from _closed(meeting, poll, holders_cue)
     elif poll.results:
-        yield from _counted(meeting, poll)
+        yield from _counted(poll)
     else:
         state = "is ready to open" if poll.phase is Phase.READY else "has no key yet"
         yield plain(f"Poll {poll.number} {state}.", "bold")
@@ -81,7 +81,6 @@ def _voting(meeting: MeetingSnapshot, poll: PollSnapshot) -> Iterator[str | Text
         share = wording.turnout_share(turnout)
         yield first if share is None else f"{bar(share, _BAR_COLUMNS)} {first}"
         yield from (plain(line, "" if turnout.is_turnout_met else "bold yellow") for line in rest)
-    yield from wording.scale(meeting)
     assert meeting.panel is not None
     terms = meeting.panel.terms
     if absent := [one.name for one in terms.roster if one.name not in poll.guardians.values()]:
@@ -108,7 +107,7 @@ def _closed(meeting: MeetingSnapshot, poll: PollSnapshot, cue: str) -> Iterator[
         yield "It waits for its turn with the boards."
 
 
-def _counted(meeting: MeetingSnapshot, poll: PollSnapshot) -> Iterator[str | Text]:
+def _counted(poll: PollSnapshot) -> Iterator[str | Text]:
     assert poll.results is not None
     yield plain(f"Poll {poll.number}. {wording.state_of(poll)}.", "bold")
     yield from poll.results.notes
@@ -118,7 +117,6 @@ def _counted(meeting: MeetingSnapshot, poll: PollSnapshot) -> Iterator[str | Tex
     ):
         if numbers:
             yield f"{deed} {', '.join(poll.guardians[number] for number in numbers)}."
-    yield from wording.scale(meeting)
 
 
 def _progress(views: Sequence[GuardianView]) -> Iterator[Text]:

@@ -7,7 +7,7 @@ from ballotmesh.counting import Outcome, describe_participation, describe_turnou
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot, PollSnapshot
+from ballotmesh.roles.officer.meeting_snapshot import PollSnapshot
 
 _STATES = {
     Phase.CEREMONY: "Has no key yet",
@@ -37,12 +37,6 @@ def turnout_lines(turnout: Outcome) -> list[str]:
 def turnout_share(turnout: Outcome) -> float | None:
     """Of the roll's weight, if there is a roll."""
     return (turnout.weight or 0) / turnout.roll_weight if turnout.roll_weight else None
-
-
-def scale(meeting: MeetingSnapshot) -> Iterator[str]:
-    """Weights such as 2.5 are counted in whole votes."""
-    if meeting.roll and meeting.roll.weight_decimals:
-        yield f"A weight of 1 counts as {10**meeting.roll.weight_decimals:,} votes."
 
 
 def conditions(manifest: Manifest) -> Iterator[str]:

@@ -8,7 +8,14 @@ from rich.text import Text
 from textual.widgets import Static
 
 from ballotmesh.apps.console.text import bar, cell, counted, lines, plain
-from ballotmesh.counting import Outcome, Standing, Status, describe_blanks, describe_outcome
+from ballotmesh.counting import (
+    Outcome,
+    Standing,
+    Status,
+    describe_blanks,
+    describe_outcome,
+    describe_votes,
+)
 from ballotmesh.roles.officer.count.results import Results
 
 _STYLES = {
@@ -17,7 +24,7 @@ _STYLES = {
     Status.UNRESOLVED: "bold yellow",
     Status.LOSES: "",
 }
-_FIGURES = " {:>9,} {:5.1f}%  {}"
+_FIGURES = " {:>9} {:5.1f}%  {}"
 _FIGURE_COLUMNS = len(_FIGURES.format(0, 0, Status.UNRESOLVED))
 _MOST_NAME_COLUMNS = 28
 _MOST_BAR_COLUMNS = 60
@@ -37,7 +44,7 @@ def contest_lines(
 ) -> Iterator[Text]:
     contest, ballots = outcome.contest, counted(outcome.ballots or 0, "ballot")
     if outcome.is_weighted:
-        ballots = f"{counted(outcome.weight or 0, 'vote')}, on {ballots}"
+        ballots = f"{describe_votes(outcome, outcome.weight or 0)}, on {ballots}"
     kind = "a motion" if contest.is_motion else counted(contest.seats, "seat")
     yield Text.assemble(plain(contest.name, "bold"), f" ({kind}; percent of {ballots})")
     for standing in rows_of(outcome):
@@ -46,7 +53,8 @@ def contest_lines(
             # Two names may differ only at the end, so none is cut short.
             yield plain(f"  {name}")
             name = ""
-        figures = _FIGURES.format(standing.votes, standing.percent, standing.status.upper())
+        amount = outcome.amount(standing.votes)
+        figures = _FIGURES.format(amount, standing.percent, standing.status.upper())
         measure = f" {bar(standing.percent / 100, bar_columns)}{figures}"
         yield Text.assemble("  ", cell(name, name_columns), (measure, _STYLES[standing.status]))
     yield plain(f"  {describe_blanks(outcome, over_votes)}")

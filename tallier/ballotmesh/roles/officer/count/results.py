@@ -92,10 +92,11 @@ def results_of(election: Election) -> Results:
     contests, over_voted = election.manifest.contests, election.store.batches.over_votes()
     roll = election.roll.facts(election.manifest)
     ballots, entitled = (roll.cast_in_contest, roll.weight_in_contest) if roll else (weights, {})
+    decimals = roll.weight_decimals if roll else 0
     return Results(
         election.manifest,
         tuple(
-            decide(c, votes[c.id], ballots[c.id], weights[c.id], entitled.get(c.id))
+            decide(c, votes[c.id], ballots[c.id], weights[c.id], entitled.get(c.id), decimals)
             for c in contests
         ),
         {c.id: over_voted.get(c.id, 0) for c in contests},
