@@ -36,8 +36,10 @@ def next_step_of_meeting(meeting: Meeting) -> str:
             f"or `ballotmesh serve {folder}` if the registrar attends."
         )
     for phase in (Phase.COUNTED, Phase.CLOSED, Phase.VOTING, Phase.READY, Phase.CEREMONY):
-        polls = map(meeting.election, meeting.polls_in(phase))
-        for election in sorted(polls, key=is_closing, reverse=True):
+        polls = list(map(meeting.election, meeting.polls_in(phase)))
+        if phase is Phase.VOTING:
+            polls.sort(key=is_closing, reverse=True)
+        for election in polls:
             if step := _next_step_of_poll(election):
                 return step
     for item in meeting.agenda.items():

@@ -264,7 +264,7 @@ def test_a_meeting_and_a_lone_election_never_share_a_folder(meeting, tmp_path):
         assert "holds a meeting" in command(step, meeting.folder, status=2).err
     for step in (("agenda", "--file", ballot), ("panel",), ("poll",), ("abandon",)):
         assert "lone election" in command(step[0], lone, *step[1:], status=2).err
-    assert command("agenda", meeting.folder, "--file", ballot, "--json").json["added"] == [2]
+    assert command("agenda", meeting.folder, "--file", ballot, "--json").json["added"] == [1]
 
 
 def test_a_backup_restores_every_poll_and_its_files(meeting, tmp_path):

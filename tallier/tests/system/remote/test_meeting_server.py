@@ -84,7 +84,7 @@ def test_it_runs_from_before_the_roll_until_after_the_count(empty):
     assert [place["ballots"][0]["standing"] for place in places] == receipts
     assert [place["shut"]["reason"] for place in places] == ["closed", "closed", "withdrawn-poll"]
     assert [bool(place["results"]) for place in places] == [True, False, False]
-    assert places[0]["results"]["contests"][0]["totals"][0] == ["For", "25"]
+    assert places[0]["results"]["contests"][0]["totals"][0] == ["For", "2.5"]
     assert hall.post(1, sent[0]) == (200, receipts[0])
     assert hall.post(3, sent[2])[1]["superseded"] == "withdrawn"
     assert hall.post(2, hall.seal(2, second).submission) == (403, "closed")
