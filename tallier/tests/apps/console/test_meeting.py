@@ -67,8 +67,7 @@ async def test_a_motion_that_is_typed_faster_than_it_is_shown_is_kept_whole(tmp_
 
         await officer.sees("To come")
         await officer.rest()
-        officer.app.query_one("AgendaStep #load").focus()
-        await officer.until(lambda: officer.app.focused.id == "load", "the focus move")
+        await officer.until(lambda: officer.app.focused.id == "load", "the last button", "tab")
         await officer.press("down")
         assert officer.app.focused.id == "change"
 
