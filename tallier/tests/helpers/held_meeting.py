@@ -5,8 +5,8 @@ from helpers.paths import PROJECT
 from helpers.published_election import MARKUP
 
 from ballotmesh.model.manifest import PlainBallot, load_agenda, motion_draft
-from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.intake.casting import cast_ballots
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.polling.box import BallotBox, new_device
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.suites import BallotState

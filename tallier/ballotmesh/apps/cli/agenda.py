@@ -11,7 +11,7 @@ from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 
 if TYPE_CHECKING:
-    from ballotmesh.roles.officer.agenda_items import Ballot
+    from ballotmesh.roles.officer.meeting.items import Ballot
 
 _MOTION_OPTIONS = ("name", "threshold", "turnout", "group")
 MAX_ITEM = 1_000_000
@@ -41,14 +41,13 @@ def add_ballot_sources(parser: Parser, file_meaning: str) -> None:
 
 def given_ballots(arguments: argparse.Namespace) -> tuple[str, list["Ballot"]]:
     """The meeting's title if a file gives one, and the ballots. There may be none."""
-    from ballotmesh.roles.officer import agenda_items
-    from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting import Meeting, items
 
     if sum(getattr(arguments, name) is not None for name in ("file", "motion", "run_off")) > 1:
         raise InputError("give only one of --file, --motion and --run-off")
     if arguments.motion is not None:
         options = {name: getattr(arguments, name) for name in _MOTION_OPTIONS}
-        return "", [agenda_items.typed_motion(arguments.motion, **options)]
+        return "", [items.typed_motion(arguments.motion, **options)]
     for name in _MOTION_OPTIONS:
         if getattr(arguments, name):
             raise InputError(
@@ -56,13 +55,13 @@ def given_ballots(arguments: argparse.Namespace) -> tuple[str, list["Ballot"]]:
             )
     if arguments.run_off:
         with Meeting(arguments.folder) as meeting:
-            return "", [agenda_items.run_off_of(meeting.election(arguments.run_off))]
-    return agenda_items.read_items(arguments.file) if arguments.file else ("", [])
+            return "", [items.run_off_of(meeting.election(arguments.run_off))]
+    return items.read_items(arguments.file) if arguments.file else ("", [])
 
 
 def run(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.agenda_items import add_items
     from ballotmesh.roles.officer.meeting import Meeting
+    from ballotmesh.roles.officer.meeting.items import add_items
 
     title, ballots = given_ballots(arguments)
     if ballots and arguments.remove:

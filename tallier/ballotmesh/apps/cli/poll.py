@@ -58,7 +58,7 @@ def put(arguments: argparse.Namespace, output: Output) -> int:
 
 
 def _item_to_put(meeting: "Meeting", arguments: argparse.Namespace) -> int:
-    from ballotmesh.roles.officer.agenda_items import add_items
+    from ballotmesh.roles.officer.meeting.items import add_items
 
     _, ballots = given_ballots(arguments)
     if bool(ballots) == bool(arguments.item):
@@ -75,8 +75,8 @@ def _item_to_put(meeting: "Meeting", arguments: argparse.Namespace) -> int:
 
 
 def abandon_poll(arguments: argparse.Namespace, output: Output) -> int:
-    from ballotmesh.roles.officer.abandoning import ABANDONING, abandon, require_abandonable
     from ballotmesh.roles.officer.election import Phase
+    from ballotmesh.roles.officer.meeting.abandoning import ABANDONING, abandon, require_abandonable
     from ballotmesh.roles.officer.polling.box import BallotBox
     from ballotmesh.roles.officer.states import GIVEN_UP
 

@@ -9,7 +9,7 @@ from ballotmesh.protocol.wording import describe_panel
 from ballotmesh.roles.holder.approving import Ask, approve_charter, approve_panel
 from ballotmesh.roles.holder.wording import describe_charter
 from ballotmesh.roles.officer.exports import read_charter_file
-from ballotmesh.roles.officer.panel_file import is_panel_file, read_panel_file
+from ballotmesh.roles.officer.meeting.panel_file import is_panel_file, read_panel_file
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
 

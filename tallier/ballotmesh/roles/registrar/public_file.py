@@ -8,7 +8,7 @@ from ballotmesh.protocol import Panel
 from ballotmesh.protocol.roll.scope import RollScope
 from ballotmesh.roles.officer.exports import read_public_file
 from ballotmesh.roles.officer.file_names import PANEL_NAME, PUBLIC_NAME
-from ballotmesh.roles.officer.panel_file import is_panel_file, read_panel_file
+from ballotmesh.roles.officer.meeting.panel_file import is_panel_file, read_panel_file
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_matches, fingerprint_text
 

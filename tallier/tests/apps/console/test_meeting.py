@@ -16,10 +16,10 @@ from ballotmesh.apps.console.meeting.projector import Projector
 from ballotmesh.apps.console.meeting.serving import Serving
 from ballotmesh.apps.rehearsal.interactive import Rehearsal
 from ballotmesh.model.manifest import Draft, DraftContest, motion_draft
-from ballotmesh.roles.officer import floor
-from ballotmesh.roles.officer.conductor import Work
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import snapshot_of_meeting
+from ballotmesh.roles.officer.meeting import floor
+from ballotmesh.roles.officer.meeting.conductor import Work
+from ballotmesh.roles.officer.meeting.snapshot import snapshot_of_meeting
 
 pytestmark = pytest.mark.anyio
 

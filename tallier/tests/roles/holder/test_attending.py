@@ -13,12 +13,12 @@ from ballotmesh.protocol import PollRules
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.roles.holder.approving import Consent
-from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.courier import Courier
 from ballotmesh.roles.officer.exports import write_charter_file
 from ballotmesh.roles.officer.key.ceremony import run_ceremony
 from ballotmesh.roles.officer.key.chartering import propose
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.closing import request_of
 from ballotmesh.roles.officer.polling.handover import close_and_pack

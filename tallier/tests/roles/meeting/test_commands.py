@@ -19,7 +19,7 @@ from ballotmesh.model.manifest import Draft, DraftContest
 from ballotmesh.protocol import PollRules
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.meeting import Meeting
-from ballotmesh.roles.officer.panel_file import read_panel_file
+from ballotmesh.roles.officer.meeting.panel_file import read_panel_file
 from ballotmesh.roles.officer.polling.closing_point import ask_to_close
 from ballotmesh.roles.officer.session import Session
 

@@ -9,8 +9,8 @@ from helpers.elections import HASTY, command
 from helpers.known_meetings import KnownMeeting
 from helpers.meetings import MeetingTrial
 
-from ballotmesh.roles.officer.conductor import Conductor
 from ballotmesh.roles.officer.election import Phase
+from ballotmesh.roles.officer.meeting.conductor import Conductor
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.handover import close_and_pack, is_packed
 from ballotmesh.roles.officer.root_connection import RootConnection

@@ -9,10 +9,10 @@ from helpers.meetings import FOR_EVERYONE, MeetingTrial
 from ballotmesh.apps.rehearsal import holders
 from ballotmesh.model.manifest import motion_draft
 from ballotmesh.protocol import PollRules
-from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.backup import back_up, restore
 from ballotmesh.roles.officer.key.putting import put_item
 from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.session import CancelledError, Session, WaitOptions
 from ballotmesh.support.errors import BallotmeshError
 

@@ -18,12 +18,12 @@ from ballotmesh.boards.link import EVERYONE, USB_BOARD
 from ballotmesh.protocol.roll.wording import registrar_words
 from ballotmesh.protocol.wire import open_envelope, pb, seal
 from ballotmesh.roles.holder import approving, audit_box
-from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.count.decrypting import run_count
 from ballotmesh.roles.officer.courier import shelf
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.file_names import BOX_ZIP_NAME, PANEL_NAME
 from ballotmesh.roles.officer.intake.casting import cast_ballots
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.polling.handover import close_and_pack
 from ballotmesh.roles.registrar import Registrar
 from ballotmesh.support import limits

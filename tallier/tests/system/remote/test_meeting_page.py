@@ -14,7 +14,7 @@ from ballotmesh.apps.server import limiter, polls
 from ballotmesh.apps.server.description import describe_style
 from ballotmesh.model.manifest import motion_manifest
 from ballotmesh.protocol.roll.claims import Receipt
-from ballotmesh.roles.officer.abandoning import abandon
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.polling.closing import close_box
 
 WAITING = "Waiting for the next poll"

@@ -23,7 +23,7 @@ from helpers.societies import request
 from ballotmesh.apps.server import connections, limiter, polls
 from ballotmesh.protocol.roll.exchange import HEADER, MOST_BODY_BYTES, request_header
 from ballotmesh.protocol.wire import Signer
-from ballotmesh.roles.officer.abandoning import abandon
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.polling.closing import close_box
 from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
 from ballotmesh.support.documents import to_base64

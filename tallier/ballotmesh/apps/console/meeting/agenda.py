@@ -22,11 +22,11 @@ from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.apps.console.widgets.results_chart import ResultsChart
-from ballotmesh.roles.officer.abandoning import ABANDONING
-from ballotmesh.roles.officer.agenda import Item
 from ballotmesh.roles.officer.election import Election, Phase
-from ballotmesh.roles.officer.floor import needs_run_off
 from ballotmesh.roles.officer.key.poll_checks import require_puttable
+from ballotmesh.roles.officer.meeting.abandoning import ABANDONING
+from ballotmesh.roles.officer.meeting.agenda import Item
+from ballotmesh.roles.officer.meeting.floor import needs_run_off
 from ballotmesh.roles.officer.polling.box import BallotBox
 
 _EMPTY = (

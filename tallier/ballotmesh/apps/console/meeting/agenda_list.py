@@ -5,9 +5,9 @@ from textual.widgets import OptionList
 
 from ballotmesh.apps.console.meeting.wording import state_of
 from ballotmesh.apps.console.text import cell
-from ballotmesh.roles.officer.agenda import Item
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot
+from ballotmesh.roles.officer.meeting.agenda import Item
+from ballotmesh.roles.officer.meeting.snapshot import MeetingSnapshot
 
 _POLL_COLUMNS = 9
 _STATE_SHARE = 0.32

@@ -17,7 +17,7 @@ from ballotmesh.apps.console.meeting.panel_step import PanelStep
 from ballotmesh.apps.console.steps.mesh import MeshStep
 from ballotmesh.apps.console.steps.step import Step
 from ballotmesh.apps.console.text import explanation, plain
-from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot
+from ballotmesh.roles.officer.meeting.snapshot import MeetingSnapshot
 
 # The room watches this screen.
 _READ_FOLDER_S = 0.5

@@ -14,10 +14,10 @@ from ballotmesh.apps.rehearsal.meeting import MeetingRehearsal
 from ballotmesh.apps.server import Server
 from ballotmesh.protocol import Member
 from ballotmesh.roles.officer.backup import back_up
-from ballotmesh.roles.officer.conductor import Conductor
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.meeting import Meeting
-from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot, snapshot_of_meeting
+from ballotmesh.roles.officer.meeting.conductor import Conductor
+from ballotmesh.roles.officer.meeting.snapshot import MeetingSnapshot, snapshot_of_meeting
 from ballotmesh.support.progress import Progress
 
 

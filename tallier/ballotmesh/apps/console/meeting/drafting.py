@@ -10,10 +10,10 @@ from ballotmesh.apps.console.text import counted
 from ballotmesh.counting import describe_turnout
 from ballotmesh.model.manifest import Draft, DraftContest, Manifest
 from ballotmesh.model.manifest.describing import warnings
-from ballotmesh.roles.officer import floor
-from ballotmesh.roles.officer.agenda import Item
-from ballotmesh.roles.officer.agenda_items import add_items, read_items, run_off_of
 from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.meeting import floor
+from ballotmesh.roles.officer.meeting.agenda import Item
+from ballotmesh.roles.officer.meeting.items import add_items, read_items, run_off_of
 
 
 async def add_motion(step: MeetingStep) -> int | None:

@@ -16,7 +16,7 @@ from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.counting import describe_outcome
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.key.minutes import write_minutes
-from ballotmesh.roles.officer.meeting_snapshot import UNDER_WAY, PollSnapshot
+from ballotmesh.roles.officer.meeting.snapshot import UNDER_WAY, PollSnapshot
 
 
 def _poll_lines(poll: PollSnapshot) -> Iterator[Paragraph]:

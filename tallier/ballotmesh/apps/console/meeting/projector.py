@@ -13,7 +13,7 @@ from ballotmesh.counting import describe_outcome, describe_participation
 from ballotmesh.model.manifest.describing import describe_contest
 from ballotmesh.protocol.qr_codes import fingerprint_qr
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import UNDER_WAY, MeetingSnapshot, PollSnapshot
+from ballotmesh.roles.officer.meeting.snapshot import UNDER_WAY, MeetingSnapshot, PollSnapshot
 from ballotmesh.support.files import write_durably
 from ballotmesh.support.templates import load_template
 

@@ -9,9 +9,9 @@ from ballotmesh.apps.console.text import bar, counted, plain, words_line
 from ballotmesh.apps.console.widgets.guardian_table import troubles
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_contest, describe_selection
-from ballotmesh.roles.officer.agenda import Item
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot, PollSnapshot
+from ballotmesh.roles.officer.meeting.agenda import Item
+from ballotmesh.roles.officer.meeting.snapshot import MeetingSnapshot, PollSnapshot
 from ballotmesh.roles.officer.session import GuardianView
 
 _BAR_COLUMNS = 20

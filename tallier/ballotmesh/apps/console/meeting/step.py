@@ -2,7 +2,7 @@
 
 from ballotmesh.apps.console.meeting.backend import MeetingBackend
 from ballotmesh.apps.console.steps.step import Step
-from ballotmesh.roles.officer.meeting_snapshot import MeetingSnapshot
+from ballotmesh.roles.officer.meeting.snapshot import MeetingSnapshot
 
 
 class MeetingStep(Step):

@@ -7,7 +7,7 @@ from ballotmesh.counting import Outcome, describe_participation, describe_turnou
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
 from ballotmesh.roles.officer.election import Phase
-from ballotmesh.roles.officer.meeting_snapshot import PollSnapshot
+from ballotmesh.roles.officer.meeting.snapshot import PollSnapshot
 
 _STATES = {
     Phase.CEREMONY: "Has no key yet",

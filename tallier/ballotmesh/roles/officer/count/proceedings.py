@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.roles.officer.agenda import Item
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.election import KEYED, Election, Phase
 from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.agenda import Item
 from ballotmesh.roles.officer.polling.box import BallotBox
 
 _NO_RESULT = {

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from ballotmesh.boards import Mesh
 from ballotmesh.protocol import Panel
 from ballotmesh.protocol.wording import verdict_text
-from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.exports import write_public_file
 from ballotmesh.roles.officer.key.ceremony import ComplaintError, run_ceremony
@@ -15,6 +14,7 @@ from ballotmesh.roles.officer.key.chartering import proven_cheats
 from ballotmesh.roles.officer.key.panels import able, call_boards, member_views
 from ballotmesh.roles.officer.key.poll_checks import require_number, require_puttable
 from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.session import GuardianView, WaitOptions
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.files import locked

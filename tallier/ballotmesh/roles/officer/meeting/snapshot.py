@@ -8,11 +8,11 @@ from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol import Panel
 from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.protocol.spoken import Compared, spoken
-from ballotmesh.roles.officer.agenda import Item
-from ballotmesh.roles.officer.conductor import Work
 from ballotmesh.roles.officer.count.results import Results, results_of
 from ballotmesh.roles.officer.election import Election, Phase, subject_of
-from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.agenda import Item
+from ballotmesh.roles.officer.meeting.conductor import Work
+from ballotmesh.roles.officer.meeting.folder import Meeting
 from ballotmesh.roles.officer.polling import closing_point
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.roles.officer.polling.handover import box_words, is_packed

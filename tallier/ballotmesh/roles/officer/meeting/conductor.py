@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from ballotmesh.roles.officer.abandoning import abandon
 from ballotmesh.roles.officer.count.decrypting import run_count, write_record
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.file_names import RECORD_NAME
 from ballotmesh.roles.officer.key.putting import put_item
-from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.abandoning import abandon
+from ballotmesh.roles.officer.meeting.folder import Meeting
 from ballotmesh.roles.officer.polling import closing_point
 from ballotmesh.roles.officer.polling.handover import close_and_pack, is_packed
 from ballotmesh.roles.officer.root_connection import RootConnection

@@ -6,9 +6,9 @@ from string import ascii_uppercase
 
 from ballotmesh.counting.run_off import run_off_draft
 from ballotmesh.model.manifest import Draft, DraftContest
-from ballotmesh.roles.officer.agenda import Item
 from ballotmesh.roles.officer.count.results import Results
-from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.agenda import Item
+from ballotmesh.roles.officer.meeting.folder import Meeting
 
 
 def blank_motion(items: Sequence[Item]) -> DraftContest:

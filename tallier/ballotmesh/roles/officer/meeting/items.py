@@ -17,7 +17,7 @@ from ballotmesh.model.manifest.loading import is_json
 from ballotmesh.roles.officer.count.results import results_of
 from ballotmesh.roles.officer.election import Election, subject_of
 from ballotmesh.roles.officer.key.poll_checks import require_fits
-from ballotmesh.roles.officer.meeting import Meeting
+from ballotmesh.roles.officer.meeting.folder import Meeting
 from ballotmesh.roles.officer.states import Phase
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading

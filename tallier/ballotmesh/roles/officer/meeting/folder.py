@@ -10,10 +10,10 @@ from typing import Self
 from ballotmesh.protocol import Panel, PollRules, Terms
 from ballotmesh.protocol.charter import ELECTION_ID_BYTES
 from ballotmesh.protocol.wire import Signer
-from ballotmesh.roles.officer.agenda import Agenda
 from ballotmesh.roles.officer.election import DATABASE_NAME, Election, open_store
 from ballotmesh.roles.officer.file_names import PANEL_NAME
-from ballotmesh.roles.officer.panel_file import write_panel_file
+from ballotmesh.roles.officer.meeting.agenda import Agenda
+from ballotmesh.roles.officer.meeting.panel_file import write_panel_file
 from ballotmesh.roles.officer.states import KeyEvent, KeyState, Phase, PollState, phase_of
 from ballotmesh.store.election import NO_POLL, ElectionStore
 from ballotmesh.support.errors import BallotmeshError, InputError, OutOfTurnError
