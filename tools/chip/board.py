@@ -18,13 +18,9 @@ from ballotmesh.boards.flashing.images import Image
 from ballotmesh.boards.flashing.partitions import FLASH_BYTES
 from ballotmesh.support.errors import BallotmeshError
 
-# With -icount a chip's clock follows its instructions, so a busy computer trips no watchdog.
 _EMULATORS = {
     "esp32c3": ["qemu-system-riscv32", "-machine", "esp32c3", "-icount", "3"],
-    "esp32": [
-        *("qemu-system-xtensa", "-machine", "esp32"),
-        *("-global", "driver=timer.esp32.timg,property=wdt_disable,value=true"),
-    ],
+    "esp32": ["qemu-system-xtensa", "-machine", "esp32"],
 }
 _BOOT_HELD = "-global", "driver=esp32c3.gpio,property=strap_mode,value=0x02"
 _BOOT_S = 180
@@ -88,6 +84,8 @@ class EmulatedBoard:
                 *_EMULATORS[self._chip],
                 *("-nodefaults", "-display", "none", "-chardev", "stdio,id=line,signal=off"),
                 *("-serial", "chardev:line", "-gdb", f"unix:{debugger},server=on,wait=off"),
+                # A chip's clock jumps when a busy computer stalls its emulator.
+                *("-global", f"driver=timer.{self._chip}.timg,property=wdt_disable,value=true"),
                 *self._wiring,
                 *(_BOOT_HELD if boot_held else ()),
             ],
