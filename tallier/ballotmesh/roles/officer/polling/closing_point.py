@@ -26,7 +26,7 @@ def ask_to_close(election: Election) -> None:
 
 def is_closing(election: Election) -> bool:
     """Whether the officer or the registrar has ended voting on the page."""
-    if not _needs_closing_point(election):
+    if election.is_lone:
         return False
     closing = election.roll.closing
     return bool(election.store.remote.claims_at_closing() or (closing and not closing.is_seal))
