@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING
 
 from ballotmesh.apps.cli.arguments import Commands, add_command, add_expect, whole_number
 from ballotmesh.apps.cli.output import Output
+from ballotmesh.apps.cli.verify_report import meeting_as_json, report_as_json, show_report
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
 
 if TYPE_CHECKING:
-    from ballotmesh.record.meeting import MeetingReport
-    from ballotmesh.record.report import Opinion, Report
+    from ballotmesh.record.report import Report
 
 _MAX_JOBS = 256
-_PROBLEMS_SHOWN = 20
 
 
 def register(commands: Commands) -> None:
@@ -61,8 +60,8 @@ def _verify(arguments: argparse.Namespace, output: Output) -> int:
     if not arguments.closed_box and poll_records(arguments.record):
         return _verify_meeting(arguments, output)
     report = _report_on(arguments.record, arguments.checkpoint, arguments, output)
-    output.result(_as_json(report))
-    _show_report(report, output)
+    output.result(report_as_json(report))
+    show_report(report, output)
     if report.unchecked and not report.problems:
         return _accept_totals(arguments)
     subject = "ballot box" if arguments.closed_box else "record"
@@ -79,12 +78,12 @@ def _verify_meeting(arguments: argparse.Namespace, output: Output) -> int:
         checkpoint = arguments.checkpoint and Path(f"{arguments.checkpoint}.{name}")
         report = _report_on(record, checkpoint, arguments, output)
         output.say(f"{name}:")
-        _show_report(report, output)
+        show_report(report, output)
         output.say()
         return report
 
     meeting = verify_meeting(arguments.record, verify)
-    output.result(_meeting_as_json(meeting))
+    output.result(meeting_as_json(meeting))
     if panel := meeting.panel:
         output.say(f"{panel.title}, held by the panel {fingerprint_text(panel.digest)}")
         output.say(f"Read aloud: {spoken(Compared.PANEL, panel.digest)}")
@@ -124,21 +123,6 @@ def _report_on(
     )
 
 
-def _show_report(report: "Report", output: Output) -> None:
-    _show_contents(report, output)
-    output.say_all(report.notes)
-    if report.second_opinion:
-        _show_opinion(report.second_opinion, output)
-    output.say_all(f"Problem: {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
-    if len(report.problems) > _PROBLEMS_SHOWN:
-        output.say(f"...and {len(report.problems) - _PROBLEMS_SHOWN:,} more, which --json lists.")
-    if report.unchecked and not report.problems:
-        output.say("This record has no ballots in it, so these could NOT be checked:")
-        output.say_all(f"  - {claim}" for claim in report.unchecked)
-        output.say("Observers can check them in the whole record, which the officer keeps.")
-        output.say("The totals are the true decryption of the published sums.")
-
-
 def _accept_totals(arguments: argparse.Namespace) -> int:
     if arguments.totals_only:
         return 0
@@ -146,93 +130,3 @@ def _accept_totals(arguments: argparse.Namespace) -> int:
         "cannot be judged without its ballots. To accept what was checked, give --totals-only.",
         arguments.record,
     )
-
-
-def _meeting_as_json(meeting: "MeetingReport") -> dict[str, object]:
-    polls_problems = [
-        problem._replace(where=f"{name}: {problem.where}")
-        for name, report in meeting.polls.items()
-        for problem in report.problems
-    ]
-    verdict = "valid" if meeting.valid else "totals-only"
-    return {
-        "valid": meeting.valid,
-        "verdict": "invalid" if meeting.has_problems else verdict,
-        "problems": [problem._asdict() for problem in (*meeting.problems, *polls_problems)],
-        "panel_fingerprint": meeting.panel and fingerprint_text(meeting.panel.digest),
-        "polls": [{"folder": name} | _as_json(report) for name, report in meeting.polls.items()],
-        "without_record": meeting.gaps,
-    }
-
-
-def _as_json(report: "Report") -> dict[str, object]:
-    from ballotmesh.counting import outcomes_as_json
-    from ballotmesh.protocol.roll.wording import roll_as_json
-
-    fields: dict[str, object] = {
-        "valid": report.valid,
-        "verdict": "invalid" if report.problems else "totals-only" if report.unchecked else "valid",
-        "totals": report.totals,
-        "outcomes": outcomes_as_json(report.outcomes),
-        "problems": [problem._asdict() for problem in report.problems],
-        "notes": report.notes,
-        "unchecked": report.unchecked,
-    }
-    if facts := report.facts:
-        fields |= {
-            "cast": facts.cast,
-            "challenged": report.challenged,
-            "challenged_decrypted": facts.challenged,
-            "withheld": report.withheld,
-            "withdrawn": report.withdrawn,
-            "chain_breaks": len(report.chain_breaks),
-            "box_fingerprint": fingerprint_text(facts.fingerprint),
-        }
-    if extensions := report.extensions:
-        fields["key_fingerprint"] = fingerprint_text(extensions.certificate.key_fingerprint)
-        if extensions.roll:
-            fields["roll"] = roll_as_json(extensions.roll)
-    if (certificate := report.certificate) and certificate.panel:
-        fields["poll"] = certificate.charter.poll
-        fields["panel_fingerprint"] = fingerprint_text(certificate.panel.digest)
-    if opinion := report.second_opinion:
-        fields["second_opinion"] = vars(opinion)
-    return fields
-
-
-def _show_opinion(opinion: "Opinion", output: Output) -> None:
-    if opinion.checked:
-        output.say(f"These also passed the checks of {opinion.program}:")
-    output.say_all(f"  - {statement}" for statement in opinion.checked)
-    verdicts = {True: "agrees", False: "does NOT agree", None: "was not run, as our checks failed"}
-    output.say(f"{opinion.program} {verdicts[opinion.agrees]}.")
-
-
-def _show_contents(report: "Report", output: Output) -> None:
-    from ballotmesh.counting import describe_blanks, describe_outcome
-
-    if report.scheme is None or report.problems:
-        return
-    manifest, facts = report.scheme.manifest, report.facts
-    outcomes = {outcome.contest.id: outcome for outcome in report.outcomes}
-    output.say(manifest.title)
-    for contest in manifest.contests:
-        ballots = f" (ballots: {facts.ballots_in_contest[contest.id]:,})" if facts else ""
-        output.say()
-        output.say(f"{contest.name}{ballots}")
-        if outcome := outcomes.get(contest.id):
-            for selection in contest.selections:
-                output.say(f"  {outcome.amount(outcome.votes[selection.id]):>9}  {selection.label}")
-            for sentence in (*describe_outcome(outcome), describe_blanks(outcome)):
-                output.say(f"  {sentence}")
-    output.say()
-    if facts is None:
-        return
-    withheld = f", {report.withheld:,} withheld" if report.withheld else ""
-    output.say(f"Ballots: {facts.cast:,} cast, {report.challenged:,} challenged{withheld}.")
-    if report.challenged > facts.challenged:
-        output.say(
-            f"The boards decrypt {facts.challenged:,} of the challenged ballots. The others open "
-            "with their published nonces."
-        )
-    output.say(f"Ballot box fingerprint: {fingerprint_text(facts.fingerprint)}")
