@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ballotmesh.counting.outcome import Outcome, Status
 from ballotmesh.model.manifest.model import Method, Role, Selection
+from ballotmesh.support.spelling import counted
 
 
 def describe_outcome(outcome: Outcome) -> list[str]:
@@ -28,8 +29,8 @@ def describe_verdict(outcome: Outcome) -> str:
     parts = {
         "Winner" if len(outcome.elected) == 1 else "Winners": _names(outcome.elected),
         "Tied": _names(outcome.tied),
-        "Unresolved": outcome.unresolved and _counted(outcome.unresolved, "seat"),
-        "Vacant": outcome.vacant and _counted(outcome.vacant, "seat"),
+        "Unresolved": outcome.unresolved and counted(outcome.unresolved, "seat"),
+        "Vacant": outcome.vacant and counted(outcome.vacant, "seat"),
     }
     return " ".join(f"{label}: {what}." for label, what in parts.items() if what)
 
@@ -42,7 +43,7 @@ def describe_turnout(outcome: Outcome) -> str:
     if outcome.contest.needs_roll:
         least, short = describe_votes(outcome, needed), outcome.amount(needed - reached)
     else:
-        least, short = _counted(needed, "ballot"), f"{needed - reached:,}"
+        least, short = counted(needed, "ballot"), f"{needed - reached:,}"
     verdict = "is met" if reached >= needed else f"is not met: {short} short"
     return f"The turnout of {least} {verdict}."
 
@@ -51,7 +52,7 @@ def describe_participation(outcome: Outcome) -> str:
     """Who took part, whatever the rules need."""
     if outcome.ballots is None or outcome.weight is None:
         return "The number of ballots is not known."
-    cast = f"{_counted(outcome.ballots, 'ballot')} cast"
+    cast = f"{counted(outcome.ballots, 'ballot')} cast"
     if outcome.is_weighted:
         cast += f", weighing {describe_votes(outcome, outcome.weight)}"
     if not outcome.roll_weight:
@@ -97,7 +98,7 @@ def _turnout(outcome: Outcome) -> Iterator[str]:
     if least is None or reached is None or needed is None:
         return
     if least.share is None:
-        yield f"Turnout: {_counted(reached, 'ballot')}. It needed {needed:,}."
+        yield f"Turnout: {counted(reached, 'ballot')}. It needed {needed:,}."
     else:
         whole = describe_votes(outcome, outcome.roll_weight or 0)
         cast = f"{outcome.amount(reached)} of the {whole} on the roll"
@@ -129,12 +130,12 @@ def _seats(outcome: Outcome) -> Iterator[str]:
     if elected:
         yield f"{'Winner' if len(elected) == 1 else 'Winners'}: {_names(elected)}."
     if tied := outcome.tied:
-        seats = _counted(contest.seats - len(elected), "seat")
+        seats = counted(contest.seats - len(elected), "seat")
         yield f"A tie for {seats}: {_names(tied)}. The election's own rules must settle it."
     if outcome.unresolved:
-        yield f"Unresolved: {_counted(outcome.unresolved, 'seat')}. {_why_unresolved(outcome)}"
+        yield f"Unresolved: {counted(outcome.unresolved, 'seat')}. {_why_unresolved(outcome)}"
     if outcome.vacant:
-        yield f"Vacant: {_counted(outcome.vacant, 'seat')}."
+        yield f"Vacant: {counted(outcome.vacant, 'seat')}."
     if outcome.needed is not None:
         share = f"at least {contest.threshold.text}" if contest.threshold else "more than half"
         needed = describe_votes(outcome, outcome.needed)
@@ -158,7 +159,3 @@ def _why_unresolved(outcome: Outcome) -> str:
 
 def _names(selections: Sequence[Selection]) -> str:
     return "; ".join(selection.label for selection in selections)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -46,6 +46,10 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "...")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def nearest(text: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
     by_folded = {fold(choice[:200]): choice for choice in choices}
     matches = difflib.get_close_matches(fold(text[:200]), by_folded, 1, likeness)

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.fingerprints import fingerprint_text
+from ballotmesh.support.spelling import counted as counted
 from ballotmesh.support.text import printable
 
 Paragraph: TypeAlias = str | Text | Table
@@ -62,10 +63,6 @@ def cell(text: str, width: int, style: str = "") -> Text:
 def bar(share: float, width: int) -> str:
     whole, eighths = divmod(round(min(share, 1) * width * 8), 8)
     return ("█" * whole + _EIGHTHS[eighths].strip()).ljust(width, "·")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def explanation(error: BallotmeshError | OSError) -> list[str]:
