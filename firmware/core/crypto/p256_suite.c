@@ -1,10 +1,39 @@
 /* Lifted ElGamal on P-256. docs/p256.md gives its hashes. */
 #include <string.h>
 
-#include "p256_scalar.h"
 #include "workspace.h"
 
 static const uint8_t INFINITY_BYTES[BM_P256_POINT_SIZE];
+
+static const bm_field *const scalars = &bm_p256.scalars;
+
+static void reduce(uint8_t *out, const uint8_t *a) {
+    bm_number value;
+    bm_field_load(scalars, &value, a);
+    bm_field_store(scalars, out, &value);
+    bm_wipe(&value, sizeof value);
+}
+
+static void negate(uint8_t *out, const uint8_t *a) {
+    bm_number value;
+    bm_field_load(scalars, &value, a);
+    bm_field_negate(scalars, &value, &value);
+    bm_field_store(scalars, out, &value);
+    bm_wipe(&value, sizeof value);
+}
+
+static void multiply_add(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *addend) {
+    bm_number value;
+    bm_number operand;
+    bm_field_load(scalars, &value, a);
+    bm_field_load(scalars, &operand, b);
+    bm_field_multiply(scalars, &value, &value, &operand);
+    bm_field_load(scalars, &operand, addend);
+    bm_field_add(scalars, &value, &value, &operand);
+    bm_field_store(scalars, out, &value);
+    bm_wipe(&value, sizeof value);
+    bm_wipe(&operand, sizeof operand);
+}
 
 static bool is_identity(const bm_crypto *crypto, const uint8_t *element) {
     (void)crypto;
@@ -12,13 +41,13 @@ static bool is_identity(const bm_crypto *crypto, const uint8_t *element) {
 }
 
 /* One multiplication is too short to interrupt, so the node yields between them. */
-static void multiply(bm_crypto *crypto, uint8_t *out, const uint8_t *scalar, bm_p256_point *base) {
+static void multiply(bm_crypto *crypto, uint8_t *out, const uint8_t *scalar, const bm_point *base) {
     bm_p256_workspace *work = &crypto->group.p256;
-    if (!bm_p256_multiply(&work->scratch, &work->value, scalar, base) ||
-        !bm_p256_encode(out, &work->value)) {
-        /* No point is written so: whoever receives this refuses it. */
-        memset(out, 0xFF, BM_P256_POINT_SIZE);
-    }
+    uint8_t reduced[BM_SCALAR_SIZE];
+    reduce(reduced, scalar);
+    bm_p256_multiply(&work->value, reduced, base);
+    bm_p256_encode(out, &work->value);
+    bm_wipe(reduced, sizeof reduced);
     bm_wipe(&work->value, sizeof work->value);
     if (crypto->hooks.yield != NULL) {
         crypto->hooks.yield(crypto->hooks.context);
@@ -41,17 +70,12 @@ static void base_power(bm_crypto *crypto, uint8_t *out, const uint8_t *exponent)
 static bool accumulate(bm_crypto *crypto, uint8_t *element, uint32_t exponent,
                        const uint8_t *factor) {
     bm_p256_workspace *work = &crypto->group.p256;
-    if (exponent > 1) {
-        uint8_t scalar[BM_SCALAR_SIZE];
-        bm_scalar_of_number(scalar, exponent);
-        if (!bm_p256_decode(&work->operand, element)) {
-            return false;
-        }
-        multiply(crypto, element, scalar, &work->operand);
+    if (!bm_p256_decode(&work->value, element) || !bm_p256_decode(&work->operand, factor)) {
+        return false;
     }
-    return bm_p256_decode(&work->value, element) && bm_p256_decode(&work->operand, factor) &&
-           bm_p256_add(&work->scratch, &work->value, &work->operand) &&
-           bm_p256_encode(element, &work->value);
+    bm_p256_accumulate(&work->value, exponent, &work->operand);
+    bm_p256_encode(element, &work->value);
+    return true;
 }
 
 static void end_with_points(bm_hash *hash, uint8_t *out, const uint8_t *const *points,
@@ -60,7 +84,7 @@ static void end_with_points(bm_hash *hash, uint8_t *out, const uint8_t *const *p
         bm_hash_bytes(hash, points[i], BM_P256_POINT_SIZE);
     }
     bm_hash_end(hash, out);
-    bm_p256_scalar_reduce(out, out);
+    reduce(out, out);
 }
 
 static void coefficient_challenge(const bm_crypto *crypto, uint8_t *out, const uint8_t *commitment,
@@ -103,9 +127,9 @@ static bool extended_hash(bm_crypto *crypto, uint8_t *out, uint32_t guardians, u
 }
 
 static const bm_group_operations operations = {
-    .reduce = bm_p256_scalar_reduce,
-    .negate = bm_p256_scalar_negate,
-    .multiply_add = bm_p256_scalar_multiply_add,
+    .reduce = reduce,
+    .negate = negate,
+    .multiply_add = multiply_add,
     .is_identity = is_identity,
     .generator_power = generator_power,
     .prepare_base = prepare_base,

@@ -11,15 +11,6 @@
 _Static_assert((BM_COMB_TABLES * BM_COMB_TEETH * BM_COMB_SPACING) >= SCALAR_BITS,
                "the comb must cover a scalar");
 
-/* Gathers `count` bits of the exponent, `spacing` apart. */
-static bm_word gather_bits(const uint8_t *exponent, size_t first, size_t spacing, size_t count) {
-    bm_word bits = 0;
-    for (size_t i = 0, at = first; i < count && at < SCALAR_BITS; i++, at += spacing) {
-        bits |= (bm_word)(exponent[BM_SCALAR_SIZE - 1 - at / 8] >> (at % 8) & 1) << i;
-    }
-    return bits;
-}
-
 static void wipe_temporaries(bm_powers *powers) {
     bm_wipe(&powers->chain[BM_DIGITS], sizeof(bm_residue));
     bm_wipe(&powers->running, sizeof powers->running);
@@ -37,7 +28,7 @@ void bm_power_of_generator(bm_modp *modp, bm_powers *powers, bm_residue *out,
         }
         for (size_t table = 0; table < BM_COMB_TABLES; table++) {
             size_t first_bit = table * BM_COMB_TEETH * BM_COMB_SPACING + column;
-            bm_word entry = gather_bits(exponent, first_bit, BM_COMB_SPACING, BM_COMB_TEETH);
+            bm_word entry = bm_gather_bits(exponent, first_bit, BM_COMB_SPACING, BM_COMB_TEETH);
             bm_words_select(started ? powers->chosen.words : out->words, words,
                             modp->group->comb + table * COMB_ENTRIES * words, words, COMB_ENTRIES,
                             entry);
@@ -101,7 +92,7 @@ void bm_power_of_base(bm_modp *modp, bm_powers *powers, bm_residue *out, const u
     bm_residue *chosen = &powers->chosen;
     uint8_t digits[BM_DIGITS];
     for (size_t i = 0; i < BM_DIGITS; i++) {
-        digits[i] = (uint8_t)gather_bits(exponent, i * BM_DIGIT_BITS, 1, BM_DIGIT_BITS);
+        digits[i] = (uint8_t)bm_gather_bits(exponent, i * BM_DIGIT_BITS, 1, BM_DIGIT_BITS);
     }
     *result = bm_plain_one;
     powers->running = modp->group->one;

@@ -45,33 +45,6 @@ void bm_hash_of(uint8_t out[BM_DIGEST_SIZE], const char *tag, const uint8_t *byt
     bm_hash_end(&hash, out);
 }
 
-bool bm_identity_key(uint8_t out[BM_IDENTITY_KEY_SIZE], const uint8_t seed[BM_SEED_SIZE]) {
-    ed25519_key pair;
-    if (wc_ed25519_init(&pair) != 0) {
-        return false;
-    }
-    bool made = wc_ed25519_import_private_only(seed, BM_SEED_SIZE, &pair) == 0 &&
-                wc_ed25519_make_public(&pair, out, BM_IDENTITY_KEY_SIZE) == 0;
-    wc_ed25519_free(&pair);
-    return made;
-}
-
-bool bm_sign(uint8_t out[BM_SIGNATURE_SIZE], const uint8_t seed[BM_SEED_SIZE],
-             const uint8_t key[BM_IDENTITY_KEY_SIZE], const uint8_t digest[BM_DIGEST_SIZE]) {
-    ed25519_key pair;
-    if (wc_ed25519_init(&pair) != 0) {
-        return false;
-    }
-    word32 size = BM_SIGNATURE_SIZE;
-    /* Otherwise wolfCrypt derives the key again, which costs as much as the signature. */
-    const int trusted = 1;
-    bool made = wc_ed25519_import_private_key_ex(seed, BM_SEED_SIZE, key, BM_IDENTITY_KEY_SIZE,
-                                                 &pair, trusted) == 0 &&
-                wc_ed25519_sign_msg(digest, BM_DIGEST_SIZE, out, &size, &pair) == 0;
-    wc_ed25519_free(&pair);
-    return made;
-}
-
 bool bm_signature_holds(const uint8_t signature[BM_SIGNATURE_SIZE],
                         const uint8_t key[BM_IDENTITY_KEY_SIZE],
                         const uint8_t digest[BM_DIGEST_SIZE]) {

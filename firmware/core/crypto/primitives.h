@@ -1,4 +1,5 @@
-/* Hashing and signing, from wolfCrypt. */
+/* Hashes and signatures. All are wolfCrypt's but the making of keys and signatures, in signing.c.
+ */
 #ifndef BM_PRIMITIVES_H
 #define BM_PRIMITIVES_H
 

@@ -20,6 +20,15 @@ void bm_words_to_bytes(uint8_t *big_endian, const bm_word *a, size_t count) {
     }
 }
 
+bm_word bm_gather_bits(const uint8_t *scalar, size_t first, size_t spacing, size_t count) {
+    const size_t size = BLOCK * sizeof(bm_word);
+    bm_word bits = 0;
+    for (size_t i = 0, at = first; i < count && at < 8 * size; i++, at += spacing) {
+        bits |= (bm_word)(scalar[size - 1 - at / 8] >> (at % 8) & 1) << i;
+    }
+    return bits;
+}
+
 bm_word bm_words_add(bm_word *out, const bm_word *a, const bm_word *b, size_t count,
                      bm_word carry) {
     for (const bm_word *end = a + count; a != end; out += BLOCK, a += BLOCK, b += BLOCK) {

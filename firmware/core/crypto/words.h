@@ -26,10 +26,14 @@ typedef uint64_t bm_double_word;
 /* Goes before a loop of at most 32 turns, to have it written out in full. */
 #define BM_UNROLLED _Pragma("GCC unroll 32")
 
-/* 1 if a < b, else 0. The ESP32 can compare only by branching, so Xtensa gets bit logic. */
+/* 1 if a < b, else 0. GCC makes a branch of that on Xtensa, which gets min(max(a, b) - a, 1). */
 static inline bm_word bm_below(bm_word a, bm_word b) {
-#if defined(__XTENSA__) || defined(BM_NO_COMPARE_INSTRUCTION)
-    return ((~a & b) | ((~a | b) & (a - b))) >> (BM_WORD_BITS - 1);
+#ifdef __XTENSA__
+    bm_word larger;
+    bm_word below;
+    __asm__("maxu %0, %1, %2" : "=r"(larger) : "r"(a), "r"(b));
+    __asm__("minu %0, %1, %2" : "=r"(below) : "r"(larger - a), "r"(1));
+    return below;
 #else
     return a < b;
 #endif
@@ -60,6 +64,9 @@ static inline bm_word bm_multiply_step(bm_word a, bm_word b, bm_word addend, bm_
 
 void bm_words_from_bytes(bm_word *out, const uint8_t *big_endian, size_t count);
 void bm_words_to_bytes(uint8_t *big_endian, const bm_word *a, size_t count);
+
+/* Gathers `count` bits of a big-endian block, `spacing` apart. */
+bm_word bm_gather_bits(const uint8_t *scalar, size_t first, size_t spacing, size_t count);
 
 /* These take and return a carry or a borrow. `out` may be `a` or `b`. */
 bm_word bm_words_add(bm_word *out, const bm_word *a, const bm_word *b, size_t count, bm_word carry);

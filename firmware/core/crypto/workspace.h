@@ -14,8 +14,7 @@ typedef struct {
 } bm_modp_workspace;
 
 typedef struct {
-    bm_p256_scratch scratch;
-    bm_p256_point base, value, operand;
+    bm_point base, value, operand;
 } bm_p256_workspace;
 
 struct bm_crypto {

@@ -14,6 +14,7 @@ add_c_test(crypto_accelerator SOURCES test_accelerator.c ${against_wolfcrypt}
            LIBRARIES guardian_crypto)
 add_c_test(crypto_arithmetic SOURCES test_arithmetic.c ${against_wolfcrypt}
            LIBRARIES guardian_crypto)
+add_c_test(crypto_signing SOURCES test_signing.c fixture.c LIBRARIES guardian_crypto)
 add_c_test(crypto_p256 SOURCES test_p256.c fixture.c LIBRARIES guardian_crypto)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -42,9 +43,10 @@ function(add_constant_time_test variant)
 endfunction()
 
 add_constant_time_test(wide)
-add_constant_time_test(narrow BM_NARROW_WORDS BM_NO_COMPARE_INSTRUCTION)
+add_constant_time_test(narrow BM_NARROW_WORDS)
 add_c_test(crypto_arithmetic_narrow SOURCES test_arithmetic.c ${against_wolfcrypt}
            LIBRARIES guardian_crypto_narrow)
+add_c_test(crypto_signing_narrow SOURCES test_signing.c fixture.c LIBRARIES guardian_crypto_narrow)
 add_c_test(crypto_p256_narrow SOURCES test_p256.c fixture.c LIBRARIES guardian_crypto_narrow)
 
 add_test(NAME crypto_constant_time_control

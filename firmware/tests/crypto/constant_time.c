@@ -19,36 +19,48 @@ static bool secret_random(void *context, uint8_t *out, size_t size) {
     return true;
 }
 
-int main(int argc, char **argv) {
-    (void)argv;
-    if (!RUNNING_ON_VALGRIND || !fixture_start(&f, BM_SUITE_STANDARD, NULL).passed) {
-        return EXIT_FAILURE;
-    }
+static bool start(uint32_t suite) {
+    bool passed = fixture_start(&f, suite, NULL).passed;
     crypto->hooks.random = secret_random;
     (void)VALGRIND_MAKE_MEM_UNDEFINED(f.dealer_seed, sizeof f.dealer_seed);
+    return passed;
+}
 
+static bool make_statements(void) {
     const bm_binding binding = fixture_binding(&f, RECIPIENT);
     uint8_t key[BM_SCALAR_SIZE], value[BM_SCALAR_SIZE], sealed[BM_SCALAR_SIZE];
     uint8_t element[BM_ELEMENT_MAX_SIZE];
     bm_proof proof;
     bm_coefficient(crypto, key, f.dealer_seed, 0);
     bm_polynomial_at(crypto, value, f.dealer_seed, QUORUM, RECIPIENT);
+    crypto->suite->operations->negate(sealed, key);
+    return fixture_announce(&f) &&
+           bm_backup_seal(crypto, element, sealed, value, f.commitments[0], &binding) == BM_GOOD &&
+           bm_backup_open(crypto, value, element, sealed, key, QUORUM, &f.reader, &binding) ==
+               BM_GOOD &&
+           bm_drill_prove(crypto, &proof, value, f.charter_digest, &binding) == BM_GOOD &&
+           bm_decrypt_begin(crypto, f.commitments[1], f.commitments[2]) == BM_GOOD &&
+           bm_decrypt_share(crypto, element, &proof, value, f.charter_digest, &binding) == BM_GOOD;
+}
+
+static bool sign(void) {
+    uint8_t key[BM_IDENTITY_KEY_SIZE], signature[BM_SIGNATURE_SIZE];
+    return bm_identity_key(key, f.dealer_seed) &&
+           bm_sign(signature, f.dealer_seed, key, f.charter_digest);
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    if (!RUNNING_ON_VALGRIND || !start(BM_SUITE_STANDARD)) {
+        return EXIT_FAILURE;
+    }
     if (argc > 1) {
+        uint8_t value[BM_SCALAR_SIZE];
+        bm_polynomial_at(crypto, value, f.dealer_seed, QUORUM, RECIPIENT);
         crypto->suite->operations->accumulate(crypto, f.commitments[0], value[0] | 1U,
                                               f.commitments[1]);
         return EXIT_SUCCESS;
     }
-    /* P-256's points are wolfCrypt's business, and its scalars ours. */
-    bm_p256_suite.operations->multiply_add(sealed, key, value, key);
-    bm_p256_suite.operations->negate(sealed, sealed);
-    bm_p256_suite.operations->reduce(sealed, sealed);
-    bool done =
-        fixture_announce(&f) &&
-        bm_backup_seal(crypto, element, sealed, value, f.commitments[0], &binding) == BM_GOOD &&
-        bm_backup_open(crypto, value, element, sealed, key, QUORUM, &f.reader, &binding) ==
-            BM_GOOD &&
-        bm_drill_prove(crypto, &proof, value, f.charter_digest, &binding) == BM_GOOD &&
-        bm_decrypt_begin(crypto, f.commitments[1], f.commitments[2]) == BM_GOOD &&
-        bm_decrypt_share(crypto, element, &proof, value, f.charter_digest, &binding) == BM_GOOD;
+    bool done = make_statements() && start(BM_SUITE_P256) && make_statements() && sign();
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

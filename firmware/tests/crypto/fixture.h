@@ -4,6 +4,9 @@
 
 #include "crypto/workspace.h"
 
+/* The tests compare with wolfCrypt's numbers and points. */
+#include <wolfssl/wolfcrypt/ecc.h>
+
 #define QUORUM 3
 #define DEALER 2
 #define RECIPIENT 13

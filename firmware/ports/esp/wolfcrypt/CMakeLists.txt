@@ -10,16 +10,9 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
   FetchContent_MakeAvailable(wolfssl)
 endif()
 
-set(sources ed25519.c fe_low_mem.c fe_operations.c ge_low_mem.c ge_operations.c hash.c hmac.c
-            memory.c sha256.c sha512.c sp_c32.c sp_int.c wc_port.c)
-list(TRANSFORM sources PREPEND ${wolfssl_SOURCE_DIR}/wolfcrypt/src/)
-idf_component_register(SRCS ${sources} INCLUDE_DIRS include)
+include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
+list(TRANSFORM WOLFCRYPT_FILES PREPEND ${wolfssl_SOURCE_DIR}/wolfcrypt/src/)
+idf_component_register(SRCS ${WOLFCRYPT_FILES} INCLUDE_DIRS include)
 target_include_directories(${COMPONENT_LIB} SYSTEM PUBLIC ${wolfssl_SOURCE_DIR})
 target_compile_definitions(${COMPONENT_LIB} PUBLIC WOLFSSL_USER_SETTINGS)
 target_compile_options(${COMPONENT_LIB} PRIVATE -O2)
-
-# On Xtensa, wolfSSL trusts only its small, slow Ed25519 to run in constant time. It switches to
-# that by itself, and says so with a #warning in every file that includes it.
-if(CONFIG_IDF_TARGET_ARCH_XTENSA)
-  target_compile_options(${COMPONENT_LIB} PUBLIC -Wno-cpp)
-endif()

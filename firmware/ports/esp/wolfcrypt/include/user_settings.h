@@ -1,5 +1,5 @@
-/* wolfCrypt with SHA-256, HMAC, Ed25519 and P-256 alone: no heap, no hardware, no operating system.
- */
+/* wolfCrypt for SHA-256, HMAC and checking Ed25519 signatures alone: no heap, no hardware, no
+ * operating system. */
 #ifndef WOLFSSL_USER_SETTINGS_H
 #define WOLFSSL_USER_SETTINGS_H
 
@@ -14,20 +14,14 @@
 
 #define HAVE_ED25519
 #define WOLFSSL_SHA512
+#define NO_ED25519_SIGN
+#define NO_ED25519_MAKE_KEY
 
-#define HAVE_ECC
-#define HAVE_COMP_KEY
-#define ECC_USER_CURVES
-#define ECC_TIMING_RESISTANT
-#define WOLFSSL_HAVE_SP_ECC
-#define WOLFSSL_SP_NO_MALLOC
-#define NO_ECC_DHE
-#define WOLFSSL_SP_MATH_ALL
-#define WOLFSSL_PUBLIC_MP
-#define SP_WORD_SIZE 32
-#define SP_INT_BITS 256
+/* Where it sees this name, wolfSSL forces an Ed25519 that is many times slower, to keep a signer's
+ * secret from its branches. It signs nothing here. Other headers go by __XTENSA__. */
+#undef __xtensa__
 
-/* Ed25519 needs no randomness, and the port has its own. */
+#define NO_BIG_INT
 #define WC_NO_RNG
 #define NO_AES
 #define NO_ASN
