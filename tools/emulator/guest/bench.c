@@ -119,21 +119,26 @@ static uint32_t count_multiplication(bool squaring) {
 }
 
 /* valgrind watches the host's code. This asks the same of the board's, more coarsely. */
-static bool powers_take_constant_time(void) {
+static bool secrets_take_constant_time(uint32_t suite) {
     static const uint8_t fillers[] = {0x00, 0xFF, 0x1E};
-    const bm_group_operations *group = bm_standard_suite.operations;
     uint32_t taken[sizeof fillers];
-    bm_crypto_select(crypto, BM_SUITE_STANDARD);
-    require(group->prepare_base(crypto, f.commitments[0]), "preparing a base");
+    bm_crypto_select(crypto, suite);
+    const bm_group_operations *group = crypto->suite->operations;
+    group->generator_power(crypto, out.elements[0], f.charter_digest);
+    require(group->prepare_base(crypto, out.elements[0]), "preparing a base");
     crypto->hooks.yield = NULL;
     for (size_t i = 0; i < sizeof fillers; i++) {
         uint8_t secret[BM_SCALAR_SIZE];
         memset(secret, fillers[i], sizeof secret);
-        crypto->group.modp.modp.multiplications = 0;
+        if (suite == BM_SUITE_STANDARD) {
+            crypto->group.modp.modp.multiplications = 0;
+        }
         uint32_t start = instructions();
         group->generator_power(crypto, out.elements[0], secret);
         group->base_power(crypto, out.elements[0], secret);
         group->multiply_add(out.scalar, secret, secret, secret);
+        bm_identity_key(out.scalar, secret);
+        bm_sign(out.elements[0], secret, out.scalar, f.charter_digest);
         taken[i] = instructions() - start;
     }
     return taken[0] == taken[1] && taken[1] == taken[2];
@@ -183,8 +188,9 @@ int main(void) {
     for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
         compare(i);
     }
-    printf("}, \"constant_time\": %s, \"p256\": {\n",
-           powers_take_constant_time() ? "true" : "false");
+    bool constant =
+        secrets_take_constant_time(BM_SUITE_STANDARD) && secrets_take_constant_time(BM_SUITE_P256);
+    printf("}, \"constant_time\": %s, \"p256\": {\n", constant ? "true" : "false");
     count_p256();
     printf("}}\n");
     return EXIT_SUCCESS;
