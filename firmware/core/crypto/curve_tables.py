@@ -91,6 +91,7 @@ def field(prime: int) -> str:
     return (
         f"{{.prime = {{{block(prime)}}}, .prime_less_two = {{{block(prime - 2)}}},"
         f" .minus_inverse = (bm_word){-pow(prime, -1, 2**64) % 2**64:#x}ULL,"
+        f" .is_p256 = {int(prime == P256_PRIME)},"
         f" .one = {number(1, prime)}, .radix = {number(RADIX, prime)}}}"
     )
 

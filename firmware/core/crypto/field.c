@@ -31,9 +31,12 @@ void bm_field_negate(const bm_field *field, bm_number *out, const bm_number *a) 
     bm_field_subtract(field, out, &zero, a);
 }
 
-/* Montgomery's method, a word at a time. It is enough that `b` is below the prime. */
-void bm_field_multiply(const bm_field *field, bm_number *out, const bm_number *a,
-                       const bm_number *b) {
+/* Montgomery's method, a word at a time. It is enough that `b` is below the prime. If the prime's
+ * lowest word is all ones, `successor` may be the prime plus one, and is otherwise NULL. */
+__attribute__((always_inline)) static inline void multiply(const bm_field *field, bm_number *out,
+                                                           const bm_number *a, const bm_number *b,
+                                                           const bm_word *successor) {
+    const bm_word *modulus = successor != NULL ? successor : field->prime;
     bm_word sum[WORDS] = {0};
     bm_word top = 0;
     for (size_t row = 0; row < WORDS; row++) {
@@ -42,18 +45,34 @@ void bm_field_multiply(const bm_field *field, bm_number *out, const bm_number *a
         bm_word prime_carry = 0;
         bm_word column = bm_multiply_step(word, b->words[0], sum[0], &product_carry);
         /* This multiple of the prime clears the lowest word, which is then dropped. */
-        const bm_word multiple = column * field->minus_inverse;
-        bm_multiply_step(multiple, field->prime[0], column, &prime_carry);
+        bm_word multiple = column;
+        if (successor == NULL) {
+            multiple *= field->minus_inverse;
+            bm_multiply_step(multiple, modulus[0], column, &prime_carry);
+        }
         BM_UNROLLED
         for (size_t i = 1; i < WORDS; i++) {
             column = bm_multiply_step(word, b->words[i], sum[i], &product_carry);
-            sum[i - 1] = bm_multiply_step(multiple, field->prime[i], column, &prime_carry);
+            sum[i - 1] = bm_multiply_step(multiple, modulus[i], column, &prime_carry);
         }
         column = product_carry + prime_carry;
         sum[WORDS - 1] = column + top;
         top = bm_below(column, prime_carry) | bm_below(sum[WORDS - 1], top);
     }
     reduce_once(field, out, sum, top);
+}
+
+void bm_field_multiply(const bm_field *field, bm_number *out, const bm_number *a,
+                       const bm_number *b) {
+    /* Most words of this are 0 or 1, so the compiler drops most of the reduction. */
+    static const bm_word p256_successor[WORDS] = {
+        BM_WORDS_OF_64_BITS(0x0000000000000000), BM_WORDS_OF_64_BITS(0x0000000100000000),
+        BM_WORDS_OF_64_BITS(0x0000000000000000), BM_WORDS_OF_64_BITS(0xFFFFFFFF00000001)};
+    if (field->is_p256) {
+        multiply(field, out, a, b, p256_successor);
+    } else {
+        multiply(field, out, a, b, NULL);
+    }
 }
 
 void bm_field_load(const bm_field *field, bm_number *out, const uint8_t *bytes) {

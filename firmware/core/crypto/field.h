@@ -3,6 +3,8 @@
 #ifndef BM_FIELD_H
 #define BM_FIELD_H
 
+#include <stdbool.h>
+
 #include "words.h"
 
 #define BM_NUMBER_SIZE 32
@@ -19,6 +21,7 @@ typedef struct {
     bm_word prime_less_two[BM_BLOCK_WORDS];
     bm_number one;
     bm_number radix; /* 2^256 */
+    bool is_p256;    /* that curve's coordinates, which have a quicker reduction */
 } bm_field;
 
 /* Any 32 bytes, big-endian, modulo the prime. */
