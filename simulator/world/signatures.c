@@ -4,7 +4,7 @@
 #include "bytes.h"
 #include "processor.h"
 
-/* Generous for an ESP32-C3; an ESP32 or an S3 takes ten times as long. Nothing pumps meanwhile. */
+/* Generous for all three chips. Nothing pumps meanwhile. */
 #define SIGN_US 25000U
 #define VERIFY_US 50000U
 

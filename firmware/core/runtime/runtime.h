@@ -49,8 +49,8 @@ static inline uint32_t bm_now_ms(const bm_runtime *runtime) {
     return runtime->port->now_ms(runtime->port_context);
 }
 
-/* Lets the mesh and other tasks run. Also called between signatures, since an ESP32 or an S3 takes
- * up to half a second over each. */
+/* Lets the mesh and other tasks run. Also called between signatures, since each takes some 20 ms
+ * and a message may hold many. */
 static inline void bm_yield(bm_runtime *runtime) {
     runtime->crypto.hooks.yield(runtime->crypto.hooks.context);
 }

@@ -31,7 +31,7 @@ static void on_turn(uint32_t board, bool begins) {
     measuring = begins;
 }
 
-/* Signatures are counted apart, since they cost an ESP32 or an S3 far more than a C3. */
+/* Signatures are counted apart, since a board relays nothing while it works on one. */
 __typeof__(bm_sign) __real_bm_sign, __wrap_bm_sign;
 __typeof__(bm_signature_holds) __real_bm_signature_holds, __wrap_bm_signature_holds;
 

@@ -17,7 +17,7 @@ def test_the_arithmetic_keeps_its_lead_its_constant_time_and_its_memory():
 
 
 def test_a_poll_costs_a_guardian_no_more_signatures_than_its_messages_need():
-    """On an ESP32 or an S3 they are nearly all of its time."""
+    """They are over a third of its time."""
     steps = bench.measure_poll()
     peers, quorum, totals = 4, 3, 3
     own_entries = quorum + peers + len(["Commit", "Echo", "Confirm", "Live"])

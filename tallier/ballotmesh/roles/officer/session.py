@@ -13,8 +13,7 @@ from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.text import printable
 
 LISTEN_S = 0.1
-# How often a board that waits for its holder is asked again. An ESP32 or an S3 relays nothing
-# for about half a second while it checks the question's signature.
+# How often a board that waits for its holder is asked again.
 REMIND_S = 5.0
 _LEAST_WAIT_S = 3.0
 ABSENT_ADVICE = "does not answer. Check its power, or move it closer to another board."
