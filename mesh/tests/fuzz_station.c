@@ -69,5 +69,10 @@ mesh_station *fuzz_station(uint8_t choices) {
     const mesh_membership membership = {
         .address = MESH_FIRST_BOARD, .is_root = (choices & 2U) != 0, .link_key = {fuzz_key[0]}};
     mesh_station_join(&station, 0, &membership);
+    /* Chance alone takes too long to make a hop seem lossy. */
+    if ((choices & 4U) != 0) {
+        mesh_station_pump(&station, 0);
+        station.uplink.history = UINT32_MAX;
+    }
     return &station;
 }

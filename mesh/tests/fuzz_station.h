@@ -24,7 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* Takes the next step off the input. */
 bool fuzz_next_step(fuzz_step *step, const uint8_t **data, size_t *size);
 
-/* A fresh station that requires all it sends to be well formed. `choices` picks role and MTU. */
+/* A fresh station that requires all it sends to be well formed. `choices` picks the role, the MTU
+ * and whether the hop to its parent is lossy. */
 mesh_station *fuzz_station(uint8_t choices);
 
 #endif
