@@ -25,7 +25,7 @@
 #include "radio.h"
 #include "serial_line.h"
 
-/* The deepest path of our own code takes 12 kB of this; see docs/firmware.md. */
+/* Emulated elections use under half of this; see docs/firmware.md. */
 #define STACK_SIZE (20 * 1024)
 /* Below every task of Wi-Fi, lwIP and mesh-lite, and where there are two cores, not on Wi-Fi's. */
 #define PRIORITY (tskIDLE_PRIORITY + 1)
