@@ -146,7 +146,9 @@ def test_every_statement_and_subquery_names_its_poll(polls):
     fill(store)
     readings(store)
     assert len(list(filter(use.search, statements))) > 70
-    assert [one for one in statements if len(use.findall(one)) > one.count("poll = 2")] == []
+    unscoped = [one for one in statements if len(use.findall(one)) > one.count("poll = 2")]
+    # The chain's closing points are meant to be those of every poll.
+    assert [one.split()[:4] for one in unscoped] == [["SELECT", "digest", "FROM", "closings"]]
 
 
 def test_a_ballot_costs_no_more_in_a_full_box(polls):

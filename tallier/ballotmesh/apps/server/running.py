@@ -21,7 +21,7 @@ from ballotmesh.apps.server.batcher import BallotBatcher
 from ballotmesh.apps.server.connections import Connections, with_deadlines
 from ballotmesh.apps.server.lone_api import LoneApi
 from ballotmesh.apps.server.meeting_api import MeetingApi
-from ballotmesh.roles.officer.election import Election
+from ballotmesh.roles.officer.election import KEYED, Election
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.roles.officer.polling.remote import Hours, RemoteBox
 from ballotmesh.support.errors import BallotmeshError, InputError
@@ -69,13 +69,16 @@ class Server:
             # As a lone election's box does, before it repeats any receipt.
             served.store.sync()
         else:
-            self.box, terms = RemoteBox(served), served.charter.terms
+            served.require(_STEP, *KEYED)
+            terms = served.charter.terms
         if _lacks_library(terms.suite):
             raise BallotmeshError(
                 f"the voting page lacks its library for the {terms.suite} suite, {_NO_NPM}"
             )
         if _lacks_library("qr"):
             warn(f"The page shows the link for a second device without its QR code, {_NO_NPM}")
+        if isinstance(served, Election):
+            self.box = RemoteBox(served)
         self._served, self._settings, self._warn = served, settings, warn
 
     def __enter__(self) -> Self:

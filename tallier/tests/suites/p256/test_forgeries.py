@@ -206,7 +206,7 @@ for name in ("keys.bin", "sums.bin", "tally.bin", "ballots/0.bin", CHALLENGED_FI
     for fault, change in {
         "cut short": lambda data: data[:-1],
         "too long": lambda data: data + b"\0",
-        "of a later version": lambda data: data[:3] + b"\x02" + data[4:],
+        "of a later version": lambda data: data[:3] + b"\x03" + data[4:],
     }.items():
         forgery(
             f"{name} {fault}",
