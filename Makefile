@@ -72,8 +72,9 @@ test-c: build/sanitized/build.ninja
 	cmake --build build/sanitized
 	ctest --test-dir build/sanitized --parallel $(JOBS) --output-on-failure
 
+# Two workers to a core, since many tests wait for boards or a browser.
 test-python: setup build/test-packages
-	$(BIN)/pytest --quiet --numprocesses $(JOBS) --dist worksteal
+	$(BIN)/pytest --quiet --numprocesses $$((2 * $(JOBS))) --dist worksteal
 
 proto: $(BIN)/.installed
 	proto/generate .
