@@ -3,6 +3,9 @@ JOBS ?= $(shell nproc)
 BIN := .venv/bin
 QUIETLY := tools/setup/quietly
 
+# Containers often set this. Each of the tests' many processes would then compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help setup native demo test lint lint-python lint-c format test-c test-python \
 	proto proto-check clean
 
