@@ -42,7 +42,7 @@ class MeetingTrial(ExitStack):
             self.terms = Terms(self.roster, quorum, **terms)
             self.meeting = stack.enter_context(Meeting.create(self.folder / "meeting", self.TITLE))
             self.panel = draw_up_panel(self.meeting, self.terms, rules)
-            for number in self._approved or self.panel.members:
+            for number in self.panel.members if self._approved is None else self._approved:
                 with self.board(number) as board:
                     approve_panel(board, self.panel, holders.consent_to_anything)
             self.push(stack.pop_all())

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 from helpers.clubs import club_manifest
+from helpers.public_files import lone_election
 from helpers.workbooks import workbook
 
 from ballotmesh.roles.registrar.members import open_members
@@ -51,7 +52,8 @@ def test_other_sheets_are_named_and_can_be_declared_ignorable(read):
 def test_another_sheet_that_may_hold_members_is_refused(tmp_path, row):
     path = tmp_path / "members.xlsx"
     path.write_bytes(workbook(One=[["Name", "Address"], ["Ada One", "1 Mill Lane"]], Two=[row]))
-    with pytest.raises(InputError, match="may be on 'Two'"), open_members(path, CLUB, print) as got:
+    listed = open_members(path, lone_election(), print)
+    with pytest.raises(InputError, match="may be on 'Two'"), listed as got:
         list(got.members)
 
 
