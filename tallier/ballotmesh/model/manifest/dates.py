@@ -3,7 +3,11 @@
 import re
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
+from babel.dates import format_date, format_skeleton
+
+from ballotmesh.support import language
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language_tags import ENGLISH
 from ballotmesh.support.spelling import quote, tidy
 
 # An ElectionGuard manifest must have both dates. These stand for "not stated".
@@ -117,8 +121,23 @@ def show_moment(moment: datetime) -> str:
     # Another program's manifest may have any date, and Windows knows local time only for these.
     local = utc.astimezone() if 1970 < utc.year < 3000 else utc
     clock = "%H:%M:%S" if utc.second else "%H:%M"
-    shown = f"{local:%A} {local.day} {local:%B %Y}, {local:{clock}}"
+    shown = f"{show_day(local, with_weekday=True)}, {local:{clock}}"
     if not (offset := local.utcoffset()):
         return f"{shown} UTC"
-    day = "" if utc.date() == local.date() else f"{utc.day} {utc:%B}, "
+    day = "" if utc.date() == local.date() else f"{_day_and_month(utc)}, "
     return f"{shown} {timezone(offset)} ({day}{utc:{clock}} UTC)"
+
+
+def show_day(day: datetime, *, with_weekday: bool = False) -> str:
+    """The month is a word, which no country reads in another way."""
+    spoken = language.current()
+    if spoken.tag == ENGLISH:
+        return f"{day:%A} " * with_weekday + f"{day.day} {day:%B %Y}"
+    return format_date(day, "full" if with_weekday else "long", spoken.locale)
+
+
+def _day_and_month(day: datetime) -> str:
+    spoken = language.current()
+    if spoken.tag == ENGLISH:
+        return f"{day.day} {day:%B}"
+    return format_skeleton("MMMMd", day, locale=spoken.locale)

@@ -7,6 +7,7 @@ from helpers.time_zones import computer_in
 
 from ballotmesh.model.manifest.dates import END_OF_DAY, read_date, show_moment, write_date
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language import speaking
 
 
 @pytest.mark.parametrize(
@@ -108,3 +109,17 @@ def test_a_skipped_or_repeated_time_is_refused(text, cause):
 def test_a_moment_is_shown_by_the_computers_clock_and_in_utc(zone, utc, shown):
     with computer_in(zone):
         assert show_moment(datetime.fromisoformat(utc)) == shown
+
+
+@pytest.mark.parametrize(
+    ("tag", "day", "utc_day"),
+    [
+        ("es", "sábado, 24 de mayo de 2031", "25 de mayo"),
+        ("fr", "samedi 24 mai 2031", "25 mai"),
+        ("de", "Samstag, 24. Mai 2031", "25. Mai"),
+    ],
+)
+def test_a_moment_is_shown_in_the_readers_language(tag, day, utc_day):
+    with computer_in("America/New_York"), speaking(tag):
+        shown = show_moment(datetime.fromisoformat("2031-05-25T03:59Z"))
+    assert shown == f"{day}, 23:59 UTC-04:00 ({utc_day}, 03:59 UTC)"
