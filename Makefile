@@ -35,8 +35,8 @@ native: $(BIN)/.installed
 	@$(QUIETLY) cmake -S . -B build/host -G Ninja -DCMAKE_BUILD_TYPE=Release
 	@$(QUIETLY) cmake --build build/host
 	@$(QUIETLY) cmake --install build/host --prefix tallier
-	@test -f $(PAGE)/libraries/qr.js || echo "npm did not work, so the voting page lacks its QR code" \
-		"and the p256 suite. Install npm, and run make setup again." >&2
+	@test -f $(PAGE)/libraries/qr.js || echo "npm did not work, so the voting page lacks its QR code," \
+		"the p256 suite and older phones' signatures. Install npm, and run make setup again." >&2
 
 demo: setup
 	@rm -rf build/demo

@@ -1,5 +1,5 @@
 # The voting page's libraries.
-set(modules p256.js qr.js)
+set(modules ed25519.js p256.js qr.js)
 set(destination ballotmesh/apps/server/page/libraries)
 
 if(BALLOTMESH_WHEEL)

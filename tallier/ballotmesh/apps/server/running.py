@@ -71,6 +71,8 @@ class Server:
             raise BallotmeshError(
                 f"the voting page lacks its library for the {suite} suite, {_NO_NPM}"
             )
+        if _lacks_library("ed25519"):
+            warn(f"Older phones and browsers cannot vote, {_NO_NPM}")
         if _lacks_library("qr"):
             warn(f"The page shows the link for a second device without its QR code, {_NO_NPM}")
         self._settings, self._warn = settings, warn

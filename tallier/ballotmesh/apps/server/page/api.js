@@ -30,8 +30,10 @@ export class SilenceError extends Error {}
  */
 export async function ask(route, content, headers = {}) {
   const body = content instanceof Uint8Array ? content : content && utf8(JSON.stringify(content));
-  const signal = AbortSignal.timeout(PATIENCE_MS + Math.ceil((body?.length ?? 0) / BYTES_EACH_MS));
-  const request = { signal, ...(body && { method: "POST", body, headers }) };
+  // Not AbortSignal.timeout, which iOS 15 lacks.
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), PATIENCE_MS + (body?.length ?? 0) / BYTES_EACH_MS);
+  const request = { signal: patience.signal, ...(body && { method: "POST", body, headers }) };
   let response;
   let answer;
   try {

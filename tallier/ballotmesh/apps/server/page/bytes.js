@@ -63,13 +63,6 @@ export function taggedHash(tag, ...parts) {
   return sha256(concat([utf8(`ballotmesh/1/${tag}\0`), ...fields]));
 }
 
-/** Ed25519. @param {Bytes} signature @param {Bytes} publicKey @param {Bytes} digest */
-export async function signatureHolds(signature, publicKey, digest) {
-  const { subtle } = crypto;
-  const key = await subtle.importKey("raw", publicKey, "Ed25519", false, ["verify"]);
-  return subtle.verify("Ed25519", key, signature, digest);
-}
-
 /** Takes the next so many bytes. @param {Bytes} data @param {string} what For the error. */
 export function reader(data, what) {
   let offset = 0;

@@ -2,14 +2,13 @@
 
 /** @import { Bytes } from "./bytes.js" */
 
-import { concat, fromBase64, fromHex, taggedHash, utf8 } from "./bytes.js";
+import { taggedHash, utf8 } from "./bytes.js";
+import { signerFrom } from "./signatures.js";
 
 const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CHARACTERS = 20;
 // x^5 + x^2 + 1
 const FIELD = 0b100101;
-// WebCrypto takes an Ed25519 seed only inside PKCS #8 (RFC 8410).
-const SEED_PREFIX = fromHex("302e020100300506032b657004220420");
 
 /**
  * @typedef {object} Credential
@@ -28,16 +27,7 @@ export async function credentialFor(typed, fingerprint) {
 
 /** @param {Bytes} seed @returns {Promise<Credential>} */
 export async function credentialFrom(seed) {
-  const { subtle } = crypto;
-  const key = await subtle.importKey("pkcs8", concat([SEED_PREFIX, seed]), "Ed25519", true, [
-    "sign",
-  ]);
-  return {
-    seed,
-    publicKey: fromBase64((await subtle.exportKey("jwk", key)).x ?? ""),
-    linkDigest: await taggedHash("used link", seed),
-    sign: async (digest) => new Uint8Array(await subtle.sign("Ed25519", key, digest)),
-  };
+  return { seed, ...(await signerFrom(seed)), linkDigest: await taggedHash("used link", seed) };
 }
 
 /** @param {string} typed */

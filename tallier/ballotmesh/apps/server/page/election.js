@@ -5,17 +5,10 @@
 /** @import { Style } from "./suites/suite.js" */
 
 import { ask } from "./api.js";
-import {
-  equal,
-  fromBase64,
-  fromHex,
-  fromNumber,
-  signatureHolds,
-  taggedHash,
-  toNumber,
-} from "./bytes.js";
+import { equal, fromBase64, fromHex, fromNumber, taggedHash, toNumber } from "./bytes.js";
 import { choosesReturnCodes, DIGEST_BYTES, readCharter } from "./charter.js";
 import { pinnedFingerprint } from "./fingerprint.js";
+import { signatureHolds } from "./signatures.js";
 
 export const TRACKING_WORDS = 16;
 export const WORD_BITS = 11n;

@@ -7,6 +7,7 @@ import { fromHex } from "./bytes.js";
 import { checkBallot } from "./checking.js";
 import { Election } from "./election.js";
 import { Engine } from "./engine.js";
+import { isFit } from "./fitness.js";
 import { takeLink } from "./links.js";
 import { lookUpCodes } from "./look-up.js";
 import { attend } from "./meeting/attending.js";
@@ -17,16 +18,6 @@ import { find, pressed, setScene, show } from "./screen.js";
 import { sendBallot } from "./sending.js";
 import { hoursOf, lookUp, signIn, unlessClosed } from "./signing-in.js";
 import { Visit } from "./voting.js";
-
-/** Browsers have WebCrypto only over HTTPS, and older ones lack Ed25519. */
-async function canSign() {
-  try {
-    await crypto.subtle.generateKey("Ed25519", false, ["sign"]);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** @param {Election} election @param {Engine} engine @param {string | undefined} linkedCode */
 async function vote(election, engine, linkedCode) {
@@ -79,7 +70,7 @@ async function meeting(description, { fingerprint, votingCode, opening, looksUp 
 }
 
 async function main() {
-  if (!(await canSign())) return show("unfit");
+  if (!(await isFit())) return show("unfit");
   const link = takeLink();
   const signedIn = keptSignIn();
   if (signedIn) link.fingerprint ??= fromHex(signedIn.fingerprint);

@@ -8,18 +8,11 @@
 /** @import { Style } from "../suites/suite.js" */
 
 import { ask } from "../api.js";
-import {
-  concat,
-  equal,
-  fromBase64,
-  fromHex,
-  sha256,
-  signatureHolds,
-  taggedHash,
-} from "../bytes.js";
+import { concat, equal, fromBase64, fromHex, sha256, taggedHash } from "../bytes.js";
 import { readCharter, readPanel } from "../charter.js";
 import { Election, keyDigestOf } from "../election.js";
 import { pinnedFingerprint } from "../fingerprint.js";
+import { signatureHolds } from "../signatures.js";
 import { printable } from "../text.js";
 import { readManifest } from "./manifest.js";
 import { holdersOf } from "./successions.js";

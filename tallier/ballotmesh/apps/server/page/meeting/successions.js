@@ -3,8 +3,9 @@
 /** @import { Bytes } from "../bytes.js" */
 /** @import { PanelCharter } from "../charter.js" */
 
-import { equal, fromBase64, fromHex, signatureHolds, taggedHash } from "../bytes.js";
+import { equal, fromBase64, fromHex, taggedHash } from "../bytes.js";
 import { readSuccession } from "../charter.js";
+import { signatureHolds } from "../signatures.js";
 
 /**
  * @typedef {{succession: string,
