@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ballotmesh.support.language import _, ngettext
 from ballotmesh.support.limits import MAX_WRITTEN_NAME_CHARACTERS
 
 WRITE_IN_PREFIX = "write-in: "
@@ -90,7 +91,11 @@ def tidy_name(typed: str) -> str:
 def name_problem(name: str) -> str:
     """Why a tidied name cannot be written in, or nothing."""
     if len(name) > MAX_WRITTEN_NAME_CHARACTERS:
-        return f"A written name may have at most {MAX_WRITTEN_NAME_CHARACTERS} characters."
+        return ngettext(
+            "A written name may have at most %(num)s character.",
+            "A written name may have at most %(num)s characters.",
+            MAX_WRITTEN_NAME_CHARACTERS,
+        )
     if not any(character.isalnum() for character in name):
-        return "A written name needs a letter or a digit."
-    return "" if is_writable(name) else "A written name cannot hold a control character."
+        return _("A written name needs a letter or a digit.")
+    return "" if is_writable(name) else _("A written name cannot hold a control character.")

@@ -6,18 +6,19 @@ from fractions import Fraction
 
 from ballotmesh.model.manifest.dates import show_moment
 from ballotmesh.model.manifest.model import HALF, Contest, Manifest, Method, Role, Selection, Style
+from ballotmesh.support.language import N_, _, ngettext
 
 _TWO_THIRDS = Fraction(2, 3)
 _ROLE_NOTES = {
-    Role.ABSTAIN: " (an abstention: counted, and never wins)",
-    Role.REOPEN: " (a seat that it wins stays empty)",
+    Role.ABSTAIN: N_("%(choice)s (an abstention: counted, and never wins)"),
+    Role.REOPEN: N_("%(choice)s (a seat that it wins stays empty)"),
 }
 # The voting page has these too, in meeting/manifest.js.
 _RANKED_RULES = {
-    Method.SCOTTISH_STV: "It is counted by single transferable vote, under the Scottish rules.",
-    Method.MEEK_STV: "It is counted by single transferable vote, under Meek's rules.",
-    Method.IRV: "It is counted by instant run-off.",
-    Method.SCHULZE: "It is counted by Schulze's method. Those left unranked come equal last.",
+    Method.SCOTTISH_STV: N_("It is counted by single transferable vote, under the Scottish rules."),
+    Method.MEEK_STV: N_("It is counted by single transferable vote, under Meek's rules."),
+    Method.IRV: N_("It is counted by instant run-off."),
+    Method.SCHULZE: N_("It is counted by Schulze's method. Those left unranked come equal last."),
 }
 PUBLICITY = (
     "Every ranking and written name is published, shuffled and without its voter's name. A voter "
@@ -42,33 +43,33 @@ def describe_ballot(manifest: Manifest) -> Iterator[str]:
 
 
 def describe_times(manifest: Manifest) -> list[str]:
+    start, end = manifest.start, manifest.end
     return [
-        f"{label}: {show_moment(moment) if moment else 'not stated'}"
-        for label, moment in (("Opens", manifest.start), ("Closes", manifest.end))
+        _("Opens: %(moment)s", moment=show_moment(start)) if start else _("Opens: not stated"),
+        _("Closes: %(moment)s", moment=show_moment(end)) if end else _("Closes: not stated"),
     ]
 
 
 def describe_styles(manifest: Manifest) -> list[str]:
     """Who gets which contests."""
     styles = manifest.styles.values()
-    lines = [
-        f"{_who(style, manifest)}: "
-        + (
-            "every contest"
-            if len(styles) == 1 and len(style.contests) == len(manifest.contests)
-            else "; ".join(_distinct_name(contest, manifest) for contest in style.contests)
-        )
-        for style in styles
-    ]
+    lines = [_describe_style(style, manifest) for style in styles]
     if manifest.states_groups and all(style.group for style in styles):
-        lines.append("A member of any other group has no ballot.")
+        lines.append(_("A member of any other group has no ballot."))
     return lines
 
 
-def _who(style: Style, manifest: Manifest) -> str:
+def _describe_style(style: Style, manifest: Manifest) -> str:
+    if len(manifest.styles) == 1 and len(style.contests) == len(manifest.contests):
+        # Translators: this stands for the list in "Group North: ...".
+        contests = _("every contest")
+    else:
+        contests = "; ".join(distinct_name(contest, manifest) for contest in style.contests)
     if not manifest.states_groups:
-        return f"Ballot style {style.id}"
-    return f"Group {style.group}" if style.group else "Everyone else"
+        return _("Ballot style %(style)s: %(contests)s", style=style.id, contests=contests)
+    if style.group:
+        return _("Group %(group)s: %(contests)s", group=style.group, contests=contests)
+    return _("Everyone else: %(contests)s", contests=contests)
 
 
 def describe_contest(contest: Contest) -> list[str]:
@@ -85,43 +86,74 @@ def _turnout_rule(contest: Contest) -> str:
     if (turnout := contest.turnout) is None:
         return ""
     if turnout.share is None:
-        cast = "1 ballot is" if turnout.ballots == 1 else f"{turnout.ballots:,} ballots are"
-    else:
-        cast = f"{turnout.text} of the votes entitled to it are"
-    return f"Nothing is decided unless at least {cast} cast, counting blanks and abstentions."
+        return ngettext(
+            "Nothing is decided unless at least %(num)s ballot is cast, counting blanks and "
+            "abstentions.",
+            "Nothing is decided unless at least %(num)s ballots are cast, counting blanks and "
+            "abstentions.",
+            turnout.ballots,
+        )
+    return _(
+        "Nothing is decided unless at least %(share)s of the votes entitled to it are cast, "
+        "counting blanks and abstentions.",
+        share=turnout.text,
+    )
 
 
 def describe_selection(selection: Selection) -> str:
     if selection.role is Role.WRITE_IN and "write" not in selection.name.lower():
-        return f"{selection.label} (write-ins: pooled, and never a winner)"
-    return selection.label + _ROLE_NOTES.get(selection.role, "")
+        return _("%(choice)s (write-ins: pooled, and never a winner)", choice=selection.label)
+    note = _ROLE_NOTES.get(selection.role)
+    return _(note, choice=selection.label) if note else selection.label
 
 
 def describe_write_ins(contest: Contest) -> list[str]:
     """What follows the selections, if names may be written."""
-    count = contest.written_names
-    names = "a name" if count == 1 else f"up to {count} names"
-    return [f"Write-in: {names} of the voter's own choosing"] if count else []
+    if (count := contest.written_names) <= 1:
+        return [_("Write-in: a name of the voter's own choosing")] * count
+    return [
+        ngettext(
+            "Write-in: up to %(num)s name of the voter's own choosing",
+            "Write-in: up to %(num)s names of the voter's own choosing",
+            count,
+        )
+    ]
 
 
 def describe_rule(contest: Contest) -> str:
     """How the contest is decided. Empty where the most votes simply win."""
-    threshold = contest.threshold
     if contest.is_ranked:
-        return _RANKED_RULES[contest.method]
+        return _(_RANKED_RULES[contest.method])
     if contest.method is Method.OTHER:
-        return "Its voting method is not one that Ballotmesh counts."
+        return _("Its voting method is not one that Ballotmesh counts.")
     if contest.lacks_threshold:
-        return "It needs a super-majority, and the ballot does not say how large."
-    if contest.is_motion:
-        yes, no = (contest.with_role(role)[0].label for role in (Role.FOR, Role.AGAINST))
-        if threshold:
-            return f"To be carried, “{yes}” needs at least {threshold.text} of “{yes}” plus “{no}”."
-        return f"To be carried, “{yes}” needs more votes than “{no}”."
-    base = "the valid votes" if contest.limit == 1 else "the ballots with a valid vote"
-    if threshold:
-        return f"A winner needs at least {threshold.text} of {base}."
-    return f"A winner needs more than half of {base}." if contest.method is Method.MAJORITY else ""
+        return _("It needs a super-majority, and the ballot does not say how large.")
+    return _motion_rule(contest) if contest.is_motion else _winner_rule(contest)
+
+
+def _motion_rule(contest: Contest) -> str:
+    yes, no = (contest.with_role(role)[0].label for role in (Role.FOR, Role.AGAINST))
+    if contest.threshold is None:
+        return _("To be carried, “%(yes)s” needs more votes than “%(no)s”.", yes=yes, no=no)
+    return _(
+        "To be carried, “%(yes)s” needs at least %(share)s of “%(yes)s” plus “%(no)s”.",
+        yes=yes,
+        no=no,
+        share=contest.threshold.text,
+    )
+
+
+def _winner_rule(contest: Contest) -> str:
+    if contest.threshold:
+        share = contest.threshold.text
+        if contest.limit == 1:
+            return _("A winner needs at least %(share)s of the valid votes.", share=share)
+        return _("A winner needs at least %(share)s of the ballots with a valid vote.", share=share)
+    if contest.method is not Method.MAJORITY:
+        return ""
+    if contest.limit == 1:
+        return _("A winner needs more than half of the valid votes.")
+    return _("A winner needs more than half of the ballots with a valid vote.")
 
 
 def warnings(manifest: Manifest, now: datetime) -> list[str]:
@@ -152,6 +184,6 @@ def warnings(manifest: Manifest, now: datetime) -> list[str]:
     return found
 
 
-def _distinct_name(contest: Contest, manifest: Manifest) -> str:
+def distinct_name(contest: Contest, manifest: Manifest) -> str:
     is_repeated = contest.name in manifest.repeated_names
     return f"{contest.name} [{contest.id}]" if is_repeated else contest.name

@@ -1,18 +1,21 @@
 """A manifest that has passed every check, in the form that the rest of the tallier uses."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from operator import itemgetter
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ballotmesh.model.answers import BLANK, Answer, in_order, key_of
-from ballotmesh.support.spelling import Names
+from ballotmesh.model.manifest.wordings import Worded, Wording, chosen, nearest_language
+from ballotmesh.support.language_tags import ENGLISH
+from ballotmesh.support.spelling import Names, fold
 
 HALF = Fraction(1, 2)
 
@@ -65,7 +68,7 @@ class LeastTurnout:
 
 
 # A Struct is much quicker to make than a dataclass, and a manifest may have thousands.
-class Selection(Struct, frozen=True, gc=False):
+class Selection(Struct, Worded, frozen=True, gc=False):
     id: str
     sequence_order: int
     description_hash: int
@@ -78,16 +81,40 @@ class Selection(Struct, frozen=True, gc=False):
     has_namesake: bool = False
     # The candidate's own words. Lines are as in `Contest.text`.
     statement: str = ""
+    language: str = ENGLISH
+    wordings: tuple[Wording, ...] = ()
+
+    @property
+    def name_and_party(self) -> str:
+        return f"{self.name} ({self.party})" if self.party else self.name
 
     @property
     def label(self) -> str:
         """The name, with what tells it from the contest's other selections."""
-        label = f"{self.name} ({self.party})" if self.party else self.name
-        return f"{label} [{self.id}]" if self.has_namesake else label
+        return f"{self.name_and_party} [{self.id}]" if self.has_namesake else self.name_and_party
+
+
+def told_apart(selections: Sequence[Selection]) -> tuple[Selection, ...]:
+    """Marks those that read alike."""
+    labels = [fold(one.name_and_party) for one in selections]
+    counts = Counter(labels)
+    return tuple(
+        one
+        if one.has_namesake == (counts[label] > 1)
+        else structs.replace(one, has_namesake=counts[label] > 1)
+        for one, label in zip(selections, labels, strict=True)
+    )
+
+
+def _texts_in(part: Worded, language: str) -> dict[str, Any]:
+    texts: dict[str, str] = {
+        one.member: one.text for one in chosen(part.wordings, language).values()
+    }
+    return texts | {"language": language}
 
 
 @dataclass(frozen=True)
-class Contest:
+class Contest(Worded):
     id: str
     sequence_order: int
     description_hash: int
@@ -108,6 +135,17 @@ class Contest:
     turnout: LeastTurnout | None = None
     # The manifest's ids for the lines on which a voter may write a name.
     name_lines: tuple[str, ...] = ()
+    # As the manifest's.
+    languages: tuple[str, ...] = (ENGLISH,)
+    language: str = ENGLISH
+    wordings: tuple[Wording, ...] = ()
+
+    def in_language(self, wanted: str) -> "Contest":
+        """As `Manifest.in_language`."""
+        if (language := nearest_language(wanted, self.languages)) == self.language:
+            return self
+        selections = [structs.replace(one, **_texts_in(one, language)) for one in self.selections]
+        return replace(self, selections=told_apart(selections), **_texts_in(self, language))
 
     @property
     def written_names(self) -> int:
@@ -178,9 +216,13 @@ class Style(_HasContests):
     # The members who get it. Empty: all whose group has no style of its own.
     group: str = ""
 
+    def in_language(self, wanted: str) -> "Style":
+        """As `Manifest.in_language`."""
+        return replace(self, contests=tuple(one.in_language(wanted) for one in self.contests))
+
 
 @dataclass(frozen=True)
-class Manifest(_HasContests):
+class Manifest(_HasContests, Worded):
     # The bytes of manifest.json. The charter binds these, since `hash` omits the candidates.
     file_bytes: bytes
     hash: int
@@ -193,6 +235,29 @@ class Manifest(_HasContests):
     end: datetime | None = None
     # False where the styles' ids only stand in for groups' names, as in another program's manifest.
     states_groups: bool = False
+    # Those that voters are offered, the main one first.
+    languages: tuple[str, ...] = (ENGLISH,)
+    language: str = ENGLISH
+    wordings: tuple[Wording, ...] = ()
+
+    def in_language(self, wanted: str) -> "Manifest":
+        """The same ballot for a reader of that language. What lacks it is in the main one."""
+        if (language := nearest_language(wanted, self.languages)) == self.language:
+            return self
+        if language not in self._translations:
+            by_id = {contest.id: contest.in_language(language) for contest in self.contests}
+            styles = {
+                style.id: replace(style, contests=tuple(by_id[one.id] for one in style.contests))
+                for style in self.styles.values()
+            }
+            self._translations[language] = replace(
+                self, contests=tuple(by_id.values()), styles=styles, **_texts_in(self, language)
+            )
+        return self._translations[language]
+
+    @cached_property
+    def _translations(self) -> dict[str, "Manifest"]:
+        return {}
 
     @property
     def groups(self) -> tuple[str, ...]:

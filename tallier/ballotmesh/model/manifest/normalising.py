@@ -11,16 +11,20 @@ from typing import Any
 import msgspec
 
 from ballotmesh.model.manifest.dates import END_OF_DAY, read_date, write_date
+from ballotmesh.model.manifest.languages import normalise_languages
 from ballotmesh.model.manifest.model import HALF, RANKED_METHODS, Contest, Manifest
 from ballotmesh.model.manifest.parsing import parse_manifest
 from ballotmesh.model.manifest.schema import (
     GROUP_KEY,
+    LANGUAGES_KEY,
     METHOD_KEY,
     NAMES_KEY,
     ROLE_KEY,
     SEATS_KEY,
     STATEMENT_KEY,
     THRESHOLD_KEY,
+    TRANSLATED_NAME_KEY,
+    TRANSLATED_STATEMENT_KEY,
     TURNOUT_KEY,
     ContestEntry,
     Document,
@@ -41,8 +45,8 @@ _SUMMABLE = ("one_of_m", "approval", "majority", "n_of_m", "plurality", "super_m
 _LISTS_WITH_IDS = ("geopolitical_units", "parties", "candidates", "contests", "ballot_styles")
 # Written only where they say something, so that a plain manifest has none of them.
 _OWN_KEYS = {
-    "candidates": (STATEMENT_KEY,),
-    "contests": (SEATS_KEY, THRESHOLD_KEY, TURNOUT_KEY, METHOD_KEY, NAMES_KEY),
+    "candidates": (STATEMENT_KEY, TRANSLATED_STATEMENT_KEY),
+    "contests": (SEATS_KEY, THRESHOLD_KEY, TURNOUT_KEY, METHOD_KEY, NAMES_KEY, TRANSLATED_NAME_KEY),
     "ballot_styles": (GROUP_KEY,),
 }
 
@@ -57,6 +61,7 @@ def normalise(value: Any, source: Path | str) -> Manifest:
         _check_ids(document)
         _check_references(document)
         _normalise_dates(document)
+        normalise_languages(document)
         for index, contest in enumerate(document.contests):
             _normalise_contest(contest, f"contests[{index}]")
             _normalise_threshold(contest, f"contests[{index}]")
@@ -88,6 +93,8 @@ def _file_bytes(document: Document) -> bytes:
         for entry, key in product(members[name], keys):
             if not entry[key]:
                 del entry[key]
+    if not document.languages:
+        del members[LANGUAGES_KEY]
     # ASCII, so that a reader which assumes another encoding still gets the same hashes.
     return json.dumps(members, indent=1).encode("ascii") + b"\n"
 

@@ -1,14 +1,23 @@
 """Reads a manifest as it stands. Only what would leave a ballot's meaning open is refused."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ballotmesh.model.manifest.dates import NO_END, NO_START, read_record_date
-from ballotmesh.model.manifest.model import Contest, Manifest, Method, Role, Selection, Style
+from ballotmesh.model.manifest.languages import languages_of, stated, wordings_of
+from ballotmesh.model.manifest.model import (
+    Contest,
+    Manifest,
+    Method,
+    Role,
+    Selection,
+    Style,
+    told_apart,
+)
 from ballotmesh.model.manifest.schema import (
     Candidate,
     ContestEntry,
@@ -16,12 +25,15 @@ from ballotmesh.model.manifest.schema import (
     InternationalText,
     SelectionEntry,
     StyleEntry,
+    Translation,
 )
 from ballotmesh.model.manifest.selection_roles import Choice, roles_of
 from ballotmesh.model.manifest.structure import check_structure, threshold_of, turnout_of
+from ballotmesh.model.manifest.wordings import Wording
 from ballotmesh.support import limits
 from ballotmesh.support.errors import reading
 from ballotmesh.support.jsonfile import parse_json
+from ballotmesh.support.language_tags import ENGLISH
 from ballotmesh.support.schema import validate
 from ballotmesh.support.spelling import fold, tidy, tidy_lines
 
@@ -32,6 +44,14 @@ _METHODS = {
 }
 
 
+class _Shared(NamedTuple):
+    """What the contests refer to. Candidates and parties are by their ids."""
+
+    languages: tuple[str, ...]
+    candidates: Mapping[str, Candidate]
+    parties: Mapping[str, tuple[str, tuple[Wording, ...]]]
+
+
 def parse_manifest(data: bytes, source: Path | str) -> Manifest:
     """The manifest exactly as it is, with the hashes that electionguard gives it."""
     with reading(source):
@@ -40,15 +60,17 @@ def parse_manifest(data: bytes, source: Path | str) -> Manifest:
         check_structure(document)
         start = read_record_date(document.start_date, "start_date")
         end = read_record_date(document.end_date, "end_date")
+        languages = languages_of(document)
     candidates = {candidate.object_id: candidate for candidate in document.candidates or ()}
     parties = {
-        party.object_id: tidy(_wording(party.name) or party.abbreviation or "")
+        party.object_id: (
+            tidy(_wording(party.name) or party.abbreviation or ""),
+            wordings_of("party", stated(party.name), languages, tidy),
+        )
         for party in document.parties or ()
     }
-    contests = [
-        (entry.electoral_district_id, _contest(entry, candidates, parties))
-        for entry in document.contests
-    ]
+    shared = _Shared(languages, candidates, parties)
+    contests = [(one.electoral_district_id, _contest(one, shared)) for one in document.contests]
     hashes = [contest.description_hash.to_bytes(32) for _, contest in contests]
     contests.sort(key=lambda pair: pair[1].sequence_order)
     return Manifest(
@@ -60,6 +82,9 @@ def parse_manifest(data: bytes, source: Path | str) -> Manifest:
         start=None if start == NO_START else start,
         end=None if end == NO_END else end,
         states_groups=any(style.group for style in document.ballot_styles),
+        languages=languages,
+        language=languages[0],
+        wordings=wordings_of("title", stated(document.name), languages),
     )
 
 
@@ -84,16 +109,12 @@ def _styles(entries: Sequence[StyleEntry], contests: list[tuple[str, Contest]]) 
     ]
 
 
-def _contest(
-    entry: ContestEntry, candidates: Mapping[str, Candidate], parties: Mapping[str, str]
-) -> Contest:
+def _contest(entry: ContestEntry, shared: _Shared) -> Contest:
     title, subtitle = _wording(entry.ballot_title), _wording(entry.ballot_subtitle)
     name = entry.name or title or entry.object_id
+    text = "" if fold(subtitle) in (fold(name), fold(title)) else tidy_lines(subtitle)
     seats = entry.seats or entry.number_elected
-    selections = [
-        _selection(each, candidates.get(each.candidate_id), parties)
-        for each in entry.ballot_selections
-    ]
+    selections = [_selection(each, shared) for each in entry.ballot_selections]
     choices = [
         Choice(selection.name, selection.is_write_in, each.role, each.candidate_id)
         for each, selection in zip(entry.ballot_selections, selections, strict=True)
@@ -119,29 +140,56 @@ def _contest(
             for each in entry.placeholders(0 if entry.is_mixed else entry.number_elected)
         ),
         title="" if fold(title) == fold(name) else tidy(title),
-        text="" if fold(subtitle) in (fold(name), fold(title)) else tidy_lines(subtitle),
+        text=text,
         method=Method(entry.method or _METHODS.get(entry.vote_variation, Method.OTHER)),
         threshold=threshold_of(entry),
         turnout=turnout_of(entry),
         name_lines=tuple(each.id for each in selections if entry.takes_names and each.is_write_in),
+        languages=shared.languages,
+        language=shared.languages[0],
+        wordings=_contest_wordings(entry, name, bool(text), shared.languages),
     )
 
 
-def _selection(
-    entry: SelectionEntry, candidate: Candidate | None, parties: Mapping[str, str]
-) -> Selection:
+def _contest_wordings(
+    entry: ContestEntry, name: str, has_text: bool, languages: Sequence[str]
+) -> tuple[Wording, ...]:
+    """What is left out of the main language for repeating the name is left out of all."""
+    names = [Translation(name, languages[0]), *stated(entry.translated_name)]
+    titles = stated(entry.ballot_title)
+    if titles and fold(titles[0].value) == fold(name):
+        names, titles = names + titles[1:], []
+    texts = stated(entry.ballot_subtitle) if has_text else []
+    return (
+        *wordings_of("name", names, languages),
+        *wordings_of("title", titles, languages, tidy),
+        *wordings_of("text", texts, languages, tidy_lines),
+    )
+
+
+def _selection(entry: SelectionEntry, shared: _Shared) -> Selection:
     """A write-in line may be left without a name."""
-    is_write_in = bool(candidate and candidate.is_write_in)
-    name = _wording(candidate.name) if candidate else ""
-    party_id = candidate.party_id if candidate else None
+    candidate = shared.candidates.get(entry.candidate_id) or Candidate(entry.candidate_id)
+    languages, is_write_in = shared.languages, bool(candidate.is_write_in)
+    name = _wording(candidate.name)
+    party, wordings = (
+        ("", ()) if candidate.party_id is None else shared.parties.get(candidate.party_id, ("", ()))
+    )
+    if statement := tidy_lines(candidate.statement) if candidate.statement else "":
+        statements = [Translation(statement, languages[0]), *stated(candidate.translated_statement)]
+        wordings += wordings_of("statement", statements, languages, tidy_lines)
+    name = name if name or is_write_in else entry.candidate_id or entry.object_id
+    names = stated(candidate.name) or [Translation(name, languages[0])]
     return Selection(
         id=entry.object_id,
         sequence_order=entry.sequence_order,
         description_hash=int.from_bytes(entry.hash()),
-        name=name if name or is_write_in else entry.candidate_id or entry.object_id,
+        name=name,
         is_write_in=is_write_in,
-        party="" if party_id is None else parties.get(party_id, ""),
-        statement=tidy_lines(candidate.statement) if candidate and candidate.statement else "",
+        party=party,
+        statement=statement,
+        language=languages[0],
+        wordings=(wordings_of("name", names, languages) if name else ()) + wordings,
     )
 
 
@@ -150,10 +198,6 @@ def _labelled(selections: list[Selection]) -> tuple[Selection, ...]:
     nameless = [index for index, selection in enumerate(selections) if not selection.name]
     for line, index in enumerate(nameless, 1):
         name = "Write-in" if len(nameless) == 1 else f"Write-in {line}"
-        selections[index] = replace(selections[index], name=name)
-    labels = [fold(selection.label) for selection in selections]
-    counts = Counter(labels)
-    return tuple(
-        replace(selection, has_namesake=True) if counts[label] > 1 else selection
-        for selection, label in zip(selections, labels, strict=True)
-    )
+        wordings = (Wording("name", ENGLISH, name), *selections[index].wordings)
+        selections[index] = replace(selections[index], name=name, wordings=wordings)
+    return told_apart(selections)

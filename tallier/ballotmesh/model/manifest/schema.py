@@ -29,6 +29,12 @@ GROUP_KEY = "ballotmesh_group"
 # names. Without them it is summed, whatever else it says.
 METHOD_KEY = "ballotmesh_method"
 NAMES_KEY = "ballotmesh_takes_names"
+# The languages that voters are offered, the main one first.
+LANGUAGES_KEY = "ballotmesh_languages"
+# The other languages of two members that are plain text. A `ballot_title` that only repeats its
+# contest's name translates the name too.
+TRANSLATED_NAME_KEY = "ballotmesh_translated_name"
+TRANSLATED_STATEMENT_KEY = "ballotmesh_translated_statement"
 
 ElectionType = StrEnum(
     "ElectionType",
@@ -136,6 +142,9 @@ class Candidate(Struct, gc=False):
     image_uri: Text | None = None
     is_write_in: bool | None = None
     statement: Text | None = field(default=None, name=STATEMENT_KEY)
+    translated_statement: InternationalText | None = field(
+        default=None, name=TRANSLATED_STATEMENT_KEY
+    )
 
     def __post_init__(self) -> None:
         self.name = self.name or InternationalText()
@@ -167,6 +176,7 @@ class ContestEntry(Struct, kw_only=True):
     turnout: Text | int | None = field(default=None, name=TURNOUT_KEY)
     method: Text | None = field(default=None, name=METHOD_KEY)
     takes_names: bool | None = field(default=None, name=NAMES_KEY)
+    translated_name: InternationalText | None = field(default=None, name=TRANSLATED_NAME_KEY)
 
     @property
     def is_mixed(self) -> bool:
@@ -220,6 +230,7 @@ class Document(Struct, kw_only=True):
     ballot_styles: list[StyleEntry]
     name: InternationalText | None = None
     contact_information: Contact | None = None
+    languages: list[Text] | None = field(default=None, name=LANGUAGES_KEY)
 
     def __post_init__(self) -> None:
         self.parties, self.candidates = self.parties or [], self.candidates or []
