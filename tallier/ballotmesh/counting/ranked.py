@@ -1,5 +1,6 @@
 """Decides a ranked contest by its rule."""
 
+import gc
 from collections import Counter
 from dataclasses import replace
 
@@ -102,7 +103,13 @@ def _by_transfers(count: Outcome, papers: Papers, candidates: list[int]) -> Outc
     contest, names = count.contest, runners(count)
     rule, places = _BY_TRANSFERS[contest.method]
     lots = Lots(papers.seed, {at for at in candidates if names[at].role is Role.REOPEN})
-    stages = rule(candidates, rankings_of_runners(count, papers), contest.seats, lots)
+    # A rule holds three objects for each ranking until it ends. None is in a cycle, and the
+    # collector's passes over a million of them took as long as the count itself.
+    gc.disable()
+    try:
+        stages = rule(candidates, rankings_of_runners(count, papers), contest.seats, lots)
+    finally:
+        gc.enable()
     winners = [names[at] for stage in stages for at in (*stage.elected, *stage.remaining)]
     statuses = {winner.id: Status.WINS for winner in winners if winner.role is not Role.REOPEN}
     vacant = contest.seats - len(statuses)
