@@ -60,11 +60,11 @@ class LogTables(PollScope):
         return Point(*row) if row else None if position else START
 
     def point_of(self, code: bytes) -> Point | None:
-        """Of the ballot whose code begins with these bytes."""
+        """Of the ballot with that code."""
         query = f"""
             SELECT position, digest, era, link FROM log INDEXED BY log_by_subject
-            WHERE poll = ?1 AND subject BETWEEN ?2 AND ?3 AND {IS_BALLOT} LIMIT 1"""
-        row = self._row(query, code, code.ljust(32, b"\xff"))
+            WHERE poll = ?1 AND subject = ?2 AND {IS_BALLOT}"""
+        row = self._row(query, code)
         return Point(*row) if row else None
 
     def breaks(self) -> list[Point]:

@@ -1,7 +1,5 @@
 """Keeps the log of a poll that has a roll, and signs its heads."""
 
-from dataclasses import replace
-
 from ballotmesh.protocol.log import Entry, Head, Item, Kind
 from ballotmesh.protocol.roll.claims import Claim
 from ballotmesh.roles.officer.election import Election, Phase
@@ -28,8 +26,10 @@ class PollLog:
         stored, election = self._stored, self._election
         if (point := stored.last() if position is None else stored.point_at(position)) is None:
             return None
-        head = Head.issue(election.certificate, election.signer, point)
-        return replace(head, signature=stored.kept_signature(point.position) or head.signature)
+        if signature := stored.kept_signature(point.position):
+            key = election.certificate.key_fingerprint
+            return Head(key, point.position, point.digest, point.era, signature)
+        return Head.issue(election.certificate, election.signer, point)
 
     def page(self, after: int, most: int = 1_000, most_bytes: int = MIB) -> tuple[list[Item], Head]:
         """The next items, and the head that ends them: the latest, if there are none."""
