@@ -1,6 +1,7 @@
 """What watchers hold of a log that a break cut short, and which of it the box still owes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ballotmesh.protocol import Certificate
@@ -17,6 +18,9 @@ class Branch(NamedTuple):
 
     witness: Witness
     head: Head
+    # How many of the witness's heads are on it.
+    heads: int = 1
+    is_abandoned: bool = False
 
     def walk(self) -> Iterator[tuple[Point, Item]]:
         """Raises InputError at its end, unless the head signs it all. A receipt's is empty."""
@@ -28,8 +32,8 @@ class Branch(NamedTuple):
             raise InputError(_DAMAGED, self.witness.name)
 
 
-def branches_of(witness: Witness, heads: Iterable[Head]) -> list[tuple[Branch, int]]:
-    """Newest first, those that no other extends, each with how many of the heads are on it.
+def branches_of(witness: Witness, heads: Iterable[Head]) -> list[Branch]:
+    """Newest first, those that no other extends. Each has been checked against its head.
 
     The highest head alone would not do: the officer may have sent it without its entries.
     """
@@ -37,9 +41,11 @@ def branches_of(witness: Witness, heads: Iterable[Head]) -> list[tuple[Branch, i
     found = []
     for head in sorted(left.values(), key=lambda head: (head.era, head.position), reverse=True):
         if left.pop(head.digest, None):
-            branch = Branch(witness, head)
-            earlier = sum(left.pop(point.digest, None) is not None for point, _ in branch.walk())
-            found.append((branch, 1 + earlier))
+            count, is_abandoned = 1, False
+            for point, item in Branch(witness, head).walk():
+                count += left.pop(point.digest, None) is not None
+                is_abandoned |= item.entry.kind is Kind.ABANDONMENT
+            found.append(Branch(witness, head, count, is_abandoned))
     return found
 
 
@@ -58,13 +64,18 @@ def signed_heads(witness: Witness, certificate: Certificate) -> Iterator[Head]:
 class Revotes:
     """After a restore, a member may cast a new ballot under the counter of a lost one."""
 
-    def __init__(self, branches: Iterable[Branch]) -> None:
-        self._first_era: dict[bytes, int] = {}
-        for branch in branches:
+    def __init__(self, branches: Sequence[Branch]) -> None:
+        self._branches = branches
+
+    @cached_property
+    def _first_era(self) -> dict[bytes, int]:
+        eras: dict[bytes, int] = {}
+        for branch in self._branches:
             for point, item in branch.walk():
                 if item.entry.kind is Kind.REMOTE:
                     code = item.entry.subject
-                    self._first_era[code] = min(point.era, self._first_era.get(code, point.era))
+                    eras[code] = min(point.era, eras.get(code, point.era))
+        return eras
 
     def supersede(self, claim: Claim, era: int, book: RollBook) -> bool:
         """Whether the box has a ballot that was cast after one that was lost in that era.

@@ -33,7 +33,7 @@ def hold_to_heads(
     """After the audit of the log. Raises CheckError, or InputError for a witness's own fault."""
     extended, covered = 0, (0, 0)
     orphans: list[Orphan] = []
-    cut: list[tuple[Branch, int]] = []
+    branches: list[Branch] = []
     for witness in witnesses:
         _refuse_fork(witness, certificate)
         orphans += _broken_promises(witness, certificate, log, ledger)
@@ -46,20 +46,23 @@ def hold_to_heads(
                 orphaned.append(head)
             else:
                 raise CheckError(CHECK, witness.name, _why_not_extended(head, log))
-        cut += branches_of(witness, orphaned)
-    branches = [branch for branch, _ in cut]
+        branches += branches_of(witness, orphaned)
     revotes = Revotes(branches)
     bare = {branch.head.digest for branch in branches}
     for branch in branches:
+        if branch.is_abandoned:
+            detail = "the officer signed that this poll was abandoned, so it must not be counted"
+            raise CheckError(CHECK, branch.witness.name, detail)
         bare.difference_update(point.digest for point, _ in branch.walk())
-    for branch, count in cut:
-        (witness, head), at = branch, branch.head.orphaned_at(log.breaks) or 0
+    for branch in branches:
+        witness, head = branch.witness, branch.head
+        at = head.orphaned_at(log.breaks) or 0
         with reading(witness.name):
             figures = _missing(branch, revotes, log, certificate, scheme, ledger)
         if head.digest in bare:
             own = len(list(witness.promised(certificate)))
             figures["unseen"] = head.position - max(at - 1, 0) - own
-        orphans.append(Orphan(witness.name, count, head.position, at, **figures))
+        orphans.append(Orphan(witness.name, branch.heads, head.position, at, **figures))
     return replace(
         log,
         witnesses=len(witnesses),
@@ -127,9 +130,6 @@ def _missing(
     owed, kept, roll_digest, saw_close = 0, 0, b"", False
     for point, item in branch.walk():
         entry, claim = item.entry, item.claim
-        if entry.kind is Kind.ABANDONMENT:
-            detail = "the officer signed that this poll was abandoned, so it must not be counted"
-            raise CheckError(CHECK, witness.name, detail)
         if not (is_kept := _is_in_box(item, ledger)):
             # The officer is not blamed for what a damaged copy cannot give back.
             item.require_whole(certificate, scheme, roll_digest)

@@ -164,6 +164,15 @@ class WatcherCopy(Witness):
         query = "SELECT 1 FROM branch WHERE poll = ? AND kind = 'close'"
         return bool(self._database.value(query, poll))
 
+    def is_abandoned(self, poll: int) -> bool:
+        query = "SELECT 1 FROM branch WHERE poll = ? AND kind = 'abandonment'"
+        return bool(self._database.value(query, poll))
+
+    def saw_abandonment(self, poll: int) -> bool:
+        """On any branch."""
+        query = "SELECT 1 FROM entries WHERE poll = ? AND subject = x'' AND kind = 'abandonment'"
+        return bool(self._database.value(query, poll))
+
     def grow(self, poll: int, start: Point, items: Iterable[tuple[Point, Item]]) -> None:
         """The current branch then has these after `start`. Call it in a transaction."""
         run, previous = self._database.run, start.digest
@@ -226,11 +235,12 @@ class WatcherCopy(Witness):
 
     def items(self, head: Head) -> Iterator[Item]:
         """None unless the copy reaches that head."""
-        # Positions fall at each step, so even a forged file's chain ends.
+        # Positions fall at each step, so even a forged file's chain ends. Until their first
+        # ballots, a meeting's polls may have the same entries, and any one of them will do.
         query = """
             WITH RECURSIVE chain (serial, poll, position, previous) AS (
-                SELECT serial, poll, position, previous FROM polls CROSS JOIN entries USING (poll)
-                WHERE digest = ?
+                SELECT serial, poll, position, previous FROM entries WHERE serial = (
+                    SELECT serial FROM polls CROSS JOIN entries USING (poll) WHERE digest = ?)
                 UNION ALL SELECT entries.serial, chain.poll, entries.position, entries.previous
                 FROM chain CROSS JOIN entries ON entries.poll = chain.poll
                     AND digest = chain.previous AND entries.position < chain.position)

@@ -33,7 +33,10 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     for taken in take_copies(arguments.folder, arguments.copies, arguments.expect, output.progress):
         what = f"poll {taken.poll}" if taken.poll else "the election"
         kind = "record" if taken.is_counted else "closed box"
-        output.say(f"The folder has the {kind} of {what}. Ballots added: {taken.added:,}.")
+        if taken.is_abandoned:
+            output.say(f"The {kind} of {what} is left out, since that poll was abandoned.")
+        else:
+            output.say(f"The folder has the {kind} of {what}. Ballots added: {taken.added:,}.")
         output.caution([taken.caution] if taken.caution else [])
         added += taken.added
     with open_folder(arguments.folder) as held:

@@ -59,7 +59,10 @@ def _sentences(taken: "Replayed") -> Iterator[str]:
         yield f"It is closed here WITHOUT {counted(taken.too_late, 'ballot')} that they have."
         yield "Let a watcher copy this closed log, and restore a backup from before the close"
         yield "with --watcher for every copy."
-    if taken.is_abandoned:
+    if taken.was_counted:
+        yield "It is COUNTED here, though a watcher saw it abandoned. Its record fails an audit"
+        yield "with that copy. Tell the meeting."
+    elif taken.is_abandoned:
         yield "It had been abandoned, and is never counted."
     if taken.is_closed:
         yield "It had closed. If a holder has its box, `ballotmesh recover` that before anything"

@@ -82,6 +82,7 @@ def _holdings(watcher: "Watcher") -> list[str]:
             which = f"Poll {poll} ({folder.title(poll)})" if is_meeting else folder.title(poll)
             ballots = counted(folder.copy.ballot_count(poll), "ballot")
             end = " The log has ended." if folder.copy.is_closed(poll) else ""
+            end = " It was abandoned." if folder.copy.saw_abandonment(poll) else end
             lines.append(f"{which}: {ballots} copied, and a head at entry {head.position:,}.{end}")
     return lines
 
@@ -97,6 +98,7 @@ def _as_json(watcher: "Watcher", page: "PageWatch") -> dict[str, object]:
             "breaks": len(copy.breaks(poll)),
             "heads": copy.head_count(poll),
             "closed": copy.is_closed(poll),
+            "abandoned": copy.saw_abandonment(poll),
         }
         for poll in folder.polls()
     ]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ballotmesh.protocol.log import Head
+from ballotmesh.protocol.log import Entry, Head, Kind
 from ballotmesh.support.errors import BallotmeshError
 
 _KEEP = "This copy is whole. Keep it, and give it to the holders before they approve the count."
@@ -21,6 +21,12 @@ def forked(log: str, position: int, proof: Path | None) -> AlarmError:
 
 
 def shrunk(log: str, served: Head, kept: Head) -> AlarmError:
+    # A restore adds no break to a closed log. Two heads are enough to tell this case.
+    if kept.is_at(served.point.after(Entry(Kind.ABANDONMENT))):
+        return AlarmError(
+            f"{log} has shrunk: it lacks the abandonment that the officer signed, as after a "
+            f"restore. Have her abandon the poll again, and then go on watching.\n{_KEEP}"
+        )
     what = (
         f"it has {served.position:,} entries, and the officer signed for {kept.position:,} before"
         if served.era == kept.era

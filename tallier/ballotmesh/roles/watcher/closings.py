@@ -28,6 +28,12 @@ class ClosingWatch:
     def agrees(self, request: ClosingRequest) -> bool:
         copy, poll = self._watcher.folder.copy, request.poll
         is_whole = self._look()
+        if copy.saw_abandonment(poll):
+            self._say(
+                f"Poll {poll} is NOT closed: this computer saw it abandoned, so it must not be "
+                "counted. Have the officer abandon it again, and tell the holders."
+            )
+            return False
         if is_whole and copy.claims_digest(poll) == request.claims_digest:
             return True
         why = (

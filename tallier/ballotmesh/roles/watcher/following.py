@@ -52,6 +52,8 @@ class FollowedLog:
             point = self._take_page(point, page, checker)
         if point.era != before.era:
             notify(self._break_news(is_given_up=point.era < before.era))
+        if copy.is_abandoned(poll):
+            notify(f"Poll {poll} is abandoned: the officer has signed that it is never counted.")
 
     def _fresh_certificate(self) -> Certificate:
         """After a succession, another key may sign the heads."""
@@ -131,9 +133,12 @@ class FollowedLog:
         news = f"The officer has restored her folder, and signed a break in {self._name}."
         if is_given_up:
             news = f"The officer has given up a restore, and taken back {self._name} as it closed."
-        if not (lost := self._copy.lost_count(self.poll)):
-            return f"{news} It has every ballot that this watcher had."
-        return (
-            f"{news} It lacks {counted(lost, 'ballot')} that this watcher has. Give "
-            f"her {self._copy.path} now, for `ballotmesh refill`."
-        )
+        copy, poll = self._copy, self.poll
+        remedy = f"Give her {copy.path} now, for `ballotmesh refill`."
+        if copy.is_abandoned(poll):
+            return news
+        if copy.saw_abandonment(poll):
+            return f"{news} That log no longer says that it is abandoned, as it did. {remedy}"
+        if lost := copy.lost_count(poll):
+            return f"{news} It lacks {counted(lost, 'ballot')} that this watcher has. {remedy}"
+        return f"{news} It has every ballot that this watcher had."

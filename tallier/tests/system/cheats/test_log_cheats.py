@@ -198,6 +198,7 @@ def test_a_paper_ballot_withheld_without_a_word(lodge, is_logged):
         (lambda log: [*log[:-1], replace(log[-1], kind=Kind.PAPER)], "as another voter's"),
         (lambda log: [*log, log[-1]], "in the log twice"),
         (lambda log: [log[0], Entry(Kind.CLOSE), log[1]], "follows the close"),
+        (lambda log: [log[0], Entry(Kind.ABANDONMENT), *log[1:]], "abandons the poll"),
         (lambda log: [replace(log[0], subject=bytes(32)), log[1]], "not the next entry"),
     ],
 )

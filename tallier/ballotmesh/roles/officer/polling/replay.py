@@ -31,8 +31,9 @@ class Replayed(NamedTuple):
     is_closed: bool = False
     # The ballots that it lacks, if the poll was closed here already.
     too_late: int = 0
-    # A watcher saw it abandoned, so it is abandoned here too.
+    # A watcher saw it abandoned. `refill` abandons it here too, unless it was counted here.
     is_abandoned: bool = False
+    was_counted: bool = False
 
 
 def replay(election: Election, *witnesses: Witness, progress: Progress = unwatched) -> Replayed:
@@ -45,9 +46,17 @@ def replay(election: Election, *witnesses: Witness, progress: Progress = unwatch
     branches = [
         branch
         for witness in witnesses
-        for branch, _ in branches_of(witness, signed_heads(witness, election.certificate))
+        for branch in branches_of(witness, signed_heads(witness, election.certificate))
     ]
     branches.sort(key=lambda branch: (branch.head.era, branch.head.position), reverse=True)
+    taken = _take(election, branches, progress)
+    if any(branch.is_abandoned for branch in branches):
+        was_counted = election.phase is Phase.COUNTED
+        return Replayed(taken.ballots, is_abandoned=True, was_counted=was_counted)
+    return taken
+
+
+def _take(election: Election, branches: Sequence[Branch], progress: Progress) -> Replayed:
     with election.exclusively(), election.store.transaction():
         if all(_extends(election, branch.head) for branch in branches):
             return Replayed()

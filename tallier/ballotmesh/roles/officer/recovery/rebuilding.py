@@ -26,6 +26,8 @@ from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.files import read_bytes
 from ballotmesh.support.progress import Progress
 
+_COUNTED_TOO = "That record shows that it was counted all the same. Keep it, and tell the meeting."
+
 
 class Rebuilt(NamedTuple):
     # None for a lone election.
@@ -35,6 +37,8 @@ class Rebuilt(NamedTuple):
     is_counted: bool
     # What the officer may have done since the copy was made, and must then do again.
     caution: str
+    # The folder has it as abandoned, and so took none of its ballots.
+    is_abandoned: bool = False
 
 
 def rebuild(folder: Path, copy: BoxCopy, progress: Progress) -> Rebuilt:
@@ -54,6 +58,9 @@ def rebuild(folder: Path, copy: BoxCopy, progress: Progress) -> Rebuilt:
             election = poll_for(store, folder, copy.certificate, copy.scheme.manifest, copy.path)
             with reading(copy.path):
                 adopt(election, copy.certificate.lineage)
+            if election.phase is Phase.ABANDONED:
+                caution = _COUNTED_TOO if copy.is_record else ""
+                return Rebuilt(charter.poll, 0, copy.is_record, caution, is_abandoned=True)
             with election.exclusively():
                 added = _close_like(election, copy, progress)
             _take_mix(election, copy, progress)

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from ballotmesh.protocol.log import Kind
-from ballotmesh.record.branches import branches_of, signed_heads
 from ballotmesh.roles.officer.backup import write_public_files
 from ballotmesh.roles.officer.election import Election, Phase, open_store
 from ballotmesh.roles.officer.meeting.abandoning import abandon
@@ -48,20 +46,10 @@ def refill(
                     continue
                 held = [copied.copy for copied in holding]
                 taken[poll] = replay(election, *held, progress=progress)
-                if election.phase is not Phase.COUNTED and _saw_abandonment(election, held):
+                if taken[poll].is_abandoned and not taken[poll].was_counted:
                     abandon(election)
-                    taken[poll] = Replayed(taken[poll].ballots, is_abandoned=True)
     write_public_files(folder)
     return taken
-
-
-def _saw_abandonment(election: Election, copies: Sequence[WatcherCopy]) -> bool:
-    return any(
-        item.entry.kind is Kind.ABANDONMENT
-        for copy in copies
-        for branch, _ in branches_of(copy, signed_heads(copy, election.certificate))
-        for _, item in branch.walk()
-    )
 
 
 def _poll_with_roll(store: ElectionStore, folder: Path, copied: CopiedPolls, poll: int) -> Election:
