@@ -50,7 +50,8 @@ def _tags_by_name() -> dict[str, str]:
 def best_match(wanted: str, offered: Iterable[str]) -> str | None:
     """The same tag, or else the same language in the same script, its plain tag first."""
     alike = [tag for tag in offered if _written_form(tag) == _written_form(wanted)]
-    return min(alike, key=lambda tag: (tag.lower() != wanted.lower(), "-" in tag), default=None)
+    alike.sort(key=lambda tag: (tag.lower() != wanted.lower(), "-" in tag))
+    return alike[0] if alike else None
 
 
 def direction_of(tag: str) -> str:
