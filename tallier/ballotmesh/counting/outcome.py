@@ -11,11 +11,12 @@ from ballotmesh.counting.papers import Papers
 from ballotmesh.counting.rules.schulze import Pairs
 from ballotmesh.counting.rules.stages import Stage
 from ballotmesh.model.manifest.model import Contest, Role, Selection
+from ballotmesh.support.language import number
 
 
 def weight_text(weight: int, decimals: int) -> str:
     """As the members' list had it, before it was scaled to a whole number."""
-    return f"{Decimal(weight).scaleb(-decimals).normalize():,f}"
+    return number(Decimal(weight).scaleb(-decimals).normalize())
 
 
 class Status(StrEnum):
@@ -53,7 +54,7 @@ class Transfers:
         """Cut off after `places`, so that nobody seems to have a quota that she lacks."""
         whole, fraction = divmod(amount, 10**self.places)
         digits = str(fraction).zfill(self.places)[: min(places, self.places)]
-        return f"{whole:,}.{digits}" if digits else f"{whole:,}"
+        return number(Decimal(f"{whole}.{digits}"))
 
 
 @dataclass(frozen=True)

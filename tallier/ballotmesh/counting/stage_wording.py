@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from ballotmesh.counting.outcome import Transfers
 from ballotmesh.counting.rules.stages import Stage, Tie
 from ballotmesh.model.manifest.model import Role, Selection
+from ballotmesh.support import language
+from ballotmesh.support.language import _, ngettext
 
 MOST_NAMES_SHOWN = 20
 
@@ -14,19 +16,21 @@ def names_of(selections: Sequence[Selection]) -> str:
     written = [one for one in selections if one.is_write_in]
     left_out = {one.id for one in written[MOST_NAMES_SHOWN:]}
     names = "; ".join(one.label for one in selections if one.id not in left_out)
-    return f"{names}; and {len(left_out):,} more" if left_out else names
+    if not left_out:
+        return names
+    return _("%(names)s; and %(num)s more", names=names, num=language.number(len(left_out)))
 
 
 def stage_heading(transfers: Transfers, number: int) -> str:
     if number == 1:
-        return "First preferences"
+        return _("First preferences")
     stage, before = transfers.stages[number - 1], transfers.stages[number - 2]
     if stage.source is None:
-        return "The surpluses are transferred"
+        return _("The surpluses are transferred")
     name = transfers.runners[stage.source].label
     if stage.source == before.excluded:
-        return f"The votes of {name} are transferred"
-    return f"The surplus of {name} is transferred"
+        return _("The votes of %(name)s are transferred", name=name)
+    return _("The surplus of %(name)s is transferred", name=name)
 
 
 def describe_stage(transfers: Transfers, number: int) -> list[str]:
@@ -34,18 +38,26 @@ def describe_stage(transfers: Transfers, number: int) -> list[str]:
     reopening = [one for one in transfers.runners if one.role is Role.REOPEN]
     if number == 1 and len(reopening) > 1:
         sentences.append(
-            f"{reopening[0].label} stands once for each seat. Wherever it is ranked, its numbered "
-            "copies come next."
+            _(
+                # Translators: "name" is the choice "Re-open nominations".
+                "%(name)s stands once for each seat. Wherever it is ranked, its numbered copies "
+                "come next.",
+                name=reopening[0].label,
+            )
         )
     if stage.elected:
-        sentences.append(f"Elected, with the quota: {_names(transfers, stage.elected)}.")
+        names = _names(transfers, stage.elected)
+        sentences.append(_("Elected, with the quota: %(names)s.", names=names))
     if stage.tie:
         sentences.append(_tie(transfers, stage, stage.tie))
     elif stage.excluded is not None:
-        sentences.append(f"Excluded, with the fewest votes: {_names(transfers, [stage.excluded])}.")
+        name = _names(transfers, [stage.excluded])
+        sentences.append(_("Excluded, with the fewest votes: %(name)s.", name=name))
     if stage.remaining:
         names = _names(transfers, stage.remaining)
-        sentences.append(f"Elected, as no more are left than there are seats: {names}.")
+        sentences.append(
+            _("Elected, as no more are left than there are seats: %(names)s.", names=names)
+        )
     return sentences
 
 
@@ -55,18 +67,32 @@ def describe_lots(transfers: Transfers) -> list[str]:
         for number, stage in enumerate(transfers.stages, 1)
         if stage.tie and stage.tie.stage is None
     ]
-    if len(drawn) > 1:
-        return [f"Ties were decided by lot, at stages {', '.join(drawn)}."]
-    return [f"A tie was decided by lot, at stage {number}." for number in drawn]
+    sentence = ngettext(
+        "A tie was decided by lot, at stage %(stages)s.",
+        "Ties were decided by lot, at stages %(stages)s.",
+        len(drawn),
+        stages=", ".join(drawn),
+    )
+    return [sentence] if drawn else []
 
 
 def _tie(transfers: Transfers, stage: Stage, tie: Tie) -> str:
-    among, chosen = _names(transfers, tie.among), _names(transfers, [tie.chosen])
+    names, name = _names(transfers, tie.among), _names(transfers, [tie.chosen])
     if stage.excluded is None:
-        how = "by lot" if tie.stage is None else f"with more votes at stage {tie.stage}"
-        return f"Equal surpluses: {among}. Transferred first, {how}: {chosen}."
-    how = "by lot" if tie.stage is None else f"with fewer votes at stage {tie.stage}"
-    return f"Tied for the fewest votes: {among}. Excluded, {how}: {chosen}."
+        level = _("Equal surpluses: %(names)s.", names=names)
+        by_lot = _("Transferred first, by lot: %(name)s.", name=name)
+        by_votes = _(
+            "Transferred first, with more votes at stage %(stage)s: %(name)s.",
+            stage=tie.stage,
+            name=name,
+        )
+    else:
+        level = _("Tied for the fewest votes: %(names)s.", names=names)
+        by_lot = _("Excluded, by lot: %(name)s.", name=name)
+        by_votes = _(
+            "Excluded, with fewer votes at stage %(stage)s: %(name)s.", stage=tie.stage, name=name
+        )
+    return f"{level} {by_lot if tie.stage is None else by_votes}"
 
 
 def _names(transfers: Transfers, runners: Sequence[int]) -> str:

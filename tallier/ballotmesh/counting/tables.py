@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ballotmesh.counting.outcome import Outcome, Transfers
+from ballotmesh.counting.outcome import Outcome, Status, Transfers
 from ballotmesh.counting.rules.schulze import Matrix, Pairs
 from ballotmesh.counting.rules.stages import Stage
 from ballotmesh.counting.stage_wording import describe_stage, stage_heading
+from ballotmesh.support import language
+from ballotmesh.support.language import N_, _, pgettext
 
-NON_TRANSFERABLE = "Non-transferable"
+NON_TRANSFERABLE = N_("Non-transferable")
 ELECTED, EXCLUDED, AHEAD = "elected", "excluded", "ahead"
 # Meek's further four are in the JSON.
 _MOST_PLACES = 5
@@ -64,6 +66,21 @@ class Grid:
             yield replace(self, headings=self.headings[span], rows=rows)
 
 
+def mark_word(mark: str) -> str:
+    """For a cell's mark, or a standing's status. It follows a name or a figure."""
+    return {
+        # Translators: Each of these is a badge beside a choice, which may be of any gender.
+        ELECTED: pgettext("badge", "elected"),
+        EXCLUDED: pgettext("badge", "excluded"),
+        AHEAD: pgettext("badge", "ahead"),
+        Status.WINS: pgettext("badge", "wins"),
+        Status.TIED: pgettext("badge", "tied"),
+        Status.UNRESOLVED: pgettext("badge", "unresolved"),
+        Status.REOPENS: pgettext("badge", "reopens"),
+        Status.WITHDRAWN: pgettext("badge", "withdrawn"),
+    }[mark]
+
+
 def stage_tables(outcome: Outcome, places: int = _MOST_PLACES) -> list[StageTable]:
     """Figures are cut off after `places`. All bars have one scale."""
     if (transfers := outcome.transfers) is None:
@@ -107,7 +124,7 @@ def _stage_table(
         stage_heading(transfers, number),
         Cell(quota, share=stage.quota / longest),
         lines,
-        line(NON_TRANSFERABLE, stage.non_transferable, before.non_transferable),
+        line(_(NON_TRANSFERABLE), stage.non_transferable, before.non_transferable),
         describe_stage(transfers, number),
     )
 
@@ -127,9 +144,10 @@ def overview(outcome: Outcome, places: int = _MOST_PLACES) -> list[Grid]:
         (line.label, list(_cells_of(runner, tables, outcome.transfers.stages)))
         for runner, line in tables[0].lines.items()
     ]
-    rows.append((NON_TRANSFERABLE, [table.non_transferable.votes for table in tables]))
-    rows.append(("Quota", [table.quota for table in tables]))
-    return [Grid("The votes at each stage", [f"Stage {table.number}" for table in tables], rows)]
+    rows.append((_(NON_TRANSFERABLE), [table.non_transferable.votes for table in tables]))
+    rows.append((_("Quota"), [table.quota for table in tables]))
+    headings = [_("Stage %(stage)s", stage=table.number) for table in tables]
+    return [Grid(_("The votes at each stage"), headings, rows)]
 
 
 def _cells_of(runner: int, tables: Sequence[StageTable], stages: Sequence[Stage]) -> Iterator[Cell]:
@@ -145,27 +163,31 @@ def _pair_grids(outcome: Outcome, pairs: Pairs) -> list[Grid]:
         if one == other:
             return Cell("-")
         votes, mark = matrix[one][other], AHEAD if matrix[one][other] > matrix[other][one] else ""
-        return Cell(f"{votes:,}", mark, votes / (outcome.valid or 1))
+        return Cell(language.number(votes), mark, votes / (outcome.valid or 1))
 
     return [
         Grid(
             caption,
-            [f"over {place}" for place in range(1, len(order) + 1)],
+            # Translators: A column's heading, for the candidate in that place.
+            [_("over %(place)s", place=place) for place in range(1, len(order) + 1)],
             [
                 (f"{place}. {outcome.choices[one].label}", [cell(matrix, one, o) for o in order])
                 for place, one in enumerate(order, 1)
             ],
         )
         for caption, matrix in (
-            ("Ballots that prefer each candidate over each other", pairs.preferred),
-            ("The strongest path of wins from each to each other, which decides", pairs.strength),
+            (_("Ballots that prefer each candidate over each other"), pairs.preferred),
+            (
+                _("The strongest path of wins from each to each other, which decides"),
+                pairs.strength,
+            ),
         )
     ]
 
 
 def grid_lines(grid: Grid, width: int) -> Iterator[str]:
     """As text, with figures in at most `width` columns. Names come last, so need no measuring."""
-    texts = (*grid.headings, *(cell.text for _, cells in grid.rows for cell in cells))
+    texts = (*grid.headings, *(cell.text for _label, cells in grid.rows for cell in cells))
     room = max(map(len, texts)) + 1
     yield f"{grid.caption} (* is ahead):"
     for part in grid.parts(max(width // (room + 1), 1)):

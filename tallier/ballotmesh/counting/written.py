@@ -29,6 +29,10 @@ _MOST_MARKS = 5
 class WrittenSelection(Selection, frozen=True):
     @property
     def label(self) -> str:
+        return f"{self.shown_name} ({self.party})"
+
+    @property
+    def shown_name(self) -> str:
         """In quotes unless it is only words, so that it cannot add a sentence to a result."""
         runs = groupby(self.name, lambda one: unicodedata.category(one) in ("Mn", "Me"))
         name = "".join("".join(run)[: _MOST_MARKS if is_mark else None] for is_mark, run in runs)
@@ -36,7 +40,7 @@ class WrittenSelection(Selection, frozen=True):
             one in _PLAIN_SIGNS or unicodedata.category(one) in _PLAIN_CATEGORIES for one in name
         ):
             name = '"' + _DOUBLE_QUOTES.sub("'", name) + '"'
-        return f"{name} ({self.party})"
+        return name
 
 
 def _as_seen(name: str) -> str:

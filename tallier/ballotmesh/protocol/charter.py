@@ -16,6 +16,7 @@ from ballotmesh.suites.registry import SUITES, suite_named
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.hashing import DIGEST_BYTES, tagged_hash
+from ballotmesh.support.language import _, ngettext
 from ballotmesh.support.spelling import quote
 from ballotmesh.support.text import printable
 
@@ -99,21 +100,33 @@ def withstands(guardians: int, quorum: int, policy: Policy) -> list[str]:
     """What these choices protect against, in sentences for someone who is no cryptographer."""
     spare, overlap = guardians - quorum, second_count_cheats(guardians, quorum)
     return [
-        f"The count still works if {spare} of the {guardians} boards "
-        f"{'is' if spare == 1 else 'are'} lost."
+        ngettext(
+            "The count still works if %(num)s of the %(boards)s boards is lost.",
+            "The count still works if %(num)s of the %(boards)s boards are lost.",
+            spare,
+            boards=guardians,
+        )
         if spare
-        else "Losing any one board loses the election.",
-        f"Ballots stay secret unless {quorum} holders conspire."
+        else _("Losing any one board loses the election."),
+        _("Ballots stay secret unless %(num)s holders conspire.", num=quorum)
         if quorum > 1
-        else "Any one holder can read every ballot.",
-        f"The officer cannot get a second count unless {overlap} of the holders "
-        f"{'helps' if overlap == 1 else 'help'} it."
+        else _("Any one holder can read every ballot."),
+        ngettext(
+            "The officer cannot get a second count unless %(num)s of the holders helps it.",
+            "The officer cannot get a second count unless %(num)s of the holders help it.",
+            overlap,
+        )
         if overlap > 0
-        else "This computer could get two counts from two groups of boards, and compare them.",
-        "Holders check every ballot on their own computers before they approve the count."
+        else _(
+            "The officer's computer could get two counts from two groups of boards, and compare "
+            "them."
+        ),
+        _("Holders check every ballot on their own computers before they approve the count.")
         if policy is Policy.AUDITED
-        else "Holders approve unseen, with a button: this computer could misuse the one count to "
-        "read a ballot, but could then never publish a valid result.",
+        else _(
+            "Holders approve unseen, with a button: the officer's computer could misuse the one "
+            "count to read a ballot, but could then never publish a valid result."
+        ),
     ]
 
 

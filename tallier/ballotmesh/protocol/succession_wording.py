@@ -1,21 +1,30 @@
 """Successions in sentences, for holders, the minutes, the audit and the record's reader."""
 
+from collections.abc import Callable
+
 from ballotmesh.protocol.charter import Charter
 from ballotmesh.protocol.panel import Panel
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.protocol.succession import OFFICER, Lineage, Succession
 from ballotmesh.support.fingerprints import fingerprint_text
+from ballotmesh.support.language import _, ngettext
 from ballotmesh.support.text import printable
 
+_Quote = Callable[[str], str]
 
-def succession_lines(terms: Charter | Panel) -> list[str]:
+
+def succession_lines(terms: Charter | Panel, quote: _Quote = printable) -> list[str]:
     """Each that has been enacted and, for one key, what they cost it. None if there are none."""
     lineage = terms.lineage
-    lines = [describe_step(lineage, succession) for succession in lineage.steps]
+    lines = [describe_step(lineage, succession, quote) for succession in lineage.steps]
     if isinstance(terms, Charter) and terms.unerased_boards:
         lines.append(
-            f"For this key, {second_count_text(terms.cheats_for_second_count)} Whoever has a lost "
-            "board still has that guardian's part of this key."
+            _(
+                # Translators: "risk" is a clause that begins "if a board that was called lost".
+                "For this key, %(risk)s Whoever has a lost board still has that guardian's part of "
+                "this key.",
+                risk=second_count_text(terms.cheats_for_second_count),
+            )
         )
     return lines
 
@@ -23,13 +32,16 @@ def succession_lines(terms: Charter | Panel) -> list[str]:
 def second_count_text(cheats: int) -> str:
     """Follows a comma."""
     if cheats <= 0:
-        return (
+        return _(
             "if a board that was called lost still works, the officer could get a second count "
             "with no other help, and read a ballot by comparing the two."
         )
-    return (
-        "if a board that was called lost still works, the officer needs the help of "
-        f"{cheats} {'holder' if cheats == 1 else 'holders'} to get a second count."
+    return ngettext(
+        "if a board that was called lost still works, the officer needs the help of %(num)s "
+        "holder to get a second count.",
+        "if a board that was called lost still works, the officer needs the help of %(num)s "
+        "holders to get a second count.",
+        cheats,
     )
 
 
@@ -54,20 +66,35 @@ def successions_as_json(lineage: Lineage) -> list[dict[str, object]]:
     ]
 
 
-def describe_step(lineage: Lineage, succession: Succession) -> str:
-    old, new = succession.predecessor, succession.successor
-    approvers = ", ".join(
-        map(lineage.before(succession.step).name, _approvers(lineage, succession))
-    )
+def describe_step(lineage: Lineage, succession: Succession, quote: _Quote = printable) -> str:
+    facts = {
+        "step": succession.step,
+        "guardian": succession.number,
+        "old": quote(succession.predecessor.name),
+        "new": quote(succession.successor.name),
+        "key": quote(fingerprint_text(succession.successor.fingerprint)),
+    }
     if succession.number == OFFICER:
-        what = f"the officer's key was replaced by {fingerprint_text(new.fingerprint)}"
-    else:
-        fate = "erased itself" if succession.is_retirement else "was called lost"
-        what = (
-            f"the board of guardian {succession.number} ({printable(old.name)}) {fate}, and that "
-            f"of {printable(new.name)}, {fingerprint_text(new.fingerprint)}, took its place"
+        what = _("Succession %(step)s: the officer's key was replaced by %(key)s.", **facts)
+    elif succession.is_retirement:
+        what = _(
+            "Succession %(step)s: the board of guardian %(guardian)s (%(old)s) erased itself, and "
+            "that of %(new)s, %(key)s, took its place.",
+            **facts,
         )
-    return f"Succession {succession.step}: {what}. Approved by {approvers}."
+    else:
+        what = _(
+            "Succession %(step)s: the board of guardian %(guardian)s (%(old)s) was called lost, "
+            "and that of %(new)s, %(key)s, took its place.",
+            **facts,
+        )
+    before = lineage.before(succession.step)
+    approvers = ", ".join(
+        _("guardian %(guardian)s (%(name)s)", guardian=one, name=quote(before.member(one).name))
+        for one in _approvers(lineage, succession)
+    )
+    # Translators: "guardians" is like "guardian 1 (Ann), guardian 2 (Bo)".
+    return f"{what} " + _("Approved by %(guardians)s.", guardians=approvers)
 
 
 def _approvers(lineage: Lineage, succession: Succession) -> list[int]:

@@ -15,20 +15,22 @@ from ballotmesh.record.mixing import WITHDRAWN_NAME
 from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.record_format import File, RecordFormat
 from ballotmesh.support.documents import Document
+from ballotmesh.support.language import N_, _
 
 # Without it, a record that lacks its ballots is simply not valid.
 MARKER = names.extra("totals-only.json")
 
+# Translators: Each is an item of a list after "you cannot check:".
 _UNCHECKED = (
-    "that the encrypted sums are those of the ballots cast, or how many those were",
-    "that each ballot is well formed, within its limits, and counted only once",
-    "that the ballots came from voters on the roll, if there is one",
-    "that any tracking code is in the count, or the ballot box's fingerprint",
-    "the challenged ballots, and the guardians' approvals of the count",
+    N_("that the encrypted sums are those of the ballots cast, or how many those were"),
+    N_("that each ballot is well formed, within its limits, and counted only once"),
+    N_("that the ballots came from voters on the roll, if there is one"),
+    N_("that any tracking code is in the count, or the ballot box's fingerprint"),
+    N_("the challenged ballots, and the guardians' approvals of the count"),
 )
 _UNCHECKED_IN_A_MIX = (
-    "that the rankings and written names are those of the ballots cast, or who mixed them",
-    "that the candidates said to have withdrawn are those whom the guardians approved",
+    N_("that the rankings and written names are those of the ballots cast, or who mixed them"),
+    N_("that the candidates said to have withdrawn are those whom the guardians approved"),
 )
 
 
@@ -40,7 +42,7 @@ class _Marker(Document):
 def unchecked(manifests: Iterable[Manifest]) -> tuple[str, ...]:
     """What only the whole records of these elections can show."""
     is_mixed = any(manifest.mixed_contests for manifest in manifests)
-    return _UNCHECKED + (_UNCHECKED_IN_A_MIX if is_mixed else ())
+    return tuple(map(_, _UNCHECKED + (_UNCHECKED_IN_A_MIX if is_mixed else ())))
 
 
 def is_among_totals(name: str, record_format: RecordFormat) -> bool:

@@ -8,6 +8,7 @@ from ballotmesh.suites.base import record_names as names
 from ballotmesh.suites.base.problems import CheckError, parsing
 from ballotmesh.suites.base.record_source import RecordSource
 from ballotmesh.support.documents import Document
+from ballotmesh.support.language import _, number
 from ballotmesh.support.limits import MAX_JSON_BYTES
 
 _FILE = "withdrawals.json"
@@ -47,20 +48,29 @@ class Withdrawals:
         notes = []
         if self.batches:
             notes.append(
-                f"Batches that the officer cast and then withdrew: {len(self.batches):,}. Their "
-                f"ballots, {self.ballots:,} in all, are neither counted nor decrypted. Ask the "
-                "officer why."
+                _(
+                    "Batches that the officer cast and then withdrew: %(num)s. Their ballots, "
+                    "%(ballots)s in all, are neither counted nor decrypted. Ask the officer why.",
+                    num=number(len(self.batches)),
+                    ballots=number(self.ballots),
+                )
             )
         if self.unfinished_imports:
             notes.append(
-                "Files of ballots whose casting was interrupted, and not finished before the "
-                f"close: {self.unfinished_imports:,}. Some of their ballots may be missing from "
-                "the count. Ask the officer why."
+                _(
+                    "Files of ballots whose casting was interrupted, and not finished before the "
+                    "close: %(num)s. Some of their ballots may be missing from the count. Ask the "
+                    "officer why.",
+                    num=number(self.unfinished_imports),
+                )
             )
         if self.left_out_by_salvage:
             notes.append(
-                "Encrypted ballots that were refused when the officer salvaged the rest of their "
-                f"files: {self.left_out_by_salvage:,}. They count only if sound copies came later."
+                _(
+                    "Encrypted ballots that were refused when the officer salvaged the rest of "
+                    "their files: %(num)s. They count only if sound copies came later.",
+                    num=number(self.left_out_by_salvage),
+                )
             )
         return notes
 

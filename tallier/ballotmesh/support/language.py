@@ -92,3 +92,10 @@ def number(value: int | Decimal) -> str:
     locale = current().locale
     group, decimal = get_group_symbol(locale), get_decimal_symbol(locale)
     return digits.translate({ord(","): group, ord("."): decimal})
+
+
+def percent(digits: str) -> str:
+    """Of "12.5", with as many decimals as that has."""
+    # CLDR's patterns differ only in the sign's place and the space beside it.
+    pattern = current().locale.percent_formats[None]
+    return f"{pattern.prefix[0]}{number(Decimal(digits))}{pattern.suffix[0]}"

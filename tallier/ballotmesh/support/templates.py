@@ -10,6 +10,7 @@ from markupsafe import Markup
 from ballotmesh.support import language
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.language_tags import direction_of
+from ballotmesh.support.quoting import as_element, as_html, language_of, unquoted
 from ballotmesh.support.text import printable
 
 
@@ -35,6 +36,8 @@ def make_translatable(templates: jinja2.Environment) -> None:
     templates.newstyle_gettext = True  # type: ignore[attr-defined]
     templates.policies["ext.i18n.trimmed"] = True
     templates.filters |= {"number": language.number, "direction": direction_of}
+    templates.filters |= {"sentence": as_html, "isolated": as_element, "unquoted": unquoted}
+    templates.filters |= {"percent": language.percent, "language_of": language_of}
     templates.globals["language"] = _Spoken()
     for name in ("gettext", "ngettext", "pgettext"):
         templates.globals[name] = _translator(name)

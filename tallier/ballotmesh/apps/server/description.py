@@ -2,7 +2,7 @@
 
 import json
 
-from ballotmesh.counting import shown_choices
+from ballotmesh.counting import Outcome, describe_outcome, shown_choices
 from ballotmesh.model.manifest import Contest, Selection, Style
 from ballotmesh.model.manifest.describing import describe_rules
 from ballotmesh.protocol import Certificate, Panel
@@ -11,10 +11,13 @@ from ballotmesh.protocol.roll.wording import roll_particulars
 from ballotmesh.protocol.succession import Lineage
 from ballotmesh.protocol.tracking import word_list
 from ballotmesh.protocol.wire.digests import charter_bytes, panel_bytes
+from ballotmesh.roles.officer.count.reading import reading_languages, results_to_read
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.polling.entitlements import Entitlement, RefusedError
 from ballotmesh.roles.officer.polling.remote import CHECK_WINDOW_S, RemoteBox
 from ballotmesh.support.documents import to_base64
+from ballotmesh.support.language import _, speaking
+from ballotmesh.support.quoting import as_text, language_of, unquoted
 from ballotmesh.support.text import printable
 
 
@@ -94,20 +97,48 @@ def describe_refusal(refusal: RefusedError | None) -> dict[str, str] | None:
 
 
 def describe_results(results: Results) -> dict[str, object]:
+    """In every language at once, so that the server is not told which a member reads."""
     contests = [
         {
             "name": printable(outcome.contest.name),
-            "totals": [
-                (printable(selection.label), outcome.amount(outcome.votes[selection.id]))
-                for selection in shown_choices(outcome)
-            ],
-            "decision": list(map(printable, results.decision(outcome)))
-            + (["The figures are first preferences."] if outcome.contest.is_ranked else []),
+            "totals": [(printable(label), figure) for label, figure in _totals(outcome)],
+            "decision": list(map(printable, _decision(outcome))),
         }
         for outcome in results.contests
     ]
-    notes = list(roll_particulars(results.roll)) if results.roll else []
-    return {"contests": contests, "notes": notes}
+    tags = reading_languages([results.manifest])
+    translations = {tag: _translate_results(results, tag, tags[0]) for tag in tags}
+    return {"contests": contests, "notes": _notes(results), "translations": translations}
+
+
+def _translate_results(results: Results, tag: str, main: str) -> dict[str, object]:
+    with speaking(tag, main) as spoken:
+        contests = [
+            {
+                "name": unquoted(outcome.contest.name),
+                "language": language_of(outcome.contest.name),
+                "totals": [
+                    (as_text(label), figure, language_of(label))
+                    for label, figure in _totals(outcome)
+                ],
+                "decision": list(map(as_text, _decision(outcome))),
+            }
+            for outcome in results_to_read(results, tag).contests
+        ]
+        return {"language": spoken.tag, "contests": contests, "notes": _notes(results)}
+
+
+def _totals(outcome: Outcome) -> list[tuple[str, str]]:
+    return [(one.label, outcome.amount(outcome.votes[one.id])) for one in shown_choices(outcome)]
+
+
+def _decision(outcome: Outcome) -> list[str]:
+    ranked = [_("The figures are first preferences.")] if outcome.contest.is_ranked else []
+    return describe_outcome(outcome) + ranked
+
+
+def _notes(results: Results) -> list[str]:
+    return list(roll_particulars(results.roll)) if results.roll else []
 
 
 def describe_receipt(receipt: Receipt) -> dict[str, object]:

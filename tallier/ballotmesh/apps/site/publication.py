@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ballotmesh.apps.site.checking import README_NAME
+from ballotmesh.apps.site.checking import README_NAME, readme
 from ballotmesh.apps.site.pages import (
     CSV_NAME,
     INDEX_NAME,
     RecordPaths,
     blt_path,
-    readme,
     record_paths,
     write_site,
 )
@@ -221,7 +220,10 @@ def _copy_verified(
         _require_agreement(report, election, results)
         if contents.totals_only:
             copy(*marker_file())
-        pack(README_NAME, readme(election, report, contents.totals_only, contents.verifier_address))
+        advice = readme(
+            election, report, paths.zip, contents.totals_only, contents.verifier_address
+        )
+        pack(README_NAME, advice)
     return report
 
 

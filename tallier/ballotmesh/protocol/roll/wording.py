@@ -8,9 +8,10 @@ from ballotmesh.protocol.roll.facts import RollFacts
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.support.fingerprints import fingerprint_text
 from ballotmesh.support.hashing import tagged_hash
+from ballotmesh.support.language import N_, _, number
 from ballotmesh.support.spelling import quote
 
-_SEALED = "The registrar has sealed the roll."
+_SEALED = N_("The registrar has sealed the roll.")
 _OF_THE_ROLL = (
     *("members", "additions", "revocations", "reissues", "proxies", "most_proxies"),
     *("weight", "weight_decimals"),
@@ -55,27 +56,33 @@ def roll_lines(roll: RollFacts, *, is_lone: bool = True) -> list[str]:
 
 def roll_particulars(roll: RollFacts) -> Iterator[str]:
     if roll.most_proxies:
-        yield (
-            f"Votes held by a proxy: {roll.proxies:,}, at most {roll.most_proxies:,} to a member. "
-            f"Counted ballots that a proxy cast: {roll.by_proxy:,}."
+        yield _(
+            "Votes held by a proxy: %(held)s, at most %(most)s to a member. Counted ballots that a "
+            "proxy cast: %(cast)s.",
+            held=number(roll.proxies),
+            most=number(roll.most_proxies),
+            cast=number(roll.by_proxy),
         )
     if roll.by_former_proxy:
-        yield (
-            f"Of those, cast by a proxy who no longer holds the vote: {roll.by_former_proxy:,}. "
-            "That is right only if it was moved while this poll was open."
+        yield _(
+            "Of those, cast by a proxy who no longer holds the vote: %(num)s. That is right only "
+            "if it was moved while this poll was open.",
+            num=number(roll.by_former_proxy),
         )
     if roll.paper_check_ins:
-        yield (
-            f"Paper ballots: {roll.on_paper:,}, for {roll.paper_check_ins:,} that the registrar "
-            "handed out. The officer entered them, so only the paper shows that they are right."
+        yield _(
+            "Paper ballots: %(num)s, for %(issued)s that the registrar handed out. The officer "
+            "entered them, so only the paper shows that they are right.",
+            num=number(roll.on_paper),
+            issued=number(roll.paper_check_ins),
         )
     if roll.missing_booth_ballots:
-        yield (
-            f"Check-ins whose ballots are not in the box: {roll.missing_booth_ballots:,}. "
-            "A booth's file may be missing."
+        yield _(
+            "Check-ins whose ballots are not in the box: %(num)s. A booth's file may be missing.",
+            num=number(roll.missing_booth_ballots),
         )
     if roll.is_sealed:
-        yield _SEALED
+        yield _(_SEALED)
 
 
 def exposure_lines(roll: RollFacts, manifest: Manifest) -> list[str]:

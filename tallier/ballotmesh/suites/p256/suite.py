@@ -10,6 +10,7 @@ from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.suite import Binding, Projection, Suite
 from ballotmesh.suites.p256.projecting import project
 from ballotmesh.support.hashing import tagged_hash
+from ballotmesh.support.language import N_
 
 
 def challenge_of(tag: str, *parts: bytes | int) -> int:
@@ -22,7 +23,7 @@ class P256Suite(Suite):
         "Far smaller and faster, for long ballots and small boards, but outside ElectionGuard "
         "verifiers cannot read its record."
     )
-    record_note = (
+    record_note = N_(
         "The record is in Ballotmesh's compact format, which ElectionGuard's verifiers cannot read."
     )
     wire_number = 2

@@ -13,6 +13,7 @@ from ballotmesh.model.manifest import Manifest
 from ballotmesh.suites.base.suite import Binding, Suite
 from ballotmesh.suites.standard.hashing import scalar_bytes, scalar_of
 from ballotmesh.support.electionguard_hash import hash_of
+from ballotmesh.support.language import N_
 
 # Fewer factors than this do not repay the call to a kernel.
 _MANY_FACTORS = 32
@@ -43,7 +44,7 @@ class StandardSuite(Suite):
         "Outside ElectionGuard verifiers can read its record, but each choice costs kilobytes, "
         "and seconds on a small board."
     )
-    record_note = (
+    record_note = N_(
         "The record is in the format of ElectionGuard 1.x, so that other people's verifiers can "
         "read it."
     )

@@ -43,7 +43,7 @@ def test_the_read_me_has_a_command_that_passes_the_zip_that_it_is_in(folder, mon
     published = command("publish", folder, "--verifier-url", f" {ADDRESS} ", "--json").json
     monkeypatch.chdir(published["site"])
     assert f'href="{html.escape(ADDRESS)}"' in Path("verify.html").read_text()
-    (typed,) = re.findall(r"^ +ballotmesh (.*)", readme_in(published), re.M)
+    (typed,) = set(re.findall(r"^ +ballotmesh (.*)", readme_in(published), re.M))
     for text in advice_in(published):
         for words in (ADDRESS, typed, "uv tool install", "macOS", "electionguard 1.4.0", "MITRE"):
             assert words in text

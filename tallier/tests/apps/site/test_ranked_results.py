@@ -47,7 +47,7 @@ def test_the_tallier_and_the_verifier_give_the_same_stages(folder):
 def test_the_site_shows_every_stage_and_a_challenged_ranking_without_a_script(folder, browser):
     site = Path(command("publish", folder, "--json").json["site"]).as_uri()
     with visiting(browser, site, PHONE) as (page, _):
-        page.goto(f"{site}/index.html")
+        page.goto(f"{site}/index-en.html")
         assert page.locator("script, i").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         stage = page.get_by_role("table", name="Stage 2. The surplus of A is transferred.")

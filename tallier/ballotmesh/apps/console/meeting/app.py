@@ -7,16 +7,17 @@ from textual import work
 from textual.binding import Binding, BindingType
 
 from ballotmesh.apps.console.app import ConsoleApp, step_keys
-from ballotmesh.apps.console.dialogs.question import Notice
 from ballotmesh.apps.console.meeting.agenda import AgendaStep
 from ballotmesh.apps.console.meeting.backend import MeetingBackend
 from ballotmesh.apps.console.meeting.finish import FinishStep
 from ballotmesh.apps.console.meeting.holders import HoldersStep
 from ballotmesh.apps.console.meeting.members import MembersStep
 from ballotmesh.apps.console.meeting.panel_step import PanelStep
+from ballotmesh.apps.console.meeting.projector import languages_of
+from ballotmesh.apps.console.meeting.projector_dialog import ProjectorDialog
 from ballotmesh.apps.console.steps.mesh import MeshStep
 from ballotmesh.apps.console.steps.step import Step
-from ballotmesh.apps.console.text import explanation, plain
+from ballotmesh.apps.console.text import explanation
 from ballotmesh.roles.officer.meeting.snapshot import MeetingSnapshot
 
 # The room watches this screen.
@@ -73,14 +74,8 @@ class MeetingApp(ConsoleApp):
         if item and item.poll and self.step is self._agenda:
             projector.poll = item.poll
             self._project()
-        body = (
-            "Open this in a browser, move its window to the projector, and press F11:",
-            plain(projector.path.absolute().as_uri(), "bold"),
-            "",
-            "It follows the meeting by itself, and shows nothing private. To bring back an "
-            "earlier poll, choose it in the agenda and press s.",
-        )
-        self.push_screen(Notice("The projector", body))
+        languages = languages_of(self.backend.shown)
+        self.push_screen(ProjectorDialog(projector, languages, self._project))
 
     @work
     async def _project(self) -> None:

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from ballotmesh.apps.console.text import counted
 from ballotmesh.counting import Outcome, describe_participation, describe_turnout, describe_verdict
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import describe_styles, describe_times
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.meeting.snapshot import PollSnapshot
+from ballotmesh.support.language import N_, _, ngettext
 
+# Translators: Each of these says how a poll stands.
 _STATES = {
-    Phase.CEREMONY: "Has no key yet",
-    Phase.VOID: "Has no key yet",
-    Phase.FAILED: "Got no key",
-    Phase.READY: "Ready to open",
-    Phase.CLOSED: "Waits for the holders",
-    Phase.ABANDONED: "Abandoned",
+    Phase.CEREMONY: N_("Has no key yet"),
+    Phase.VOID: N_("Has no key yet"),
+    Phase.FAILED: N_("Got no key"),
+    Phase.READY: N_("Ready to open"),
+    Phase.CLOSED: N_("Waits for the holders"),
+    Phase.ABANDONED: N_("Abandoned"),
 }
 
 
@@ -24,12 +25,16 @@ def state_of(poll: PollSnapshot) -> str:
         contests = poll.results.contests
         if len(contests) == 1:
             return describe_verdict(contests[0]).rstrip(".")
-        return "Counted, with a tie" if any(outcome.tied for outcome in contests) else "Counted"
+        return _("Counted, with a tie") if any(one.tied for one in contests) else _("Counted")
     if poll.awaits_mixing:
-        return "Being mixed"
+        return _("Being mixed")
     if poll.is_closing:
-        return "Waits for the registrar" if poll.awaits_registrar else "Ended by the registrar"
-    return f"OPEN, {counted(poll.cast, 'ballot')}" if poll.is_open else _STATES[poll.phase]
+        return (
+            _("Waits for the registrar") if poll.awaits_registrar else _("Ended by the registrar")
+        )
+    if poll.is_open:
+        return ngettext("OPEN, %(num)s ballot", "OPEN, %(num)s ballots", poll.cast)
+    return _(_STATES[poll.phase])
 
 
 def turnout_lines(turnout: Outcome) -> list[str]:
@@ -44,7 +49,7 @@ def turnout_share(turnout: Outcome) -> float | None:
 def conditions(manifest: Manifest) -> Iterator[str]:
     """Who votes and when, unless it is everyone for as long as the poll is open."""
     if len(manifest.contests) == 1 and 0 < len(manifest.groups) == len(manifest.styles):
-        yield f"Only these groups vote: {', '.join(manifest.groups)}."
+        yield _("Only these groups vote: %(groups)s.", groups=", ".join(manifest.groups))
     elif manifest.groups:
         yield from describe_styles(manifest)
     if manifest.start or manifest.end:

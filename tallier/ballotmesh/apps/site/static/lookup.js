@@ -1,18 +1,32 @@
 // Looks up a tracking code. codes/settings.js defines `tracking`, codes/endings.js defines
 // `endings`, and each codes/N.js adds one shard to `shards`. A code is held as the numbers of its
-// words, with -1 for a word that is in no code.
+// words, with -1 for a word that is in no code. All that it says is in the page, in its language.
 "use strict";
 
 const shards = new Map();
 const MOST_SLIPS = 2;
 const PATIENCE_MS = 60_000;
 
-class Mistyped extends Error {}
+class Mistyped extends Error {
+  constructor(...detail) {
+    super();
+    this.detail = detail;
+  }
+}
 class Unavailable extends Error {}
 
 const digitCount = () => (tracking.words * tracking.wordBits) / 4;
 const stemOf = (word) => word.slice(0, tracking.tellingLetters);
 const numberOf = (word) => tracking.wordList.findIndex((known) => stemOf(known) === stemOf(word));
+
+// One of the page's sentences, with its slots filled.
+function say(name, values = {}) {
+  const sentence = document.querySelector(`#sentences [data-say="${name}"]`).cloneNode(true);
+  for (const slot of sentence.querySelectorAll("[data-slot]")) {
+    slot.textContent = values[slot.dataset.slot];
+  }
+  return sentence;
+}
 
 // A host may answer with an error page or half a file, so only the file's effect shows it loaded.
 async function load(name, isLoaded) {
@@ -64,7 +78,7 @@ function wordsOf(folded) {
   }
   const words = folded.match(/\p{L}+/gu) ?? [];
   if (words.length !== tracking.words) {
-    throw new Mistyped(`A code has ${tracking.words} words, and this has ${words.length}.`);
+    throw new Mistyped(say("length", { whole: tracking.words, typed: words.length }));
   }
   return words;
 }
@@ -108,14 +122,13 @@ async function fateOf(words) {
     }
   }
   const slips = await slipsIn(code);
-  const hints = slips.map(({ place, word }) => `Check word ${place}. Is it “${word}”?`).join(" ");
+  const hints = slips.map((slip) => say("slip", slip));
   if (unknown >= 0) {
-    const cause = `Word ${unknown + 1}, “${words[unknown]}”, is in no code.`;
-    throw new Mistyped(`${cause} ${hints || "Check its spelling."}`);
+    const cause = say("unknown", { place: unknown + 1, word: words[unknown] });
+    throw new Mistyped(cause, ...(hints.length ? hints : [say("spelling")]));
   }
   if (slips.length === 0) return { fate: "absent" };
-  const detail = `${hints} If you typed your code as it was shown, tell the returning officer.`;
-  return { fate: "nearly", detail };
+  return { fate: "nearly", detail: [...hints, say("as-shown")] };
 }
 
 async function lookUp(text) {
@@ -127,7 +140,7 @@ async function lookUp(text) {
     if (isVotingCode(folded)) return { fate: "voting-code", isSecret: true };
     return await fateOf(wordsOf(folded));
   } catch (error) {
-    if (error instanceof Mistyped) return { fate: "mistyped", detail: error.message };
+    if (error instanceof Mistyped) return { fate: "mistyped", detail: error.detail };
     if (error instanceof Unavailable) return { fate: "unavailable" };
     throw error;
   }
@@ -144,13 +157,13 @@ function clearAnswer() {
 
 async function answerQuestion() {
   clearAnswer();
-  answer.textContent = "Looking it up…";
+  answer.append(say("looking"));
   const asked = field.value;
-  const { fate, poll, detail, digits, isSecret } = await lookUp(asked);
+  const { fate, poll, detail = [], digits, isSecret } = await lookUp(asked);
   if (field.value !== asked) return;
   if (isSecret) field.value = "";
   answer.replaceChildren(copyOf(fate));
-  if (detail) answer.querySelector("[data-detail]").textContent = detail;
+  for (const sentence of detail) answer.querySelector("[data-detail]").append(sentence, " ");
   if (fate === "challenged") answer.querySelector("a").hash = digits;
   if (poll) answer.firstElementChild.after(copyOf(`poll-${poll}`));
   answer.dataset.fate = fate;

@@ -11,6 +11,8 @@ from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.store.roll import RollBook
 from ballotmesh.suites import BallotState
+from ballotmesh.support.language import _
+from ballotmesh.support.quoting import quoted
 
 
 class Fate(StrEnum):
@@ -34,17 +36,20 @@ class OpenedBallot(NamedTuple):
     is_decrypted: bool
 
     def lines(self, contest: Contest) -> list[str]:
-        """Its vote in that contest: a line for each mark or rank, and none if it is blank."""
+        """Its vote in that contest: a line for each mark or rank, and none if it is blank.
+
+        Written names are quoted.
+        """
         if not contest.is_mixed:
             return [
                 one.label for one in contest.selections if one.id in self.plain.marks[contest.id]
             ]
         if (answer := self.plain.answers.get(contest.id, BLANK)) is None:
-            return ["A spoiled vote"]
+            return [_("A spoiled vote")]
 
         def label(choice: Choice) -> str:
             if isinstance(choice, WrittenName):
-                return f"{choice.name} (write-in)"
+                return _("%(name)s (write-in)", name=quoted(choice.name))
             return contest.selections[contest.positions[choice]].label
 
         ranks = [list(map(label, in_order(rank))) for rank in answer.ranks]
@@ -55,7 +60,7 @@ class OpenedBallot(NamedTuple):
 
 def opened_ballots(election: Election) -> Iterator[OpenedBallot]:
     scheme = election.scheme
-    for _, nonce, data, state in election.store.box.with_nonces():
+    for _code, nonce, data, state in election.store.box.with_nonces():
         ballot = scheme.read(data)
         yield OpenedBallot(ballot.code, scheme.open(ballot, nonce), state == BallotState.CHALLENGED)
 

@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from ballotmesh.counting import Outcome
-from ballotmesh.counting.tables import overview
+from ballotmesh.counting.tables import mark_word, overview
 from ballotmesh.support.templates import load_template
 
 
@@ -19,4 +19,4 @@ def overview_html(outcome: Outcome, columns: int, places: int) -> Markup:
 
 @cache
 def _template() -> jinja2.Template:
-    return load_template(Path(__file__).with_name("overview.html.j2"))
+    return load_template(Path(__file__).with_name("overview.html.j2"), mark_word=mark_word)

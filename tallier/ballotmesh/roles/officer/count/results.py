@@ -14,6 +14,7 @@ from ballotmesh.roles.officer.count.recount import mixed_outcome
 from ballotmesh.roles.officer.election import Election, Phase
 from ballotmesh.roles.officer.polling.box import BallotBox, Turnout
 from ballotmesh.roles.officer.polling.closing import withdrawals_of
+from ballotmesh.support.language import _, ngettext
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,15 @@ class Results:
     def mixing(self) -> list[str]:
         """Sentences on who shuffled the ballots."""
         mixers = ", ".join(str(self._known_as(number)) for number in self.mixers)
-        who = "the holder of guardian" if len(self.mixers) == 1 else "the holders of guardians"
-        lines = [f"The ballots were mixed by {who} {mixers}."] if mixers else []
-        return lines + [
-            f"Guardian {self._known_as(number)} signed a false shuffle, which was left out."
-            for number in self.false_mixers
+        mixed = ngettext(
+            "The ballots were mixed by the holder of guardian %(guardians)s.",
+            "The ballots were mixed by the holders of guardians %(guardians)s.",
+            len(self.mixers),
+            guardians=mixers,
+        )
+        return ([mixed] if mixers else []) + [
+            _("Guardian %(guardian)s signed a false shuffle, which was left out.", guardian=number)
+            for number in map(self._known_as, self.false_mixers)
         ]
 
     def _known_as(self, guardian: int) -> int:

@@ -36,6 +36,7 @@ from ballotmesh.suites.p256.record.decryptions import (
 from ballotmesh.suites.p256.record.keys import KEYS, checked_context, keys_bytes
 from ballotmesh.suites.p256.record.sums import SUMS, differences, read_sums, sums_bytes
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language import _
 from ballotmesh.support.limits import MAX_WEIGHT, MIB
 from ballotmesh.support.runners import Runner
 from ballotmesh.support.workers import batches
@@ -46,14 +47,6 @@ CHALLENGED = "challenged"
 _BALLOTS_KIND = b"l"
 # A file of ballots ends with the one that takes it past this.
 _BALLOT_FILE_BYTES = 1 * MIB
-
-_VERIFICATUM = OtherVerifier(
-    "Verificatum 3.1.0",
-    "https://www.verificatum.org",
-    "Its vmnv checks the shuffles of rankings and written names, and nothing else. Add "
-    "--export-shuffles shuffles when you verify, and then run:",
-    "sh shuffles/check.sh",
-)
 
 
 class P256Format(RecordFormat):
@@ -127,7 +120,7 @@ class P256Format(RecordFormat):
         return runner.map(DecryptionChecker(context), work)
 
     def other_verifiers(self, manifest: Manifest, present: Sequence[int]) -> list[OtherVerifier]:
-        return [_VERIFICATUM] if manifest.mixed_contests else []
+        return [_verificatum()] if manifest.mixed_contests else []
 
     def stated_facts(self, source: RecordSource, scheme: BallotScheme) -> BoxFacts:
         tally = read_sums(source, scheme.manifest)
@@ -153,3 +146,12 @@ def _decrypted_files(
             raise CheckError("challenged-ballots", ballot_named(str(targets[0].ballot_id)), detail)
         data = source.read(name, max_decryptions_bytes(context, len(targets)))
         yield DecryptedFile(name, data, targets)
+
+
+def _verificatum() -> OtherVerifier:
+    note = _(
+        "Its vmnv checks the shuffles of rankings and written names, and nothing else. Add "
+        "--export-shuffles shuffles when you verify, and then run:"
+    )
+    link = "https://www.verificatum.org"
+    return OtherVerifier("Verificatum 3.1.0", link, note, "sh shuffles/check.sh")
