@@ -6,11 +6,11 @@ BLANK = "Left blank"
 _TABLES = """(card) => Array.from(card.querySelectorAll("table.contest"), (table) => [
   table.querySelector("thead bdi").innerText,
   Array.from(table.querySelectorAll("tbody tr:has(td)"), (row) =>
-    Array.from(row.cells, (cell) => cell.innerText)),
+    Array.from(row.cells, (cell) => cell.innerText.trim())),
 ])"""
-_SHOWN = """Array.from(document.querySelectorAll("main table.codes"), (table) => [
+_SHOWN = """() => Array.from(document.querySelectorAll("main table.codes"), (table) => [
   table.querySelector("caption span").innerText,
-  Array.from(table.rows, (row) => Array.from(row.cells, (cell) => cell.innerText)),
+  Array.from(table.rows, (row) => Array.from(row.cells, (cell) => cell.innerText.trim())),
 ])"""
 
 
@@ -30,17 +30,15 @@ class Card:
         return codes
 
 
-def read_cards(page, folder):
-    page.goto((folder / "cards-0001.html").as_uri())
+def read_cards(tab, folder):
+    tab.open(folder / "cards-0001.html")
+    reading = f"() => every('article').map((card) => [card.innerText, ({_TABLES})(card)])"
     return [
-        Card(
-            card.inner_text(),
-            {name: {row: codes for row, *codes in rows} for name, rows in card.evaluate(_TABLES)},
-        )
-        for card in page.locator("article").all()
+        Card(text, {name: {row: codes for row, *codes in rows} for name, rows in tables})
+        for text, tables in tab.run(reading)
     ]
 
 
 def codes_on(phone):
     """By contest and row, as `Card.codes_for`. Empty if the screen shows none."""
-    return {name: dict(rows) for name, rows in phone.page.evaluate(_SHOWN)}
+    return {name: dict(rows) for name, rows in phone.run(_SHOWN)}

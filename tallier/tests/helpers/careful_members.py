@@ -46,10 +46,8 @@ def infect(phone):
         for passage, replacement in changes.items():
             assert source.count(passage) == 1, passage
             source = source.replace(passage, replacement)
-        phone.page.route(
-            f"**/{name}",
-            lambda route, _, body=source: route.fulfill(body=body, content_type="text/javascript"),
-        )
+        phone.network.answer(f"/{name}", source)
+    phone.network.preludes.append(MALWARE)
 
 
 class Advice(Enum):
@@ -73,7 +71,7 @@ class CarefulMember:
     def vote(self, phone, *names):
         phone.encrypt(*names)
         phone.press("Cast my ballot")
-        phone.page.locator("main form:not(:has([value=cast]))").wait_for()
+        phone.find("main form:not(:has([value=cast]))")
         self._meant, self._presses = names, self._presses + 1
 
     def highest_number(self):

@@ -3,12 +3,9 @@
 import base64
 
 import zxingcpp
+from helpers.browsers.tab import Tab
 from helpers.societies import URL
-from playwright.sync_api import expect
 
-# Only ends a wait that would never end.
-GIVE_UP_MS = 240_000
-PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}
 # Draws an SVG element as a camera would see it.
 PHOTOGRAPH = """async (markup) => {
   document.body.innerHTML = markup;
@@ -27,41 +24,40 @@ PHOTOGRAPH = """async (markup) => {
 }"""
 
 
-def scan(svg):
-    with svg.page.context.new_page() as camera:
-        levels = camera.evaluate(PHOTOGRAPH, svg.evaluate("(svg) => svg.outerHTML"))
+def scan(tab):
+    """The first QR code on its page."""
+    [markup, *_] = tab.until(lambda: tab.values("svg", "outerHTML"), "a QR code")
+    with Tab(tab.browser) as camera:
+        levels = camera.open("about:blank").run(PHOTOGRAPH, markup)
     picture = memoryview(base64.b64decode(levels)).cast("B", (400, 400))
     [code] = zxingcpp.read_barcodes(picture, formats=zxingcpp.BarcodeFormat.QRCode)
     return code.text
 
 
-class Handset:
-    def __init__(self, context):
-        context.set_default_timeout(GIVE_UP_MS)
-        self.page, self.sent, self.errors = context.new_page(), [], []
-        self.page.on("request", self.sent.append)
-        self.page.on("pageerror", self.errors.append)
-        self.page.on("dialog", lambda dialog: dialog.accept())
-
+class Handset(Tab):
     def start_afresh(self):
-        """Much cheaper than a new one. It keeps the site's data."""
-        self.page.unroute_all()
-        self.page.goto("about:blank")
+        """It keeps the site's data."""
+        self.open("about:blank")
+        self.network.stop_meddling()
+        self.network.preludes.clear()
         self.sent.clear()
 
     def reaches(self, heading):
         """A screen reader says whatever has the focus, and nothing may be off the screen's side."""
-        expect(self.page.get_by_role("heading", name=heading)).to_be_focused(timeout=GIVE_UP_MS)
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        focused = """(heading) =>
+          document.activeElement.matches("h1, h2") && has(document.activeElement, heading)"""
+        self.until(lambda: self.run(focused, heading), f"the heading {heading}")
+        assert self.fits()
 
     def reads(self, words):
-        expect(self.page.locator("main")).to_contain_text(words, timeout=GIVE_UP_MS)
+        self.shows("main", words)
 
-    def press(self, name, key="Enter"):
-        """By the keyboard alone."""
-        target = self.page.locator("button, summary").filter(has_text=name)
-        target = target.or_(self.page.get_by_label(name, exact=True)).first
-        target.press(key)
+    def type_code(self, code):
+        self.reaches("Enter your voting code")
+        if self.all("label", "My letter shows the same key"):
+            self.press("My letter shows the same key", "Space")
+        self.fill("The code in your letter", code)
+        self.press("Go on")
 
     def encrypt(self, *names):
         self.reaches("Mark your ballot")
@@ -94,12 +90,12 @@ class Handset:
         self.press("Go on")
         self.reaches("Waiting for the next poll")
 
-    def texts(self, selector):
-        return self.page.locator(selector).all_inner_texts()
+    def saved_receipt(self):
+        return self.download("Save my receipt").read_bytes()
 
     @property
     def check_link(self):
-        return self.page.locator("input[readonly]").input_value()
+        return self.until(lambda: self.values("input[readonly]", "value"), "the link")[0]
 
 
 def link_of(society, number, server):

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from helpers.associations import AGAINST, FOR, association
+from helpers.browsers.tab import DESKTOP
 from helpers.elections import command
 from helpers.held_meeting import FLOOR_TEXT, hold_meeting
 from helpers.known_meetings import KnownMeeting
-from helpers.site_visits import DESKTOP, PHONE, hosted, look_up, visiting, words
-from playwright.sync_api import expect
+from helpers.site_visits import hosted, look_up, visiting, words
 
 from ballotmesh.model.manifest import motion_draft
 from ballotmesh.roles.officer.meeting import Meeting
@@ -64,20 +64,18 @@ def test_each_published_record_gives_a_verifier_the_same_outcomes(held, publishe
 
 def test_the_pages_account_for_every_number(browser, published, panel):
     site = Path(published["site"])
-    with hosted(site) as base, visiting(browser, base, PHONE) as (page, _):
+    with hosted(site) as base, visiting(browser) as page:
 
         def read(name):
-            page.goto(f"{base}/{name}.html")
-            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-            assert page.locator("img").count() == 0
-            for address in page.locator("main a[download]").evaluate_all(
-                "links => links.map(link => link.getAttribute('href'))"
-            ):
-                assert (site / address).is_file()
-            return page.locator("main").inner_text()
+            page.open(f"{base}/{name}.html")
+            assert page.fits()
+            assert page.count("img") == 0
+            for link in page.all("main a[download]"):
+                assert (site / link.get_dom_attribute("href")).is_file()
+            return page.text("main")
 
         read("index")
-        assert page.locator(".summary li p").all_inner_texts() == [
+        assert page.texts(".summary li p") == [
             "Carried.",
             "Abandoned by the officer, and never counted. Ballots cast: 2. Guardians who had "
             "approved its count: 1. It was put again as poll 3.",
@@ -90,16 +88,16 @@ def test_the_pages_account_for_every_number(browser, published, panel):
             "holders' boards show whether it was used.",
             "Not counted: its key is not made yet.",
         ]
-        assert HIVES in page.locator("#poll-1").inner_text()
-        assert "that:\n(a) no plot" in page.locator("#poll-1 .wording").inner_text()
-        assert page.locator("#poll-4 .wording p").all_inner_texts() == FLOOR_TEXT.split("\n\n")
-        page.get_by_text("Statement by Priya Nair").click()
-        expect(page.get_by_text("The waiting list is four years long.")).to_be_visible()
+        assert HIVES in page.text("#poll-1")
+        assert "that:\n(a) no plot" in page.text("#poll-1 .wording")
+        assert page.texts("#poll-4 .wording p") == FLOOR_TEXT.split("\n\n")
+        page.tap(page.find("summary", "Statement by Priya Nair"))
+        page.find("details > :not(summary)", "The waiting list is four years long.")
 
         assert f"ballotmesh verify record-4.zip --expect {panel}" in read("verify")
         assert panel in read("guardians")
         # Poll 4's guardians were the panel's first, third and fourth, and its second was away.
-        parts = page.locator(".guardian p", has_text="Poll 4").all_inner_texts()
+        parts = [text for text in page.texts(".guardian p") if "Poll 4" in text]
         assert [part.removeprefix("Poll 4: ")[:19] for part in parts] == [
             "Approved the count.",
             "Had no part in its ",
@@ -110,9 +108,8 @@ def test_the_pages_account_for_every_number(browser, published, panel):
 
 def test_one_look_up_finds_a_code_in_any_poll(browser, held, published):
     base, codes = Path(published["site"]).as_uri(), held[1]
-    with visiting(browser, base, DESKTOP) as (page, _):
-        page.goto(f"{base}/track.html")
-        answer = page.locator("#answer")
+    with visiting(browser, DESKTOP) as page:
+        page.open(f"{base}/track.html")
         for key, fate, poll in (
             (1, "counted", "Poll 1: Beehives"),
             (2, "abandoned", "Poll 2: From the floor"),
@@ -120,23 +117,23 @@ def test_one_look_up_finds_a_code_in_any_poll(browser, held, published):
             ("challenged", "challenged", "Poll 4: From the floor"),
         ):
             assert look_up(page, words(codes[key])) == fate
-            assert poll in answer.inner_text()
-        page.get_by_role("link", name="See what it held").click()
-        expect(page.locator(".ballot:target dd")).to_have_text(["No vote"])
+            assert poll in page.text("#answer")
+        page.tap(page.find("a", "See what it held"))
+        page.find(".ballot:target")
+        assert page.texts(".ballot:target dd") == ["No vote"]
 
-        page.goto(f"{base}/track.html")
+        page.open(f"{base}/track.html")
         assert look_up(page, words(bytes(32))) == "absent"
-        assert "made before the count of poll 7" in answer.inner_text()
+        assert "made before the count of poll 7" in page.text("#answer")
 
 
-def test_the_printed_minutes_cover_the_panel_and_every_poll(browser, held, panel, tmp_path):
+def test_the_printed_minutes_cover_the_panel_and_every_poll(printer, held, panel, tmp_path):
     answer = command("minutes", held[0], "--json").json
     assert answer["panel_fingerprint"] == panel
-    with browser.new_page() as page:
-        page.goto(Path(answer["minutes"]).as_uri())
-        assert page.locator("img").count() == 0
-        assert page.locator("td.signature").count() == 4
-        page.pdf(path=tmp_path / "minutes.pdf", format="A4")
+    printer.open(Path(answer["minutes"]))
+    assert printer.count("img") == 0
+    assert printer.count("td.signature") == 4
+    (tmp_path / "minutes.pdf").write_bytes(printer.pdf())
     printed = subprocess.check_output(["pdftotext", tmp_path / "minutes.pdf", "-"], text=True)
     sheets = [" ".join(sheet.split()) for sheet in printed.split("\f")[:-1]]
     assert all(f"Annual meeting Panel: {panel}" in sheet for sheet in sheets)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from helpers.elections import command
 from helpers.ranked_results import FORMULA, MARKUP, counted_folder
-from helpers.site_visits import PHONE, visiting
+from helpers.site_visits import visiting
 
 
 @pytest.fixture
@@ -46,21 +46,21 @@ def test_the_tallier_and_the_verifier_give_the_same_stages(folder):
 
 def test_the_site_shows_every_stage_and_a_challenged_ranking_without_a_script(folder, browser):
     site = Path(command("publish", folder, "--json").json["site"]).as_uri()
-    with visiting(browser, site, PHONE) as (page, _):
-        page.goto(f"{site}/index-en.html")
-        assert page.locator("script, i").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-        stage = page.get_by_role("table", name="Stage 2. The surplus of A is transferred.")
-        assert stage.get_by_role("row", name="B +1.42855 2.42855").locator(".gained").is_visible()
-        assert page.locator(".stage").count() == 3
-        assert (
-            page.get_by_role("table", name="The strongest path").get_by_text("ahead").count() == 3
-        )
-        assert page.get_by_role("rowheader", name=MARKUP).is_visible()
-        links = page.get_by_role("link", name="BLT file").all()
-        assert [link.get_attribute("href") for link in links] == ["contest-1.blt", "contest-2.blt"]
-        page.goto(f"{site}/challenged.html")
-        shown = page.locator("dd").all_inner_texts()
+    with visiting(browser) as page:
+        page.open(f"{site}/index-en.html")
+        assert page.count("script, i") == 0
+        assert page.fits()
+        stage = page.named("table", "Stage 2. The surplus of A is transferred.")
+        [row] = page.all("tr", "+1.42855", stage)
+        assert " ".join(page.texts("th, td", row)).split() == ["B", "+1.42855", "2.42855"]
+        assert page.all(".gained", within=row)
+        assert page.count(".stage") == 3
+        assert len(page.all("td", "ahead", page.named("table", "The strongest path"))) == 3
+        assert page.named("th", MARKUP).aria_role == "rowheader"
+        links = [link.get_dom_attribute("href") for link in page.all("a", "BLT file")]
+        assert links == ["contest-1.blt", "contest-2.blt"]
+        page.open(f"{site}/challenged.html")
+        shown = page.texts("dd")
         assert shown == ["1. D", "2. A", "1. Z", "2. X = Y", f"{MARKUP} (write-in)"]
 
 

@@ -76,7 +76,9 @@ def test_a_name_beside_a_different_title_has_translations_of_its_own():
 def test_the_rule_quotes_the_choices_of_its_language():
     with speaking("es"):
         rules = describe_rules(translated_manifest().in_language("es").contests[1])
-    assert rules[0].endswith("«A favor» necesita al menos 2/3 de la suma de «A favor» y «En contra».")
+    assert rules[0].endswith(
+        "«A favor» necesita al menos 2/3 de la suma de «A favor» y «En contra»."
+    )
 
 
 def test_translations_that_no_holder_was_shown_are_not_offered():

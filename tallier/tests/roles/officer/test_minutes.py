@@ -36,7 +36,7 @@ def test_there_are_no_minutes_without_a_key(tmp_path):
     assert "cannot write the minutes" in command("minutes", tmp_path, status=1).err
 
 
-def test_each_printed_page_has_the_title_the_key_and_its_number(tmp_path, browser):
+def test_each_printed_page_has_the_title_the_key_and_its_number(tmp_path, printer):
     document = town_document()
     motion = {"ballot_subtitle": text("Whereas the pier is old. " * 400)}
     document["contests"][2] |= motion
@@ -47,9 +47,7 @@ def test_each_printed_page_has_the_title_the_key_and_its_number(tmp_path, browse
         trial.ceremony()
         with computer_in("Europe/Berlin"):
             answer = command("minutes", trial.election.folder, "--json").json
-    page = browser.new_page()
-    page.goto(Path(answer["minutes"]).as_uri())
-    page.pdf(path=tmp_path / "minutes.pdf", format="A4")
+    (tmp_path / "minutes.pdf").write_bytes(printer.open(Path(answer["minutes"])).pdf())
     printed = subprocess.check_output(["pdftotext", tmp_path / "minutes.pdf", "-"], text=True)
     sheets = [" ".join(sheet.split()) for sheet in printed.split("\f")[:-1]]
     assert len(sheets) > 1

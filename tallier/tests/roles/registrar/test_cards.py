@@ -37,22 +37,15 @@ def write(folder, manifest, *members, is_replacement=False):
     return folder / "letters"
 
 
-def sheets(page, paper):
-    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
+def sheets(printer, paper):
+    return len(re.findall(rb"/Type /Page\b", printer.pdf(paper)))
 
 
-@pytest.fixture(scope="module")
-def page(browser):
-    with browser.new_page() as page:
-        page.emulate_media(media="print")
-        yield page
-
-
-def test_a_card_has_its_own_ballot_s_codes_and_nothing_else_has_any(page, tmp_path):
+def test_a_card_has_its_own_ballot_s_codes_and_nothing_else_has_any(printer, tmp_path):
     manifest = load_document(tmp_path, town_document())
     members = replace(ADA, group="coast"), Member("2", "Bo Ek", "inland")
     folder = write(tmp_path, manifest, *members)
-    ada, bo = read_cards(page, folder)
+    ada, bo = read_cards(printer, folder)
 
     assert list(ada.tables) == ["Mayor", "Council", "Rebuild the pier?"]
     assert list(bo.tables) == ["Mayor", "Council"]
@@ -72,12 +65,12 @@ def test_a_card_has_its_own_ballot_s_codes_and_nothing_else_has_any(page, tmp_pa
             assert list(printed) == list(map(code_text, sent))
             assert not any(code in others for code in printed)
     # A camera must have no reason to be pointed at a card.
-    assert page.locator("svg, img, a").count() == 0
+    assert printer.count("svg, img, a") == 0
 
 
-def test_a_member_without_an_address_is_not_told_to_wait_for_an_email(page, tmp_path):
+def test_a_member_without_an_address_is_not_told_to_wait_for_an_email(printer, tmp_path):
     members = ADA, Member("2", "Bo Ek", "")
-    ada, bo = read_cards(page, write(tmp_path, referendum(), *members, is_replacement=True))
+    ada, bo = read_cards(printer, write(tmp_path, referendum(), *members, is_replacement=True))
     assert "Wait for a new e-mail" in ada.text
     assert "Wait for a new e-mail" not in bo.text
     assert "Sign in with your letter on another device" in bo.text
@@ -85,26 +78,26 @@ def test_a_member_without_an_address_is_not_told_to_wait_for_an_email(page, tmp_
 
 
 @pytest.mark.parametrize("paper", [pytest.param("A4", marks=pytest.mark.long), "Letter"])
-def test_a_short_ballot_takes_one_sheet_with_its_codes_below_the_fold(page, tmp_path, paper):
-    read_cards(page, write(tmp_path, referendum(), ADA, ADA, is_replacement=True))
-    assert sheets(page, paper) == 2
-    assert page.locator("table.contest").first.bounding_box()["y"] > 297 / 2 * PIXELS_IN_MM
+def test_a_short_ballot_takes_one_sheet_with_its_codes_below_the_fold(printer, tmp_path, paper):
+    read_cards(printer, write(tmp_path, referendum(), ADA, ADA, is_replacement=True))
+    assert sheets(printer, paper) == 2
+    assert printer.find("table.contest").rect["y"] > 297 / 2 * PIXELS_IN_MM
 
 
 @pytest.mark.long
-def test_a_long_ballot_runs_on_and_its_names_stay_text(page, tmp_path):
+def test_a_long_ballot_runs_on_and_its_names_stay_text(printer, tmp_path):
     names = ["<b>Bold</b> & {{ co }}", "W" * 150, "مريم الأحمد", *(f"Name {n}" for n in range(77))]
     manifest = Draft("Union", contests=[DraftContest("Council", names, seats=12)]).to_manifest()
-    [card] = read_cards(page, write(tmp_path, manifest, replace(ADA, name="<i>Ada</i> " * 18)))
+    [card] = read_cards(printer, write(tmp_path, manifest, replace(ADA, name="<i>Ada</i> " * 18)))
     assert list(card.tables["Council"])[:80] == names
-    assert page.locator("i").count() == 0
-    assert sheets(page, "A4") == 4
-    assert page.locator("article").evaluate("(card) => card.scrollWidth <= card.clientWidth")
+    assert printer.count("i") == 0
+    assert sheets(printer, "A4") == 4
+    assert printer.run("(card) => card.scrollWidth <= card.clientWidth", printer.find("article"))
 
 
-def test_a_mixed_contest_is_named_as_having_no_codes(page, tmp_path):
+def test_a_mixed_contest_is_named_as_having_no_codes(printer, tmp_path):
     manifest = Draft("Union", contests=[RANKED, DraftContest("Roof?", ["Yes", "No"])]).to_manifest()
-    [card] = read_cards(page, write(tmp_path, manifest, ADA))
+    [card] = read_cards(printer, write(tmp_path, manifest, ADA))
     assert list(card.tables) == ["Roof?"]
     assert "Mascot has no return codes" in card.text
 

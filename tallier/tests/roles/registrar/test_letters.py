@@ -50,15 +50,12 @@ FOR_A_MEETING = replace(LONGEST, public=replace(meeting(), title=LONGEST.public.
     [("A4", 297, LONGEST), ("Letter", 279.4, WITH_A_CARD), ("Letter", 279.4, FOR_A_MEETING)],
 )
 def test_each_letter_fits_one_sheet_with_its_code_below_the_fold(
-    browser, tmp_path, paper, height_mm, stationery
+    printer, tmp_path, paper, height_mm, stationery
 ):
     with mailing(tmp_path / "letters", stationery, ()) as letters:
         for member in MEMBERS:
             letters.add(member, new_code(), "1,099,511,627.776")
-    with browser.new_page() as page:
-        page.goto((tmp_path / "letters/letters-0001.html").as_uri())
-        printed = page.pdf(format=paper)
-        assert len(re.findall(rb"/Type /Page\b", printed)) == len(MEMBERS)
-        page.emulate_media(media="print")
-        assert "NR21 0AA\nUnited Kingdom" in page.locator("address").nth(1).inner_text()
-        assert page.locator(".secret").first.bounding_box()["y"] > height_mm / 3 * PIXELS_IN_MM
+    printed = printer.open(tmp_path / "letters/letters-0001.html").pdf(paper)
+    assert len(re.findall(rb"/Type /Page\b", printed)) == len(MEMBERS)
+    assert "NR21 0AA\nUnited Kingdom" in printer.texts("address")[1]
+    assert printer.find(".secret").rect["y"] > height_mm / 3 * PIXELS_IN_MM

@@ -1,13 +1,13 @@
 """A member's phone alters the voting page. She has only her printed card and her e-mails.
 
-The page runs in Chromium. The notices follow the server's log, and arrive at a real SMTP server.
+The page runs in a browser. The notices follow the server's log, and arrive at a real SMTP server.
 """
 
 from itertools import count
 
 import pytest
 from helpers.cards import codes_on, read_cards
-from helpers.careful_members import MALWARE, Advice, CarefulMember, infect
+from helpers.careful_members import Advice, CarefulMember, infect
 from helpers.coded_societies import coded_society
 from helpers.elections import command
 from helpers.handsets import link_of
@@ -28,7 +28,7 @@ class Town:
 
     def __init__(self, society, server, provider, phone):
         self.society, self.server, self.provider, self.phone = society, server, provider, phone
-        self.cards = read_cards(phone.page, society.registrar.folder / "letters")
+        self.cards = read_cards(phone, society.registrar.folder / "letters")
         self.numbers, self.is_mail_late = count(1), False
 
     def mail_of(self, number):
@@ -69,10 +69,10 @@ def phone_with(town, number):
         phone.start_afresh()
         if script:
             infect(phone)
-        phone.page.goto(link or link_of(town.society, number, town.server))
+        phone.open(link or link_of(town.society, number, town.server))
         phone.reaches("Mark your ballot")
         if script:
-            phone.page.evaluate(f"{MALWARE}; {script}; null")
+            phone.run(f"() => {{ {script} }}")
         return phone
 
     return sign_in
@@ -165,7 +165,7 @@ def test_a_page_that_feigns_a_failure_and_changes_her_second_try(town, member, p
     assert member.highest_number() == 1
 
     # She tries again on the same phone, against the card's advice, and the e-mail is slow.
-    phone.page.evaluate("""() => {
+    phone.run("""() => {
         malware.encrypts = malware.marking('mayor', 'sean');
         malware.insteadOfCodes = () => null;
     }""")
@@ -204,14 +204,14 @@ def test_a_page_that_votes_again_later_is_undone_by_a_new_letter(town, number, m
     phone = phone_with("/* It does nothing while she looks. */")
     member.vote(phone, ZOE)
     assert member.check(phone) == {Advice.TICK}
-    phone.page.evaluate("malware.castForSean()")
+    phone.run("() => malware.castForSean()")
     assert member.read_mail_later() == {Advice.HIGHER, Advice.NOT_HERS}
 
     letters = town.society.registrar.reissue(str(number))
     town.society.hand_over()
-    refusal = phone.page.evaluate("malware.castForSean().catch((error) => error.reason)")
+    refusal = phone.run("() => malware.castForSean().catch((error) => error.reason)")
     assert refusal == "withdrawn-credential"
-    [card], [letter] = read_cards(phone.page, letters), read_mailing(letters)
+    [card], [letter] = read_cards(phone, letters), read_mailing(letters)
     earlier = len(town.mail_of(number))
     member = CarefulMember(card, lambda: town.mail_of(number)[earlier:])
     clean = phone_with(link=letter["voting_link"].replace(URL, town.server.url))

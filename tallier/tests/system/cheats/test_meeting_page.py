@@ -6,9 +6,8 @@ import re
 
 import pytest
 from helpers.halls import empty_hall
-from helpers.handsets import GIVE_UP_MS, PHONE, Handset
+from helpers.handsets import Handset
 from helpers.known_meetings import signer_of
-from playwright.sync_api import expect
 
 from ballotmesh.model.manifest import motion_manifest
 from ballotmesh.protocol import PollRules
@@ -70,14 +69,17 @@ def offered(hall, browser, changes, number=1):
     """What a member's page says when those members of poll 1's description are changed."""
     description = hall.ask("polls/1")[1] | changes
     agenda = hall.ask("agenda")[1] | {"polls": [{"number": number, "state": "open"}]}
-    with browser.new_context(**PHONE) as context:
-        phone = Handset(context)
-        phone.page.route("**/api/agenda*", lambda route: route.fulfill(json=agenda))
-        phone.page.route(f"**/api/polls/{number}", lambda route: route.fulfill(json=description))
-        phone.page.goto(hall.link(1))
+    with Handset(browser) as phone:
+        phone.network.answer("/api/agenda", agenda)
+        phone.network.answer(f"/api/polls/{number}", description)
+        phone.open(hall.link(1))
         verdict = re.compile("Do not trust|Mark your ballot|stopped|cannot")
-        expect(phone.page.locator("h1")).to_have_text(verdict, timeout=GIVE_UP_MS)
+        phone.shows("h1", verdict)
         return phone.texts("main")[0]
+
+
+def ballots_from(phone):
+    return [sent for sent in phone.sent if sent.path.endswith("/ballot")]
 
 
 def change_the_quorum(forgery):
@@ -157,33 +159,31 @@ def test_a_key_that_comes_with_the_panel_is_never_used(hall, browser):
     """Nobody signs the rest of the panel's description. The true box takes only its own key's."""
     other = hall.ask("polls/2")[1]
     panel = hall.ask("election")[1] | {name: other[name] for name in ("joint_key", "extended_hash")}
-    with browser.new_context(**PHONE) as context:
-        phone = Handset(context)
-        phone.page.route("**/api/election", lambda route: route.fulfill(json=panel))
-        phone.page.goto(hall.link(3))
+    with Handset(browser) as phone:
+        phone.network.answer("/api/election", panel)
+        phone.open(hall.link(3))
         phone.reaches("Choose a ballot")
         phone.press("Poll 1: your own ballot")
         phone.encrypt("For")
-        with phone.page.expect_response("**/api/polls/1/ballot") as answer:
-            phone.press("Cast my ballot")
-        assert answer.value.status == 200
+        phone.press("Cast my ballot")
+        assert phone.until(lambda: [one.status for one in ballots_from(phone) if one.status]) == [
+            200
+        ]
 
 
 def test_a_cast_ballot_never_gets_the_counter_of_a_test(hall, browser):
     """The officer could withhold it, and its receipt would pass for that of a test."""
     place = hall.ask("polls/1/voter", hall.question(4))[1]
     place["ballots"][0]["cast"] = -1
-    with browser.new_context(**PHONE) as context:
-        phone = Handset(context)
-        phone.page.goto(hall.link(4))
+    with Handset(browser) as phone:
+        phone.open(hall.link(4))
         phone.reaches("Choose a ballot")
-        phone.page.route("**/api/polls/1/voter", lambda route: route.fulfill(json=place))
+        phone.network.answer("/api/polls/1/voter", place)
         phone.press("Poll 1: your own ballot")
         phone.encrypt("For")
         phone.press("Cast my ballot")
-        waiting = re.compile("^(Encrypted, but|Sending)")
-        expect(phone.page.locator("h1")).not_to_have_text(waiting, timeout=GIVE_UP_MS)
-        assert [sent.url for sent in phone.sent if sent.url.endswith("/ballot")] == []
+        phone.shows("h1", re.compile("^(?!.*(Encrypted, but|Sending))"))
+        assert ballots_from(phone) == []
         assert "impossible number of earlier ballots" in phone.texts("main")[0]
 
 
@@ -198,10 +198,9 @@ def test_a_poll_with_changed_wording_is_refused(hall, browser):
 
 
 def test_another_panel_is_told_nothing(hall, browser, tmp_path):
-    with empty_hall(tmp_path) as other, browser.new_context(**PHONE) as context:
-        phone = Handset(context)
-        phone.page.goto(hall.link(1).replace(hall.server.url, other.server.url))
-        expect(phone.page.locator("main form, .bad").first).to_be_visible(timeout=GIVE_UP_MS)
+    with empty_hall(tmp_path) as other, Handset(browser) as phone:
+        phone.open(hall.link(1).replace(hall.server.url, other.server.url))
+        phone.find("main form, .bad")
         assert "not the one in your letter" in phone.texts("main")[0]
         assert {sent.method for sent in phone.sent} == {"GET"}
 

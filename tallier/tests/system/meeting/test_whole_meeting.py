@@ -14,10 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from helpers.browsers.tab import DESKTOP, Tab
 from helpers.console_officer import seated_at
 from helpers.elections import PATIENT, command
-from helpers.handsets import PHONE, Handset, scan
-from playwright.sync_api import sync_playwright
+from helpers.handsets import Handset, scan
 
 from ballotmesh.apps.console import MeetingBackend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
@@ -100,9 +100,10 @@ class Computer:
 
 
 class Browsers:
-    """The members' phones and the projector. Playwright has a thread of its own."""
+    """The members' phones and the projector. They are worked from a thread, beside the console."""
 
-    def __init__(self, exits):
+    def __init__(self, exits, browser):
+        self._browser = browser
         self._thread = exits.enter_context(ThreadPoolExecutor(1))
         self._open = ExitStack()
         exits.callback(lambda: self._thread.submit(self._open.close).result())
@@ -112,14 +113,14 @@ class Browsers:
         return await asyncio.wrap_future(self._thread.submit(job, *arguments))
 
     def sign_in(self, letters, projector):
-        driver = self._open.enter_context(sync_playwright())
-        chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        self._open.enter_context(chromium)
-        self._projector, self._wall = projector, chromium.new_context().new_page()
+        self._projector = projector
+        self._wall = self._open.enter_context(Tab(self._browser, DESKTOP))
         for letter in read_mailing(letters):
             if letter["Name"] not in ("Ed", "Flo"):
-                phone = self.phones[letter["Name"]] = Handset(chromium.new_context(**PHONE))
-                phone.page.goto(letter["voting_link"])
+                phone = self.phones[letter["Name"]] = self._open.enter_context(
+                    Handset(self._browser)
+                )
+                phone.open(letter["voting_link"])
                 phone.reaches("Waiting for the next poll")
 
     def vote(self, poll):
@@ -134,23 +135,24 @@ class Browsers:
 
     def wall(self):
         """What the projector shows. A copy is loaded, which does not reload while it is read."""
-        self._wall.set_content(re.sub("<meta http-equiv.*>", "", self._projector.read_text()))
-        return " ".join(self._wall.locator("body").inner_text().split())
+        copy = self._browser.folder / "projector.html"
+        copy.write_text(re.sub("<meta http-equiv.*>", "", self._projector.read_text()))
+        return " ".join(self._wall.open(copy).text("body").split())
 
     def code_on_wall(self):
         self.wall()
-        return scan(self._wall.locator("svg"))
+        return scan(self._wall)
 
     def pages_loaded(self):
         phones = self.phones.values()
         assert not [error for phone in phones for error in phone.errors]
-        return [sum(sent.is_navigation_request() for sent in phone.sent) for phone in phones]
+        return [sum(sent.path == "/" for sent in phone.sent) for phone in phones]
 
 
 class Hall:
-    def __init__(self, exits, root, boards, officer):
+    def __init__(self, exits, root, boards, officer, browser):
         self.exits, self.root, self.boards, self.officer = exits, root, boards, officer
-        self.backend, self.browsers = officer.app.backend, Browsers(exits)
+        self.backend, self.browsers = officer.app.backend, Browsers(exits, browser)
         self.holders = {}
 
     async def wall_shows(self, *phrases):
@@ -309,7 +311,7 @@ def contents(folder):
 
 
 @pytest.mark.long
-async def test_three_polls_on_one_approval_and_one_letter(tmp_path, monkeypatch):
+async def test_three_polls_on_one_approval_and_one_letter(tmp_path, monkeypatch, browser):
     folder = tmp_path / "officer"
     folder.mkdir()
     Serving(port=0).save(folder)
@@ -318,7 +320,7 @@ async def test_three_polls_on_one_approval_and_one_letter(tmp_path, monkeypatch)
         enrol_boards(boards)
         backend = exits.enter_context(MeetingBackend(folder, boards.port(0), None, PATIENT))
         async with seated_at(backend) as officer:
-            hall = Hall(exits, tmp_path, boards, officer)
+            hall = Hall(exits, tmp_path, boards, officer, browser)
             await hall.draw_up_panel()
             await hall.load_agenda()
             await hall.send_letters()

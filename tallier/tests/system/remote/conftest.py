@@ -1,8 +1,6 @@
 import subprocess
-from contextlib import ExitStack
 
 import pytest
-from helpers.handsets import PHONE, Handset
 from helpers.societies import copied_society, keyed_trial
 
 from ballotmesh.roles.officer.polling.box import BallotBox
@@ -28,21 +26,6 @@ def society(keyed):
     keyed.issue()
     BallotBox(keyed.election).open()
     return keyed
-
-
-@pytest.fixture
-def handset(browser):
-    made = []
-    with ExitStack() as contexts:
-
-        def make(url=None):
-            made.append(Handset(contexts.enter_context(browser.new_context(**PHONE))))
-            if url:
-                made[-1].page.goto(url)
-            return made[-1]
-
-        yield make
-    assert [error for one in made for error in one.errors] == []
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def test_it_finds_cast_ballots_and_does_not_tell_of_a_later_one(society):
 
 
 @pytest.mark.long
-def test_on_the_page_whose_requests_a_watcher_imitates(tmp_path, handset):
+def test_on_the_page(tmp_path, handset):
     with empty_hall(tmp_path) as hall, proxy(hall.server) as middle:
         hall.issue()
         _, poll = hall.move(), hall.move()
@@ -43,11 +43,11 @@ def test_on_the_page_whose_requests_a_watcher_imitates(tmp_path, handset):
         words, phone = tracking_words(sealed.ballot.code), handset(middle.url)
 
         def ask(typed):
-            phone.page.get_by_label("Its sixteen words").fill(typed)
+            phone.fill("Its sixteen words", typed)
             phone.press("Look it up")
 
         phone.reaches("Enter your voting code")
-        phone.page.get_by_role("link", name="Look up a tracking code").press("Enter")
+        phone.press("Look up a tracking code")
         phone.reaches("Look up a tracking code")
         ask(hall.letter(1)["voting_code"])
         phone.reads("A tracking code has 16 words")
@@ -73,6 +73,14 @@ def test_on_the_page_whose_requests_a_watcher_imitates(tmp_path, handset):
         phone.press("Back to voting")
         phone.reaches("Enter your voting code")
 
+
+@pytest.mark.long
+@pytest.mark.chromium_only("a watcher imitates Chromium")
+def test_on_the_page_whose_requests_a_watcher_imitates(tmp_path, handset):
+    with empty_hall(tmp_path) as hall, proxy(hall.server) as middle:
+        hall.issue()
+        hall.move()
+        handset(middle.url).reaches("Enter your voting code")
         browsers = {one.path: one.asked for one in reversed(middle.exchanges)}
         with watcher_folder(tmp_path / "eve") as folder:
             (watcher := Watcher(folder, middle.url, print)).catch_up(as_stranger=True)

@@ -1,15 +1,14 @@
-"""A member's evening in Chromium, at the size of a small phone."""
+"""A member's evening, at the size of a small phone."""
 
 import json
 from base64 import b64encode
 
 import pytest
+from helpers.browsers.clock import Clock
 from helpers.halls import ACCOUNTS, BEEHIVES, ELECTIONS, empty_hall
-from helpers.handsets import GIVE_UP_MS, Handset
 from helpers.manifest_documents import load_document, text, town_document
 from helpers.unions import UNION, union_manifest
 from helpers.worded_ballot import worded_document
-from playwright.sync_api import expect
 
 from ballotmesh.apps.server import limiter, polls
 from ballotmesh.apps.server.description import describe_style
@@ -32,11 +31,11 @@ def hall(tmp_path, monkeypatch):
 
 
 def hears(phone, news):
-    expect(phone.page.get_by_role("status")).to_have_text(news, timeout=GIVE_UP_MS)
+    phone.until(lambda: phone.values("[role=status]", "textContent") == [news], repr(news))
 
 
 def set_asleep(phone, is_asleep):
-    phone.page.evaluate(
+    phone.run(
         """(value) => {
           Object.defineProperty(document, "hidden", { value, configurable: true });
           document.dispatchEvent(new Event("visibilitychange"));
@@ -46,14 +45,14 @@ def set_asleep(phone, is_asleep):
 
 
 def stored_in(phone):
-    return phone.page.evaluate("JSON.stringify([{ ...sessionStorage }, { ...localStorage }])")
+    return phone.run("() => JSON.stringify([{ ...sessionStorage }, { ...localStorage }])")
 
 
 def test_one_sign_in_leads_through_the_evening(hall, handset):
     hall.amend("seal")
     ada = handset()
-    ada.page.clock.install()
-    ada.page.goto(hall.link(1))
+    clock = Clock(ada)
+    ada.open(hall.link(1))
     ada.reaches(WAITING)
     ada.reads("Your group is East plots. Your own vote has the weight 2.5.")
 
@@ -75,27 +74,28 @@ def test_one_sign_in_leads_through_the_evening(hall, handset):
     # A new poll takes away neither the marks, nor a receipt that the screen has not shown.
     second = hall.meeting.open(ELECTIONS)
     hears(ada, "Poll 2 is now open.")
-    ada.page.clock.run_for(15_000)
+    clock.run_for(15)
     set_asleep(ada, True)
     for button in ("Review my choices", "Encrypt my ballot", "Cast my ballot"):
         ada.press(button)
     ada.reaches("Poll 1: Your ballot is cast")
-    ada.page.clock.run_for(60_000)
+    clock.run_for(60)
     ada.reaches("Poll 1: Your ballot is cast")
-    words, check = ada.page.locator(".words li").all_text_contents(), handset(ada.check_link)
+    words, check = ada.values(".words li", "textContent"), handset(ada.check_link)
     check.reaches("Poll 1: What the ballot box holds")
     assert check.texts("dd") == ["For"]
     set_asleep(ada, False)
-    ada.page.clock.run_for(11_000)
+    clock.run_for(11)
     ada.reaches("Poll 2: Mark your ballot")
 
-    ada.page.reload()
+    ada.reload()
     ada.reaches("Poll 2: Mark your ballot")
     assert "west" not in ada.texts("main")[0]
-    ada.page.get_by_label("Statement of Priya Nair").dispatch_event("click")
-    expect(ada.page.get_by_text("I would split the empty plots")).to_be_visible()
+    ada.press("Statement of Priya Nair")
+    ada.find("details p", "I would split the empty plots")
+    ada.run("() => every('h1')[0].focus()")
     ada.cast("Zoë Brandt (Growers)", "Hana Sato")
-    ada.page.reload()
+    ada.reload()
     ada.reaches("Poll 2: Your ballot is cast")
     ada.go_on()
 
@@ -107,9 +107,7 @@ def test_one_sign_in_leads_through_the_evening(hall, handset):
     ada.reads("Carried")
     ada.reads("2.5 for, 0 against")
     ada.press("The receipt for your own ballot")
-    with ada.page.expect_download() as saving:
-        ada.page.get_by_text("Save my receipt").press("Enter")
-    receipt = saving.value.path().read_bytes()
+    receipt = ada.saved_receipt()
     assert Receipt.from_bytes(receipt).is_signed(first.certificate)
     assert json.loads(receipt)["tracking_code"].split() == words
     assert close_box(second).fields.cast == 1
@@ -168,11 +166,11 @@ def test_a_poll_that_ends_or_is_for_others_gets_plain_words(hall, handset):
     hall.move(groups=["East plots"])
     bo.reads("Your group has no ballot in this poll")
 
-    bo.page.route("**/api/agenda*", lambda route: route.abort())
+    bo.network.lose("/api/agenda")
     hears(bo, "Out of touch with the ballot box. Still trying.")
     hall.move()
-    bo.page.unroute("**/api/agenda*")
-    bo.page.evaluate("dispatchEvent(new Event('online'))")
+    bo.network.stop_meddling()
+    bo.run("() => window.dispatchEvent(new Event('online'))")
     bo.reaches("Poll 4: Mark your ballot")
     hears(bo, "")
 
@@ -183,19 +181,19 @@ def test_forgetting_the_code_signs_out_every_tab(hall, handset):
     first = handset(hall.link(1))
     first.cast("For")
     # Scanning the letter again opens another tab.
-    second = Handset(first.page.context)
-    second.page.goto(hall.link(1))
+    second = first.new_tab()
+    second.open(hall.link(1))
     second.reaches(WAITING)
     second.press("Leave, and forget my code")
     for tab in (second, first):
         tab.reaches(SIGNING_IN)
-        assert tab.page.evaluate("sessionStorage.length") == 0
-    second.page.goto(hall.link(1))
+        assert tab.run("() => sessionStorage.length") == 0
+    second.open(hall.link(1))
     second.reads("This link has been used")
-    second.page.get_by_label("The code in your letter").fill(hall.letter(1)["voting_code"])
+    second.fill("The code in your letter", hall.letter(1)["voting_code"])
     second.press("Go on")
     second.reaches(WAITING)
-    second.page.reload()
+    second.reload()
     second.press("Receipts of poll 1")
     second.reads("The receipt for your own ballot")
 
@@ -203,13 +201,13 @@ def test_forgetting_the_code_signs_out_every_tab(hall, handset):
 def test_a_sign_in_and_its_link_lapse_overnight(hall, handset):
     hall.move()
     phone = handset()
-    phone.page.clock.install()
-    phone.page.goto(hall.link(1))
+    clock = Clock(phone)
+    phone.open(hall.link(1))
     phone.cast("For")
-    phone.page.clock.fast_forward("12:00:01")
+    clock.sleep_for(12 * 3600 + 1)
     phone.reaches(SIGNING_IN)
-    assert phone.page.evaluate("sessionStorage.length") == 0
-    phone.page.goto(hall.link(1))
+    assert phone.run("() => sessionStorage.length") == 0
+    phone.open(hall.link(1))
     phone.reads("This link has been used")
 
 
@@ -256,7 +254,7 @@ def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
         [pier] = [contest for contest in document["contests"] if contest["object_id"] == "pier"]
         for selection, role in zip(pier["ballot_selections"], ("for", "against"), strict=True):
             selection["ballotmesh_role"] = role
-    page = handset(hall.server.url).page
+    page = handset(hall.server.url)
     for manifest in (
         *(item.to_manifest() for item in (ACCOUNTS, BEEHIVES, ELECTIONS)),
         *(load_document(tmp_path, document) for document in documents),
@@ -265,4 +263,4 @@ def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
         *(union_manifest(UNION.replace("schulze", rule)) for rule in ("irv", "meek-stv")),
     ):
         ours = comparable([describe_style(style) for style in manifest.styles.values()])
-        assert json.loads(page.evaluate(reading, b64encode(manifest.file_bytes).decode())) == ours
+        assert json.loads(page.run(reading, b64encode(manifest.file_bytes).decode())) == ours

@@ -1,4 +1,4 @@
-"""The voting page in Chromium, at the size of a small phone."""
+"""The voting page, at the size of a small phone."""
 
 import base64
 import json
@@ -62,13 +62,13 @@ def test_from_a_letter_to_a_count_over_the_mesh(handset, tmp_path):
         BallotBox(trial.election).open()
         with society.serving() as server:
             ada = handset((registrar.folder / "letters/letters-0001.html").as_uri())
-            ada.page.goto(scan(ada.page.locator("svg").first).replace(URL, server.url))
+            ada.open(scan(ada).replace(URL, server.url))
             ada.encrypt("Seán O'Neill")
-            assert "#" not in ada.page.url
+            assert "#" not in ada.driver.current_url
             ada.press("Test this device instead")
             ada.press("Open this ballot as a test")
             ada.reaches("it was not cast")
-            second = handset(scan(ada.page.locator("svg")))
+            second = handset(scan(ada))
             second.reads("This was a test ballot")
             assert second.texts("dd") == ["Seán O'Neill", "Left blank", "Left blank"]
 
@@ -79,9 +79,8 @@ def test_from_a_letter_to_a_count_over_the_mesh(handset, tmp_path):
             ada.reads("has been cast with this code already")
             ada.cast("Seán O'Neill", "Zoë Müller", "Ada", "Bo", "Cy", "yes")
             links.append(ada.check_link)
-            with ada.page.expect_download() as saving:
-                ada.page.get_by_text("Save my receipt").press("Enter")
-            second.page.goto(links[1])
+            (receipt := tmp_path / "receipt.json").write_bytes(ada.saved_receipt())
+            second.open(links[1])
             second.reads("This ballot was cast")
             assert second.texts("dd") == ["Zoë Müller", "Ada", "Bo", "yes"]
             words = tracking_words(opening_in(links[1])[0])
@@ -92,9 +91,9 @@ def test_from_a_letter_to_a_count_over_the_mesh(handset, tmp_path):
         secrets = [code, code.replace("-", "")]
         for _, nonce in map(opening_in, links):
             secrets += [nonce.hex(), base64.b64encode(nonce).decode()[:40]]
-        for sent in ada.sent[1:] + second.sent:
-            assert sent.url.removeprefix("blob:").startswith(server.url[:-1])
-            told = f"{sent.url.split('#')[0]} {sent.headers} {sent.post_data}".lower()
+        assert sum(sent.path == "/api/ballot" for sent in ada.sent) == 3
+        for sent in ada.sent + second.sent:
+            told = f"{sent.path} {sent.asked} {sent.sent.decode('latin-1')}".lower()
             assert not any(secret.lower() in told for secret in secrets)
 
         trial.boards.switch_off(3)
@@ -108,7 +107,7 @@ def test_from_a_letter_to_a_count_over_the_mesh(handset, tmp_path):
         assert "2 of 4 members" in publish(trial.election).index.read_text()
     roll = command("verify", record, "--json").json["roll"]
     assert (roll["remote"], roll["superseded"]) == (2, 1)
-    assert command("receipt", saving.value.path(), record, "--json").json["fate"] == "counted"
+    assert command("receipt", receipt, record, "--json").json["fate"] == "counted"
     submitted = list((record / "submitted_ballots").iterdir())
     assert [library_accepts(record, path) for path in submitted] == [True] * 3
 
@@ -125,22 +124,15 @@ def test_a_typed_code_and_a_lost_answer(society, handset):
             (new_code(), "not on the roll"),
             (code.lower().replace("-", " "), "Mark your ballot"),
         ):
-            phone.page.get_by_label("The code in your letter").fill(typed)
+            phone.fill("The code in your letter", typed)
             phone.press("Go on")
             phone.reads(answer)
         phone.encrypt("Zoë Müller", "Bo")
 
-        def lose_the_answer(route):
-            route.fetch()
-            route.abort()
-
-        def forge_the_answer(route):
-            route.fulfill(json=route.fetch().json() | {"signature": "AAAA"})
-
-        phone.page.route("**/api/ballot", lose_the_answer, times=1)
+        phone.network.lose("/api/ballot", arrives=True, times=1)
         phone.press("Cast my ballot")
         phone.reads("did not answer")
-        phone.page.route("**/api/ballot", forge_the_answer, times=1)
+        phone.network.alter("/api/ballot", {"signature": "AAAA"}, times=1)
         phone.press("Send it again")
         phone.reads("not signed by the ballot box")
         phone.press("Send it again")
@@ -166,13 +158,10 @@ def test_a_typed_code_and_a_lost_answer(society, handset):
 
 
 def test_a_server_with_another_key_is_told_nothing(society, handset):
-    def swap_the_key(route):
-        route.fulfill(json=route.fetch().json() | {"joint_key": "Ag=="})
-
     with society.serving() as server:
         phone = handset()
-        phone.page.route("**/api/election", swap_the_key)
-        phone.page.goto(link_of(society, 1, server))
+        phone.network.alter("/api/election", {"joint_key": "Ag=="})
+        phone.open(link_of(society, 1, server))
         phone.reads("not the one in your letter")
     assert {sent.method for sent in phone.sent} == {"GET"}
 
@@ -181,22 +170,18 @@ def test_the_second_device_believes_neither_the_first_nor_the_server(society, ha
     sealed, other = society.vote(2), society.vote(3)
     key = society.election.certificate.key_fingerprint[:20]
 
-    def swap_the_ballot(route):
-        ballot = base64.b64encode(other.ballot.data).decode()
-        route.fulfill(json=route.fetch().json() | {"ballot": ballot})
-
     with society.serving() as server:
         phone = handset()
 
         def check(nonce, verdict):
             packed = base64.urlsafe_b64encode(key + sealed.ballot.code + nonce).decode()
-            phone.page.goto(f"{server.url}#check={packed}")
+            phone.open(f"{server.url}#check={packed}")
             phone.reads(verdict)
             phone.reaches("The check failed")
 
         check(bytes(32), "its nonce is zero")
         check(other.nonce, "does not open")
-        phone.page.route("**/api/check", swap_the_ballot)
+        phone.network.alter("/api/check", {"ballot": base64.b64encode(other.ballot.data).decode()})
         check(other.nonce, "another tracking code")
 
 
@@ -210,5 +195,5 @@ def test_the_qr_code_scans_whatever_the_length_of_the_page_s_address(society, ha
         phone.reaches("Enter your voting code")
         for length in (140, 231, 400):
             link = (URL + new_code() * 20)[:length]
-            phone.page.evaluate(drawing, link)
-            assert scan(phone.page.locator("svg")) == link
+            phone.run(drawing, link)
+            assert scan(phone) == link

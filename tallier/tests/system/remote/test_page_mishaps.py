@@ -4,14 +4,15 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from functools import partial
 from unittest import mock
 
 import pytest
-from helpers.handsets import GIVE_UP_MS, PHONE, Handset, link_of
+from helpers.browsers.clock import Clock
+from helpers.browsers.engines import Chromium
+from helpers.browsers.network import Network
+from helpers.handsets import Handset, link_of
 from helpers.societies import keyed_trial
 from helpers.worded_ballot import QUESTION, SMALL_PRINT, SMITHS, worded_document
-from playwright.sync_api import expect
 
 from ballotmesh.apps.server import app, running
 from ballotmesh.protocol.log.receipts import Receipt
@@ -51,36 +52,17 @@ def ballots_in(society):
 
 
 def words_on(phone):
-    return phone.page.locator(".words li").all_text_contents()
-
-
-def saved_receipt(phone):
-    with phone.page.expect_download() as saving:
-        phone.page.get_by_text("Save my receipt").press("Enter")
-    return saving.value.path().read_bytes()
+    return phone.values(".words li", "textContent")
 
 
 def cast_unconfirmed(phone, arrives):
-    def lose(route):
-        if arrives:
-            route.fetch()
-        route.abort()
-
     phone.encrypt("Ada")
     words = words_on(phone)
-    phone.page.route("**/api/ballot", lose, times=1)
+    phone.network.lose("/api/ballot", arrives, times=1)
     phone.press("Cast my ballot")
     phone.reaches("Not confirmed")
     assert words_on(phone) == words
     return words
-
-
-def type_code(phone, code):
-    phone.reaches("Enter your voting code")
-    if phone.page.get_by_label("My letter shows the same key").count():
-        phone.press("My letter shows the same key", "Space")
-    phone.page.get_by_label("The code in your letter").fill(code)
-    phone.press("Go on")
 
 
 def test_the_question_and_the_parties_are_on_every_screen(phone, handset):
@@ -116,15 +98,15 @@ def test_sent_again_a_superseded_ballot_is_not_called_cast(society, phone, fate)
 
 def test_a_reload_keeps_the_receipt_and_asks_whether_it_still_counts(society, phone):
     words = cast_unconfirmed(phone, arrives=False)
-    phone.page.reload()
+    phone.reload()
     phone.reaches(CAST)
-    receipt = saved_receipt(phone)
-    phone.page.reload()
+    receipt = phone.saved_receipt()
+    phone.reload()
     phone.reaches(CAST)
-    assert (words_on(phone), saved_receipt(phone), ballots_in(society)) == (words, receipt, 1)
+    assert (words_on(phone), phone.saved_receipt(), ballots_in(society)) == (words, receipt, 1)
     assert Receipt.from_bytes(receipt).is_signed(society.election.certificate)
     society.vote(1, counter=2)
-    phone.page.reload()
+    phone.reload()
     phone.reaches("a later one replaced it")
 
 
@@ -133,38 +115,35 @@ def test_a_receipt_needs_a_head_that_ends_with_its_ballot(society, phone):
     swaps = [{"head": None}, {"position": 9}, {key: other[key] for key in ("head", "position")}]
     phone.encrypt("Ada")
     for swap, button in zip(swaps, ["Cast my ballot", AGAIN, AGAIN], strict=True):
-        phone.page.route("**/api/ballot", partial(answer_with, swap), times=1)
-        with phone.page.expect_response("**/api/ballot"):
-            phone.press(button)
+        phone.network.alter("/api/ballot", swap, times=1)
+        phone.sent.clear()
+        phone.press(button)
+        phone.until(lambda: any(sent.status for sent in phone.sent), "the answer")
         phone.reaches("Not confirmed")
     phone.press(AGAIN)
     phone.reaches(CAST)
-    receipt, certificate = Receipt.from_bytes(saved_receipt(phone)), society.election.certificate
+    receipt, certificate = Receipt.from_bytes(phone.saved_receipt()), society.election.certificate
     assert receipt.head_in(certificate) == PollLog(society.election).head(3)
     data, _ = society.election.store.remote.ballot_since(receipt.ballot_code, 0)
     assert society.election.scheme.read(data).timestamp % (24 * 3600) == 12 * 3600
-
-
-def answer_with(swap, route):
-    route.fulfill(json=route.fetch().json() | swap)
 
 
 def test_a_reload_does_not_pass_the_earlier_ballot_off_as_the_new_one(phone):
     phone.cast("Ada")
     phone.press("Vote again")
     phone.encrypt("Bo")
-    phone.page.reload()
+    phone.reload()
     phone.reaches("Enter your voting code")
 
 
 def test_a_receipt_outlasts_a_box_that_has_lost_its_ballot(phone):
     phone.cast("Ada")
-    receipt = saved_receipt(phone)
+    receipt = phone.saved_receipt()
     refusal = {"reason": "closed", "message": "Voting has closed."}
-    phone.page.route("**/api/ballot", lambda route: route.fulfill(status=403, json=refusal))
-    phone.page.reload()
+    phone.network.answer("/api/ballot", refusal, status=403)
+    phone.reload()
     phone.reaches("no longer has this ballot")
-    assert saved_receipt(phone) == receipt
+    assert phone.saved_receipt() == receipt
 
 
 def test_signing_in_gives_the_last_receipt_even_after_the_close(society, server, handset):
@@ -174,23 +153,23 @@ def test_signing_in_gives_the_last_receipt_even_after_the_close(society, server,
     before.reaches("Mark your ballot")
     close_box(society.election)
     linked, typed = handset(link_of(society, 1, server)), handset(server.url)
-    type_code(typed, society.letter(1)["voting_code"])
+    typed.type_code(society.letter(1)["voting_code"])
     for phone in (linked, typed):
         phone.reads("Voting has closed. Your earlier ballot stands")
     for phone in (before, linked, typed):
         phone.press("The last ballot cast with this code")
-        assert json.loads(saved_receipt(phone))["tracking_code"].split() == words
+        assert json.loads(phone.saved_receipt())["tracking_code"].split() == words
 
 
 def test_back_retraces_the_steps_and_forward_skips_none(society, phone):
     phone.encrypt("Ada")
-    phone.page.go_back()
+    phone.driver.back()
     phone.reaches("Review")
-    phone.page.go_back()
+    phone.driver.back()
     phone.reaches("Mark your ballot")
-    expect(phone.page.get_by_label("Ada", exact=True)).to_be_checked()
-    phone.page.evaluate("""new Promise((resolve) => {
-      addEventListener("popstate", ({ state }) => state || resolve());
+    assert phone.field("Ada").is_selected()
+    phone.run("""() => new Promise((resolve) => {
+      window.addEventListener("popstate", ({ state }) => state || resolve());
       history.forward();
     })""")
     phone.encrypt("Bo")
@@ -206,86 +185,94 @@ def test_back_retraces_the_steps_and_forward_skips_none(society, phone):
 @pytest.mark.parametrize("button", ["Change my choices", "Vote again"])
 def test_the_second_tap_of_a_double_tap_marks_nothing(society, server, handset, button):
     phone = handset()
-    phone.page.clock.install(time="2030-01-01")
-    phone.page.goto(link_of(society, 1, server))
+    clock = Clock(phone)
+    phone.open(link_of(society, 1, server))
     if button == "Vote again":
         phone.cast()
     else:
         phone.press("Review my choices")
-    target = phone.page.get_by_role("button", name=button)
-    target.tap(trial=True)
-    phone.page.clock.pause_at("2030-01-01 00:20")
-    target.tap()
+    target = phone.find("button", button)
+    clock.stop()
+    clock.run_for(1)
+    phone.tap(target)
     phone.reaches("Mark your ballot")
-    box = phone.page.get_by_label(SMITHS[0]).bounding_box()
-    for elapsed_ms, marks in ((300, 0), (300, 1)):
-        phone.page.clock.run_for(elapsed_ms)
-        phone.page.touchscreen.tap(box["x"] + 5, box["y"] + 5)
-        expect(phone.page.locator("input:checked")).to_have_count(marks)
+    box = phone.middle_of(phone.field(SMITHS[0]))
+    for marks in (0, 1):
+        clock.run_for(0.3)
+        phone.tap_at(*box)
+        phone.until(lambda marks=marks: phone.count("input:checked") == marks, f"{marks} marks")
+
+
+def use_three_links(voter, society, server):
+    """Each in a tab of its own, as a scan opens it."""
+    links = [link_of(society, 1, server)]
+    voter.open(links[0]).cast("Ada")
+    links.append(voter.check_link)
+    checker = voter.new_tab().open(links[1])
+    checker.reaches("What the ballot box holds")
+    for phone in (voter, checker):
+        phone.press("Finish")
+        phone.reaches("Enter your voting code")
+        assert phone.run("() => sessionStorage.length") == 0
+    voter.driver.forward()
+    voter.reaches("Enter your voting code")
+    # This one casts nothing.
+    links.append(link_of(society, 2, server))
+    leaver = voter.new_tab().open(links[2])
+    leaver.press("Leave, and forget my code")
+    leaver.reaches("Enter your voting code")
+    return links
+
+
+def try_as_the_next_user(device, links, society, server):
+    for link in links:
+        device.sent.clear()
+        stranger = device.new_tab().open(link)
+        stranger.reads("This link has been used")
+        assert {sent.method for sent in stranger.sent} == {"GET"}
+        assert stranger.values("main input", "value") in ([], [""])
+    voter = device.new_tab().open(link_of(society, 1, server))
+    voter.type_code(society.letter(1)["voting_code"])
+    voter.reaches("Mark your ballot")
+    device.new_tab().open(link_of(society, 3, server)).reaches("Mark your ballot")
 
 
 @pytest.mark.long
-def test_no_link_in_a_real_profile_s_history_lets_the_next_user_in(
-    society, server, browser, tmp_path
-):
-    def start_browser():
-        return browser.browser_type.launch_persistent_context(
-            tmp_path / "profile", executable_path=shutil.which("chromium"), **PHONE
-        )
+def test_no_link_that_was_used_lets_the_next_user_in(society, server, handset):
+    device = handset()
+    try_as_the_next_user(device, use_three_links(device, society, server), society, server)
 
-    with start_browser() as profile:
-        voter = Handset(profile)
-        voter.page.goto(link_of(society, 1, server))
-        voter.cast("Ada")
-        checker = Handset(profile)
-        checker.page.goto(voter.check_link)
-        checker.reaches("What the ballot box holds")
-        for phone in (voter, checker):
-            phone.press("Finish")
-            phone.reaches("Enter your voting code")
-            assert phone.page.evaluate("sessionStorage.length") == 0
-        voter.page.go_forward()
-        voter.reaches("Enter your voting code")
-        # This one casts nothing.
-        leaver = Handset(profile)
-        leaver.page.goto(link_of(society, 2, server))
-        leaver.press("Leave, and forget my code")
-        leaver.reaches("Enter your voting code")
 
-    with closing(sqlite3.connect(tmp_path / "profile/Default/History")) as history:
-        links = [url for (url,) in history.execute("SELECT url FROM urls WHERE url LIKE '%=%'")]
-    assert len(links) == 3
-    with start_browser() as profile:
-        listing = profile.new_page()
-        listing.goto("chrome://history")
-        entries = listing.locator("history-item a#link")
-        expect(entries.first).to_be_attached(timeout=GIVE_UP_MS)
-        assert {entry.get_attribute("href") for entry in entries.all()} <= {
-            server.url,
-            f"{server.url}#",
-        }
-        for link in links:
-            stranger = Handset(profile)
-            stranger.page.goto(link)
-            stranger.reads("This link has been used")
-            assert {sent.method for sent in stranger.sent} == {"GET"}
-            assert [one.input_value() for one in stranger.page.locator("input").all()] in ([], [""])
-        voter = Handset(profile)
-        voter.page.goto(link_of(society, 1, server))
-        type_code(voter, society.letter(1)["voting_code"])
-        voter.reaches("Mark your ballot")
-        other = Handset(profile)
-        other.page.goto(link_of(society, 3, server))
-        other.reaches("Mark your ballot")
+@pytest.mark.long
+@pytest.mark.browser
+@pytest.mark.chromium_only("it reads Chromium's own history")
+def test_no_link_in_a_real_profile_s_history_lets_the_next_user_in(society, server, tmp_path):
+    listed = """() => {
+      const within = (root) => every("*", root).flatMap((one) =>
+        one.shadowRoot ? within(one.shadowRoot) : one.matches("a#link") ? [one.href] : []);
+      return within(document);
+    }"""
+    with Network() as network:
+        with Chromium(tmp_path) as browser, Handset(browser, network=network) as device:
+            use_three_links(device, society, server)
+
+        with closing(sqlite3.connect(tmp_path / "profile/Default/History")) as history:
+            links = [url for (url,) in history.execute("SELECT url FROM urls WHERE url LIKE '%=%'")]
+        assert len(links) == 3
+        with Chromium(tmp_path) as browser, Handset(browser, network=network) as device:
+            device.open("chrome://history")
+            page = network.address_of(server.url)
+            assert set(device.until(lambda: device.run(listed), "the list")) <= {page, f"{page}#"}
+            try_as_the_next_user(device, links, society, server)
 
 
 def test_a_browser_that_refuses_storage_can_vote(society, server, handset):
     phone = handset()
-    phone.page.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
+    phone.network.preludes.append("""for (const name of ["localStorage", "sessionStorage"]) {
       const get = () => { throw new DOMException("", "SecurityError"); };
       Object.defineProperty(window, name, { get });
     }""")
-    phone.page.goto(link_of(society, 1, server))
+    phone.open(link_of(society, 1, server))
     phone.cast("Ada")
     assert ballots_in(society) == 1
 
@@ -306,5 +293,5 @@ def test_without_the_qr_library_the_link_is_text_and_the_officer_is_told(
     with society.serving() as server:
         phone = handset(link_of(society, 1, server))
         phone.cast("Ada")
-        assert (phone.page.locator("svg").count(), "#check=" in phone.check_link) == (0, True)
+        assert (phone.count("svg"), "#check=" in phone.check_link) == (0, True)
     assert "without its QR code" in capsys.readouterr().out

@@ -1,4 +1,4 @@
-"""Rankings and written names on the voting page in Chromium, against the tallier's own code."""
+"""Rankings and written names on the voting page, against the tallier's own code."""
 
 import random
 import shutil
@@ -48,21 +48,28 @@ class Field:
     """One contest, as a screen reader finds its parts."""
 
     def __init__(self, phone, name):
-        self.group = phone.page.get_by_role("group", name=name)
+        self.phone, self.group = phone, phone.named("fieldset", name)
+
+    def box(self, name):
+        return self.phone.named("[type=checkbox]", name, self.group)
 
     def choose(self, *names):
         for name in names:
-            self.group.get_by_role("checkbox", name=name).first.tap()
+            self.phone.tap(self.box(name))
+
+    def fill(self, label, text):
+        self.phone.fill(label, text, self.group)
 
     def write(self, name):
-        self.group.get_by_label("Write in another name").fill(name)
-        self.group.get_by_label("Write in another name").press("Enter")
+        self.fill("Write in another name", name)
+        self.phone.key("Enter")
 
     def says(self, role):
-        return self.group.get_by_role(role).text_content().replace("\xa0", " ")
+        [text] = self.phone.values(f"[role={role}]", "textContent", self.group)
+        return text.replace("\xa0", " ")
 
-    def control(self, label):
-        return self.group.get_by_label(label, exact=True)
+    def press(self, name, key="Enter"):
+        self.phone.press(name, key, self.group)
 
 
 def stored(election, link):
@@ -89,16 +96,16 @@ def test_a_voter_ranks_writes_in_tests_casts_and_votes_again(union, handset):
     council.write(f"  {HOSTILE} ")
     council.write("wu,  ed")
     assert council.says("status") == "Wu, Ed is your preference 4."
-    assert council.group.get_by_role("checkbox", name="Ann preference 2").is_checked()
-    council.group.get_by_text("Change the order", exact=True).press("Enter")
-    council.control("Move Wu, Ed up").press("Enter")
-    ada.page.keyboard.press("Enter")
-    council.control("Preference for Cy").fill("9")
-    ada.page.keyboard.press("Enter")
+    assert council.box("Ann preference 2").is_selected()
+    council.press("Change the order")
+    council.press("Move Wu, Ed up")
+    ada.key("Enter")
+    council.fill("Preference for Cy", "9")
+    ada.key("Enter")
 
     logo.choose("Elk", "Owl", "Fox")
-    logo.group.get_by_text("Change the order", exact=True).press("Enter")
-    logo.control("Owl: equal with the one above").press("Space")
+    logo.press("Change the order")
+    logo.press("Owl: equal with the one above", "Space")
 
     editors.write("x" * 61)
     assert "at most 60 characters" in editors.says("alert")
@@ -106,14 +113,14 @@ def test_a_voter_ranks_writes_in_tests_casts_and_votes_again(union, handset):
     editors.choose("Gus", "Flo")
     assert editors.says("alert") == "You have chosen 2. Unmark one first."
 
-    senate.control("Find a name").fill("zoe m")
-    assert senate.group.get_by_role("checkbox").count() == 1
+    senate.fill("Find a name", "zoe m")
+    assert len(ada.all("[type=checkbox]", within=senate.group)) == 1
     senate.choose("Zoë")
 
-    editors.group.get_by_label("Write in another name").fill("Never added")
+    editors.fill("Write in another name", "Never added")
     ada.press("Review my choices")
     assert ada.texts("h1") == ["Mark your ballot"]
-    editors.group.get_by_label("Write in another name").clear()
+    editors.fill("Write in another name", "")
     ada.press("For", "Space")
     ada.press("Review my choices")
     ada.reaches("Review: not cast yet")
@@ -125,7 +132,9 @@ def test_a_voter_ranks_writes_in_tests_casts_and_votes_again(union, handset):
     ]
     ada.press("Change my choices")
     ada.reaches("Mark your ballot")
-    assert council.group.get_by_role("checkbox", name="(written in) preference 3").is_checked()
+    assert (
+        Field(ada, MANIFEST.mixed_contests[0].name).box("(written in) preference 3").is_selected()
+    )
     ada.cast()
     assert stored(society.election, ada.check_link) == meant(
         f"Wu, Ed > Ann > {HOSTILE} > Cy", "Elk = Owl > Fox", "Gus = 𠮷田 葛\U000e0100", "Zoë Müller"
@@ -152,7 +161,7 @@ def test_a_member_ranks_in_a_meeting(tmp_path, handset):
         ada = handset(hall.link(1))
         ada.reaches("Poll 1: Mark your ballot")
         Field(ada, "Editors").write("Di Wu")
-        ada.page.locator("h1").focus()
+        ada.run("() => every('h1')[0].focus()")
         ada.cast("Cy", "Ann", "Senator 42")
         assert stored(poll, ada.check_link) == meant("Cy > Ann", "", "Di Wu", "Senator 42")
 
@@ -162,7 +171,7 @@ def test_a_second_device_shows_rubbish_as_spoiled(union, handset):
     scheme = society.election.scheme
     plain, nonce = PlainBallot("remote-1", "everyone", {}, {"logo": None}), scheme.new_nonce()
     certificate = society.election.certificate.context
-    shown = handset(server.url).page.evaluate(
+    shown = handset(server.url).run(
         """async ([data, nonce, key, hash, style]) => {
           const [{ fromHex }, { suiteFor }, { choicesList }] = await Promise.all(
             ["./bytes.js", "./suites/p256.js", "./screen.js"].map((name) => import(name)));
@@ -204,7 +213,7 @@ def as_answer(contest, entries):
 
 
 def test_the_page_and_the_tallier_pack_alike_and_spoil_the_same_votes(union, handset):
-    page, chance, spoiled = handset(union[1].url).page, random.Random(2), 0
+    page, chance, spoiled = handset(union[1].url), random.Random(2), 0
     for method, count, terms in KINDS:
         contest, cases = contest_of(method, count, **terms), []
         for _ in range(8):
@@ -215,7 +224,7 @@ def test_the_page_and_the_tallier_pack_alike_and_spoil_the_same_votes(union, han
         cases.append([b"\3" + point[1:] for point in cases[0]])
         [described] = describe_style(Style("all", (contest,)))["contests"]
         in_hex = [list(map(bytes.hex, points)) for points in cases]
-        for points, read in zip(cases, page.evaluate(READING, [described, in_hex]), strict=True):
+        for points, read in zip(cases, page.run(READING, [described, in_hex]), strict=True):
             data = extract(b"".join(points), len(packed))
             expected = data and unpack_answer(contest, data)
             assert (read and as_answer(contest, read["answer"])) == expected

@@ -22,6 +22,11 @@ delete AbortSignal.timeout;
 for (const name of ["generateKey", "importKey", "sign", "verify"]) {
   crypto.subtle[name] = () => Promise.reject(new DOMException("", "NotSupportedError"));
 }"""
+# Chromium's driver needs it too, and gets it back once the page has shown a screen.
+WITHOUT_HAS_OWN = """const { hasOwn } = Object;
+delete Object.hasOwn;
+new MutationObserver(() => document.querySelector("h1[tabindex]") && (Object.hasOwn = hasOwn))
+  .observe(document, { childList: true, subtree: true });"""
 JUDGE = """async ([cases, seeds]) => {
   const { fromHex, toHex } = await import("/bytes.js");
   const { signatureHolds, signerFrom } = await import("/signatures.js");
@@ -96,7 +101,7 @@ def test_a_phone_without_ed25519_votes_and_judges_as_an_audit_does(opened):
     with opened(WITHOUT_ED25519) as phone:
         phone.cast("Ada")
         in_hex = [[part.hex() for part in case] for case in cases], [seed.hex() for seed in seeds]
-        verdicts, signatures = phone.page.evaluate(JUDGE, in_hex)
+        verdicts, signatures = phone.run(JUDGE, in_hex)
     assert verdicts == [signature_holds(*case) for case in cases]
     assert set(verdicts[:36]) == set(verdicts[36:66]) == {True, False}
     assert signatures == [one.sign(one.public_key).hex() for one in map(Signer, seeds)]
@@ -113,7 +118,7 @@ def test_without_the_library_a_new_phone_votes_and_the_officer_is_told(opened, c
     [
         (WITHOUT_ED25519, "ed25519.js"),
         ("delete Crypto.prototype.subtle", ""),
-        ("delete Object.hasOwn", ""),
+        (WITHOUT_HAS_OWN, ""),
         ("Worker = class { terminate() {} }", ""),
     ],
     ids=["no Ed25519 at all", "no HTTPS", "iOS 15.3", "Firefox 113"],

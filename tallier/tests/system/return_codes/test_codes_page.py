@@ -1,4 +1,4 @@
-"""The honest page in Chromium, with a server that may not be."""
+"""The honest page, with a server that may not be."""
 
 import base64
 import json
@@ -24,26 +24,20 @@ def phone(shared_handset):
 
 
 def card_of(society, number, phone):
-    return read_cards(phone.page, society.registrar.folder / "letters")[number - 1]
+    return read_cards(phone, society.registrar.folder / "letters")[number - 1]
 
 
 def cast(phone, *names, changing=None):
     """`changing` alters the server's answer."""
-
-    def answer(route):
-        sent = route.fetch().json()
-        changing(sent)
-        route.fulfill(json=sent)
-
     phone.encrypt(*names)
     if changing:
-        phone.page.route("**/api/ballot", answer, times=1)
+        phone.network.alter("/api/ballot", changing, times=1)
     phone.press("Cast my ballot")
 
 
 def heading_after_casting(phone):
-    phone.page.get_by_text("my receipt").wait_for()
-    return phone.page.inner_text("main h1")
+    phone.find("button, a", "my receipt")
+    return phone.text("main h1")
 
 
 def vote_again(phone):
@@ -60,7 +54,7 @@ def test_the_standard_suite_s_codes_and_an_element_outside_its_group(phone, tmp_
 
     with coded_society(tmp_path, suite="standard") as society, society.open().serving() as server:
         card = card_of(society, 1, phone)
-        phone.page.goto(link_of(society, 1, server))
+        phone.open(link_of(society, 1, server))
         for ballot, names in enumerate([(ZOE, "Bo", "Cy"), ("Ada", "no")], 1):
             cast(phone, *names)
             phone.reaches(CHECK)
@@ -78,7 +72,7 @@ def test_the_page_tells_the_server_nothing_of_its_codes_and_keeps_none(society, 
 
     with society.serving() as server:
         card = card_of(society, 2, phone)
-        phone.page.goto(link_of(society, 2, server))
+        phone.open(link_of(society, 2, server))
         screens = []
         for ballot, name in enumerate([ZOE, "Seán O'Neill"], 1):
             cast(phone, name, changing=spoil_zoe)
@@ -88,22 +82,19 @@ def test_the_page_tells_the_server_nothing_of_its_codes_and_keeps_none(society, 
             screens.append(phone.texts("main h1, main h2, main button, main form"))
             phone.press("Hide the codes")
             phone.reaches("Your ballot is cast")
-            assert phone.sent[-1].url.endswith("/api/ballot")
+            assert phone.sent[-1].path == "/api/ballot"
             if name == ZOE:
                 phone.press("Vote again")
         assert screens[0] == screens[1]
 
-        with phone.page.expect_download() as saving:
-            phone.page.get_by_text("Save my receipt").press("Enter")
-        stored = phone.page.evaluate(
-            "JSON.stringify([sessionStorage, localStorage, history.state])"
-        )
-        kept = stored + saving.value.path().read_text() + phone.page.inner_text("main")
+        receipt = phone.saved_receipt().decode()
+        stored = phone.run("() => JSON.stringify([sessionStorage, localStorage, history.state])")
+        kept = stored + receipt + phone.text("main")
         codes = [code for rows in shown.values() for code in rows.values()]
-        assert json.loads(saving.value.path().read_text())["counter"] == 2
+        assert json.loads(receipt)["counter"] == 2
         for secret in ("return_codes", "Seán", *codes, *(one.replace(" ", "") for one in codes)):
             assert secret not in kept
-        phone.page.reload()
+        phone.reload()
         phone.reads(
             "If you have not compared this ballot's codes with your card, it is not checked"
         )
@@ -111,16 +102,11 @@ def test_the_page_tells_the_server_nothing_of_its_codes_and_keeps_none(society, 
 
 @pytest.mark.long
 def test_a_server_cannot_leave_the_codes_out_unremarked(society, phone):
-    def as_if_there_were_none(route):
-        answer = route.fetch().json()
-        del answer["return_codes"]
-        route.fulfill(json=answer)
-
     with society.serving() as server:
-        phone.page.route("**/api/voter", as_if_there_were_none)
-        phone.page.goto(link_of(society, 2, server))
+        phone.network.alter("/api/voter", lambda answer: answer.pop("return_codes"))
+        phone.open(link_of(society, 2, server))
         phone.reaches("Mark your ballot")
-        assert "Have your return-code card at hand" in phone.page.inner_text("main")
+        assert "Have your return-code card at hand" in phone.text("main")
         # The last row is not one of hers, so a page that read only hers would not mind.
         for changing in (
             lambda answer: answer.pop("return_codes"),
@@ -138,21 +124,17 @@ def test_codes_beside_a_ranked_contest_and_a_warning_before_a_ballot_without_any
         DraftContest("Mascot", ["Owl", "Fox", "Elk"], method=Method.SCHULZE),
         DraftContest("Roof?", ["Yes", "No"]),
     ]
-
-    def withhold(route):
-        why = {"reason": "restored", "message": "It was <b>restored</b>."}
-        route.fulfill(json=route.fetch().json() | {"return_codes": why})
-
+    why = {"reason": "restored", "message": "It was <b>restored</b>."}
     with coded_society(tmp_path, Draft("Union", contests=contests).to_manifest()) as society:
         society.issue("Name\n" + "".join(f"Member {letter}\n" for letter in "ABCDE"))
         BallotBox(society.election).open()
         with society.serving() as server:
             card = card_of(society, 1, phone)
-            phone.page.goto(link_of(society, 1, server))
+            phone.open(link_of(society, 1, server))
             cast(phone, "Fox", "No")
             phone.reaches(CHECK)
             assert codes_on(phone) == card.codes_for(["No"], 1)
             phone.reads("Mascot has no return codes")
-            phone.page.route("**/api/voter", withhold)
+            phone.network.alter("/api/voter", {"return_codes": why})
             vote_again(phone)
             phone.reads("This ballot will get no return codes. It was <b>restored</b>.")
