@@ -21,6 +21,9 @@ def register(commands: Commands) -> None:
         "the election's folder or, on another computer, its public-election.json",
     )
     parser.add_argument("--name", default="booth", help="what the public record calls this booth")
+    parser.add_argument(
+        "--language", help="what each voter starts in, such as es (default: the ballot's main one)"
+    )
     parser.add_path(
         "--ballots",
         "FILE",
@@ -54,7 +57,7 @@ def run(arguments: argparse.Namespace, output: Output) -> None:
     source = arguments.source, arguments.name, arguments.ballots
     with open_store(*source, arguments.expect, arguments.poll) as store:
         with checking_in(store, arguments.registrar) as kiosk_store:
-            kiosk = Kiosk(kiosk_store)
+            kiosk = Kiosk(kiosk_store, arguments.language)
             kiosk.run(mouse=False)
         if kiosk.return_code:
             raise BallotmeshError("every ballot that was shown as cast is safe. Start it again.")

@@ -6,15 +6,21 @@ from datetime import datetime
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from ballotmesh.apps.kiosk.pages import Answer, Choices, Page, plain
+from ballotmesh.apps.kiosk.pages import Answer, Choices, Page
+from ballotmesh.apps.kiosk.text import Line, plain
+from ballotmesh.model.manifest import Manifest
 from ballotmesh.protocol.tracking import tracking_words
 from ballotmesh.roles.booth.check_in import CheckInStore
+from ballotmesh.roles.booth.languages import Languages, machine_note
 from ballotmesh.roles.booth.stores import Admission, BallotStore
 from ballotmesh.support.errors import BallotmeshError
 from ballotmesh.support.fingerprints import fingerprint_text
+from ballotmesh.support.language import _
 
 _IDLE_S = 60.0
 _WORDS_SHOWN = 4
+# More would push the clerk's field off the screen.
+_MOST_REQUESTS = 6
 
 
 class CodePage(Page):
@@ -23,7 +29,7 @@ class CodePage(Page):
     def __init__(
         self, banner: str, lines: Sequence[str], accept: Callable[[str], None], *, may_leave: bool
     ) -> None:
-        keys = "[Enter] Go on" + ("  [Esc] Close the booth" if may_leave else "")
+        keys = ["[Enter] Go on", *(["[Esc] Close the booth"] if may_leave else [])]
         answers = {"escape": Answer.LEAVE} if may_leave else {}
         super().__init__(banner, keys, answers, Static(plain(*lines)), Input(password=True))
         self._accept = accept
@@ -48,7 +54,7 @@ class ClerkPage(Page):
 
     def __init__(self, store: BallotStore, news: str) -> None:
         answers = {"escape": Answer.BACK, self.LEAVING_KEY: Answer.LEAVE}
-        super().__init__("FOR THE CLERK", self.KEYS, answers, idle_s=_IDLE_S)
+        super().__init__("FOR THE CLERK", [self.KEYS], answers, idle_s=_IDLE_S)
         self._lines = (*describe_contents(store), news)
         self._styles = [
             style.id for style in store.scheme.manifest.styles.values() if style.contests
@@ -58,9 +64,9 @@ class ClerkPage(Page):
     def body(self) -> Iterable[Widget]:
         yield Static(plain(*self._lines), id="instruction")
         if len(self._styles) == 1:
-            yield Choices(["Release the booth for one voter"])
+            yield Choices([Line("Release the booth for one voter")])
         else:
-            yield Choices(f"Release with the ballot: {name}" for name in self._styles)
+            yield Choices(Line(f"Release with the ballot: {name}") for name in self._styles)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.admission = Admission(self._styles[event.option_index])
@@ -99,6 +105,33 @@ class CheckInPage(ClerkPage):
 
 def clerk_page(store: BallotStore, news: str) -> ClerkPage:
     return CheckInPage(store, news) if isinstance(store, CheckInStore) else ClerkPage(store, news)
+
+
+def locked_page(
+    manifest: Manifest, languages: Languages, news: str, unlock: Callable[[str], None]
+) -> Page:
+    """The same after every voter. It asks for the clerk in each language that the booth has."""
+    notes: dict[str, str] = {}
+    for tag in (languages.default, *languages.offered[:_MOST_REQUESTS]):
+        with languages.speaking(tag):
+            notes[_("LOCKED. Please ask the clerk to let you vote.")] = machine_note()
+    banner, *others = notes
+    about_others = " ".join(filter(None, map(notes.get, others)))
+    title = manifest.in_language(languages.default).title
+    lines = [*others, about_others, "", title, "", *filter(None, [news]), "Clerk's code:"]
+    return CodePage(banner, lines, unlock, may_leave=False)
+
+
+def order_page() -> Page:
+    """Answers NEXT if the terminal left the digits in the order in which they came."""
+    lines = (
+        "The ballot has text that runs from right to left, and terminals differ in what they do "
+        "with it. Look at the two digits below, and press the one that is on the LEFT.",
+        "",
+        "        \N{ARABIC LETTER AIN}   1   2   \N{ARABIC LETTER AIN}",
+    )
+    answers = {"1": Answer.NEXT, "2": Answer.BACK}
+    return Page("SET UP THE BOOTH", ["Press the digit on the left"], answers, Static(plain(*lines)))
 
 
 def describe_election(store: BallotStore) -> list[str]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, Self
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,9 +15,16 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
+from ballotmesh.apps.kiosk.text import Line, as_drawn, plain, runs_leftwards
 from ballotmesh.model.answers import Choice, WrittenName
 from ballotmesh.model.manifest import Contest
+from ballotmesh.roles.booth.languages import machine_note
+from ballotmesh.support.language import _
 from ballotmesh.support.text import printable
+
+COLUMNS = 80
+# The keys are the same in every language. This one is no other page's.
+_LANGUAGE_KEY = "a"
 
 
 class Answer(Enum):
@@ -26,13 +34,9 @@ class Answer(Enum):
     CAST = auto()
     CHALLENGE = auto()
     WRITE_IN = auto()
+    LANGUAGE = auto()
     # Nobody has pressed a key for too long.
     IDLE = auto()
-
-
-def plain(*lines: str) -> Content:
-    """Never read as markup, since names are other people's text."""
-    return Content("\n".join(map(printable, lines)))
 
 
 def wording(contest: Contest) -> Iterable[Static]:
@@ -41,15 +45,30 @@ def wording(contest: Contest) -> Iterable[Static]:
         yield Static(plain(*text.splitlines()))
 
 
-def line_for(contest: Contest, choice: Choice, rank: int | None) -> str:
+def line_for(contest: Contest, choice: Choice, rank: int | None) -> Line:
     """The choice beside its tick box, which is empty without a `rank`."""
     if isinstance(choice, WrittenName):
-        label = f"{choice.name} (written in)"
+        label = _("%(name)s (written in)", name=choice.name)
     else:
         label = contest.selections[contest.positions[choice]].label
-    if contest.is_ranked:
-        return f"[{rank or '':>{len(str(contest.limit))}}] {label}"
-    return f"[{'X' if rank else ' '}] {label}"
+    box = f"{rank or '':>{len(str(contest.limit))}}" if contest.is_ranked else "X" if rank else " "
+    return beside(contest, label, f"[{box}] ")
+
+
+def beside(contest: Contest, text: str, lead: str = "") -> Line:
+    """A line in the contest's list."""
+    return Line(text, lead, is_on_right=runs_leftwards(contest.name))
+
+
+def _in_rows(keys: Iterable[str]) -> list[str]:
+    """No key is parted from what it does."""
+    rows: list[str] = []
+    for key in keys:
+        if rows and cell_len(joined := f"{rows[-1]}  {key}") <= COLUMNS:
+            rows[-1] = joined
+        else:
+            rows.append(key)
+    return rows
 
 
 class Reading(VerticalScroll, inherit_bindings=False):
@@ -68,11 +87,11 @@ class Choices(OptionList):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "select")]
 
-    def __init__(self, labels: Iterable[str]) -> None:
+    def __init__(self, labels: Iterable[Line]) -> None:
         self._labels, self._cursor = list(labels), 0
         super().__init__(*map(self._prompt, range(len(self._labels))))
 
-    def relabel(self, index: int, label: str) -> None:
+    def relabel(self, index: int, label: Line) -> None:
         if self._labels[index] != label:
             self._labels[index] = label
             self.replace_option_prompt_at_index(index, self._prompt(index))
@@ -83,7 +102,8 @@ class Choices(OptionList):
             self.replace_option_prompt_at_index(index, self._prompt(index))
 
     def _prompt(self, index: int) -> Content:
-        return plain(f"{'>' if index == self._cursor else ' '} {self._labels[index]}")
+        label, cursor = self._labels[index], "> " if index == self._cursor else "  "
+        return plain(label._replace(lead=cursor + label.lead))
 
 
 class Page(Screen[Answer]):
@@ -94,26 +114,37 @@ class Page(Screen[Answer]):
     def __init__(
         self,
         banner: str,
-        keys: str,
+        keys: Iterable[str],
         answers: Mapping[str, Answer],
         *body: Widget,
         idle_s: float | None = None,
         classes: str = "",
     ) -> None:
         super().__init__(classes=classes)
-        self._banner, self._keys, self._answers, self._body = banner, keys, answers, body
+        self._banner, self._keys, self._answers, self._body = banner, _in_rows(keys), answers, body
+        self._other_languages = ""
+        self._note = machine_note()
         self._idle_s = idle_s
         self._idle_timer: Timer | None = None
         self._is_answered = False
+
+    def offering(self, languages: Iterable[str]) -> Self:
+        """Names them in the banner's edge, beside the key that answers LANGUAGE."""
+        self._other_languages = f"[{_LANGUAGE_KEY.upper()}] {' · '.join(map(as_drawn, languages))}"
+        self._answers = {**self._answers, _LANGUAGE_KEY: Answer.LANGUAGE}
+        return self
 
     def body(self) -> Iterable[Widget]:
         return self._body
 
     def compose(self) -> ComposeResult:
-        yield Static(plain(self._banner), id="banner")
+        banner = Static(plain(self._banner), id="banner")
+        banner.border_title = Content(as_drawn(self._note))
+        banner.border_subtitle = Content(printable(self._other_languages))
+        yield banner
         yield Vertical(*self.body(), id="body")
         yield Static(id="message")
-        yield Static(plain(self._keys), id="keys")
+        yield Static(plain(*self._keys), id="keys")
 
     def on_mount(self) -> None:
         self.restart_idle_timer()

@@ -3,6 +3,7 @@
 from ballotmesh.model.answers import Answer, Choice, WrittenName, key_of, name_problem, tidy_name
 from ballotmesh.model.manifest import Contest, PlainBallot, Selection, Style
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language import _
 from ballotmesh.support.spelling import fold
 
 
@@ -34,8 +35,15 @@ class BallotPaper:
     def write(self, contest: Contest, typed: str) -> Selection | WrittenName:
         """A name that is on the paper is marked there. Raises InputError, for the voter."""
         name, chosen = tidy_name(typed), self.ranks(contest)
+        # In any language, so that what is published does not show the voter's.
+        listed = {
+            one.id
+            for language in contest.languages
+            for one in contest.in_language(language).selections
+            if fold(name) in map(fold, (one.name, one.label))
+        }
         same: list[Selection | WrittenName] = [
-            *(one for one in contest.selections if fold(name) in map(fold, (one.name, one.label))),
+            *(one for one in contest.selections if one.id in listed),
             *(
                 one
                 for one in chosen
@@ -44,15 +52,15 @@ class BallotPaper:
         ]
         line = same[0] if same else WrittenName(name)
         if not contest.written_names:
-            raise InputError("No name can be written in here.")
+            raise InputError(_("No name can be written in here."))
         if problem := name_problem(name):
             raise InputError(problem)
         if len(same) > 1:
-            raise InputError("Several candidates have that name. Choose yours from the list.")
+            raise InputError(_("Several candidates have that name. Choose yours from the list."))
         if _choice_on(line) in chosen:
-            raise InputError("You have chosen that name already.")
+            raise InputError(_("You have chosen that name already."))
         if not self.toggle(contest, line):
-            raise InputError("There is no room for another name. Go back, and unmark one first.")
+            raise InputError(_("There is no room for another name. Go back, and unmark one first."))
         return line
 
     def move(self, contest: Contest, line: Selection | WrittenName, *, up: bool) -> None:

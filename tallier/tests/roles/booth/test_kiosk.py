@@ -1,12 +1,9 @@
 import asyncio
-from contextlib import asynccontextmanager
 from unittest import mock
 
 import pytest
-import zxingcpp
-from helpers.booths import CLERK_CODE
-from helpers.console_officer import SMALLEST, Officer
 from helpers.elections import Trial, command
+from helpers.kiosks import released, scanned
 from helpers.manifest_documents import load_document, text
 from helpers.unions import open_union
 from helpers.worded_ballot import QUESTION, SMALL_PRINT, SMITHS, worded_document
@@ -14,8 +11,7 @@ from textual import events
 from textual.worker import WorkerFailed
 
 from ballotmesh.apps.kiosk import voter
-from ballotmesh.apps.kiosk.app import Kiosk
-from ballotmesh.apps.kiosk.pages import plain
+from ballotmesh.apps.kiosk.text import plain
 from ballotmesh.protocol.tracking import tracking_digits, tracking_words
 from ballotmesh.roles.booth import FolderStore
 from ballotmesh.roles.booth.booth import Booth
@@ -23,47 +19,6 @@ from ballotmesh.roles.officer.polling.box import BallotBox
 from ballotmesh.support.errors import BallotmeshError
 
 CAST = "YOUR BALLOT IS CAST"
-
-
-class Person(Officer):
-    async def does(self, *keys, and_sees):
-        await self.press(*keys)
-        await self.sees(and_sees)
-
-    async def gives_code(self, and_sees, code=CLERK_CODE):
-        await self.until(lambda: self.app.focused is not None, "the field")
-        self.app.focused.value = code
-        await self.does("enter", and_sees=and_sees)
-
-    async def encrypts(self):
-        await self.does("n", and_sees="2 of 2")
-        await self.does("n", and_sees="CHECK YOUR BALLOT")
-        await self.does("enter", and_sees="NOT CAST YET")
-
-
-@asynccontextmanager
-async def released(store, contests=2):
-    kiosk = Kiosk(store)
-    async with kiosk.run_test(size=SMALLEST) as pilot:
-        person = Person(kiosk, pilot)
-        await person.sees("SET UP THE BOOTH")
-        await person.gives_code("once more")
-        await person.gives_code("LOCKED")
-        await person.gives_code("FOR THE CLERK")
-        await person.does("enter", and_sees=f"MARK YOUR BALLOT: 1 of {contests}")
-        yield person
-
-
-def scanned(screen):
-    """What a phone's camera makes of the screen's half blocks."""
-    rows = [
-        bytes(255 * (cell in lit) for cell in line.ljust(80) for _ in range(4))
-        for line in screen.split("\n")
-        for lit in ("█▀", "█▄")
-        for _ in range(4)
-    ]
-    picture = memoryview(b"".join(rows)).cast("B", (len(rows), len(rows[0])))
-    return [code.text for code in zxingcpp.read_barcodes(picture)]
 
 
 def test_a_voter_challenges_and_then_casts_once(town):
