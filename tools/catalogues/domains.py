@@ -5,19 +5,28 @@ from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
+from tools.catalogues.page_markup import extract_markup
 
 from ballotmesh.support.catalogues import LOCALES, PAGE_DOMAIN
 
 PACKAGE = LOCALES.parent
 # A file belongs to the first domain that has a folder of its.
 DOMAINS = {
-    PAGE_DOMAIN: ("apps/server/page",),
+    # With the server's refusals, which the page looks up.
+    PAGE_DOMAIN: (
+        "apps/server/page",
+        "apps/server/refusals.py",
+        "roles/officer/polling/entitlements.py",
+        "roles/officer/polling/remote.py",
+        "roles/officer/return_codes/releasing.py",
+    ),
     "site": ("apps/site",),
     "booth": ("apps/kiosk", "roles/booth"),
     "post": ("roles/registrar",),
     "ballot": ("model",),
     "results": (".",),
 }
+_PAGE = PACKAGE / "apps/server/page/index.html"
 _JINJA = "jinja2.ext:babel_extract"
 _EXTRACTORS = {".py": "python", ".js": "javascript", ".j2": _JINJA, ".html": _JINJA, ".txt": _JINJA}
 _OPTIONS = {"trimmed": "1", "newstyle_gettext": "1", "silent": "", "parse_template_string": True}
@@ -28,7 +37,7 @@ def extract(domain: str) -> Catalog:
     template = Catalog()
     for path in _sources(domain):
         found = extract_from_file(
-            _EXTRACTORS[path.suffix],
+            extract_markup if path == _PAGE else _EXTRACTORS[path.suffix],
             path,
             comment_tags=["Translators:"],
             options=_OPTIONS,

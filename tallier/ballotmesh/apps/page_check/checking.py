@@ -11,8 +11,9 @@ import msgspec
 
 from ballotmesh.apps.page_check.browser import EncodingError, fetch
 from ballotmesh.apps.server.app import PAGE_FOLDER, PAGE_HEADERS, PageFile, page_files
-from ballotmesh.apps.server.description import describe_key, describe_page, describe_style
-from ballotmesh.model.manifest import Style
+from ballotmesh.apps.server.description import describe_key, describe_page
+from ballotmesh.apps.server.papers import describe_paper, describe_titles
+from ballotmesh.model.manifest import Manifest, Style
 from ballotmesh.protocol.roll.entries import KEY_BYTES
 from ballotmesh.protocol.roll.rules import LONE_POLL
 from ballotmesh.roles.page_client import Answer, UnreachableError
@@ -34,6 +35,7 @@ _DESCRIPTION, _PAPER = "api/election", "api/voter"
 _MOST_ANSWER_BYTES = 4 * limits.MAX_MANIFEST_BYTES
 _FAULTS = {
     "title": "gives another title than the guardians signed",
+    "titles": "gives another title than the guardians signed",
     "style": "gives another ballot paper than the guardians signed",
     "words": "gives other words for tracking codes",
     "check_window_s": "gives another time for a second device's check",
@@ -107,22 +109,22 @@ class PageCheck:
         if certificate := self._folder.certificate(LONE_POLL):
             expected |= describe_key(certificate)
         if manifest := self._folder.manifest(LONE_POLL):
-            expected["title"] = printable(manifest.title)
+            expected |= {"title": printable(manifest.title), "titles": describe_titles(manifest)}
         self._compare(_DESCRIPTION, description, expected)
         if manifest and self._watcher.is_open(LONE_POLL):
             groups = self._folder.copy.groups()
             secrets.SystemRandom().shuffle(groups)
             for group in groups[:_GROUPS_EACH_CHECK]:
                 if style := manifest.style_for_group(group):
-                    self._check_paper(group, style)
+                    self._check_paper(manifest, group, style)
 
-    def _check_paper(self, group: str, style: Style) -> None:
+    def _check_paper(self, manifest: Manifest, group: str, style: Style) -> None:
         credential = self._folder.copy.some_credential(group, secrets.token_bytes(KEY_BYTES))
         question = msgspec.json.encode({"credential": credential})
         answer = self._fetch(_PAPER, _MOST_ANSWER_BYTES, question)
         # A refusal, as of a member who has voted in a booth, shows a voter no ballot.
         if answer and answer.status < HTTPStatus.BAD_REQUEST:
-            self._compare(_PAPER, answer, {"style": describe_style(style)})
+            self._compare(_PAPER, answer, {"style": describe_paper(manifest, style)})
             self.papers += 1
 
     def _compare(
@@ -137,10 +139,11 @@ class PageCheck:
         if answer.status != HTTPStatus.OK or not isinstance(served, dict):
             self.findings.append(Finding(route, "cannot be read", answer.body))
             return None
+        faults = set()
         for name, value in msgspec.json.decode(msgspec.json.encode(expected)).items():
             if served.get(name) != value:
-                fault = _FAULTS.get(name, "gives another key than the guardians made")
-                self.findings.append(Finding(route, fault, answer.body))
+                faults.add(_FAULTS.get(name, "gives another key than the guardians made"))
+        self.findings += (Finding(route, fault, answer.body) for fault in sorted(faults))
         return served
 
     def _fetch(self, route: str, most_bytes: int, body: bytes | None = None) -> Answer | None:

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ballotmesh.apps.server import refusals
+from ballotmesh.apps.server.catalogue_module import ROUTE, catalogue_module, in_every_language
 from ballotmesh.roles.officer.polling.remote import RefusedError
 from ballotmesh.support.errors import BallotmeshError
 
@@ -77,7 +78,11 @@ def page_files() -> Iterator[PageFile]:
     for path in sorted(PAGE_FOLDER.rglob("*")):
         if path.suffix in _MEDIA_TYPES:
             route = path.relative_to(PAGE_FOLDER).as_posix().removesuffix("index.html")
-            yield PageFile(route, _MEDIA_TYPES[path.suffix], path.read_bytes())
+            content = path.read_bytes()
+            if not route:
+                content = in_every_language(content.decode()).encode()
+            yield PageFile(route, _MEDIA_TYPES[path.suffix], content)
+    yield PageFile(ROUTE, _MEDIA_TYPES[".js"], catalogue_module())
 
 
 def _file_route(file: PageFile) -> Route:

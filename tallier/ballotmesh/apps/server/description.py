@@ -1,6 +1,7 @@
 """An election, a panel and its polls as the page is told them."""
 
 import json
+from collections.abc import Mapping, Sequence
 
 from ballotmesh.counting import Outcome, describe_outcome, shown_choices
 from ballotmesh.model.manifest import Contest, Selection, Style
@@ -92,8 +93,16 @@ def describe_entitlement(vote: Entitlement) -> dict[str, object]:
     }
 
 
-def describe_refusal(refusal: RefusedError | None) -> dict[str, str] | None:
-    return {"reason": refusal.reason, "message": str(refusal)} if refusal else None
+def describe_refusal(refusal: RefusedError | None) -> dict[str, object] | None:
+    if refusal is None:
+        return None
+    return {"reason": refusal.reason, **describe_message(refusal.sentences, refusal.values)}
+
+
+def describe_message(sentences: Sequence[str], values: Mapping[str, object]) -> dict[str, object]:
+    """In English. Unless the catalogues have it as it is, also what it is made of."""
+    parts = {"sentences": sentences, "values": values} if values or len(sentences) > 1 else {}
+    return {"message": " ".join(sentences) % values, **parts}
 
 
 def describe_results(results: Results) -> dict[str, object]:

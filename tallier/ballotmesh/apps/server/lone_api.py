@@ -1,6 +1,7 @@
 """What a lone election's page and its watchers may ask."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -9,9 +10,10 @@ from ballotmesh.apps.server import refusals
 from ballotmesh.apps.server.app import ApiRoute
 from ballotmesh.apps.server.ballots import BallotIntake, BallotQuestion
 from ballotmesh.apps.server.batcher import BallotBatcher
-from ballotmesh.apps.server.description import describe_election, describe_receipt, describe_style
+from ballotmesh.apps.server.description import describe_election, describe_receipt
 from ballotmesh.apps.server.limiter import Limiter, subscriber_of
 from ballotmesh.apps.server.log_api import LogApi
+from ballotmesh.apps.server.papers import describe_paper, describe_titles
 from ballotmesh.apps.server.reading import read_question
 from ballotmesh.apps.server.return_codes import ReturnCodes
 from ballotmesh.roles.officer.election import Election
@@ -31,7 +33,9 @@ class LoneApi:
         self.box, self.terms = RemoteBox(election), election.charter.terms
         self._codes = ReturnCodes(election) if self.terms.return_codes else None
         self._hours, self._intake = hours, BallotIntake(batcher, self._codes)
-        self._description = describe_election(self.box)
+        manifest = election.manifest
+        self._description = describe_election(self.box) | {"titles": describe_titles(manifest)}
+        self._paper = cache(lambda name: describe_paper(manifest, manifest.styles[name]))
         self._scheme = election.scheme
         self._subscribers = Limiter(requests_each_minute)
         self.keep_hours = self.box.keep_hours
@@ -60,7 +64,7 @@ class LoneApi:
         assert own.style is not None
         return JSONResponse(
             {
-                "style": describe_style(own.style),
+                "style": self._paper(own.style.id),
                 "cast": own.cast,
                 "standing": describe_receipt(own.standing) if own.standing else None,
                 "time": int(now),
@@ -77,11 +81,10 @@ class LoneApi:
         self._charge(request)
         code = (await read_question(request, BallotQuestion)).ballot_code
         data, receipt = self.box.recent_ballot(code)
-        style = self._scheme.manifest.styles[self._scheme.read(data).style_id]
         return JSONResponse(
             {
                 "ballot": to_base64(data),
-                "style": describe_style(style),
+                "style": self._paper(self._scheme.read(data).style_id),
                 "receipt": describe_receipt(receipt),
             }
         )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ballotmesh.apps.server import refusals
 from ballotmesh.apps.server.description import describe_poll, describe_results
 from ballotmesh.apps.server.limiter import Limiter
+from ballotmesh.apps.server.papers import describe_titles
 from ballotmesh.record.merges import Merges
 from ballotmesh.roles.officer.count.recount import merges_of
 from ballotmesh.roles.officer.count.results import results_of
@@ -81,7 +82,7 @@ class Polls:
         # The least recently used comes first.
         self._ended: OrderedDict[int, ServedPoll] = OrderedDict()
         self._loads = Limiter(_LOADS_EACH_MINUTE)
-        self._titles: dict[int, str] = {}
+        self._titles: dict[int, dict[str, object]] = {}
         self._listing, self._stale_at = Listing([], "", ""), 0.0
 
     def get(self, number: int) -> ServedPoll:
@@ -120,7 +121,7 @@ class Polls:
 
     def _list(self) -> Listing:
         polls: list[dict[str, object]] = [
-            {"number": number, "title": self._title(number), "state": self._state(number, phase)}
+            {"number": number, **self._title(number), "state": self._state(number, phase)}
             for number, phase in self._phases().items()
             if phase in _STATES
         ]
@@ -128,9 +129,11 @@ class Polls:
         version = hashlib.sha256(json.dumps([polls, roll]).encode()).hexdigest()
         return Listing(polls, roll, version[:_VERSION_DIGITS])
 
-    def _title(self, number: int) -> str:
+    def _title(self, number: int) -> dict[str, object]:
         if number not in self._titles:
-            self._titles[number] = printable(self._meeting.election(number).charter.title)
+            poll = self._meeting.election(number)
+            titles = describe_titles(poll.manifest)
+            self._titles[number] = {"title": printable(poll.charter.title), "titles": titles}
         return self._titles[number]
 
     def _state(self, number: int, phase: Phase) -> State:

@@ -5,10 +5,11 @@ from http import HTTPStatus
 
 from starlette.responses import JSONResponse
 
-from ballotmesh.apps.server.description import describe_receipt
+from ballotmesh.apps.server.description import describe_message, describe_receipt
 from ballotmesh.protocol.watching import NOT_NAMED
 from ballotmesh.roles.officer.polling.remote import Reason, RefusedError
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language import N_
 
 _STATUSES = {
     Reason.NOT_OPEN: HTTPStatus.FORBIDDEN,
@@ -37,23 +38,26 @@ class HttpRefusalError(Exception):
         self,
         status: int,
         reason: str,
-        message: str,
+        message: str | Mapping[str, object],
         headers: Mapping[str, str] | None = None,
-        **more: object,
     ) -> None:
-        super().__init__(message)
-        self.response = JSONResponse(
-            {"reason": reason, "message": message, **more}, status, headers
-        )
+        super().__init__(reason)
+        said = {"message": message} if isinstance(message, str) else message
+        self.response = JSONResponse({"reason": reason, **said}, status, headers)
 
 
 def refused(error: RefusedError) -> HttpRefusalError:
     more = {"standing": describe_receipt(error.standing)} if error.standing else {}
-    return HttpRefusalError(_STATUSES[error.reason], error.reason, str(error), None, **more)
+    said = describe_message(error.sentences, error.values)
+    return HttpRefusalError(_STATUSES[error.reason], error.reason, said | more)
+
+
+def _with_values(sentence: str, **values: object) -> dict[str, object]:
+    return describe_message([sentence], values)
 
 
 def malformed(cause: object) -> HttpRefusalError:
-    message = f"The request cannot be read: {cause}."
+    message = _with_values(N_("The request cannot be read: %(cause)s."), cause=str(cause))
     return HttpRefusalError(HTTPStatus.BAD_REQUEST, "malformed", message)
 
 
@@ -63,7 +67,7 @@ def unsigned(by: str) -> HttpRefusalError:
 
 
 def no_such_poll() -> HttpRefusalError:
-    message = "No poll of that number has opened."
+    message = N_("No poll of that number has opened.")
     return HttpRefusalError(HTTPStatus.NOT_FOUND, "no-such-poll", message)
 
 
@@ -88,17 +92,19 @@ def too_large(most_bytes: int) -> HttpRefusalError:
 
 
 def too_slow() -> HttpRefusalError:
-    message = "The request took too long to arrive."
+    message = N_("The request took too long to arrive.")
     return HttpRefusalError(HTTPStatus.REQUEST_TIMEOUT, "too-slow", message, HANG_UP)
 
 
 def too_often(wait_s: int) -> HttpRefusalError:
-    message = f"There have been too many requests. Try again in {wait_s} s."
+    message = _with_values(
+        N_("There have been too many requests. Try again in %(seconds)s s."), seconds=wait_s
+    )
     headers = {"Retry-After": str(wait_s)}
     return HttpRefusalError(HTTPStatus.TOO_MANY_REQUESTS, "too-often", message, headers)
 
 
 def unavailable() -> HttpRefusalError:
-    message = "The ballot box cannot answer just now. Try again in a moment."
+    message = N_("The ballot box cannot answer just now. Try again in a moment.")
     headers = {"Retry-After": "5"}
     return HttpRefusalError(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", message, headers)

@@ -1,11 +1,23 @@
 // A mixed contest on the ballot paper. A press gives a choice the next number, or a mark, and
 // nothing above it moves. The order is changed in a list further down.
 
+/** @import { Wording } from "./language/wording.js" */
 /** @import { Answer, Contest, Entry } from "./suites/suite.js" */
 
 import { allowsEqualRanks, isWritable, NAME_CHARACTERS, ranksOf } from "./answers.js";
+import { labelOf, namesOf, statementIn } from "./ballot-texts.js";
+import { _ } from "./language/phrases.js";
+import { say } from "./language/saying.js";
 import { orderList } from "./order-list.js";
-import { contestFrame, find, labelOf, stamp, statementOf } from "./screen.js";
+import {
+  contestFrame,
+  find,
+  holdBack,
+  markingRule,
+  stamp,
+  statementOf,
+  tooMany,
+} from "./screen.js";
 import { fold, tidy } from "./text.js";
 
 // A longer list can be searched.
@@ -41,17 +53,18 @@ export class AnswerField {
     else order.remove();
     this.#choices.before(before);
     this.#choices.after(after);
-    for (const { id, statement } of contest.selections) {
-      this.#addLine(answer.find((entry) => entry.id === id) ?? { id, isLevel: false }, statement);
+    for (const { id } of contest.selections) {
+      this.#addLine(answer.find((entry) => entry.id === id) ?? { id, isLevel: false });
     }
     for (const entry of answer.filter(({ name }) => name)) this.#addLine(entry);
     this.#draw();
   }
 
-  /** @param {Entry} entry @param {string} [statement] */
-  #addLine(entry, statement) {
+  /** @param {Entry} entry */
+  #addLine(entry) {
     const name = labelOf(this.#contest, entry);
     const line = stamp("answer-line", { name, written: entry.name ? "" : null });
+    const statement = statementIn(this.#contest, entry.id);
     if (statement) line.append(statementOf(name, statement));
     const input = find("input", HTMLInputElement, line);
     input.onchange = () => this.#toggle(entry);
@@ -82,29 +95,29 @@ export class AnswerField {
   #refusalOf({ name }) {
     const [answer, { limit, written_names }] = [this.#answer, this.#contest];
     if (limit === 1) return "";
-    if (answer.length >= limit) return `You have chosen ${limit}. Unmark one first.`;
+    if (answer.length >= limit) return tooMany(limit);
     const written = answer.filter((entry) => entry.name).length;
     return name && written === written_names
-      ? "You cannot write in any more names. Unmark one first."
+      ? _("You cannot write in any more names. Unmark one first.")
       : "";
   }
 
-  /** @param {string} reason */
+  /** @param {Wording} reason */
   #refuse(reason) {
     this.#draw();
-    this.#status.textContent = "";
-    this.#notice.textContent = reason;
+    say(this.#status, "");
+    say(this.#notice, reason);
   }
 
   /** Says where the entry now stands. @param {Entry} entry */
   #tell(entry) {
     const [at, name] = [this.#answer.indexOf(entry), labelOf(this.#contest, entry)];
     this.#draw();
-    this.#notice.textContent = "";
-    if (at < 0) this.#status.replaceChildren(stamp("now-unchosen", { name }));
-    else if (!this.#contest.ranked_by) this.#status.replaceChildren(stamp("now-marked", { name }));
-    else
-      this.#status.replaceChildren(stamp("now-ranked", { name, rank: ranksOf(this.#answer)[at] }));
+    say(this.#notice, "");
+    const rank = this.#contest.ranked_by && ranksOf(this.#answer)[at];
+    if (at < 0) say(this.#status, _("%(name)s is no longer chosen.", { name }));
+    else if (!rank) say(this.#status, _("%(name)s is marked.", { name }));
+    else say(this.#status, _("%(name)s is your preference\u00a0%(rank)s.", { name, rank }));
   }
 
   #draw() {
@@ -113,7 +126,9 @@ export class AnswerField {
       const at = this.#answer.indexOf(entry);
       input.checked = at >= 0;
       find(".rank", Element, parts[0]).textContent = `${ranks[at] ?? ""}`;
-      find(".unseen", Element, parts[0]).textContent = ranks[at] ? ` preference ${ranks[at]}` : "";
+      // Translators: a screen reader says this after the name.
+      const spoken = ranks[at] ? _("preference %(rank)s", { rank: ranks[at] }) : "";
+      say(find(".unseen", Element, parts[0]), spoken);
     }
     this.#drawOrder();
   }
@@ -126,11 +141,13 @@ export class AnswerField {
     input.onkeydown = (event) => event.key !== "Enter";
     input.oninput = () => {
       for (const { entry, parts } of this.#lines) {
-        const isFound = bare(labelOf(this.#contest, entry)).includes(bare(input.value));
+        const isFound = namesOf(this.#contest, entry).some((name) =>
+          bare(name).includes(bare(input.value)),
+        );
         for (const part of parts) part.hidden = !isFound;
       }
       const shown = this.#lines.filter(({ parts }) => !parts[0].hidden).length;
-      this.#status.textContent = `Showing ${shown} of ${this.#lines.length}.`;
+      say(this.#status, _("Showing %(shown)s of %(all)s.", { shown, all: this.#lines.length }));
     };
   }
 
@@ -139,13 +156,14 @@ export class AnswerField {
     if (!this.#contest.written_names) return writeIn.remove();
     const input = find("input", HTMLInputElement, writeIn);
     // Otherwise a name that was typed, and never added, would be left off the ballot unnoticed.
-    const holdBack = () =>
-      input.setCustomValidity(tidy(input.value) && "Press “Add this name”, or clear this box.");
+    const recheck = holdBack(
+      input,
+      () => tidy(input.value) && _("Press “Add this name”, or clear this box."),
+    );
     const add = () => {
       if (this.#write(tidy(input.value))) input.value = "";
-      holdBack();
+      recheck();
     };
-    input.oninput = holdBack;
     input.onkeydown = (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault();
@@ -154,18 +172,19 @@ export class AnswerField {
     find("button", HTMLButtonElement, writeIn).onclick = add;
   }
 
-  /** Whether it is now chosen. A name that is on the paper already is marked there. @param {string} name */
+  /** Whether it is now chosen. A name that is on the paper already, in any language, is marked there. @param {string} name */
   #write(name) {
-    const { selections } = this.#contest;
-    const same = this.#lines.filter(({ entry }, at) =>
-      [labelOf(this.#contest, entry), selections[at]?.name ?? ""].map(fold).includes(fold(name)),
+    const same = this.#lines.filter(({ entry }) =>
+      namesOf(this.#contest, entry).map(fold).includes(fold(name)),
     );
     const entry = same[0]?.entry ?? { name, isLevel: false };
     const isChosen = this.#answer.includes(entry);
     const problem =
       problemWith(name) ||
-      (same.length > 1 ? "Several candidates have that name. Choose yours from the list." : "") ||
-      (isChosen ? "You have chosen that name already." : this.#refusalOf(entry));
+      (same.length > 1
+        ? _("Several candidates have that name. Choose yours from the list.")
+        : "") ||
+      (isChosen ? _("You have chosen that name already.") : this.#refusalOf(entry));
     if (problem) {
       this.#refuse(problem);
       return false;
@@ -179,19 +198,23 @@ export class AnswerField {
 /** @param {Contest} contest */
 function instruction(contest) {
   const { ranked_by, limit, selections, written_names = 0 } = contest;
-  if (!ranked_by) return limit === 1 ? "Choose one" : `Choose up to ${limit}`;
+  if (!ranked_by) return markingRule(limit);
   return [
-    "Choose your favourite first, then your second choice, and so on.",
-    limit < selections.length + written_names ? `Rank up to ${limit}.` : "Stop when you like.",
-    ...(allowsEqualRanks(contest) ? ["Under “Change the order” you can rank some equally."] : []),
-  ].join(" ");
+    _("Choose your favourite first, then your second choice, and so on."),
+    limit < selections.length + written_names
+      ? _("Rank up to %(limit)s.", { limit })
+      : _("Stop when you like."),
+    ...(allowsEqualRanks(contest)
+      ? [_("Under “Change the order” you can rank some equally.")]
+      : []),
+  ];
 }
 
 /** @param {string} name */
 function problemWith(name) {
   if ([...name].length > NAME_CHARACTERS) {
-    return `A written name may have at most ${NAME_CHARACTERS} characters.`;
+    return _("A written name may have at most %(most)s characters.", { most: NAME_CHARACTERS });
   }
-  if (!/[\p{L}\p{N}]/u.test(name)) return "A written name needs a letter or a digit.";
-  return isWritable(name) ? "" : "A written name cannot hold a control character.";
+  if (!/[\p{L}\p{N}]/u.test(name)) return _("A written name needs a letter or a digit.");
+  return isWritable(name) ? "" : _("A written name cannot hold a control character.");
 }

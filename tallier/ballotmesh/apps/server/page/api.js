@@ -1,9 +1,12 @@
 // Asks the ballot box. A refusal means that it stored nothing; silence means that nobody knows.
 
+/** @import { Wording } from "./language/wording.js" */
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Receipt } from "./election.js" */
 
 import { utf8 } from "./bytes.js";
+import { _, WordedError } from "./language/phrases.js";
+import { isOurs } from "./language/saying.js";
 
 const PATIENCE_MS = 30_000;
 // A phone on a poor line sends about this much.
@@ -11,16 +14,28 @@ const BYTES_EACH_MS = 10;
 // After these, an earlier try may still be on its way into the box.
 const PASSING_REASONS = ["too-often", "too-slow", "unavailable"];
 
-export class RefusalError extends Error {
-  /** @param {{reason: string, message: string, standing?: Receipt | null}} refusal */
-  constructor({ reason, message, standing }) {
-    super(message);
-    this.reason = reason;
-    this.standing = standing ?? null;
+/**
+ * A message that has values, or was put together, also comes as its `sentences` and `values`.
+ * @typedef {{reason: string, message?: string, sentences?: string[],
+ *   values?: Record<string, string | number>, standing?: Receipt | null}} Refusal
+ */
+
+/** The catalogues have the server's sentences too. Any other stays plain text. @param {Omit<Refusal, "reason">} refusal @returns {Wording} */
+export function refusalWording({ message = "", sentences = [message], values = {} }) {
+  if (!sentences.every(isOurs)) return { text: String(message), language: "en" };
+  return sentences.map((sentence) => ({ message: sentence, values }));
+}
+
+export class RefusalError extends WordedError {
+  /** @param {Refusal} refusal */
+  constructor(refusal, wording = refusalWording(refusal)) {
+    super(wording);
+    this.reason = refusal.reason;
+    this.standing = refusal.standing ?? null;
   }
 }
 
-export class SilenceError extends Error {}
+export class SilenceError extends WordedError {}
 
 /**
  * @param {string} route
@@ -40,11 +55,12 @@ export async function ask(route, content, headers = {}) {
     response = await fetch(new URL(`api/${route}`, import.meta.url), request);
     answer = await response.json();
   } catch {
-    throw new SilenceError("The ballot box did not answer. Check your connection.");
+    throw new SilenceError(_("The ballot box did not answer. Check your connection."));
   }
   if (response.ok) return answer;
-  if (typeof answer?.reason !== "string") throw new SilenceError("The ballot box is out of reach.");
+  if (typeof answer?.reason !== "string")
+    throw new SilenceError(_("The ballot box is out of reach."));
   throw PASSING_REASONS.includes(answer.reason)
-    ? new SilenceError(answer.message)
+    ? new SilenceError(refusalWording(answer))
     : new RefusalError(answer);
 }

@@ -1,5 +1,9 @@
 // Bytes, numbers and text, and the hashes that the tallier makes of them.
 
+/** @import { Wording } from "./language/wording.js" */
+
+import { _, WordedError } from "./language/phrases.js";
+
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 export const SCALAR_BYTES = 32;
@@ -13,7 +17,7 @@ export const toHex = (bytes) =>
 
 /** @param {string} text @returns {Bytes} */
 export function fromHex(text) {
-  if (text.length % 2 || /[^0-9a-f]/i.test(text)) throw new Error("expected hexadecimal");
+  if (text.length % 2 || /[^0-9a-f]/i.test(text)) throw new WordedError(_("expected hexadecimal"));
   return Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
 }
 
@@ -63,12 +67,12 @@ export function taggedHash(tag, ...parts) {
   return sha256(concat([utf8(`ballotmesh/1/${tag}\0`), ...fields]));
 }
 
-/** Takes the next so many bytes. @param {Bytes} data @param {string} what For the error. */
-export function reader(data, what) {
+/** Takes the next so many bytes. @param {Bytes} data @param {Wording} shortfall For the error. */
+export function reader(data, shortfall) {
   let offset = 0;
   return (/** @type {number} */ size) => {
     offset += size;
-    if (offset > data.length) throw new Error(`${what} is cut short`);
+    if (offset > data.length) throw new WordedError(shortfall);
     return data.slice(offset - size, offset);
   };
 }

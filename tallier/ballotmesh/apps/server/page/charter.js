@@ -1,9 +1,11 @@
 // Reads a charter or a panel from the very bytes that its digest is a hash of. docs/protocol.md has
 // the layouts.
 
+/** @import { Wording } from "./language/wording.js" */
 /** @import { Bytes } from "./bytes.js" */
 
 import { equal, reader, taggedHash, toHex, toNumber } from "./bytes.js";
+import { _ } from "./language/phrases.js";
 
 export const DIGEST_BYTES = 32;
 const ID_BYTES = 16;
@@ -23,7 +25,7 @@ const SUITES = ["", "standard", "p256"];
 
 /** @param {Bytes} bytes */
 export function readCharter(bytes) {
-  const fields = fieldsOf(bytes, "the charter");
+  const fields = fieldsOf(bytes, _("the charter is cut short"));
   const id = fields.take(ID_BYTES);
   // The attempt.
   fields.take(NUMBER_BYTES);
@@ -44,14 +46,14 @@ export async function choosesReturnCodes({ id }) {
 
 /** @param {Bytes} bytes */
 export function readPanel(bytes) {
-  const fields = fieldsOf(bytes, "the panel");
+  const fields = fieldsOf(bytes, _("the panel is cut short"));
   fields.take(ID_BYTES);
   return { ...readShared(fields), mostPolls: fields.number(), bareQuorum: fields.number() === 1 };
 }
 
 /** @param {Bytes} bytes */
 export function readSuccession(bytes) {
-  const { take, number, sized } = fieldsOf(bytes, "a succession");
+  const { take, number, sized } = fieldsOf(bytes, _("a succession is cut short"));
   // The founding digest and the step's number, which the previous digest covers.
   take(DIGEST_BYTES + NUMBER_BYTES);
   const previous = take(DIGEST_BYTES);
@@ -87,9 +89,9 @@ function readShared({ take, number, sized }) {
   return { title, roster, terms };
 }
 
-/** @param {Bytes} bytes @param {string} what */
-function fieldsOf(bytes, what) {
-  const take = reader(bytes, what);
+/** @param {Bytes} bytes @param {Wording} shortfall */
+function fieldsOf(bytes, shortfall) {
+  const take = reader(bytes, shortfall);
   const number = () => Number(toNumber(take(NUMBER_BYTES)));
   return { take, number, sized: () => take(number()) };
 }

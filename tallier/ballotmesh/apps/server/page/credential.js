@@ -3,6 +3,7 @@
 /** @import { Bytes } from "./bytes.js" */
 
 import { taggedHash, utf8 } from "./bytes.js";
+import { _, WordedError } from "./language/phrases.js";
 import { signerFrom } from "./signatures.js";
 
 const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -18,7 +19,7 @@ const FIELD = 0b100101;
  * @property {Bytes} linkDigest Tells the code again, and matches nothing in the record.
  */
 
-export class MistypedError extends Error {}
+export class MistypedError extends WordedError {}
 
 /** @param {string} typed @param {Bytes} fingerprint @returns {Promise<Credential>} */
 export async function credentialFor(typed, fingerprint) {
@@ -39,13 +40,16 @@ function readCode(typed) {
     .replaceAll("O", "0");
   if (code.length !== CHARACTERS) {
     throw new MistypedError(
-      `A code has ${CHARACTERS} letters and digits, and this has ${code.length}.`,
+      _("A code has %(needed)s letters and digits, and this has %(typed)s.", {
+        needed: CHARACTERS,
+        typed: code.length,
+      }),
     );
   }
   const values = Array.from(code, (character) => ALPHABET.indexOf(character));
   const remainder = values.reduce((sum, value) => (sum << 1) ^ (sum & 16 ? FIELD : 0) ^ value, 0);
   if (values.includes(-1) || remainder !== 0) {
-    throw new MistypedError("The code has a typing mistake. Compare it with your letter.");
+    throw new MistypedError(_("The code has a typing mistake. Compare it with your letter."));
   }
   return code;
 }

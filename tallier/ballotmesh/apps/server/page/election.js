@@ -1,13 +1,16 @@
 // A lone election, or one poll of a meeting. The server's word is not taken for its keys.
 
+/** @import { Versions } from "./ballot-texts.js" */
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Charter } from "./charter.js" */
 /** @import { Style } from "./suites/suite.js" */
 
 import { ask } from "./api.js";
+import { inVersions } from "./ballot-texts.js";
 import { equal, fromBase64, fromHex, fromNumber, taggedHash, toNumber } from "./bytes.js";
 import { choosesReturnCodes, DIGEST_BYTES, readCharter } from "./charter.js";
 import { pinnedFingerprint } from "./fingerprint.js";
+import { _, WordedError } from "./language/phrases.js";
 import { signatureHolds } from "./signatures.js";
 
 export const TRACKING_WORDS = 16;
@@ -20,7 +23,7 @@ const MOST_POSITION = 2 ** 32 - 1;
  * @typedef {Record<"charter" | "transcript" | "extended_hash" | "joint_key" | "code_seed",
  *   string>} KeyDescription
  * @typedef {{check_window_s: number, words: string[]}} PageDescription
- * @typedef {KeyDescription & PageDescription & {title: string, opens_at: number | null,
+ * @typedef {KeyDescription & PageDescription & {titles: Versions, opens_at: number | null,
  *   closes_at: number | null}} Description
  * @typedef {{counter: number, ballot_code: string, signature: string, position?: number,
  *   head?: {link: string, era: number, signature: string}}} Receipt
@@ -30,7 +33,8 @@ const MOST_POSITION = 2 ** 32 - 1;
 export function keyDigestOf(charterDigest, { transcript, extended_hash, joint_key }) {
   const digests = [charterDigest, fromBase64(transcript), fromBase64(extended_hash)];
   // At any other width, the same bytes could be cut into a different key.
-  if (digests.some(({ length }) => length !== DIGEST_BYTES)) throw new Error("the key is damaged");
+  if (digests.some(({ length }) => length !== DIGEST_BYTES))
+    throw new WordedError(_("the key is damaged"));
   return taggedHash("key", ...digests, fromBase64(joint_key));
 }
 
@@ -48,7 +52,8 @@ export class Election {
    * @param {Bytes} fingerprint The one in the letters.
    */
   constructor(description, charter, keyDigest, fingerprint) {
-    this.title = description.title;
+    this.title = inVersions(description.titles);
+    this.languages = description.titles.map(([language]) => language);
     this.suite = charter.terms.suite;
     this.opensAt = description.opens_at;
     this.closesAt = description.closes_at;

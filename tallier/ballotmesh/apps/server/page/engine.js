@@ -3,6 +3,8 @@
 /** @import { Election } from "./election.js" */
 /** @import { Jobs } from "./worker.js" */
 
+import { _, WordedError } from "./language/phrases.js";
+
 export class Engine {
   #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
@@ -27,10 +29,11 @@ export class Engine {
    */
   run(name, job, progress) {
     return new Promise((resolve, reject) => {
-      this.#worker.onerror = () => reject(new Error("part of the page could not be loaded"));
+      this.#worker.onerror = () =>
+        reject(new WordedError(_("part of the page could not be loaded")));
       this.#worker.onmessage = ({ data }) => {
         if ("progress" in data) progress?.(data.progress);
-        else if ("error" in data) reject(new Error(data.error));
+        else if ("error" in data) reject(new WordedError(data.error));
         else resolve(data.result);
       };
       this.#worker.postMessage({ name, job });

@@ -3,6 +3,7 @@
 /** @import { Bytes } from "./bytes.js" */
 
 import { equal, toHex } from "./bytes.js";
+import { _, WordedError } from "./language/phrases.js";
 
 export const FINGERPRINT_BYTES = 20;
 
@@ -10,7 +11,7 @@ export const FINGERPRINT_BYTES = 20;
 export function pinnedFingerprint(digest, pinned) {
   const fingerprint = digest.slice(0, FINGERPRINT_BYTES);
   if (pinned && !equal(pinned, fingerprint)) {
-    throw new Error("this server's key is not the one in your letter");
+    throw new WordedError(_("this server's key is not the one in your letter"));
   }
   return fingerprint;
 }

@@ -13,6 +13,7 @@ import {
   toNumber,
 } from "./bytes.js";
 import { FINGERPRINT_BYTES } from "./fingerprint.js";
+import { _, WordedError } from "./language/phrases.js";
 
 const CODE_END = FINGERPRINT_BYTES + SCALAR_BYTES;
 
@@ -56,5 +57,5 @@ export function takeLink() {
   if (votingCode !== null && key !== null && /^[0-9a-f]{40}$/i.test(key)) {
     return { fingerprint: fromHex(key), votingCode };
   }
-  throw new Error("the link is cut short; scan it again");
+  throw new WordedError(_("the link is cut short; scan it again"));
 }

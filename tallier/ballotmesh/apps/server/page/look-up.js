@@ -5,15 +5,18 @@
 import { ask, RefusalError } from "./api.js";
 import { equal, fromBase64, fromNumber, toBase64 } from "./bytes.js";
 import { TRACKING_WORDS, WORD_BITS } from "./election.js";
+import { _, WordedError, wordingOf } from "./language/phrases.js";
+import { say } from "./language/saying.js";
 import { find, pressed, show, trackingList } from "./screen.js";
 
 const TRACKED_BYTES = 22;
 // No two words of the list begin with the same four letters.
 const TELLING_LETTERS = 4;
-const NOT_FOUND =
+const NOT_FOUND = _(
   "No cast ballot has that code. Check each word, and their order. A test ballot is never " +
-  "listed here, and one from a booth only once the officer has its file. If the code is on " +
-  "your receipt, keep the receipt and tell the registrar.";
+    "listed here, and one from a booth only once the officer has its file. If the code is on " +
+    "your receipt, keep the receipt and tell the registrar.",
+);
 
 /**
  * Until the voter leaves.
@@ -32,14 +35,13 @@ async function foundOne(words, electionOf) {
     find("#tracking-notice", Element),
   ];
   while ((await pressed()) === "look") {
-    notice.textContent = "";
+    say(notice, "");
     try {
       await showBallot(trackedBytes(field.value, words), electionOf);
       return true;
     } catch (error) {
-      if (!(error instanceof Error)) throw error;
       const isAbsent = error instanceof RefusalError && error.reason === "no-such-ballot";
-      notice.textContent = isAbsent ? NOT_FOUND : error.message;
+      say(notice, isAbsent ? NOT_FOUND : wordingOf(error));
     }
   }
   return false;
@@ -49,12 +51,21 @@ async function foundOne(words, electionOf) {
 function trackedBytes(typed, words) {
   const given = typed.toLowerCase().match(/\p{L}+/gu) ?? [];
   if (given.length !== TRACKING_WORDS) {
-    throw new Error(`A tracking code has ${TRACKING_WORDS} words, and this has ${given.length}.`);
+    throw new WordedError(
+      _("A tracking code has %(needed)s words, and this has %(typed)s.", {
+        needed: TRACKING_WORDS,
+        typed: given.length,
+      }),
+    );
   }
   const stems = words.map((word) => word.slice(0, TELLING_LETTERS));
   const number = given.reduce((sofar, word, at) => {
     const index = stems.indexOf(word.slice(0, TELLING_LETTERS));
-    if (index < 0) throw new Error(`Word ${at + 1}, “${word}”, is in no tracking code.`);
+    if (index < 0) {
+      throw new WordedError(
+        _("Word %(place)s, “%(word)s”, is in no tracking code.", { place: at + 1, word }),
+      );
+    }
     return (sofar << WORD_BITS) | BigInt(index);
   }, 0n);
   return fromNumber(number, TRACKED_BYTES);
@@ -67,7 +78,7 @@ async function showBallot(tracked, electionOf) {
   );
   const [election, code] = [await electionOf(answer.poll), fromBase64(answer.ballot_code)];
   if (!(equal(code.slice(0, TRACKED_BYTES), tracked) && (await election.hasLogged(answer)))) {
-    throw new Error("The ballot box did not sign its answer. Tell the registrar.");
+    throw new WordedError(_("The ballot box did not sign its answer. Tell the registrar."));
   }
   show("looked-up", {
     position: answer.position,

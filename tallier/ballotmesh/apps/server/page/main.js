@@ -8,13 +8,25 @@ import { checkBallot } from "./checking.js";
 import { Election } from "./election.js";
 import { Engine } from "./engine.js";
 import { isFit } from "./fitness.js";
+import { showChooser } from "./language/chooser.js";
+import { causeOf } from "./language/formats.js";
+import { _ } from "./language/phrases.js";
+import { chooseLanguage, offerLanguages } from "./language/preference.js";
+import { say } from "./language/saying.js";
 import { takeLink } from "./links.js";
 import { lookUpCodes } from "./look-up.js";
 import { attend } from "./meeting/attending.js";
 import { Panel } from "./meeting/panel.js";
-import { dropBallot, forgetAll, keptBallot, keptSignIn, markLinkUsed } from "./memory.js";
+import {
+  dropBallot,
+  forgetAll,
+  keepLanguage,
+  keptBallot,
+  keptSignIn,
+  markLinkUsed,
+} from "./memory.js";
 import { startAfresh } from "./navigation.js";
-import { find, pressed, setScene, show } from "./screen.js";
+import { find, pressed, setScene, show, showWork } from "./screen.js";
 import { sendBallot } from "./sending.js";
 import { hoursOf, lookUp, signIn, unlessClosed } from "./signing-in.js";
 import { Visit } from "./voting.js";
@@ -46,7 +58,8 @@ async function vote(election, engine, linkedCode) {
 /** @param {Description} description @param {Link} link */
 async function loneElection(description, { fingerprint, votingCode, opening, looksUp }) {
   const election = await Election.lone(description, fingerprint);
-  find("header", HTMLElement).textContent = election.title;
+  offerLanguages(election.languages);
+  say(find("#title", HTMLElement), election.title);
   if (looksUp) return lookUpCodes(description.words, async () => election);
   const engine = await Engine.start(election.suite);
   await engine.load(election);
@@ -58,7 +71,7 @@ async function loneElection(description, { fingerprint, votingCode, opening, loo
 /** @param {PanelDescription} description @param {Link} link */
 async function meeting(description, { fingerprint, votingCode, opening, looksUp }) {
   const panel = await Panel.described(description, fingerprint);
-  find("header", HTMLElement).textContent = panel.title;
+  say(find("#title", HTMLElement), panel.title);
   setScene({ isMeeting: true, poll: null, proxy: 0 });
   if (looksUp) return lookUpCodes(description.words, (number) => panel.poll(number));
   const engine = await Engine.start(panel.suite);
@@ -70,13 +83,21 @@ async function meeting(description, { fingerprint, votingCode, opening, looksUp 
 }
 
 async function main() {
+  showChooser();
+  showWork(
+    _("Loading"),
+    _("If this does not change, load the page again, or use a newer browser."),
+  );
   if (!(await isFit())) return show("unfit");
   const link = takeLink();
+  // A letter may be the next voter's.
+  if (link.votingCode !== undefined) chooseLanguage(null);
   const signedIn = keptSignIn();
   if (signedIn) link.fingerprint ??= fromHex(signedIn.fingerprint);
   const description = /** @type {Description | PanelDescription} */ (await ask("election"));
   if ("panel" in description) await meeting(description, link);
   else await loneElection(description, link);
+  if (!link.looksUp) keepLanguage(null);
   startAfresh();
 }
 
@@ -84,7 +105,7 @@ async function main() {
 async function stop(error) {
   const signedIn = keptSignIn();
   show("stopped", {
-    reason: error instanceof Error ? error.message.replace(/\.$/, "") : String(error),
+    reason: causeOf(error),
     "signed-in": signedIn && "",
   });
   if (!signedIn) return;

@@ -106,6 +106,15 @@ export function keepReceipt(poll, proxy, receipt) {
   keepInTab(`receipts ${poll}`, [...others, { proxy, receipt }]);
 }
 
+/** Null goes back to the browser's. @param {string | null} tag */
+export function keepLanguage(tag) {
+  if (tag) keepInTab("language", tag);
+  else ifAllowed(() => sessionStorage.removeItem("language"));
+}
+
+/** @returns {string | null} */
+export const keptLanguage = () => fromTab("language");
+
 export function forgetAll() {
   ifAllowed(() => sessionStorage.clear());
 }

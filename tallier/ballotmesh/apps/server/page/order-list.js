@@ -3,7 +3,10 @@
 /** @import { Answer, Contest, Entry } from "./suites/suite.js" */
 
 import { allowsEqualRanks, ranksOf } from "./answers.js";
-import { find, labelOf, stamp } from "./screen.js";
+import { labelOf } from "./ballot-texts.js";
+import { _ } from "./language/phrases.js";
+import { sayAs } from "./language/saying.js";
+import { find, stamp } from "./screen.js";
 
 /**
  * Returns what draws it anew.
@@ -43,12 +46,12 @@ export function orderList(part, contest, answer, changed) {
       find(".up", HTMLButtonElement, item),
       find(".down", HTMLButtonElement, item),
     ];
-    place.ariaLabel = `Preference for ${name}`;
-    up.ariaLabel = `Move ${name} up`;
-    down.ariaLabel = `Move ${name} down`;
+    sayAs(place, "aria-label", _("Preference for %(name)s", { name }));
+    sayAs(up, "aria-label", _("Move %(name)s up", { name }));
+    sayAs(down, "aria-label", _("Move %(name)s down", { name }));
     // A disabled button would lose the focus.
-    up.ariaDisabled = `${rank === 1 && !isShared}`;
-    down.ariaDisabled = `${rank === ranks.at(-1) && !isShared}`;
+    up.setAttribute("aria-disabled", `${rank === 1 && !isShared}`);
+    down.setAttribute("aria-disabled", `${rank === ranks.at(-1) && !isShared}`);
     up.onclick = () => move(entry, isShared ? rank : rank - 1, ".up");
     down.onclick = () => move(entry, rank + 1, ".down");
     place.value = `${rank}`;
@@ -68,7 +71,7 @@ export function orderList(part, contest, answer, changed) {
     if (mayLevel) {
       const level = find(".level", HTMLInputElement, item);
       level.checked = entry.isLevel;
-      level.ariaLabel = `${name}: equal with the one above`;
+      sayAs(level, "aria-label", _("%(name)s: equal with the one above", { name }));
       level.onchange = () => {
         entry.isLevel = level.checked;
         finish(entry, ".level");

@@ -4,7 +4,10 @@
 
 import { AnswerField } from "./answer-field.js";
 import { isMixed } from "./answers.js";
-import { contestFrame, find, stamp, statementOf } from "./screen.js";
+import { labelOf, statementIn } from "./ballot-texts.js";
+import { _ } from "./language/phrases.js";
+import { say } from "./language/saying.js";
+import { contestFrame, find, markingRule, stamp, statementOf, tooMany } from "./screen.js";
 
 /** @param {Style} style @returns {Votes} */
 export const blankVotes = ({ contests }) => ({
@@ -28,12 +31,12 @@ export function ballotPaper(style, { marks, answers }) {
 /** @param {Contest} contest @param {string} group @param {Set<string>} marked Kept up to date. */
 function contestField(contest, group, marked) {
   const isSingle = contest.limit === 1;
-  const rule = isSingle ? "Choose one" : `Choose up to ${contest.limit}`;
-  const field = contestFrame(contest, rule);
+  const field = contestFrame(contest, markingRule(contest.limit));
   const [choices, notice] = [find(".choices", Element, field), find(".notice", Element, field)];
   // Radio buttons cannot be cleared, so a blank is one more of them. No selection's id is empty.
-  const blank = isSingle ? [{ id: "", label: "Leave this blank", statement: "" }] : [];
-  for (const { id, label, statement } of [...contest.selections, ...blank]) {
+  for (const { id } of [...contest.selections, ...(isSingle ? [{ id: "" }] : [])]) {
+    const label = id ? labelOf(contest, { id }) : _("Leave this blank");
+    const statement = statementIn(contest, id);
     const choice = stamp("choice", { name: label });
     const input = find("input", HTMLInputElement, choice);
     input.type = isSingle ? "radio" : "checkbox";
@@ -42,7 +45,7 @@ function contestField(contest, group, marked) {
     input.onchange = () => {
       if (isSingle) marked.clear();
       const isTooMany = input.checked && marked.size >= contest.limit;
-      notice.textContent = isTooMany ? `You have chosen ${contest.limit}. Unmark one first.` : "";
+      say(notice, isTooMany ? tooMany(contest.limit) : "");
       if (isTooMany) input.checked = false;
       if (input.checked && id) marked.add(id);
       else marked.delete(id);

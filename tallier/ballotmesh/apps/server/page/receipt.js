@@ -3,6 +3,8 @@
 /** @import { Election, Receipt } from "./election.js" */
 
 import { fromBase64 } from "./bytes.js";
+import { pgettext } from "./language/phrases.js";
+import { plain, sayAs } from "./language/saying.js";
 import { find, stamp, trackingList } from "./screen.js";
 
 /** @param {Election} election @param {Receipt} receipt */
@@ -13,9 +15,17 @@ export function receiptPart(election, receipt, proxy = 0) {
   const poll = election.number || undefined;
   const file = JSON.stringify({ ...receipt, poll, tracking_code: words }, null, 1);
   const download = find("a[download]", HTMLAnchorElement, part);
-  if (poll) download.download = `ballot-receipt-poll-${poll}${proxy ? `-proxy-${proxy}` : ""}.json`;
+  sayAs(download, "download", () => `${plain(fileName(election.number, proxy))}.json`);
   download.href = URL.createObjectURL(new Blob([file], { type: "application/json" }));
   return part;
+}
+
+/** @param {number} poll @param {number} proxy */
+function fileName(poll, proxy) {
+  if (proxy)
+    return pgettext("file name", "ballot-receipt-poll-%(poll)s-proxy-%(proxy)s", { poll, proxy });
+  if (poll) return pgettext("file name", "ballot-receipt-poll-%(poll)s", { poll });
+  return pgettext("file name", "ballot-receipt");
 }
 
 /**

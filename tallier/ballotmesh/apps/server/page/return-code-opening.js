@@ -13,7 +13,7 @@ const CODES = 10n ** 8n;
  *   Only the page that encrypted a ballot has them, and it never stores them.
  * @typedef {object} OpenedContest
  * @property {Contest} contest
- * @property {{label: string, code: number}[]} choices Those that are marked.
+ * @property {{id: string, code: number}[]} choices Those that are marked.
  * @property {number | null} count The code of their number, if the card has one.
  */
 
@@ -41,9 +41,9 @@ export async function openReturnCodes(suite, transfer, { style, marks, selection
   for (const contest of contests) {
     const nonces = selections.filter((one) => one.contest === contest.id).map(({ nonce }) => nonce);
     const choices = [];
-    for (const [at, { id, label }] of contest.selections.entries()) {
+    for (const [at, { id }] of contest.selections.entries()) {
       if (!marks.get(contest.id)?.has(id)) continue;
-      choices.push({ label, code: await open(firstRow + at, nonces[at]) });
+      choices.push({ id, code: await open(firstRow + at, nonces[at]) });
     }
     const total = nonces.reduce((sum, nonce) => sum + nonce) % suite.order;
     const countRow = firstRow + nonces.length + choices.length;

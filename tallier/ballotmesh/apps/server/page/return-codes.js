@@ -1,12 +1,15 @@
 // What a voter is told of her return codes, before casting and after. She compares them with her
 // card. The page asks her nothing about that, and makes no request while it opens or shows them.
 
+/** @import { Refusal } from "./api.js" */
 /** @import { Election } from "./election.js" */
 /** @import { Engine } from "./engine.js" */
 /** @import { OpenedContest, Secrets, Transfer } from "./return-code-opening.js" */
 /** @import { Voter } from "./signing-in.js" */
 
 import { isMixed } from "./answers.js";
+import { refusalWording } from "./api.js";
+import { headingsOf, labelOf } from "./ballot-texts.js";
 import { pressed, show, stamp, stampEach } from "./screen.js";
 
 const COLUMNS = 3;
@@ -24,7 +27,8 @@ export function outlookPart(election, voter) {
   if (!hasCodes(election, voter)) return null;
   const { cast, return_codes: outlook } = voter;
   if (cast >= COLUMNS) return stamp("no-column-ahead");
-  if (outlook && "reason" in outlook) return stamp("no-codes-ahead", { reason: outlook.message });
+  if (outlook && "reason" in outlook)
+    return stamp("no-codes-ahead", { reason: refusalWording(outlook) });
   return stamp("codes-ahead", { last: cast + 1 === COLUMNS ? "" : null });
 }
 
@@ -46,25 +50,25 @@ export function codesShower(election, engine, voter, ballot) {
   if (!hasCodes(election, voter)) return null;
   const secrets = { ...ballot, style: voter.style };
   return async (counter, released) => {
-    const transfer = /** @type {Transfer & {message?: string}} */ (released ?? {});
+    const transfer = /** @type {Transfer & Refusal} */ (released ?? {});
     const opened = counter <= COLUMNS && (await engine.run("openCodes", { transfer, secrets }));
     if (opened) {
       const others = voter.style.contests.filter(isMixed);
       show("return-codes", {
         number: counter,
         contests: stampEach("codes-contest", opened, contestSlots),
-        others: stampEach("codeless-contest", others, ({ name }) => ({ name })),
+        others: stampEach("codeless-contest", others, (one) => ({ name: headingsOf(one).name })),
       });
     } else if (counter > COLUMNS) show("no-column");
-    else show("no-return-codes", { reason: transfer.message ? String(transfer.message) : null });
+    else show("no-return-codes", { reason: transfer.message ? refusalWording(transfer) : null });
     await pressed();
   };
 }
 
 /** @param {OpenedContest} opened */
 function contestSlots({ contest, choices, count }) {
-  const rows = stampEach("choice-code", choices, ({ label, code }) => ({
-    label,
+  const rows = stampEach("choice-code", choices, ({ id, code }) => ({
+    label: labelOf(contest, { id }),
     code: codeText(code),
   }));
   if (count !== null) {
@@ -72,7 +76,7 @@ function contestSlots({ contest, choices, count }) {
     const marks = choices.length;
     rows.append(marks ? stamp("count-code", { marks, code }) : stamp("blank-code", { code }));
   }
-  return { name: contest.name, title: contest.title || null, rows };
+  return { ...headingsOf(contest), rows };
 }
 
 /** As the card prints it. @param {number} code */

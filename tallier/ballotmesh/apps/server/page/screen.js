@@ -1,16 +1,23 @@
 // Shows one of index.html's screens at a time. Other people's text goes in only as text.
 
+/** @import { Wording } from "./language/wording.js" */
 /** @import { Election } from "./election.js" */
 /** @import { Bytes } from "./bytes.js" */
-/** @import { Answer, Contest, Entry, Style, Votes } from "./suites/suite.js" */
+/** @import { Answer, Contest, Style, Votes } from "./suites/suite.js" */
 
 import { ranksOf } from "./answers.js";
+import { headingsOf, labelOf, rulesOf, textOf } from "./ballot-texts.js";
+import { translateMarkup } from "./language/markup.js";
+import { _ } from "./language/phrases.js";
+import { languageAmong } from "./language/preference.js";
+import { keepWorded, plain, reword, saidIn, say, sayAs } from "./language/saying.js";
+import { directionOf } from "./language/tags.js";
 
 // The second tap of a double tap comes within this time.
 const DOUBLE_TAP_MS = 500;
 
 /**
- * @typedef {Record<string, string | number | Node | null>} Slots
+ * @typedef {Record<string, Wording | null>} Slots
  * @typedef {{isMeeting: boolean, poll: Election | null, proxy: number}} Scene
  */
 
@@ -31,7 +38,8 @@ export function find(selector, kind, within = document) {
 }
 
 /**
- * Fills each `data-slot`, and removes one that is given null. What is `data-only` for a meeting or
+ * Fills each `data-slot`, and removes one that is given null. "" leaves it as it is.
+ * What is `data-only` for a meeting or
  * for a lone election is left out of the other, and `data-for-proxy` has a proxy's words.
  * @param {string} id
  * @param {Slots} slots
@@ -40,13 +48,13 @@ export function stamp(id, slots = {}) {
   const copy = document.importNode(find(`template#${id}`, HTMLTemplateElement).content, true);
   const otherKind = scene.isMeeting ? "lone" : "meeting";
   for (const part of copy.querySelectorAll(`[data-only="${otherKind}"]`)) part.remove();
-  for (const part of scene.proxy ? copy.querySelectorAll("[data-for-proxy]") : []) {
-    part.textContent = part.getAttribute("data-for-proxy")?.replace("#", `${scene.proxy}`) ?? "";
-  }
-  for (const [name, content] of Object.entries(slots)) {
-    const slot = find(`[data-slot="${name}"]`, Element, copy);
-    if (content === null) slot.remove();
-    else slot.append(typeof content === "number" ? String(content) : content);
+  // Found first, in case a translation leaves one out.
+  const places = Object.keys(slots).map((name) => find(`[data-slot="${name}"]`, Element, copy));
+  translateMarkup(copy, scene.proxy);
+  for (const [at, content] of Object.values(slots).entries()) {
+    if (content === null) places[at].remove();
+    else if (content instanceof Node) places[at].append(content);
+    else if (content !== "") say(places[at], content);
   }
   return copy;
 }
@@ -65,16 +73,19 @@ export function setScene(next) {
   const banner = find("#banner", HTMLElement);
   banner.hidden = !poll;
   banner.replaceChildren(
-    stamp("poll-banner", { number: poll?.number ?? 0, proxy: proxy ? `Proxy ${proxy}` : null }),
+    stamp("poll-banner", {
+      number: poll?.number ?? 0,
+      proxy: proxy ? _("Proxy %(proxy)s", { proxy }) : null,
+    }),
   );
-  find("#poll-title", HTMLElement).textContent = poll?.title ?? "";
+  say(find("#poll-title", HTMLElement), poll?.title ?? "");
   document.body.classList.toggle("proxy", proxy > 0);
 }
 
-/** A screen reader says it, and the voter stays where they are. @param {string} text */
-export function showNews(text) {
+/** A screen reader says it, and the voter stays where they are. @param {Wording[]} sentences */
+export function showNews(sentences) {
   const news = find("#news", HTMLElement);
-  if (news.textContent !== text) news.textContent = text;
+  if (plain(saidIn(news)) !== plain(sentences)) say(news, sentences);
 }
 
 /** Moves the focus to the heading, so that a screen reader says where the voter now stands.
@@ -84,13 +95,19 @@ export function showNews(text) {
 export function show(id, slots) {
   const main = find("main", HTMLElement);
   main.replaceChildren(stamp(id, slots));
+  reword(main);
   ignoreTapsBriefly(main);
   const heading = find("main h1", HTMLElement);
-  if (scene.poll) heading.prepend(stamp("spoken-poll", { number: scene.poll.number }));
+  const own = saidIn(heading);
+  // Translators: a screen reader says this before each heading.
+  const poll = scene.poll ? _("Poll %(number)s:", { number: scene.poll.number }) : "";
+  if (poll) say(heading, [find("span", Element, stamp("spoken-poll", { poll })), own]);
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });
   scrollTo(0, 0);
-  document.title = heading.textContent ?? "";
+  keepWorded(main, "title", () => {
+    document.title = plain([poll, own]);
+  });
 }
 
 /** A tap that was meant for the screen before must not land on this one. @param {Element} main */
@@ -110,8 +127,8 @@ export function pressed() {
   });
 }
 
-/** Returns what moves the bar. @param {string} heading @param {string} advice */
-export function showWork(heading, advice) {
+/** Returns what moves the bar. @param {Wording} heading @param {Wording} advice */
+export function showWork(heading, advice = _("Wait for the ballot box to answer.")) {
   show("working", { heading, advice });
   const bar = find("main progress", HTMLProgressElement);
   return (/** @type {number} */ share) => {
@@ -119,43 +136,55 @@ export function showWork(heading, advice) {
   };
 }
 
-/** @param {Contest} contest */
-export const textOf = ({ text, subtitle }) => text || subtitle || null;
+/** A form is not sent while this gives a reason. Returns what asks it again. @param {HTMLInputElement} input @param {() => Wording} objection */
+export function holdBack(input, objection) {
+  const draw = () => input.setCustomValidity(plain(objection()));
+  keepWorded(input, "validity", draw);
+  input.addEventListener("input", draw);
+  return draw;
+}
 
-/** A contest on the ballot paper, without its choices. @param {Contest} contest @param {string} rule */
-export const contestFrame = (contest, rule) =>
-  stamp("contest", {
-    name: contest.name,
-    title: contest.title || null,
-    text: textOf(contest),
-    rules: contest.rules?.join(" ") || null,
-    rule,
-  });
+/** A contest on the ballot paper, without its choices. @param {Contest} contest @param {Wording} rule */
+export function contestFrame(contest, rule) {
+  const slots = { ...headingsOf(contest), text: textOf(contest), rules: rulesOf(contest), rule };
+  return laidOutFor(contest, stamp("contest", slots));
+}
 
-/** @param {string} label @param {string} statement */
-export function statementOf(label, statement) {
-  const part = stamp("statement", { statement });
-  find("summary", HTMLElement, part).ariaLabel = `Statement of ${label}`;
+/** In the direction of the ballot's language, even where our words are in another. @param {Contest} contest @param {DocumentFragment} part */
+export function laidOutFor({ languages }, part) {
+  for (const child of languages ? part.children : []) {
+    sayAs(child, "dir", () => directionOf(languageAmong(languages ?? [])));
+  }
   return part;
 }
 
-/** @param {Contest} contest @param {Entry} entry */
-export const labelOf = (contest, { id, name }) =>
-  name ?? contest.selections.find((one) => one.id === id)?.label ?? "";
+/** @param {number} limit */
+export const markingRule = (limit) =>
+  limit === 1 ? _("Choose one") : _("Choose up to %(limit)s", { limit });
+
+/** @param {number} limit */
+export const tooMany = (limit) => _("You have chosen %(limit)s. Unmark one first.", { limit });
+
+/** @param {Wording} name @param {Wording} statement */
+export function statementOf(name, statement) {
+  const part = stamp("statement", { statement });
+  sayAs(find("summary", HTMLElement, part), "aria-label", _("Statement of %(name)s", { name }));
+  return part;
+}
 
 /** @param {Style} style @param {Votes} votes */
 export function choicesList(style, { marks, answers }) {
   const list = document.createDocumentFragment();
   for (const contest of style.contests) {
-    const { name, title } = contest;
-    list.append(stamp("summary-contest", { name, title: title || null, text: textOf(contest) }));
+    const part = stamp("summary-contest", { ...headingsOf(contest), text: textOf(contest) });
     const marked = contest.selections.filter(({ id }) => marks.get(contest.id)?.has(id));
     const answer = answers?.get(contest.id);
-    if (answer === null) list.append(stamp("summary-spoiled"));
+    if (answer === null) part.append(stamp("summary-spoiled"));
     else
-      list.append(
+      part.append(
         ...summaryOf(contest, answer ?? marked.map(({ id }) => ({ id, isLevel: false }))),
       );
+    list.append(laidOutFor(contest, part));
   }
   return list;
 }
@@ -174,8 +203,10 @@ function summaryOf(contest, answer) {
   const left = contest.ranked_by
     ? contest.selections.length - listed
     : contest.limit - answer.length;
-  const gap = contest.ranked_by ? `Not ranked: ${left}` : `Marks left unused: ${left}`;
-  if (!answer.length) return [stamp("summary-gap", { name: "Left blank" })];
+  const gap = contest.ranked_by
+    ? _("Not ranked: %(left)s", { left })
+    : _("Marks left unused: %(left)s", { left });
+  if (!answer.length) return [stamp("summary-gap", { name: _("Left blank") })];
   return left ? [...lines, stamp("summary-gap", { name: gap })] : lines;
 }
 

@@ -6,6 +6,7 @@
 
 import { RefusalError, SilenceError } from "./api.js";
 import { fromBase64 } from "./bytes.js";
+import { _, ngettext } from "./language/phrases.js";
 import { dropBallot, keepBallot, keepReceipt } from "./memory.js";
 import { askBeforeLeaving } from "./navigation.js";
 import { receiptPart, standingPart } from "./receipt.js";
@@ -38,7 +39,7 @@ export async function sendBallot(election, sent, checks, rest) {
   if (!sent.nonce) keepBallot(election.fingerprint, sent);
   askBeforeLeaving(true);
   for (;;) {
-    showWork("Sending your ballot", "Wait for the ballot box to answer.");
+    showWork(_("Sending your ballot"));
     try {
       const { superseded, return_codes, ...receipt } = await receiptFor(election, sent);
       if (sent.nonce) showTested(election, sent, checks?.checkLink ?? null);
@@ -62,7 +63,7 @@ export async function sendBallot(election, sent, checks, rest) {
         break;
       }
       if (!(error instanceof SilenceError)) throw error;
-      const slots = { reason: error.message, words: wordsOf(election, sent) };
+      const slots = { reason: error.wording, words: wordsOf(election, sent) };
       show(sent.nonce ? "test-unconfirmed" : "unconfirmed", slots);
     }
     if ((await pressed()) === "finish") return "finish";
@@ -84,7 +85,7 @@ async function receiptFor(election, { data, claim, nonce }) {
   const code = fromBase64(claim.ballot_code);
   const isStored = answer?.counter === claim.counter && (await election.honours(answer, code));
   if (isStored && (nonce || (await election.hasLogged(answer)))) return answer;
-  throw new SilenceError("The answer was not signed by the ballot box.");
+  throw new SilenceError(_("The answer was not signed by the ballot box."));
 }
 
 /** @param {Election} election @param {SentBallot} sent */
@@ -108,7 +109,11 @@ function showCast(election, receipt, part, checks, checkUntil) {
     replaces: receipt.counter > 1 ? "" : null,
     receipt: part,
     "codes-gone": election.hasReturnCodes && !checks ? "" : null,
-    minutes: String(Math.round(leftMs / 60_000)),
+    minutes: ngettext(
+      "For %(num)s minute, another device can fetch your ballot and show what it says.",
+      "For %(num)s minutes, another device can fetch your ballot and show what it says.",
+      Math.round(leftMs / 60_000),
+    ),
     check: checks && secondDevice(checks.checkLink),
   });
   const check = find("main details", Element);
@@ -117,10 +122,10 @@ function showCast(election, receipt, part, checks, checkUntil) {
 }
 
 /** @param {Election} election @param {SentBallot} sent @param {RefusalError} refusal */
-async function showRefused(election, { receipt, proxy }, { message, standing }) {
+async function showRefused(election, { receipt, proxy }, { wording, standing }) {
   if (receipt)
-    return show("lost", { reason: message, receipt: receiptPart(election, receipt, proxy) });
+    return show("lost", { reason: wording, receipt: receiptPart(election, receipt, proxy) });
   // Or a reload could cast a ballot that the voter was told is not cast.
   dropBallot(election.fingerprint);
-  show("refused", { reason: message, standing: await standingPart(election, standing, proxy) });
+  show("refused", { reason: wording, standing: await standingPart(election, standing, proxy) });
 }

@@ -1,5 +1,7 @@
 // From a code, typed or in a link, to a voter whom the ballot box knows.
 
+/** @import { Wording } from "./language/wording.js" */
+/** @import { Refusal } from "./api.js" */
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Credential } from "./credential.js" */
 /** @import { Election, Receipt } from "./election.js" */
@@ -9,8 +11,11 @@ import { RefusalError, SilenceError } from "./api.js";
 import { toBase64 } from "./bytes.js";
 import { credentialFor, MistypedError } from "./credential.js";
 import { fingerprintText } from "./fingerprint.js";
+import { moment } from "./language/formats.js";
+import { _ } from "./language/phrases.js";
+import { say } from "./language/saying.js";
 import { isLinkUsed } from "./memory.js";
-import { find, pressed, show } from "./screen.js";
+import { find, holdBack, pressed, show } from "./screen.js";
 
 /**
  * @typedef {object} Voter
@@ -22,7 +27,7 @@ import { find, pressed, show } from "./screen.js";
  * @property {number} [grant] The roll's amendment under which the vote is held, if it was moved.
  * @property {boolean} [replaces] Whoever held the vote before has cast a ballot.
  * @property {string} [weight]
- * @property {{column: number} | {reason: string, message: string}} [return_codes] For the next ballot.
+ * @property {{column: number} | Refusal} [return_codes] For the next ballot.
  */
 
 /** In a lone election. @param {Election} election @param {Credential} credential @returns {Promise<Voter>} */
@@ -43,12 +48,13 @@ export function clockOf(time) {
  * A link has pinned the key already. A voter who types the code compares the key by eye.
  * @template Answer
  * @param {Bytes} fingerprint
- * @param {string | null} hours
+ * @param {Wording | null} hours
  * @param {string | undefined} linkedCode
  * @param {(typed: Credential) => Promise<Answer>} askAbout Its refusal is shown beside the code.
  * @returns {Promise<{credential: Credential, answer: Answer | null}>}
  */
 export async function signIn(fingerprint, hours, linkedCode, askAbout) {
+  /** @type {Wording} */
   let trouble = "";
   if (linkedCode !== undefined) {
     try {
@@ -56,7 +62,7 @@ export async function signIn(fingerprint, hours, linkedCode, askAbout) {
       if (!isLinkUsed(credential.linkDigest)) return { credential, answer: null };
     } catch (error) {
       if (!(error instanceof MistypedError)) throw error;
-      trouble = "The link is damaged. Type the code from your letter.";
+      trouble = _("The link is damaged. Type the code from your letter.");
     }
   }
   show("signing-in", {
@@ -65,7 +71,11 @@ export async function signIn(fingerprint, hours, linkedCode, askAbout) {
     key: fingerprintText(fingerprint),
     ...(linkedCode !== undefined && { compare: null }),
   });
-  find("#code-notice", Element).textContent = trouble;
+  say(find("#code-notice", Element), trouble);
+  if (linkedCode === undefined) {
+    const box = find("[type=checkbox]", HTMLInputElement);
+    holdBack(box, () => (box.checked ? "" : _("Compare the key with your letter, and tick this.")));
+  }
   return typedCode(fingerprint, askAbout);
 }
 
@@ -74,7 +84,7 @@ async function typedCode(fingerprint, askAbout) {
   const [input, notice] = [find("#code", HTMLInputElement), find("#code-notice", Element)];
   for (;;) {
     await pressed();
-    notice.textContent = "";
+    say(notice, "");
     try {
       const credential = await credentialFor(input.value, fingerprint);
       return { credential, answer: await askAbout(credential) };
@@ -82,8 +92,8 @@ async function typedCode(fingerprint, askAbout) {
       const isMistyped = error instanceof MistypedError;
       if (!(isMistyped || error instanceof RefusalError || error instanceof SilenceError))
         throw error;
-      notice.textContent = error.message;
-      input.ariaInvalid = String(isMistyped);
+      say(notice, error.wording);
+      input.setAttribute("aria-invalid", String(isMistyped));
     }
   }
 }
@@ -96,16 +106,9 @@ export function unlessClosed(error) {
 
 /** @param {Pick<Election, "opensAt" | "closesAt">} hours */
 export function hoursOf({ opensAt, closesAt }) {
-  const format = new Intl.DateTimeFormat("en-GB", {
-    day: "numeric",
-    month: "long",
-    year: "numeric",
-    hour: "2-digit",
-    minute: "2-digit",
-    timeZoneName: "short",
-  });
-  /** @param {string} verb @param {number | null} seconds */
-  const sentence = (verb, seconds) =>
-    seconds === null ? "" : `Voting ${verb}: ${format.format(1000 * seconds)}. `;
-  return sentence("opens", opensAt) + sentence("closes", closesAt) || null;
+  const sentences = [
+    opensAt === null ? "" : _("Voting opens: %(when)s.", { when: moment(opensAt) }),
+    closesAt === null ? "" : _("Voting closes: %(when)s.", { when: moment(closesAt) }),
+  ];
+  return sentences.some(Boolean) ? sentences : null;
 }

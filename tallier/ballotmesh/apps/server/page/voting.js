@@ -8,6 +8,8 @@
 
 import { RefusalError, SilenceError } from "./api.js";
 import { fromNumber, randomBytes, SCALAR_BYTES, taggedHash, toBase64, toHex } from "./bytes.js";
+import { figure } from "./language/formats.js";
+import { _, WordedError } from "./language/phrases.js";
 import { checkLink } from "./links.js";
 import { dropBallot } from "./memory.js";
 import {
@@ -76,7 +78,7 @@ export class Visit {
     const decision = await this.#decide(voter);
     if (typeof decision === "string") return this.#leave(voter, decision);
     const { ballot, marks, isCast } = decision;
-    showWork("Sending your ballot", "Wait for the ballot box to answer.");
+    showWork(_("Sending your ballot"));
     dropSteps();
     if (isCast) vote.noteCasting();
     const sent = {
@@ -103,7 +105,8 @@ export class Visit {
     dropSteps();
     askBeforeLeaving(false);
     if (LEAVING.includes(why)) return why;
-    show(why, { "has-voted": cast > 0 ? "" : null });
+    if (cast === 0) show(why, { "has-voted": null });
+    else show(why, why === "poll-withdrawn" ? { "has-not-voted": null } : {});
     return this.#vote.rest();
   }
 
@@ -142,7 +145,9 @@ export class Visit {
     const { style, cast, standing, closesAt, replaces, weight } = voter;
     show("marking", {
       hours: hoursOf({ opensAt: null, closesAt }),
-      weight: weight ? `This ballot has the weight ${weight}.` : null,
+      weight: weight
+        ? _("This ballot has the weight %(weight)s.", { weight: figure(weight) })
+        : null,
       "has-voted": cast > 0 ? "" : null,
       replaces: replaces && !cast ? "" : null,
       number: numberPart(this.#election, voter),
@@ -154,7 +159,10 @@ export class Visit {
 
   /** @param {Voter} voter @param {Votes} votes @returns {Promise<Ballot>} */
   #encrypt({ style, now }, votes) {
-    const progress = showWork("Encrypting your ballot", "It is not cast yet. Keep this page open.");
+    const progress = showWork(
+      _("Encrypting your ballot"),
+      _("It is not cast yet. Keep this page open."),
+    );
     const id = `remote-${toHex(randomBytes(ID_BYTES))}`;
     // Noon, UTC. A test ballot is published, and its time would point to its voter's real one.
     const timestamp = (Math.floor(now() / DAY_S) + 0.5) * DAY_S;
@@ -191,14 +199,14 @@ export class Visit {
   async #lookUp() {
     askBeforeLeaving(false);
     for (;;) {
-      showWork("Fetching your ballot paper", "Wait for the ballot box to answer.");
+      showWork(_("Fetching your ballot paper"));
       try {
         return await this.#vote.lookUp();
       } catch (error) {
         if (!(error instanceof RefusalError || error instanceof SilenceError)) throw error;
         const receipt = error instanceof RefusalError ? error.standing : null;
         const standing = await standingPart(this.#election, receipt, this.#vote.proxy);
-        show("no-new-ballot", { reason: error.message, standing });
+        show("no-new-ballot", { reason: error.wording, standing });
       }
       const choice = await pressed();
       if (LEAVING.includes(choice)) return choice;
@@ -209,7 +217,7 @@ export class Visit {
 /** Under a test's counter, the receipt would not show that it was cast. @param {Voter} voter */
 function counterOf({ cast }) {
   if (!(Number.isInteger(cast) && cast >= 0 && cast < MOST_COUNTER)) {
-    throw new Error("the ballot box gave an impossible number of earlier ballots");
+    throw new WordedError(_("the ballot box gave an impossible number of earlier ballots"));
   }
   return cast + 1;
 }

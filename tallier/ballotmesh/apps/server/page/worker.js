@@ -5,6 +5,7 @@
 /** @import * as Seam from "./suites/suite.js" */
 
 import { randomScalar } from "./bytes.js";
+import { _, WordedError, wordingOf } from "./language/phrases.js";
 import { proveNonces } from "./nonce-proof.js";
 import { openReturnCodes } from "./return-code-opening.js";
 import { importSuite } from "./suites/suite.js";
@@ -43,7 +44,8 @@ const jobs = {
   /** @param {{data: Bytes, style: Seam.Style, nonce: bigint}} job */
   async open({ data, style, nonce }) {
     // A device that encrypts with no secret has shown the vote to everyone.
-    if (nonce <= 0n || nonce >= suite.order) throw new Error("its nonce is zero or out of range");
+    if (nonce <= 0n || nonce >= suite.order)
+      throw new WordedError(_("its nonce is zero or out of range"));
     return suite.open(data, style, nonce, progress);
   },
 };
@@ -54,6 +56,6 @@ addEventListener("message", async ({ data: { name, job } }) => {
   try {
     postMessage({ result: await jobs[/** @type {keyof Jobs} */ (name)](job) });
   } catch (error) {
-    postMessage({ error: error instanceof Error ? error.message : String(error) });
+    postMessage({ error: wordingOf(error) });
   }
 });

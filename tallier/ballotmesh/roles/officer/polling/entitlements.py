@@ -1,5 +1,6 @@
 """The votes that a code can cast in a poll, and why a voter is refused."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from ballotmesh.protocol.log.receipts import Receipt
 from ballotmesh.protocol.roll.rules import Credential, Grant
 from ballotmesh.store.roll import RollBook, RollChain
 from ballotmesh.support.errors import BallotmeshError
+from ballotmesh.support.language import N_
 
 
 class Reason(StrEnum):
@@ -29,11 +31,20 @@ class Reason(StrEnum):
 
 
 class RefusedError(BallotmeshError):
-    """Nothing was stored. The reason is for programs, and the message for the voter."""
+    """Nothing was stored. The reason is for programs, and the message for the voter.
 
-    def __init__(self, reason: Reason, message: str, standing: Receipt | None = None) -> None:
-        super().__init__(message)
-        self.reason = reason
+    The message is in English. The voting page finds its sentences in the catalogues.
+    """
+
+    def __init__(
+        self,
+        reason: Reason,
+        *sentences: str,
+        values: Mapping[str, object] | None = None,
+        standing: Receipt | None = None,
+    ) -> None:
+        self.reason, self.sentences, self.values = reason, sentences, values or {}
+        super().__init__(" ".join(sentences) % self.values)
         # After the close: of the voter's ballot that counts.
         self.standing = standing
 
@@ -74,7 +85,7 @@ class MemberSummary(NamedTuple):
 
 def member_of(roll: RollChain, key: bytes) -> MemberSummary:
     if roll.digest is None:
-        raise RefusedError(Reason.NOT_OPEN, "The list of members has not arrived yet.")
+        raise RefusedError(Reason.NOT_OPEN, N_("The list of members has not arrived yet."))
     voter = valid_credential(roll, key)
     is_given = bool(roll.grant_of(voter.member).slip)
     slips = [grant.slip for grant in roll.proxies_held(voter.member)]
@@ -84,10 +95,10 @@ def member_of(roll: RollChain, key: bytes) -> MemberSummary:
 def valid_credential(roll: RollChain, key: bytes) -> Credential:
     credential = roll.credential(key)
     if credential is None:
-        message = "This code is not on the roll. Check it against your letter."
+        message = N_("This code is not on the roll. Check it against your letter.")
         raise RefusedError(Reason.UNKNOWN_CREDENTIAL, message)
     if not credential.is_valid:
-        message = (
+        message = N_(
             "This code was withdrawn, and no ballot cast with it counts. "
             "Use your latest letter, or ask the registrar."
         )
@@ -107,24 +118,28 @@ def why_not_cast(
 ) -> RefusedError | None:
     roll, is_own = book.in_force, not grant.slip
     if (present := roll.grant_of(grant.member)) != grant:
-        message = "You have given your vote to a proxy. The registrar can move it back."
+        message = N_("You have given your vote to a proxy. The registrar can move it back.")
         return RefusedError(Reason.GIVEN_TO_PROXY, message) if is_own and present.slip else _moved()
     if manifest.style_for_group(roll.owner(grant.member).group) is None:
-        whose = "Your" if is_own else "That member's"
-        return RefusedError(Reason.NO_BALLOT, f"{whose} group has no ballot in this poll.")
-    who = "You have voted" if is_own else "That vote was cast"
+        own = N_("Your group has no ballot in this poll.")
+        held = N_("That member's group has no ballot in this poll.")
+        return RefusedError(Reason.NO_BALLOT, own if is_own else held)
     if book.is_on_paper(grant.member):
-        message = f"{who} on paper, and that is the ballot that counts."
-        return RefusedError(Reason.VOTED_ON_PAPER, message)
+        own = N_("You have voted on paper, and that is the ballot that counts.")
+        held = N_("That vote was cast on paper, and that is the ballot that counts.")
+        return RefusedError(Reason.VOTED_ON_PAPER, own if is_own else held)
     if book.has_booth_ballot(grant.member):
-        message = f"{who} in a booth, and that is the ballot that counts."
-        return RefusedError(Reason.VOTED_IN_BOOTH, message)
+        own = N_("You have voted in a booth, and that is the ballot that counts.")
+        held = N_("That vote was cast in a booth, and that is the ballot that counts.")
+        return RefusedError(Reason.VOTED_IN_BOOTH, own if is_own else held)
     if book.is_past_cap(voter, grant.member):
-        message = "In this poll, you have already voted for as many other members as a proxy may."
+        message = N_(
+            "In this poll, you have already voted for as many other members as a proxy may."
+        )
         return RefusedError(Reason.TOO_MANY_BALLOTS, message)
     return None
 
 
 def _moved() -> RefusedError:
-    message = "The registrar has moved that vote meanwhile. Start again."
+    message = N_("The registrar has moved that vote meanwhile. Start again.")
     return RefusedError(Reason.GIVEN_TO_PROXY, message)

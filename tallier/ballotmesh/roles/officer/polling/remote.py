@@ -28,6 +28,7 @@ from ballotmesh.suites import BallotError, BallotState, EncryptedBallot
 from ballotmesh.suites.base.ballot import VOTING_PAGE
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language import N_
 
 __all__ = ["Hours", "Reason", "RefusedError", "RemoteBox", "Submission", "Superseded"]
 
@@ -111,13 +112,13 @@ class RemoteBox:
     def why_shut(self, at: float) -> RefusedError | None:
         phase, closes_at = self.election.phase, self.hours.closes_at
         if phase is Phase.ABANDONED:
-            message = "This poll was withdrawn. None of its ballots will be counted."
+            message = N_("This poll was withdrawn. None of its ballots will be counted.")
             return RefusedError(Reason.WITHDRAWN_POLL, message)
         is_late = closes_at is not None and at >= closes_at
         if phase not in (Phase.READY, Phase.VOTING) or is_late or is_closing(self.election):
-            return RefusedError(Reason.CLOSED, "Voting has closed.")
+            return RefusedError(Reason.CLOSED, N_("Voting has closed."))
         if phase is Phase.READY:
-            return RefusedError(Reason.NOT_OPEN, "Voting has not opened yet.")
+            return RefusedError(Reason.NOT_OPEN, N_("Voting has not opened yet."))
         return None
 
     def entitlements(self, key: bytes) -> list[Entitlement]:
@@ -159,7 +160,9 @@ class RemoteBox:
         if not is_stored:
             self._require_room(claim, at)
         if not claim.is_signed(self.election.certificate):
-            raise RefusedError(Reason.WRONG_SIGNATURE, "The ballot is not signed with that code.")
+            raise RefusedError(
+                Reason.WRONG_SIGNATURE, N_("The ballot is not signed with that code.")
+            )
         return self._receipt_for(claim) if is_stored else None
 
     def take(self, submissions: Sequence[Submission]) -> list[Receipt | RefusedError]:
@@ -179,8 +182,8 @@ class RemoteBox:
         if found := self._tables.remote.ballot_since(code, self.clock() - CHECK_WINDOW_S):
             data, counter = found
             return data, self._receipt_for(Claim(b"", counter, code))
-        message = f"No such ballot was stored in the last {CHECK_WINDOW_S // 60} minutes."
-        raise RefusedError(Reason.NO_SUCH_BALLOT, message)
+        message = N_("No such ballot was stored in the last %(minutes)s minutes.")
+        raise RefusedError(Reason.NO_SUCH_BALLOT, message, values={"minutes": CHECK_WINDOW_S // 60})
 
     def _entitlement(self, voter: Credential, grant: Grant) -> Entitlement:
         roll = self._roll.in_force
@@ -216,11 +219,13 @@ class RemoteBox:
         try:
             self._owner_of_vote(key, grant)
         except RefusedError as refusal:
-            return RefusedError(closed.reason, f"{closed} {refusal}")
+            return RefusedError(closed.reason, *closed.sentences, *refusal.sentences)
         if receipt := self._last_receipt(key, grant):
-            message = f"{closed} Your earlier ballot stands: the last one cast with this code."
-            return RefusedError(closed.reason, message, receipt)
-        return RefusedError(closed.reason, f"{closed} No ballot was cast with this code.")
+            message = N_("Your earlier ballot stands: the last one cast with this code.")
+            return RefusedError(closed.reason, *closed.sentences, message, standing=receipt)
+        return RefusedError(
+            closed.reason, *closed.sentences, N_("No ballot was cast with this code.")
+        )
 
     def _is_stored(self, claim: Claim) -> bool:
         if self._tables.remote.counter_of(claim.ballot_code) != claim.counter:
@@ -234,14 +239,17 @@ class RemoteBox:
         owner = self._owner_of_vote(claim.credential, claim.grant)
         if claim.state is BallotState.CHALLENGED:
             if self._tables.remote.challenges_by(claim.credential) >= limits.MAX_VOTER_CHALLENGES:
-                message = f"A code can test only {limits.MAX_VOTER_CHALLENGES} ballots."
-                raise RefusedError(Reason.TOO_MANY_BALLOTS, f"{message} You can still vote.")
+                message = N_("A code can test only %(most)s ballots. You can still vote.")
+                values = {"most": limits.MAX_VOTER_CHALLENGES}
+                raise RefusedError(Reason.TOO_MANY_BALLOTS, message, values=values)
         # Were a counter free to jump, whoever once had a code could make its last ballot.
         elif claim.counter != self._roll.last_counter(claim.credential, claim.grant) + 1:
-            message = "Another ballot was cast with this code meanwhile. Start again to replace it."
+            message = N_(
+                "Another ballot was cast with this code meanwhile. Start again to replace it."
+            )
             raise RefusedError(Reason.WRONG_COUNTER, message)
         elif claim.counter > limits.MAX_VOTER_BALLOTS:
-            message = "This code has cast too many ballots. Ask the registrar for a new one."
+            message = N_("This code has cast too many ballots. Ask the registrar for a new one.")
             raise RefusedError(Reason.TOO_MANY_BALLOTS, message)
         return owner
 
@@ -281,7 +289,9 @@ class RemoteBox:
         except BallotError as error:
             cause = ": ".join(filter(None, (error.place, error.cause)))
             self._box.note_refusal(SOURCE, cause)
-            return RefusedError(Reason.INVALID_BALLOT, f"The ballot is not valid: {cause}.")
+            # Translators: the cause is technical, and in English.
+            message = N_("The ballot is not valid: %(cause)s.")
+            return RefusedError(Reason.INVALID_BALLOT, message, values={"cause": cause})
         return None
 
     def _deposit(self, submission: Submission, ballot: EncryptedBallot, owner: Credential) -> None:

@@ -9,6 +9,7 @@ from ballotmesh.protocol.return_codes import COLUMNS, Codebook, Transfer, seal_c
 from ballotmesh.protocol.roll.claims import Claim
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.store.return_codes import Release
+from ballotmesh.support.language import N_
 
 
 class NoCodes(StrEnum):
@@ -23,16 +24,16 @@ class NoCodes(StrEnum):
 
 
 _MESSAGES = {
-    NoCodes.NO_COLUMN: (
-        f"Your card has codes only for your first {COLUMNS} ballots, and for no vote that has been "
+    NoCodes.NO_COLUMN: N_(
+        "Your card has codes only for your first 3 ballots, and for no vote that has been "
         "with a proxy."
     ),
-    NoCodes.NO_SECRET: "The ballot box has not yet been given the codes of your card.",
-    NoCodes.RESTORED: (
+    NoCodes.NO_SECRET: N_("The ballot box has not yet been given the codes of your card."),
+    NoCodes.RESTORED: N_(
         "The ballot box was restored from a copy, and cannot be sure that the codes of your card "
         "are unused."
     ),
-    NoCodes.COLUMN_SPENT: (
+    NoCodes.COLUMN_SPENT: N_(
         "This column of your card was used for a ballot that the ballot box has since lost."
     ),
 }

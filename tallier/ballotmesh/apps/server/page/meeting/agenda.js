@@ -1,6 +1,8 @@
 // Follows the meeting's polls. The server says when to ask again, so that a full hall asks no more
 // often than a small one. A phone that is asleep asks nothing, and asks at once when it wakes.
 
+/** @import { Versions } from "../ballot-texts.js" */
+
 import { ask, RefusalError, SilenceError } from "../api.js";
 
 // After silence. Each phone picks its own time up to twice this, or all would come back together.
@@ -8,7 +10,7 @@ const RETRY_S = 3;
 
 /**
  * All of it is the server's word.
- * @typedef {{number: number, title: string, state: "open" | "closed" | "counted" | "withdrawn"}} Item
+ * @typedef {{number: number, titles: Versions, state: "open" | "closed" | "counted" | "withdrawn"}} Item
  * @typedef {{version: string, again_s: number, polls?: Item[], roll: string}} Answer
  */
 

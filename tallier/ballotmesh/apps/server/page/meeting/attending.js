@@ -9,6 +9,9 @@
 import { RefusalError, SilenceError } from "../api.js";
 import { equal } from "../bytes.js";
 import { credentialFor } from "../credential.js";
+import { causeOf, listOf } from "../language/formats.js";
+import { _ } from "../language/phrases.js";
+import { keepChoice } from "../language/preference.js";
 import { dropBallot, forgetAll, keptBallot, markLinkUsed } from "../memory.js";
 import { askBeforeLeaving, startAfresh } from "../navigation.js";
 import { pressed, setScene, show, showNews, showWork } from "../screen.js";
@@ -16,7 +19,7 @@ import { sendBallot } from "../sending.js";
 import { signIn } from "../signing-in.js";
 import { Visit } from "../voting.js";
 import { Agenda } from "./agenda.js";
-import { showLobby, survey, uncastIn, whose } from "./lobby.js";
+import { listedBallot, showLobby, survey, uncastIn } from "./lobby.js";
 import { showPoll } from "./looking-back.js";
 import { Member, voterIn } from "./member.js";
 import { ForgeryError } from "./panel.js";
@@ -41,6 +44,7 @@ async function admit(panel, linkedCode) {
   if (kept && linked && equal(linked.publicKey, kept.credential.publicKey)) return kept;
   // Nothing of the member before may pass to the next.
   forgetAll();
+  keepChoice();
   const { credential } = await signIn(panel.fingerprint, null, linkedCode, (typed) =>
     new Member(panel, typed).standing("").catch(unlessTooEarly),
   );
@@ -83,7 +87,7 @@ class Evening {
     for (let choice = "onward"; choice !== "finish"; ) {
       askBeforeLeaving(false);
       this.#enter(null);
-      showWork("Looking for polls", "Wait for the ballot box to answer.");
+      showWork(_("Looking for polls"));
       const sent = keptBallot(this.#panel.fingerprint);
       choice = await (sent ? this.#resume(sent) : this.#lobby()).catch((error) =>
         this.#unfetched(error),
@@ -142,7 +146,7 @@ class Evening {
   async #choose(choice) {
     const [verb, number, proxy] = choice.split(" ");
     if (verb === "finish") return verb;
-    showWork(`Fetching poll ${number}`, "Wait for the ballot box to answer.");
+    showWork(_("Fetching poll %(number)s", { number }));
     const poll = await this.#panel.poll(Number(number));
     if (verb === "vote") return this.#vote(poll, Number(proxy), null);
     this.#enter(poll);
@@ -154,7 +158,7 @@ class Evening {
   async #vote(poll, proxy, place) {
     const member = this.#member;
     this.#enter(poll, proxy);
-    showWork("Fetching your ballot paper", "Wait for the ballot box to answer.");
+    showWork(_("Fetching your ballot paper"));
     await this.#engine.load(poll);
     const visit = new Visit(poll, this.#engine, {
       credential: member.credential,
@@ -197,10 +201,10 @@ class Evening {
   /** @param {unknown} error */
   #unfetched(error) {
     const kinds = [SilenceError, RefusalError, ForgeryError];
-    if (!(error instanceof Error && kinds.some((kind) => error instanceof kind))) throw error;
+    if (!kinds.some((kind) => error instanceof kind)) throw error;
     // Or a ballot kept for a poll that is gone would bar the way to the others.
     if (!(error instanceof SilenceError)) dropBallot(this.#panel.fingerprint);
-    show("poll-unfetched", { reason: error.message.replace(/\.$/, "") });
+    show("poll-unfetched", { reason: causeOf(error) });
     return pressed();
   }
 
@@ -218,13 +222,18 @@ class Evening {
   /** The lobby needs no news of polls, since it shows them. */
   #tellNews() {
     const [agenda, current] = [this.#agenda, this.#current];
-    const news = current ? this.#unoffered.map((number) => `Poll ${number} is now open.`) : [];
-    if (agenda.stateOf(current) === "withdrawn") news.unshift(`Poll ${current} is withdrawn.`);
+    const news = current
+      ? this.#unoffered.map((number) => _("Poll %(number)s is now open.", { number }))
+      : [];
+    if (agenda.stateOf(current) === "withdrawn")
+      news.unshift(_("Poll %(number)s is withdrawn.", { number: current }));
     if (agenda.stateOf(current) === "open" && this.#alsoToCast.length) {
-      news.unshift(`Also to cast: ${this.#alsoToCast.map(whose).join(", ")}.`);
+      const ballots = listOf(this.#alsoToCast.map(listedBallot), "unit");
+      // Translators: a list such as "your own ballot, proxy 2".
+      news.unshift(_("Also to cast: %(ballots)s.", { ballots }));
     }
-    if (!agenda.isInTouch) news.push("Out of touch with the ballot box. Still trying.");
-    showNews(news.join(" "));
+    if (!agenda.isInTouch) news.push(_("Out of touch with the ballot box. Still trying."));
+    showNews(news);
   }
 }
 

@@ -1,24 +1,26 @@
 // One poll's receipts, and its result if it has one.
 
+/** @import { Wording } from "../language/wording.js" */
 /** @import { Item } from "./agenda.js" */
 /** @import { Member, Place, Result } from "./member.js" */
 /** @import { Poll } from "./panel.js" */
 
-import { RefusalError, SilenceError } from "../api.js";
+import { RefusalError, refusalWording, SilenceError } from "../api.js";
 import { fromBase64 } from "../bytes.js";
+import { _ } from "../language/phrases.js";
 import { keptReceipts } from "../memory.js";
 import { receiptPart } from "../receipt.js";
 import { show, stampEach } from "../screen.js";
-import { STATES, whose } from "./lobby.js";
+import { STATES } from "./lobby.js";
 
 /** @param {Poll} poll @param {Item["state"]} state @param {Member} member */
 export async function showPoll(poll, state, member) {
-  let [place, trouble] = [/** @type {Place | null} */ (null), ""];
+  let [place, trouble] = [/** @type {Place | null} */ (null), /** @type {Wording} */ ("")];
   try {
     place = await member.placeIn(poll);
   } catch (error) {
     if (!(error instanceof RefusalError || error instanceof SilenceError)) throw error;
-    trouble = error.message;
+    trouble = error.wording;
   }
   const receipts = await receiptsOf(poll, place);
   show("looking-back", {
@@ -29,7 +31,9 @@ export async function showPoll(poll, state, member) {
     notes: place?.results?.notes.join(" ") || null,
     "no-receipt": receipts.length || trouble ? null : "",
     receipts: stampEach("kept-receipt", receipts, ({ proxy, receipt, note }) => ({
-      whose: whose(proxy),
+      whose: proxy
+        ? _("The receipt for proxy %(proxy)s", { proxy })
+        : _("The receipt for your own ballot"),
       note: note || null,
       receipt: receiptPart(poll, receipt, proxy),
     })),
@@ -44,15 +48,17 @@ export async function showPoll(poll, state, member) {
  */
 async function receiptsOf(poll, place) {
   const kept = keptReceipts(poll.number);
+  /** @type {(typeof kept[number] & {note: Wording})[]} */
   const found = kept.map((one) => ({
     ...one,
-    note: place ? "The ballot box does not name this as the last ballot of this vote." : "",
+    note: place ? _("The ballot box does not name this as the last ballot of this vote.") : "",
   }));
   for (const { proxy, standing: receipt, refusal } of place?.ballots ?? []) {
     if (!receipt || !(await poll.honours(receipt, fromBase64(receipt.ballot_code)))) continue;
     const own = found.find((one) => one.receipt.ballot_code === receipt.ballot_code);
-    if (own) own.note = refusal?.message ?? "";
-    else found.push({ proxy, receipt, note: refusal?.message ?? "It was not cast in this tab." });
+    const note = refusal ? refusalWording(refusal) : "";
+    if (own) own.note = note;
+    else found.push({ proxy, receipt, note: note || _("It was not cast in this tab.") });
   }
   return found.sort((one, other) => one.proxy - other.proxy);
 }

@@ -1,8 +1,9 @@
 // Makes a poll's ballot papers from the manifest's own bytes, as model/manifest/parsing.py does.
 // The guardians signed those bytes, so nothing on a paper is the server's word.
 
+/** @import { Versions } from "../ballot-texts.js" */
 /** @import { Bytes } from "../bytes.js" */
-/** @import { Choice, Contest, Style } from "../suites/suite.js" */
+/** @import { Choice, Contest, Decision, Style } from "../suites/suite.js" */
 
 import { hash } from "../suites/standard/hashing.js";
 import { fold, printable, tidy } from "../text.js";
@@ -27,14 +28,16 @@ import { fold, printable, tidy } from "../text.js";
  */
 
 /** @type {Record<string, string>} */
-const RANKED_RULES = {
-  "scottish-stv": "It is counted by single transferable vote, under the Scottish rules.",
-  "meek-stv": "It is counted by single transferable vote, under Meek's rules.",
-  irv: "It is counted by instant run-off.",
-  schulze: "It is counted by Schulze's method. Those left unranked come equal last.",
+const METHODS = {
+  one_of_m: "plurality",
+  n_of_m: "plurality",
+  approval: "plurality",
+  plurality: "plurality",
+  majority: "majority",
+  super_majority: "super_majority",
 };
 
-/** @param {Bytes} bytes @returns {Promise<{title: string, styles: Map<string, Style>}>} */
+/** @param {Bytes} bytes @returns {Promise<{titles: Versions, styles: Map<string, Style>}>} */
 export async function readManifest(bytes) {
   /** @type {Manifest} */
   const manifest = JSON.parse(new TextDecoder().decode(bytes));
@@ -46,7 +49,10 @@ export async function readManifest(bytes) {
     const own = contests.filter((_, index) => units.has(entries[index].electoral_district_id));
     styles.set(id, { id, contests: own });
   }
-  return { title: printable(wording(manifest.name) || manifest.election_scope_id), styles };
+  return {
+    titles: [["en", printable(wording(manifest.name) || manifest.election_scope_id)]],
+    styles,
+  };
 }
 
 /** @param {Manifest} manifest @returns {Naming} */
@@ -75,19 +81,13 @@ async function contestOf(entry, naming) {
     (one) => !(takesNames && naming(one).isWriteIn),
   );
   const selections = await choicesOf(ordered, naming);
-  /** @param {string} role */
-  const labelOf = (role) =>
-    selections[ordered.findIndex(({ ballotmesh_role }) => ballotmesh_role === role)]?.label;
-  const rules = [
-    method ? RANKED_RULES[method] : decisionRule(entry, labelOf("for"), labelOf("against")),
-    turnoutRule(entry),
-  ];
   return {
     ...identity(entry, await contestHash(entry)),
     name: printable(name),
     title: fold(title) === fold(name) ? "" : printable(tidy(title)),
     text: [name, title].map(fold).includes(fold(text)) ? "" : lines(text),
-    rules: rules.filter(Boolean).map(printable),
+    languages: ["en"],
+    decision: decisionOf(entry),
     limit: entry.number_elected,
     selections,
     placeholders: method || takesNames ? [] : await Promise.all(placeholdersOf(entry, ordered)),
@@ -129,24 +129,19 @@ function placeholdersOf(contest, ordered) {
   });
 }
 
-/** @param {ContestEntry} entry @param {string | undefined} yes @param {string | undefined} no */
-function decisionRule({ ballotmesh_threshold: share, number_elected, vote_variation }, yes, no) {
-  if (yes && no) {
-    const needs = share ? `at least ${share} of “${yes}” plus` : "more votes than";
-    return `To be carried, “${yes}” needs ${needs} “${no}”.`;
-  }
-  const base = number_elected === 1 ? "the valid votes" : "the ballots with a valid vote";
-  if (share) return `A winner needs at least ${share} of ${base}.`;
-  return vote_variation === "majority" ? `A winner needs more than half of ${base}.` : "";
-}
-
-/** @param {ContestEntry} entry */
-function turnoutRule({ ballotmesh_turnout: turnout }) {
-  if (!turnout) return "";
+/** @param {ContestEntry} entry @returns {Decision} */
+function decisionOf(entry) {
+  const { ballotmesh_threshold: threshold, ballotmesh_turnout: turnout } = entry;
+  const sides = ["for", "against"].flatMap(
+    (role) => entry.ballot_selections.find((one) => one.ballotmesh_role === role)?.object_id ?? [],
+  );
   const ballots = Number(/^(\d+)( ?ballots?)?$/i.exec(String(turnout))?.[1]);
-  const counted = ballots === 1 ? "1 ballot is" : `${ballots.toLocaleString("en")} ballots are`;
-  const cast = ballots ? counted : `${turnout} of the votes entitled to it are`;
-  return `Nothing is decided unless at least ${cast} cast, counting blanks and abstentions.`;
+  return {
+    method: entry.ballotmesh_method ?? METHODS[entry.vote_variation] ?? "other",
+    ...(threshold && { threshold: printable(threshold) }),
+    ...(sides.length === 2 && { sides }),
+    ...(turnout && { turnout: ballots || printable(String(turnout)) }),
+  };
 }
 
 /** @param {{object_id: string, sequence_order: number}} entry @param {bigint} descriptionHash */

@@ -1,5 +1,6 @@
 // A member who is signed in for the whole meeting, and what the ballot box says of them.
 
+/** @import { Refusal } from "../api.js" */
 /** @import { Credential } from "../credential.js" */
 /** @import { Receipt } from "../election.js" */
 /** @import { Voter } from "../signing-in.js" */
@@ -8,6 +9,7 @@
 import { ask, RefusalError } from "../api.js";
 import { fromHex, taggedHash, toBase64, toHex } from "../bytes.js";
 import { credentialFrom } from "../credential.js";
+import { _ } from "../language/phrases.js";
 import { isCurrent, keepSignIn, keptSignIn, letLinkLapse, timesForgotten } from "../memory.js";
 import { clockOf } from "../signing-in.js";
 
@@ -25,13 +27,13 @@ const SIGN_IN_MS = 12 * 60 * 60 * 1000;
  * @property {number} cast
  * @property {Receipt | null} standing
  * @property {boolean} replaces
- * @property {{reason: string, message: string} | null} refusal
+ * @property {Refusal | null} refusal
  *
  * @typedef {{name: string, totals: [string, string][], decision: string[]}} Result
  *
  * @typedef {object} Place The member's place in one poll.
  * @property {Entitlement[]} ballots
- * @property {{reason: string, message: string} | null} shut
+ * @property {Refusal | null} shut
  * @property {number | null} closes_at
  * @property {{contests: Result[], notes: string[]} | null} results
  * @property {() => number} now
@@ -109,7 +111,7 @@ export class Member {
 export function voterIn(poll, { ballots, shut, closes_at, now }, proxy) {
   const ballot = ballots.find((one) => one.proxy === proxy);
   if (!ballot) {
-    throw new RefusalError({ reason: "no-ballot", message: "You no longer hold this proxy." });
+    throw new RefusalError({ reason: "no-ballot" }, _("You no longer hold this proxy."));
   }
   const refusal = shut ?? ballot.refusal;
   if (refusal) throw new RefusalError({ ...refusal, standing: ballot.standing });

@@ -12,6 +12,8 @@ import { concat, equal, fromBase64, fromHex, sha256, taggedHash } from "../bytes
 import { readCharter, readPanel } from "../charter.js";
 import { Election, keyDigestOf } from "../election.js";
 import { pinnedFingerprint } from "../fingerprint.js";
+import { _, WordedError, wordingOf } from "../language/phrases.js";
+import { offerLanguages } from "../language/preference.js";
 import { signatureHolds } from "../signatures.js";
 import { printable } from "../text.js";
 import { readManifest } from "./manifest.js";
@@ -24,7 +26,7 @@ import { holdersOf } from "./successions.js";
  */
 
 /** The server has offered a poll that is not the panel's. */
-export class ForgeryError extends Error {}
+export class ForgeryError extends WordedError {}
 
 export class Poll extends Election {
   /** From the signed manifest, by their ids. @type {Map<unknown, Style>} */
@@ -33,7 +35,8 @@ export class Poll extends Election {
   /** An answer only names the style. @param {unknown} id */
   paper(id) {
     const style = this.styles.get(id);
-    if (!style) throw new Error(`poll ${this.number} has no such ballot paper`);
+    if (!style)
+      throw new WordedError(_("poll %(number)s has no such ballot paper", { number: this.number }));
     return style;
   }
 }
@@ -65,9 +68,10 @@ export class Panel {
     if (known) return known;
     const description = /** @type {PollDescription} */ (await ask(`polls/${number}`));
     const poll = await this.#accept(number, description).catch((error) => {
-      throw new ForgeryError(error.message);
+      throw new ForgeryError(wordingOf(error));
     });
     this.#polls.set(number, poll);
+    offerLanguages(poll.languages);
     return poll;
   }
 
@@ -87,17 +91,24 @@ export class Panel {
       const signature = fromBase64(description.guardians[index].signature);
       const live = await liveDigest(digest, index + 1, keyDigest);
       if (!(await signatureHolds(signature, fromHex(key), live))) {
-        throw new Error("this meeting's guardians did not sign its key");
+        throw new WordedError(_("this meeting's guardians did not sign its key"));
       }
     }
     const manifest = fromBase64(description.manifest);
     if (!equal(await sha256(manifest), charter.manifestDigest)) {
-      throw new Error("its wording is not what its guardians signed");
+      throw new WordedError(_("its wording is not what its guardians signed"));
     }
-    const { title, styles } = await readManifest(manifest);
+    const { titles, styles } = await readManifest(manifest);
     // Nobody signed the panel's description, so none of it may replace what was just checked.
     const { check_window_s, words } = this.#description;
-    const whole = { ...description, check_window_s, words, title, opens_at: null, closes_at: null };
+    const whole = {
+      ...description,
+      check_window_s,
+      words,
+      titles,
+      opens_at: null,
+      closes_at: null,
+    };
     return Object.assign(new Poll(whole, charter, keyDigest, this.fingerprint), { number, styles });
   }
 }
@@ -110,11 +121,11 @@ export class Panel {
  */
 function requireTerms(panel, charter, number, officers) {
   if (!(Number.isInteger(number) && number >= 1 && number <= panel.mostPolls)) {
-    throw new Error("the meeting may not hold so many polls");
+    throw new WordedError(_("the meeting may not hold so many polls"));
   }
   const tallierKey = officers.find(({ key }) => key === charter.terms.tallierKey)?.key;
   if (JSON.stringify(charter.terms) !== JSON.stringify({ ...panel.terms, tallierKey })) {
-    throw new Error("its terms are not the meeting's");
+    throw new WordedError(_("its terms are not the meeting's"));
   }
 }
 
@@ -131,12 +142,12 @@ function requireGuardians(panel, { roster, terms }, seats, holders) {
   });
   const areDistinct = seats.every((seat, index) => seat > (seats[index - 1] ?? 0));
   if (seats.length !== roster.length || !areMembers || !areDistinct) {
-    throw new Error("its guardians are not this meeting's");
+    throw new WordedError(_("its guardians are not this meeting's"));
   }
   // Any two majorities share a board, which joins each number only once.
   const majority = Math.floor(panel.roster.length / 2) + 1;
   if (roster.length < Math.max(majority, terms.quorum + (panel.bareQuorum ? 0 : 1))) {
-    throw new Error("it has too few guardians");
+    throw new WordedError(_("it has too few guardians"));
   }
 }
 

@@ -5,6 +5,7 @@
 
 import { equal, fromBase64, fromHex, taggedHash } from "../bytes.js";
 import { readSuccession } from "../charter.js";
+import { _, WordedError } from "../language/phrases.js";
 import { signatureHolds } from "../signatures.js";
 
 /**
@@ -36,7 +37,7 @@ export async function holdersOf(panel, panelDigest, successions) {
       }
     }
     if (!equal(previous, last) || approvers.size < panel.terms.quorum) {
-      throw new Error("this meeting's guardians did not approve a change among them");
+      throw new WordedError(_("this meeting's guardians did not approve a change among them"));
     }
     holders[successor.number].push(successor);
     last = digest;

@@ -15,6 +15,7 @@ import {
   toNumber,
   utf8,
 } from "../bytes.js";
+import { _, WordedError } from "../language/phrases.js";
 import { Point } from "../libraries/p256.js";
 import { embed, extract, pointsFor } from "./p256-points.js";
 
@@ -114,14 +115,15 @@ class P256Suite {
    */
   async open(data, style, nonce, progress) {
     const advance = counter(selectionsOn(style), progress);
-    const take = reader(data, "the stored ballot");
+    const take = reader(data, _("the stored ballot is cut short"));
     const takeSized = () => {
       const size = take(NUMBER_BYTES);
       return concat([size, take(Number(toNumber(size)))]);
     };
     take(HEADER.length + ELECTION_BYTES);
     const id = takeSized();
-    if (!equal(takeSized(), sized(style.id))) throw new Error("the ballot is of another style");
+    if (!equal(takeSized(), sized(style.id)))
+      throw new WordedError(_("the ballot is of another style"));
     const link = take(SCALAR_BYTES + TIMESTAMP_BYTES);
     const seed = await this.#seed(id, nonce);
 
@@ -178,7 +180,7 @@ class P256Suite {
   /** @param {Bytes} ciphertext @param {bigint} nonce */
   #pointIn(ciphertext, nonce) {
     if (!equal(ciphertext.slice(0, POINT_BYTES), this.generatorPower(nonce))) {
-      throw new Error("the link does not open the stored ballot");
+      throw new WordedError(_("the link does not open the stored ballot"));
     }
     return Point.fromBytes(ciphertext.slice(POINT_BYTES)).add(this.#key.multiply(nonce).negate());
   }
@@ -210,7 +212,7 @@ class P256Suite {
     const vote = [blinding, blinding.add(Point.BASE)]
       .map((data) => equal(concat([pad, data.toBytes(true)]), ciphertext))
       .indexOf(true);
-    if (vote < 0) throw new Error("the link does not open the stored ballot");
+    if (vote < 0) throw new WordedError(_("the link does not open the stored ballot"));
     return vote;
   }
 

@@ -5,6 +5,7 @@
 /** @import * as Seam from "./suite.js" */
 
 import { fromNumber, SCALAR_BYTES, toNumber, utf8 } from "../bytes.js";
+import { _, WordedError } from "../language/phrases.js";
 import { ELEMENT_BYTES, G, P, Q } from "./standard/constants.js";
 import { encryptContest, encryptZero, times } from "./standard/contest.js";
 import { contestHash, hash, hex, noncesFor, selectionHash } from "./standard/hashing.js";
@@ -145,7 +146,7 @@ async function openContest(keys, contest, stored, ballotNonce, advance) {
     const zero = encryptZero(keys, (await noncesFor(selection, contestNonce)).own);
     const isMarked = ciphertext[1] === times(zero, G)[1];
     if (zero[0] === 1n || ciphertext[0] !== zero[0] || !(isMarked || ciphertext[1] === zero[1])) {
-      throw new Error("the link does not open the stored ballot");
+      throw new WordedError(_("the link does not open the stored ballot"));
     }
     if (isMarked && contest.selections.includes(selection)) marks.add(selection.id);
     hashes.push(await selectionHash(selection, ciphertext));
@@ -157,6 +158,6 @@ async function openContest(keys, contest, stored, ballotNonce, advance) {
 /** @template {{object_id: string}} Entry @param {Seam.Selection} description @param {Entry[]} entries */
 function entryFor(description, entries) {
   const entry = entries.find(({ object_id }) => object_id === description.id);
-  if (!entry) throw new Error("the stored ballot is not of this election");
+  if (!entry) throw new WordedError(_("the stored ballot is not of this election"));
   return entry;
 }

@@ -3,6 +3,8 @@
 
 /** @import { Bytes } from "../bytes.js" */
 
+import { _, WordedError } from "../language/phrases.js";
+
 /**
  * @typedef {object} Selection
  * @property {string} id
@@ -10,12 +12,21 @@
  * @property {number} sequence_order
  * @property {string} description_hash In hexadecimal.
  *
- * @typedef {Selection & {label: string, statement?: string}} Choice Its label tells it from a
- *   namesake.
+ * @typedef {Selection & {label: string, statement?: string,
+ *   translations?: Record<string, {name?: string, label?: string, statement?: string}>}} Choice
+ *   Its label tells it from a namesake.
  *
- * @typedef {Selection & {title: string, subtitle?: string, text?: string, rules?: string[],
+ * @typedef {object} Decision
+ * @property {string} method
+ * @property {string} [threshold]
+ * @property {string[]} [sides] The ids of a motion's For and Against.
+ * @property {number | string} [turnout] The least: a number of ballots, or a share.
+ *
+ * @typedef {Selection & {title: string, subtitle?: string, text?: string, decision?: Decision,
  *   limit: number, selections: Choice[], placeholders: Choice[], ranked_by?: string,
- *   written_names?: number}} Contest Its text is its subtitle with the line ends kept.
+ *   written_names?: number, languages?: string[],
+ *   translations?: Record<string, {name?: string, title?: string, text?: string}>}} Contest
+ *   Its text is its subtitle with the line ends kept. Its own texts are in its first language.
  *
  * @typedef {{id: string, contests: Contest[]}} Style
  *
@@ -74,6 +85,6 @@
 
 /** @param {string} name @returns {Promise<SuiteMaker>} */
 export async function importSuite(name) {
-  if (!/^[a-z0-9]+$/.test(name)) throw new Error("no suite has such a name");
+  if (!/^[a-z0-9]+$/.test(name)) throw new WordedError(_("no suite has such a name"));
   return (await import(`./${name}.js`)).suiteFor;
 }

@@ -1,0 +1,51 @@
+// Which language the voter reads. No request depends on it: every language has arrived already.
+
+import { keepLanguage, keptLanguage } from "../memory.js";
+import { catalogues } from "./catalogues.js";
+import { bestMatch } from "./tags.js";
+
+export const ENGLISH = "en";
+const OURS = [ENGLISH, ...Object.keys(catalogues)];
+
+/** Sends "change" when any answer of this module may have changed. */
+export const preference = new EventTarget();
+
+let chosen = keptLanguage();
+/** Of all the ballots so far. The first is the first one's main language. @type {string[]} */
+let ballotLanguages = [];
+
+const changed = () => preference.dispatchEvent(new Event("change"));
+addEventListener("languagechange", changed);
+
+const ownWishes = () => [...(chosen ? [chosen] : []), ...navigator.languages];
+const wishes = () => [...ownWishes(), ...ballotLanguages.slice(0, 1)];
+
+/** Of the page's own words. */
+export const pageLanguage = () => bestMatch(wishes(), OURS) ?? ENGLISH;
+
+/** @param {string[]} languages A ballot's, with the main one first. */
+export const languageAmong = (languages) => bestMatch(ownWishes(), languages) ?? languages[0];
+
+/** What the voter can choose, and which of it is in force. */
+export function languageMenu() {
+  const ours = OURS.filter((tag) => !bestMatch([tag], ballotLanguages));
+  const offered = [...ballotLanguages, ...ours];
+  return { offered, current: bestMatch([...wishes(), ENGLISH], offered) };
+}
+
+/** Null leaves it to the browser. @param {string | null} tag */
+export function chooseLanguage(tag) {
+  chosen = tag;
+  keepChoice();
+  changed();
+}
+
+/** So that it outlasts a reload. */
+export const keepChoice = () => keepLanguage(chosen);
+
+/** @param {string[]} languages A ballot's, with the main one first. */
+export function offerLanguages(languages) {
+  if (languages.every((tag) => ballotLanguages.includes(tag))) return;
+  ballotLanguages = [...new Set([...ballotLanguages, ...languages])];
+  changed();
+}
