@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from typing import IO
+from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 
-_Found = tuple[int, str, str, list[str]]
 _WORDED_ATTRIBUTES = ("aria-label", "data-for-proxy")
 _VOID = ("br", "input", "link", "meta")
 
@@ -28,7 +27,7 @@ class _Parser(HTMLParser):
         self.tree.data(data)
 
 
-def extract_markup(file: IO[bytes], *_keywords: object, **_options: object) -> Iterator[_Found]:
+def extract_markup(file: Any, *_keywords: object, **_options: object) -> Iterator[Any]:
     """An extractor for Babel."""
     (parser := _Parser()).feed(file.read().decode())
     _, body = parser.tree.close()

@@ -13,7 +13,7 @@ from ballotmesh.apps.page_check.browser import EncodingError, fetch
 from ballotmesh.apps.server.app import PAGE_FOLDER, PAGE_HEADERS, PageFile, page_files
 from ballotmesh.apps.server.description import describe_key, describe_page
 from ballotmesh.apps.server.papers import describe_paper, describe_titles
-from ballotmesh.model.manifest import Manifest, Style
+from ballotmesh.model.manifest import Style
 from ballotmesh.protocol.roll.entries import KEY_BYTES
 from ballotmesh.protocol.roll.rules import LONE_POLL
 from ballotmesh.roles.page_client import Answer, UnreachableError
@@ -116,15 +116,15 @@ class PageCheck:
             secrets.SystemRandom().shuffle(groups)
             for group in groups[:_GROUPS_EACH_CHECK]:
                 if style := manifest.style_for_group(group):
-                    self._check_paper(manifest, group, style)
+                    self._check_paper(group, style)
 
-    def _check_paper(self, manifest: Manifest, group: str, style: Style) -> None:
+    def _check_paper(self, group: str, style: Style) -> None:
         credential = self._folder.copy.some_credential(group, secrets.token_bytes(KEY_BYTES))
         question = msgspec.json.encode({"credential": credential})
         answer = self._fetch(_PAPER, _MOST_ANSWER_BYTES, question)
         # A refusal, as of a member who has voted in a booth, shows a voter no ballot.
         if answer and answer.status < HTTPStatus.BAD_REQUEST:
-            self._compare(_PAPER, answer, {"style": describe_paper(manifest, style)})
+            self._compare(_PAPER, answer, {"style": describe_paper(style)})
             self.papers += 1
 
     def _compare(

@@ -162,7 +162,7 @@ def describe_style(style: Style) -> dict[str, object]:
             "title": printable(contest.title),
             "subtitle": printable(" ".join(contest.text.split())),
             **_if_stated(
-                text=_lines(contest.text) if "\n" in contest.text else "",
+                text=printable_lines(contest.text) if "\n" in contest.text else "",
                 rules=list(map(printable, describe_rules(contest))),
                 ranked_by=contest.method if contest.is_ranked else "",
                 written_names=contest.written_names,
@@ -177,7 +177,7 @@ def describe_style(style: Style) -> dict[str, object]:
 
 
 def _describe_selection(selection: Selection) -> dict[str, object]:
-    statement = _if_stated(statement=_lines(selection.statement))
+    statement = _if_stated(statement=printable_lines(selection.statement))
     return {**_describe(selection), "label": printable(selection.label), **statement}
 
 
@@ -185,7 +185,7 @@ def _if_stated(**members: object) -> dict[str, object]:
     return {name: value for name, value in members.items() if value}
 
 
-def _lines(text: str) -> str:
+def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.splitlines()))
 
 

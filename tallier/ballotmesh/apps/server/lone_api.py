@@ -35,7 +35,7 @@ class LoneApi:
         self._hours, self._intake = hours, BallotIntake(batcher, self._codes)
         manifest = election.manifest
         self._description = describe_election(self.box) | {"titles": describe_titles(manifest)}
-        self._paper = cache(lambda name: describe_paper(manifest, manifest.styles[name]))
+        self._paper = cache(lambda name: describe_paper(manifest.styles[name]))
         self._scheme = election.scheme
         self._subscribers = Limiter(requests_each_minute)
         self.keep_hours = self.box.keep_hours

@@ -1,23 +1,52 @@
 """A lone election's wording for its page, which picks the voter's language from all of them."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
-from ballotmesh.apps.server.description import describe_style
+from ballotmesh.apps.server.description import describe_style, printable_lines
 from ballotmesh.model.manifest import Contest, Manifest, Style
 from ballotmesh.model.manifest.model import Role
+from ballotmesh.model.manifest.wordings import Member, Worded
 from ballotmesh.support.text import printable
 
+# For each of the ballot's languages: its tag, the text, and the language that the text is in.
+_Versions = list[tuple[str, str, str]]
 
-def describe_titles(manifest: Manifest) -> list[tuple[str, str]]:
-    return [("en", printable(manifest.title))]
+
+def describe_titles(manifest: Manifest) -> _Versions:
+    return _versions(list(map(manifest.in_language, manifest.languages)), "title")
 
 
-def describe_paper(manifest: Manifest, style: Style) -> dict[str, object]:
+def describe_paper(style: Style) -> dict[str, object]:
     """`describe_style`, with the translations, and the rules as facts that the page words."""
     paper: dict[str, Any] = describe_style(style)
     for contest, described in zip(style.contests, paper["contests"], strict=True):
-        described |= {"languages": ["en"], "decision": _decision(contest)}
+        contests = list(map(contest.in_language, contest.languages))
+        described |= {"languages": contest.languages, "decision": _decision(contest)}
+        described |= _translations(contests, "name", "title", "text")
+        for selection, *versions in zip(
+            described["selections"], *(one.selections for one in contests), strict=True
+        ):
+            selection |= _translations(versions, "name", "label", "statement")
     return paper
+
+
+def _translations(parts: Sequence[Worded], *names: str) -> dict[str, object]:
+    """Of one part in each language. A text that is the main language's in all is left out."""
+    main = parts[0].language
+    texts = {name: _versions(parts, name) for name in names}
+    translated = {
+        name: versions
+        for name, versions in texts.items()
+        if any((text, language) != (versions[0][1], main) for _, text, language in versions if text)
+    }
+    return {"translations": translated} if translated else {}
+
+
+def _versions(parts: Sequence[Worded], name: str) -> _Versions:
+    shown = printable_lines if name in ("text", "statement") else printable
+    member = cast(Member, "name" if name == "label" else name)
+    return [(one.language, shown(getattr(one, name)), one.language_of(member)) for one in parts]
 
 
 def _decision(contest: Contest) -> dict[str, object]:

@@ -7,11 +7,12 @@ import pytest
 from helpers.browsers.clock import Clock
 from helpers.halls import ACCOUNTS, BEEHIVES, ELECTIONS, empty_hall
 from helpers.manifest_documents import load_document, text, town_document
+from helpers.translated_ballot import texts, translated_document, translated_manifest
 from helpers.unions import UNION, union_manifest
 from helpers.worded_ballot import worded_document
 
 from ballotmesh.apps.server import limiter, polls
-from ballotmesh.apps.server.description import describe_style
+from ballotmesh.apps.server.papers import describe_paper
 from ballotmesh.model.manifest import motion_manifest
 from ballotmesh.protocol.log.receipts import Receipt
 from ballotmesh.roles.officer.meeting.abandoning import abandon
@@ -229,21 +230,41 @@ def awkward_document():
     return document
 
 
+def awkwardly_translated_document():
+    document = translated_document()
+    ann, omar, *_ = document["candidates"]
+    ann |= {"name": texts("Ann Lee", "A.  Lee"), "party_id": None}
+    ann["ballotmesh_translated_statement"] = texts(None, " a\r\n\n\nb\t")
+    omar["name"] = texts(None, None, "عمر سعيد")
+    chair, bees = document["contests"]
+    chair |= {
+        "ballot_title": texts("Who leads?", "¿Quién?"),
+        "ballot_subtitle": texts("Chair", "X"),
+    }
+    chair["ballotmesh_translated_name"] = texts(None, "Presidencia")
+    bees["ballotmesh_translated_name"] = texts(None, "Colmenas")
+    return document
+
+
 def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
     reading = """async (data) => {
       const [{ fromBase64 }, { readManifest }] = await Promise.all(
         ["./bytes.js", "./meeting/manifest.js"].map((name) => import(name)));
       const styles = [...(await readManifest(fromBase64(data))).styles.values()];
-      return JSON.stringify(styles, (_, value) => (value.length === 0 ? undefined : value));
+      return JSON.stringify(styles, (_, value) =>
+        ['""', "[]", "{}"].includes(JSON.stringify(value)) ? undefined : value);
     }"""
 
     def comparable(value):
-        """Without empty members. A lone election's route gives one line of text as `subtitle`."""
+        """Without empty members. A lone election's route gives one line of text as `subtitle`.
+
+        Its `rules` are for scripts.
+        """
         if isinstance(value, list):
             return list(map(comparable, value))
         if not isinstance(value, dict):
             return value
-        value = {"text": value.pop("subtitle", "")} | value
+        value = {"text": value.pop("subtitle", "")} | value | {"rules": []}
         return {
             name: comparable(member) for name, member in value.items() if member not in ("", [])
         }
@@ -260,7 +281,10 @@ def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
         *(load_document(tmp_path, document) for document in documents),
         motion_manifest("That <b>we</b> adjourn.", threshold="75 %", turnout="1"),
         union_manifest(),
+        translated_manifest(),
+        translated_manifest(awkwardly_translated_document()),
         *(union_manifest(UNION.replace("schulze", rule)) for rule in ("irv", "meek-stv")),
     ):
-        ours = comparable([describe_style(style) for style in manifest.styles.values()])
-        assert json.loads(page.run(reading, b64encode(manifest.file_bytes).decode())) == ours
+        papers = json.loads(json.dumps(list(map(describe_paper, manifest.styles.values()))))
+        read = page.run(reading, b64encode(manifest.file_bytes).decode())
+        assert json.loads(read) == comparable(papers)

@@ -7,8 +7,8 @@ import { _, ngettext } from "./language/phrases.js";
 import { languageAmong } from "./language/preference.js";
 
 /**
- * The main language comes first, and any other may have no text.
- * @typedef {[language: string, text: string | undefined][]} Versions
+ * For each of a ballot's languages, the main one first: the text, and what it is really in.
+ * @typedef {[reader: string, text: string, language: string][]} Versions
  */
 
 /** @type {Record<string, Wording>} */
@@ -23,25 +23,23 @@ const FIXED_RULES = {
 /** @param {Versions} versions @returns {Choosing} */
 export const inVersions = (versions) => () => {
   const wanted = languageAmong(versions.map(([tag]) => tag));
-  const [language, text] = versions.find(([tag, text]) => tag === wanted && text) ?? versions[0];
-  return { language, text: text ?? "" };
+  const [, text, language] = versions.find(([tag]) => tag === wanted) ?? versions[0];
+  return { text, language };
 };
 
 /**
- * Null if no language has it.
- * @template {string} Field
+ * Null if it has none.
+ * @template {string} Name
  * @param {Contest} contest
- * @param {Partial<Record<Field, string>> & {translations?: Record<string, Partial<Record<Field, string>>>}} part
- *   The contest, or a choice of it.
- * @param {Field} field
+ * @param {{[name in Name]?: string} & {translations?: Record<string, Versions>}} part The contest,
+ *   or a choice of it.
+ * @param {Name} name
+ * @returns {Wording | null}
  */
-function textIn({ languages = [""] }, part, field) {
-  /** @type {Versions} */
-  const versions = languages.map((tag, at) => [
-    tag,
-    (at ? part.translations?.[tag] : part)?.[field],
-  ]);
-  return versions.some(([, text]) => text) ? inVersions(versions) : null;
+function textIn({ languages: [language] = [""] }, part, name) {
+  const [text, versions] = [part[name], part.translations?.[name]];
+  if (!text) return null;
+  return versions ? inVersions(versions) : { text, language };
 }
 
 /** @param {Contest} contest */
@@ -68,8 +66,9 @@ export const statementIn = (contest, id) =>
 /** All that it is called, in any language. @param {Contest} contest @param {Entry} entry */
 export function namesOf(contest, { id, name }) {
   const choice = choiceOf(contest, id);
-  const versions = choice ? [choice, ...Object.values(choice.translations ?? {})] : [];
-  return [name, ...versions.flatMap((one) => [one.name, one.label])].flatMap((one) => one ?? []);
+  if (!choice) return [name ?? ""];
+  const { name: names = [], label: labels = [] } = choice.translations ?? {};
+  return [choice.name, choice.label, ...[...names, ...labels].map(([, text]) => text)];
 }
 
 /** As model/manifest/describing.py words them. @param {Contest} contest */

@@ -2,12 +2,13 @@
 
 /** @import { Wording } from "../language/wording.js" */
 /** @import { Item } from "./agenda.js" */
-/** @import { Member, Place, Result } from "./member.js" */
+/** @import { Member, Place, Results } from "./member.js" */
 /** @import { Poll } from "./panel.js" */
 
 import { RefusalError, refusalWording, SilenceError } from "../api.js";
 import { fromBase64 } from "../bytes.js";
 import { _ } from "../language/phrases.js";
+import { languageAmong } from "../language/preference.js";
 import { keptReceipts } from "../memory.js";
 import { receiptPart } from "../receipt.js";
 import { show, stampEach } from "../screen.js";
@@ -27,8 +28,7 @@ export async function showPoll(poll, state, member) {
     state: STATES[state],
     trouble: trouble || null,
     "has-results": place?.results ? "" : null,
-    results: stampEach("result", place?.results?.contests ?? [], resultSlots),
-    notes: place?.results?.notes.join(" ") || null,
+    ...(place?.results ? resultSlots(place.results.translations) : { notes: null }),
     "no-receipt": receipts.length || trouble ? null : "",
     receipts: stampEach("kept-receipt", receipts, ({ proxy, receipt, note }) => ({
       whose: proxy
@@ -63,9 +63,24 @@ async function receiptsOf(poll, place) {
   return found.sort((one, other) => one.proxy - other.proxy);
 }
 
-/** @param {Result} result */
-const resultSlots = ({ name, totals, decision }) => ({
-  name,
-  totals: stampEach("total", totals, ([label, votes]) => ({ label, votes })),
-  decision: decision.join(" "),
-});
+/** They have come in every language, with the same rows in each. @param {Record<string, Results>} translations */
+function resultSlots(translations) {
+  const tags = Object.keys(translations);
+  const read = () => translations[languageAmong(tags)];
+  /** @param {string[]} sentences */
+  const quoted = (sentences) => ({ text: sentences.join(" "), language: read().language });
+  return {
+    notes: read().notes.length ? () => quoted(read().notes) : null,
+    results: stampEach("result", [...read().contests.keys()], (at) => {
+      const contest = () => read().contests[at];
+      return {
+        name: () => ({ text: contest().name, language: contest().language }),
+        totals: stampEach("total", [...contest().totals.keys()], (row) => ({
+          label: () => ({ text: contest().totals[row][0], language: contest().totals[row][2] }),
+          votes: () => contest().totals[row][1],
+        })),
+        decision: () => quoted(contest().decision),
+      };
+    }),
+  };
+}

@@ -29,13 +29,15 @@ const SIGN_IN_MS = 12 * 60 * 60 * 1000;
  * @property {boolean} replaces
  * @property {Refusal | null} refusal
  *
- * @typedef {{name: string, totals: [string, string][], decision: string[]}} Result
+ * @typedef {{name: string, language: string, decision: string[],
+ *   totals: [label: string, figure: string, language: string][]}} Result
+ * @typedef {{language: string, contests: Result[], notes: string[]}} Results
  *
  * @typedef {object} Place The member's place in one poll.
  * @property {Entitlement[]} ballots
  * @property {Refusal | null} shut
  * @property {number | null} closes_at
- * @property {{contests: Result[], notes: string[]} | null} results
+ * @property {{translations: Record<string, Results>} | null} results
  * @property {() => number} now
  */
 

@@ -1,6 +1,7 @@
 // The page's half of the group seam. A suite is the module `suites/NAME.js`, which exports a
 // `SuiteMaker` as `suiteFor`. It runs in the worker, and nothing else here knows its mathematics.
 
+/** @import { Versions } from "../ballot-texts.js" */
 /** @import { Bytes } from "../bytes.js" */
 
 import { _, WordedError } from "../language/phrases.js";
@@ -13,8 +14,7 @@ import { _, WordedError } from "../language/phrases.js";
  * @property {string} description_hash In hexadecimal.
  *
  * @typedef {Selection & {label: string, statement?: string,
- *   translations?: Record<string, {name?: string, label?: string, statement?: string}>}} Choice
- *   Its label tells it from a namesake.
+ *   translations?: Record<string, Versions>}} Choice Its label tells it from a namesake.
  *
  * @typedef {object} Decision
  * @property {string} method
@@ -25,8 +25,9 @@ import { _, WordedError } from "../language/phrases.js";
  * @typedef {Selection & {title: string, subtitle?: string, text?: string, decision?: Decision,
  *   limit: number, selections: Choice[], placeholders: Choice[], ranked_by?: string,
  *   written_names?: number, languages?: string[],
- *   translations?: Record<string, {name?: string, title?: string, text?: string}>}} Contest
- *   Its text is its subtitle with the line ends kept. Its own texts are in its first language.
+ *   translations?: Record<string, Versions>}} Contest
+ *   Its text is its subtitle with the line ends kept. Its texts are in its first language, and
+ *   `translations` has those that differ in another.
  *
  * @typedef {{id: string, contests: Contest[]}} Style
  *
