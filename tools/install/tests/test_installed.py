@@ -16,6 +16,8 @@ from urllib.parse import urlsplit
 import pytest
 from tools.bench.serve.electorate import open_election
 
+from ballotmesh.apps.server.app import page_files
+
 PROJECT = Path(__file__).resolve().parents[3]
 pytestmark = pytest.mark.long
 
@@ -54,17 +56,14 @@ def test_an_installed_copy_runs_an_election(installed, tmp_path):
 
 def test_an_installed_copy_serves_the_voting_page(installed, tmp_path):
     open_election(tmp_path, 1)
-    page = PROJECT / "tallier/ballotmesh/apps/server/page"
     command = installed, "serve", "election", "--port", "0", "--json"
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as server:
         try:
             address = urlsplit(json.loads(server.stdout.readline())["url"]).netloc
-            for path in (page / "index.html", page / "page.css", *page.rglob("*.js")):
+            for file in page_files():
                 with closing(HTTPConnection(address)) as connection:
-                    connection.request(
-                        "GET", f"/{path.relative_to(page)}".removesuffix("index.html")
-                    )
-                    assert connection.getresponse().read() == path.read_bytes()
+                    connection.request("GET", f"/{file.route}")
+                    assert connection.getresponse().read() == file.content
         finally:
             server.terminate()
     assert server.returncode == 0
