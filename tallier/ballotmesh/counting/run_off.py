@@ -1,9 +1,16 @@
 """The ballot for the seats that a count left open."""
 
+from dataclasses import replace
+from itertools import product
+
 from ballotmesh.counting.outcome import Outcome
 from ballotmesh.model.manifest import Draft, DraftCandidate, DraftContest, Manifest
+from ballotmesh.model.manifest.draft import draft_around
+from ballotmesh.model.manifest.languages import for_a_draft
 from ballotmesh.model.manifest.model import Method, Role
+from ballotmesh.model.manifest.own_words import has_catalogue, in_each, run_off_name
 from ballotmesh.model.manifest.selection_roles import roles_of
+from ballotmesh.model.manifest.wordings import Worded, Wording
 
 
 def run_off_draft(outcome: Outcome, manifest: Manifest) -> Draft | None:
@@ -25,10 +32,22 @@ def run_off_draft(outcome: Outcome, manifest: Manifest) -> Draft | None:
     if not seats or outcome.reopens:
         return None
     styles = [s for s in manifest.styles.values() if any(c.id == contest.id for c in s.contests)]
-    name = f"{contest.name}: run-off"
+    languages = for_a_draft(manifest.languages)
+    name, names = in_each(
+        languages, "name", lambda tag: run_off_name(contest.in_language(tag).name)
+    )
+    # Without the word for a run-off, the contest's own name is the best that a language has.
+    kept = [
+        one
+        for one in _translations(contest)
+        if one.member == "text" or (one.member == "name" and not has_catalogue(one.language))
+    ]
     run_off = DraftContest(
         name,
-        [DraftCandidate(one.name, one.party, one.statement) for one in standing],
+        [
+            DraftCandidate(one.name, one.party, one.statement, _translations(one))
+            for one in standing
+        ],
         seats,
         marks=contest.limit if contest.limit < seats else None,
         text=contest.text,
@@ -36,9 +55,19 @@ def run_off_draft(outcome: Outcome, manifest: Manifest) -> Draft | None:
         turnout=contest.turnout.text if contest.turnout else "",
         groups=[style.group for style in styles] if all(s.group for s in styles) else [],
         reopen_nominations=bool(contest.with_role(Role.REOPEN)),
+        translations=(*names, *kept),
     )
     # Wording such as "Blank" must not turn a candidate into an abstention.
     roles = set(roles_of(run_off.with_roles(), seats)) - {Role.REOPEN}
     if run_off.problems() or roles != {Role.CANDIDATE}:
         run_off.roles = {one.name: Role.CANDIDATE for one in standing}
-    return Draft(name, contests=[run_off])
+    words = {
+        (Role.REOPEN, tag): word
+        for one, tag in product(contest.with_role(Role.REOPEN), languages)
+        if (word := one.translation("name", tag))
+    }
+    return replace(draft_around(run_off), languages=languages, words=words)
+
+
+def _translations(part: Worded) -> tuple[Wording, ...]:
+    return tuple(one for one in part.wordings if one.language != part.language)

@@ -55,7 +55,7 @@ def join_spellings(papers: Papers) -> Papers:
     selections = papers.contest.selections
     if len(papers.keys) == len(selections):
         return papers
-    listed = [(name, s.id) for s in selections for name in {_as_seen(s.name), _as_seen(s.label)}]
+    listed = [(name, s.id) for s in selections for name in set(map(_as_seen, s.spellings))]
     namesakes = Counter(name for name, _ in listed)
     by_folded = {name: key for name, key in listed if namesakes[name] == 1}
     mentions, keys, into = papers.mentions(), papers.keys, {}

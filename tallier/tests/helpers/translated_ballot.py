@@ -1,9 +1,12 @@
 """A ballot in English, Spanish and Arabic, with gaps."""
 
 from helpers.manifest_documents import contest
+from helpers.paths import PROJECT
 
 from ballotmesh.model.manifest.normalising import normalise
 
+# Another such ballot as a short file, with no gaps.
+EXAMPLE = PROJECT / "examples/languages.toml"
 LANGUAGES = "en", "es", "ar"
 TITLE = "Harbour Club election", "Elección del Club del Puerto", "انتخابات نادي الميناء"
 CHAIR = "Chair", "Presidencia", "الرئاسة"

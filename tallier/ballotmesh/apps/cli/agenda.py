@@ -41,13 +41,17 @@ def add_ballot_sources(parser: Parser, file_meaning: str) -> None:
 
 def given_ballots(arguments: argparse.Namespace) -> tuple[str, list["Ballot"]]:
     """The meeting's title if a file gives one, and the ballots. There may be none."""
-    from ballotmesh.roles.officer.meeting import Meeting, items
+    from ballotmesh.roles.officer.meeting import Meeting, floor, items
 
     if sum(getattr(arguments, name) is not None for name in ("file", "motion", "run_off")) > 1:
         raise InputError("give only one of --file, --motion and --run-off")
     if arguments.motion is not None:
         options = {name: getattr(arguments, name) for name in _MOTION_OPTIONS}
-        return "", [items.typed_motion(arguments.motion, **options)]
+        motion = items.typed_motion(arguments.motion, **options)
+        if Meeting.exists(arguments.folder):
+            with Meeting(arguments.folder) as meeting:
+                motion = floor.in_agendas_languages(motion, meeting.agenda.items())
+        return "", [motion]
     for name in _MOTION_OPTIONS:
         if getattr(arguments, name):
             raise InputError(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ballotmesh.model.answers import Choice
 from ballotmesh.model.imports.ballot_cells import mentions_spoiling
-from ballotmesh.model.imports.marking import WRITE_IN, BallotNames, spellings_of
+from ballotmesh.model.imports.marking import WRITE_IN, BallotNames, contest_entries, spellings_of
 from ballotmesh.model.imports.ranks import rank_in
 from ballotmesh.model.imports.rows import Row
 from ballotmesh.model.manifest import Contest, Manifest
@@ -65,15 +65,13 @@ class Headings:
     def __init__(self, manifest: Manifest, names: BallotNames, with_weights: bool) -> None:
         self._names = names
         self._ranked = [contest for contest in manifest.contests if contest.is_ranked]
-        entries: list[tuple[str, str, Contest | Special]] = [
-            (contest.id, contest.name, contest) for contest in manifest.contests
-        ]
+        entries: list[tuple[str, str, Contest | Special]] = [*contest_entries(manifest, "name")]
         # A contest keeps its id and its name, whatever else they might mean.
         taken = {fold_heading(text) for entry in entries for text in entry[:2]}
         entries += (
-            (contest.id, contest.title, contest)
-            for contest in manifest.contests
-            if contest.title and fold_heading(contest.title) not in taken
+            (key, title, contest)
+            for key, title, contest in contest_entries(manifest, "title")
+            if title and fold_heading(title) not in taken
         )
         entries += (
             (heading, heading, special)

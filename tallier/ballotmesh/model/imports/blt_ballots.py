@@ -140,7 +140,7 @@ def _match(blt: Blt, manifest: Manifest) -> tuple[Contest, dict[int, str]]:
 
 def _ids_in(contest: Contest, blt: Blt) -> dict[int, str]:
     """By name and never by number, since the file may list them in another order."""
-    entries = ((one.label, one.name, one) for one in contest.selections)
+    entries = ((one.label, name, one) for one in contest.selections for name in one.spellings)
     names, ids = Names(f"a choice in {quote(contest.name)}", entries), dict[int, str]()
     # However each words it.
     reopen = dict(zip(_reopening(blt.candidates), contest.with_role(Role.REOPEN), strict=False))

@@ -8,6 +8,8 @@ from ballotmesh.model.answers import Answer, Choice, WrittenName, key_of, name_p
 from ballotmesh.model.manifest import Contest, Manifest, PlainBallot, Selection, Style
 from ballotmesh.model.manifest.model import Role
 from ballotmesh.model.manifest.selection_roles import role_of_answer
+from ballotmesh.model.manifest.side_by_side import compared
+from ballotmesh.model.manifest.wordings import Member
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.spelling import Names, fold, misspelling_of, quote, suggestion
 
@@ -22,11 +24,20 @@ def written_name(text: str, place: str) -> WrittenName:
 
 def spellings_of(contest: Contest, selection: Selection) -> tuple[str, ...]:
     """Re-opening nominations is "RON" for short, unless a person could be meant by that."""
-    names = (selection.name, selection.label)
+    names = tuple(selection.spellings)
     if selection.role is not Role.REOPEN or contest.written_names:
         return names
     has_ron = any("ron" in re.findall(r"\w+", fold(one.name)) for one in contest.selections)
     return names if has_ron else (*names, "RON")
+
+
+def contest_entries(manifest: Manifest, member: Member) -> list[tuple[str, str, Contest]]:
+    """For `Names`: each contest by that text of its, in all of the ballot's languages."""
+    return [
+        (contest.id, text, contest)
+        for contest in manifest.contests
+        for text in (getattr(contest, member), *compared(contest, member).translations.values())
+    ]
 
 
 class BallotRow(NamedTuple):
@@ -59,9 +70,7 @@ class BallotNames:
         self.styles = Names(
             "a ballot style", ((style.id, style.id, style) for style in manifest.styles.values())
         )
-        self.contests = Names(
-            "a contest", ((contest.id, contest.name, contest) for contest in manifest.contests)
-        )
+        self.contests = Names("a contest", contest_entries(manifest, "name"))
         # The ids of selections, by the id of their contest.
         self.selections = {
             contest.id: Names(

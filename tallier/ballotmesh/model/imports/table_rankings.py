@@ -32,7 +32,9 @@ class RankingReader:
         self._adjudicator = Adjudicator()
         # Cells with several names, and no > between them.
         self._lists = self._lists_in_ballot_order = 0
-        self._first_words = {fold(one.name).partition(" ")[0] for one in contest.selections}
+        self._first_words = {
+            fold(name).partition(" ")[0] for one in contest.selections for name in one.spellings
+        }
         # Where the table's last rows begin to have numbers that are too high for ranks.
         self._totals_at, self._has_ranks = "", False
 

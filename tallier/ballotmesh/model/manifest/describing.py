@@ -6,6 +6,13 @@ from fractions import Fraction
 
 from ballotmesh.model.manifest.dates import show_moment
 from ballotmesh.model.manifest.model import HALF, Contest, Manifest, Method, Role, Selection, Style
+from ballotmesh.model.manifest.side_by_side import (
+    compared,
+    compared_label,
+    describe_languages,
+    describe_untranslated_names,
+)
+from ballotmesh.model.manifest.translation_checks import doubts, faults
 from ballotmesh.support.language import N_, _, ngettext
 
 _TWO_THIRDS = Fraction(2, 3)
@@ -28,15 +35,16 @@ PUBLICITY = (
 
 def describe_ballot(manifest: Manifest) -> Iterator[str]:
     """All but the election's title."""
+    yield from describe_languages(manifest)
     yield from describe_times(manifest)
     for contest in manifest.contests:
         yield ""
         allowed = "preferences" if contest.is_ranked else "marks"
         yield f"{contest.name} (seats: {contest.seats}; {allowed} allowed: {contest.limit})"
-        yield from (f"  {line}".rstrip() for line in describe_contest(contest))
+        yield from (f"  {line}".rstrip() for line in proofread_contest(contest))
         for selection in contest.selections:
             yield f"    {describe_selection(selection)}"
-            yield from (f"      {line}".rstrip() for line in selection.statement.splitlines())
+            yield from (f"    {line}".rstrip() for line in proofread_selection(selection))
         yield from (f"    {line}" for line in describe_write_ins(contest))
     yield ""
     yield from describe_styles(manifest)
@@ -76,6 +84,25 @@ def describe_contest(contest: Contest) -> list[str]:
     """The lines between a contest's name and its choices. An empty one parts paragraphs."""
     title = [contest.title] if contest.title else []
     return [*title, *contest.text.splitlines(), *describe_rules(contest)]
+
+
+def proofread_contest(contest: Contest) -> list[str]:
+    """As `describe_contest`, with every translation, and first those of its name."""
+    return [
+        *compared(contest, "name").lines,
+        *([contest.title] if contest.title else []),
+        *compared(contest, "title").lines,
+        *contest.text.splitlines(),
+        *compared(contest, "text").lines,
+        *describe_rules(contest),
+        *describe_untranslated_names(contest),
+    ]
+
+
+def proofread_selection(selection: Selection) -> list[str]:
+    """The lines under its label, indented."""
+    statement = [*selection.statement.splitlines(), *compared(selection, "statement").lines]
+    return [*compared_label(selection).lines, *(f"  {line}" for line in statement)]
 
 
 def describe_rules(contest: Contest) -> list[str]:
@@ -158,7 +185,7 @@ def _winner_rule(contest: Contest) -> str:
 
 def warnings(manifest: Manifest, now: datetime) -> list[str]:
     """Sentences on what is allowed, and may not be meant."""
-    found = []
+    found = translation_warnings(manifest)
     if mixed := manifest.mixed_contests:
         found.append(f"{'; '.join(contest.name for contest in mixed)}: {PUBLICITY}")
     if manifest.end and manifest.end <= now:
@@ -182,6 +209,12 @@ def warnings(manifest: Manifest, now: datetime) -> list[str]:
             enough = "a tie carries it" if contest.is_motion else "exactly half is enough to win"
             found.append(f"{contest.name}: with a threshold of {threshold.text}, {enough}.")
     return found
+
+
+def translation_warnings(manifest: Manifest) -> list[str]:
+    """A holder may be sent a manifest that `init` would have refused."""
+    wrong = [f"A translation misleads voters: {cause}" for cause in faults(manifest)]
+    return [*wrong, *doubts(manifest)]
 
 
 def distinct_name(contest: Contest, manifest: Manifest) -> str:

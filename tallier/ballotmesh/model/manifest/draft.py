@@ -9,10 +9,14 @@ from ballotmesh.model.manifest.dates import END_OF_DAY, NO_END, NO_START, read_d
 from ballotmesh.model.manifest.draft_contest import DraftContest as DraftContest
 from ballotmesh.model.manifest.draft_contest import group_problems, name_problems, repeats
 from ballotmesh.model.manifest.draft_document import EVERYONE, document_of, first_spellings
-from ballotmesh.model.manifest.model import Manifest
+from ballotmesh.model.manifest.draft_translations import translation_problems
+from ballotmesh.model.manifest.languages import read_languages
+from ballotmesh.model.manifest.model import Manifest, Role
 from ballotmesh.model.manifest.normalising import normalise
+from ballotmesh.model.manifest.wordings import Wording
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
+from ballotmesh.support.language_tags import ENGLISH
 from ballotmesh.support.spelling import fold, quote, suggestion
 
 # The one style of a draft without groups.
@@ -30,6 +34,17 @@ class Draft:
     contests: list[DraftContest] = field(default_factory=list)
     # All the groups that vote. With none, a member of any group gets the contests for everyone.
     groups: list[str] = field(default_factory=list)
+    # As typed, the main one first. With none, it is in English.
+    languages: list[str] = field(default_factory=list)
+    # Of its title.
+    translations: tuple[Wording, ...] = ()
+    # For the choices that Ballotmesh adds, by role and language, in place of its own.
+    words: dict[tuple[Role, str], str] = field(default_factory=dict)
+
+    @property
+    def tags(self) -> list[str]:
+        """Raises InputError if one of its languages is not known."""
+        return read_languages(self.languages, "languages") or [ENGLISH]
 
     def problems(self) -> list[InputError]:
         """Each has a place such as "title", "end" or "contest 2, seats"."""
@@ -50,7 +65,7 @@ class Draft:
         for index, first in repeats([contest.id.strip() for contest in self.contests]):
             cause = f"contest {first + 1} has the same id"
             found.append(InputError(cause, place=f"contest {index + 1}, id"))
-        return found or self._group_problems()
+        return found or self._group_problems() or translation_problems(self)
 
     def to_manifest(self, source: Path | str = "") -> Manifest:
         """Raises the first of the problems, if there are any."""
@@ -58,7 +73,7 @@ class Draft:
             for problem in self.problems():
                 raise problem
         start, end = self._dates()
-        document = document_of(self.title, self.contests, self.groups)
+        document = document_of(self)
         return normalise(document | {"start_date": start, "end_date": end}, source)
 
     def _dates(self) -> tuple[str, str]:
@@ -91,8 +106,13 @@ class MotionTerms(TypedDict, total=False):
     groups: Sequence[str]
 
 
+def draft_around(contest: DraftContest) -> Draft:
+    """A ballot with one contest, whose name is also the ballot's title."""
+    names = (one._replace(member="title") for one in contest.translations if one.member == "name")
+    return Draft(contest.name, contests=[contest], translations=tuple(names))
+
+
 def motion_draft(text: str, **terms: Unpack[MotionTerms]) -> Draft:
-    """A ballot with one motion, whose name is also the ballot's title."""
     motion = DraftContest(
         terms.get("name", "Motion"),
         motion=True,
@@ -101,7 +121,7 @@ def motion_draft(text: str, **terms: Unpack[MotionTerms]) -> Draft:
         turnout=terms.get("turnout", ""),
         groups=list(terms.get("groups", ())),
     )
-    return Draft(motion.name, contests=[motion])
+    return draft_around(motion)
 
 
 def motion_manifest(text: str, **terms: Unpack[MotionTerms]) -> Manifest:

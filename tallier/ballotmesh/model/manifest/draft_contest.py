@@ -8,6 +8,7 @@ from ballotmesh.model.manifest.model import RANKED_METHODS, Method, Role
 from ballotmesh.model.manifest.selection_roles import Choice, doubts_about, reads_as_reopening
 from ballotmesh.model.manifest.structure import NO_THRESHOLD, ONE_SEAT
 from ballotmesh.model.manifest.thresholds import read_threshold, read_turnout
+from ballotmesh.model.manifest.wordings import Wording
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.schema import check_id
@@ -30,6 +31,11 @@ class DraftCandidate:
     name: str = ""
     party: str = ""
     statement: str = ""
+    translations: tuple[Wording, ...] = ()
+
+    @property
+    def has_details(self) -> bool:
+        return bool(self.party or self.statement or self.translations)
 
     @property
     def label(self) -> str:
@@ -67,6 +73,8 @@ class DraftContest:
     reopen_nominations: bool = False
     # Its selections' ids are 1 upward, as in a BLT file. It must then be the only contest.
     is_numbered: bool = False
+    # Of its name and its text.
+    translations: tuple[Wording, ...] = ()
 
     @property
     def is_ranked(self) -> bool:
@@ -105,6 +113,11 @@ class DraftContest:
         lines = ["Write-in"] if count == 1 else [f"Write-in {line + 1}" for line in range(count)]
         reopening = [REOPEN_NOMINATIONS] if self.reopen_nominations else []
         return [*self.listed, *map(DraftCandidate, reopening + lines)]
+
+    @property
+    def own_choices(self) -> list[Choice]:
+        """Those that Ballotmesh adds, and words."""
+        return self.with_roles()[0 if self.motion else len(self.candidates) :]
 
     def with_roles(self) -> list[Choice]:
         roles = _MOTION_CHOICES if self.motion else self.roles

@@ -2,23 +2,30 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ballotmesh.model.manifest.draft_contest import DraftContest
-from ballotmesh.model.manifest.model import HALF
+from ballotmesh.model.manifest.model import HALF, Role
+from ballotmesh.model.manifest.own_words import choice_names
 from ballotmesh.model.manifest.schema import (
     GROUP_KEY,
+    LANGUAGES_KEY,
     METHOD_KEY,
     NAMES_KEY,
     ROLE_KEY,
     STATEMENT_KEY,
     THRESHOLD_KEY,
+    TRANSLATED_STATEMENT_KEY,
     TURNOUT_KEY,
 )
 from ballotmesh.model.manifest.thresholds import read_threshold
+from ballotmesh.model.manifest.wordings import Member, Wording
 from ballotmesh.support.spelling import fold, tidy, tidy_lines
+
+if TYPE_CHECKING:
+    from ballotmesh.model.manifest.draft import Draft
 
 EVERYONE = "everyone"
 EVERYONE_ELSE = "everyone else"
@@ -32,8 +39,31 @@ _WRAPPING = re.compile(
 _Entry = dict[str, Any]
 
 
-def document_of(title: str, contests: Sequence[DraftContest], all_groups: Sequence[str]) -> _Entry:
-    """All but the dates. Without `all_groups`, a member of any other group has a ballot too."""
+class _Texts:
+    """Makes ElectionGuard's InternationalizedText, in the order of the ballot's languages."""
+
+    def __init__(self, draft: "Draft") -> None:
+        self.languages, self._words = draft.tags, draft.words
+
+    def of(
+        self,
+        member: Member,
+        original: str,
+        translations: Sequence[Wording],
+        tidying: Callable[[str], str] = tidy,
+    ) -> _Entry:
+        given = {one.language: one.text for one in translations if one.member == member}
+        given[self.languages[0]] = original
+        return _text({tag: tidying(given.get(tag, "")) for tag in self.languages})
+
+    def of_own_choice(self, role: Role, line: int) -> _Entry:
+        names = choice_names(role, line, self.languages, self._words)
+        return _text({language: tidy(name) for language, name in names.items()})
+
+
+def document_of(draft: "Draft") -> _Entry:
+    """All but the dates. Unless it lists its groups, a member of any other has a ballot too."""
+    title, contests, all_groups, texts = draft.title, draft.contests, draft.groups, _Texts(draft)
     groups = first_spellings([*all_groups, *(name for one in contests for name in one.groups)])
     parties = first_spellings([candidate.party for one in contests for candidate in one.listed])
     party_ids = dict(zip(parties, _ids(list(parties.values()), "party"), strict=True))
@@ -47,10 +77,10 @@ def document_of(title: str, contests: Sequence[DraftContest], all_groups: Sequen
     made_ids = _ids([contest.name for contest in contests], "contest", given_ids)
     entries, candidates = [], []
     for order, contest in enumerate(contests):
-        selections, its_candidates = _choice_entries(contest, order + 1, party_ids)
+        selections, its_candidates = _choice_entries(contest, order + 1, party_ids, texts)
         candidates += its_candidates
         entries.append(
-            _contest_entry(contest)
+            _contest_entry(contest, texts)
             | {
                 "object_id": given_ids[order] or made_ids[order],
                 "sequence_order": order,
@@ -58,15 +88,23 @@ def document_of(title: str, contests: Sequence[DraftContest], all_groups: Sequen
                 "ballot_selections": selections,
             }
         )
+    # A party that is translated beside one candidate is translated beside all.
+    of_parties = defaultdict[str, list[Wording]](list)
+    for candidate in (candidate for one in contests for candidate in one.listed):
+        of_parties[fold(candidate.party)] += candidate.translations
     return {
         "election_scope_id": _ids([title], "election")[0],
         "type": "general",
-        "name": _text(tidy(title)),
+        "name": texts.of("title", title, draft.translations),
+        LANGUAGES_KEY: texts.languages if len(texts.languages) > 1 else None,
         "geopolitical_units": [
             {"object_id": unit, "name": "Some groups" if members else "Everyone", "type": "other"}
             for members, unit in units.items()
         ],
-        "parties": [{"object_id": party_ids[key], "name": _text(parties[key])} for key in parties],
+        "parties": [
+            {"object_id": party_ids[key], "name": texts.of("party", parties[key], of_parties[key])}
+            for key in parties
+        ],
         "candidates": candidates,
         "contests": entries,
         "ballot_styles": _style_entries(groups, units, has_others=not all_groups),
@@ -95,12 +133,13 @@ def _style_entries(
 
 
 def _choice_entries(
-    contest: DraftContest, number: int, party_ids: Mapping[str, str]
+    contest: DraftContest, number: int, party_ids: Mapping[str, str], texts: _Texts
 ) -> tuple[list[_Entry], list[_Entry]]:
     """The contest's selections, and the candidates that they stand for."""
     choices = contest.choices
     made_ids = _ids([choice.name for choice in choices], "choice")
     selections, candidates = [], []
+    first_line = len(choices) - contest.write_in_lines
     for index, (name, is_write_in, role, _) in enumerate(contest.with_roles()):
         # The library cannot decrypt a tally in which two contests share a selection id.
         selection_id = str(index + 1) if contest.is_numbered else f"{number}-{made_ids[index]}"
@@ -108,19 +147,27 @@ def _choice_entries(
             {"object_id": selection_id, "sequence_order": index, "candidate_id": selection_id}
             | ({ROLE_KEY: role.value} if role else {})
         )
+        choice = choices[index]
+        if index < len(contest.candidates):
+            names = texts.of("name", name, choice.translations)
+        else:
+            line = index - first_line + 1 if is_write_in and contest.write_in_lines > 1 else 0
+            names = texts.of_own_choice(role or Role.WRITE_IN, line)
+        statements = texts.of("statement", "", choice.translations, _paragraphs)
         candidates.append(
             {
                 "object_id": selection_id,
-                "name": _text(tidy(name)),
-                "party_id": party_ids.get(fold(choices[index].party)),
+                "name": names,
+                "party_id": party_ids.get(fold(choice.party)),
                 "is_write_in": is_write_in,
-                STATEMENT_KEY: _paragraphs(choices[index].statement),
+                STATEMENT_KEY: _paragraphs(choice.statement),
+                TRANSLATED_STATEMENT_KEY: statements if statements["text"] else None,
             }
         )
     return selections, candidates
 
 
-def _contest_entry(contest: DraftContest) -> _Entry:
+def _contest_entry(contest: DraftContest, texts: _Texts) -> _Entry:
     entry: _Entry = {
         "vote_variation": "one_of_m" if contest.limit == 1 else "n_of_m",
         "number_elected": contest.seats,
@@ -131,8 +178,10 @@ def _contest_entry(contest: DraftContest) -> _Entry:
         entry |= {"vote_variation": "rcv", METHOD_KEY: contest.method.value}
     if contest.write_in:
         entry[NAMES_KEY] = True
+    if len((names := texts.of("name", contest.name, contest.translations))["text"]) > 1:
+        entry["ballot_title"] = names
     if contest.text.strip():
-        entry["ballot_subtitle"] = _text(_paragraphs(contest.text))
+        entry["ballot_subtitle"] = texts.of("text", contest.text, contest.translations, _paragraphs)
     if contest.turnout.strip():
         entry[TURNOUT_KEY] = contest.turnout
     if contest.threshold.strip():
@@ -148,8 +197,8 @@ def _paragraphs(typed: str) -> str:
     return _WRAPPING.sub(" ", tidy_lines(typed))
 
 
-def _text(wording: str) -> _Entry:
-    return {"text": [{"value": wording}]}
+def _text(by_language: Mapping[str, str]) -> _Entry:
+    return {"text": [{"value": text, "language": tag} for tag, text in by_language.items() if text]}
 
 
 def _ids(names: Sequence[str], fallback: str, taken: Sequence[str] = ()) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
 from datetime import date, time
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,11 @@ from ballotmesh.model.manifest.draft import Draft
 from ballotmesh.model.manifest.draft_contest import METHODS, DraftCandidate, DraftContest
 from ballotmesh.model.manifest.model import Method, Role
 from ballotmesh.model.manifest.thresholds import THRESHOLD_ADVICE, TURNOUT_ADVICE
+from ballotmesh.model.manifest.translated_keys import (
+    TRANSLATION_ADVICE,
+    take_translations,
+    translation_keys,
+)
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.files import write_durably
@@ -27,6 +31,7 @@ ELECTION_KEYS = {
     "start": Text,
     "end": Text,
     "groups": list[Text],
+    "languages": list[Text],
     "contests": list[dict[str, Any]],
 }
 _CONTEST = {
@@ -47,11 +52,13 @@ _CONTEST = {
     "roles": dict[str, Role],
 }
 _CANDIDATE = {"name": Text, "party": Text, "statement": Text}
+_HEAD = ("start", "end", "groups", "languages")
 _SYNONYMS = {
     "candidate": "candidates",
     "contest": "contests",
     "group": "groups",
     "item": "items",
+    "language": "languages",
     "re_open_nominations": "reopen_nominations",
     "start_date": "start",
     "end_date": "end",
@@ -125,7 +132,8 @@ def draft_as_toml(draft: Draft) -> str:
     import tomli_w
 
     head: dict[str, Any] = {"version": _VERSION, "title": draft.title}
-    head |= {key: getattr(draft, key) for key in ("start", "end", "groups") if getattr(draft, key)}
+    head |= {key: getattr(draft, key) for key in _HEAD if getattr(draft, key)}
+    head |= translation_keys(draft.translations, draft.words)
     parts = [tomli_w.dumps(head)]
     for contest in draft.contests:
         always = ("name",) if contest.motion else ("name", "seats", "candidates")
@@ -135,11 +143,13 @@ def draft_as_toml(draft: Draft) -> str:
             if key in always or getattr(contest, key) != getattr(DraftContest(), key)
         }
         members.pop("roles", None)
+        members |= translation_keys(contest.translations)
         tables = ""
-        if any(one.party or one.statement for one in contest.listed):
+        if any(one.has_details for one in contest.listed):
             del members["candidates"]
             for one in contest.listed:
-                said = {key: text for key, text in asdict(one).items() if text}
+                said = {key: getattr(one, key) for key in _CANDIDATE if getattr(one, key)}
+                said |= translation_keys(one.translations)
                 tables += "\n[[contests.candidates]]\n" + tomli_w.dumps(said)
         elif contest.candidates:
             members["candidates"] = [one.name for one in contest.listed]
@@ -168,6 +178,8 @@ def parse_toml(text: str) -> dict[str, Any]:
         cause = parts["cause"][0].lower() + parts["cause"][1:200]
         if cause == "invalid value" or cause.startswith("expected newline"):
             cause += '; text and dates go between straight quotation marks, "like this"'
+        elif cause.startswith(("cannot overwrite", "duplicate inline")):
+            cause += f"; each key is given once, and {TRANSLATION_ADVICE}"
         raise InputError(f"not valid TOML: {cause}", place=parts["place"]) from None
 
 
@@ -178,7 +190,7 @@ def key_of(spelled: str) -> str:
 
 def read_members(table: dict[str, Any], types: Mapping[str, Any], place: str) -> dict[str, Any]:
     """An unknown key is refused: a misspelt "seats" would otherwise change the election."""
-    members: dict[str, Any] = {}
+    table, members = take_translations(table, types, place)
     for spelled, value in table.items():
         key = key_of(spelled)
         if key not in types:
@@ -209,6 +221,8 @@ def _as_meant(key: str, value: Any, place: str) -> Any:
         raise InputError(f"a bare number is unclear; {_ADVICE[key]}", place=place)
     if key in ("contests", "items", "candidates") and isinstance(value, dict):
         return [value]
+    if key == "languages" and isinstance(value, str):
+        return [name.strip() for name in re.split("[,;]", value) if name.strip()]
     if key == "groups":
         if isinstance(value, str) and re.search("[,;]", value):
             cause = 'it is not clear how many groups these are; list them like ["North", "South"]'

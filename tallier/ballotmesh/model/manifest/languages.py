@@ -61,6 +61,12 @@ def read_languages(names: Sequence[str], place: str) -> list[str]:
     return tags
 
 
+def for_a_draft(languages: Sequence[str]) -> list[str]:
+    """A manifest's, for a ballot that follows from it. Another program's tag may name none."""
+    is_known = all(read_language(tag) == tag for tag in languages)
+    return list(languages) if is_known and list(languages) != [ENGLISH] else []
+
+
 def normalise_languages(document: Document) -> None:
     """Lists a new manifest's languages, spells each tag one way, and puts the main text first."""
     texts = dict(_texts(document))

@@ -84,9 +84,20 @@ class Selection(Struct, Worded, frozen=True, gc=False):
     language: str = ENGLISH
     wordings: tuple[Wording, ...] = ()
 
+    def in_language(self, language: str) -> "Selection":
+        """In one of the ballot's languages. Only its contest can find its namesakes there."""
+        return structs.replace(self, **_texts_in(self, language))
+
     @property
     def name_and_party(self) -> str:
         return f"{self.name} ({self.party})" if self.party else self.name
+
+    @property
+    def spellings(self) -> list[str]:
+        """What voters know it by, in all of the ballot's languages."""
+        translated = map(self.in_language, dict.fromkeys(one.language for one in self.wordings))
+        names = (name for one in translated for name in (one.name, one.name_and_party))
+        return list(dict.fromkeys((self.name, self.label, *names)))
 
     @property
     def label(self) -> str:
@@ -144,7 +155,7 @@ class Contest(Worded):
         """As `Manifest.in_language`."""
         if (language := nearest_language(wanted, self.languages)) == self.language:
             return self
-        selections = [structs.replace(one, **_texts_in(one, language)) for one in self.selections]
+        selections = [one.in_language(language) for one in self.selections]
         return replace(self, selections=told_apart(selections), **_texts_in(self, language))
 
     @property

@@ -37,6 +37,7 @@ from ballotmesh.model.manifest.structure import (
     threshold_of,
     turnout_of,
 )
+from ballotmesh.model.manifest.translation_checks import faults
 from ballotmesh.support.errors import InputError, reading
 from ballotmesh.support.schema import check_id, validate
 from ballotmesh.support.spelling import quote, suggestion
@@ -72,6 +73,8 @@ def normalise(value: Any, source: Path | str) -> Manifest:
     manifest = parse_manifest(_file_bytes(document), source)
     for entry, parsed in zip(document.contests, manifest.contests, strict=True):
         _check_roles(entry, parsed, source)
+    for cause in faults(manifest):
+        raise InputError(cause, source)
     return manifest
 
 

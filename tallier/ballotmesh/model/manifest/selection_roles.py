@@ -146,7 +146,7 @@ def _own_roles(choices: Sequence[Choice]) -> list[Role]:
     """As each choice reads, whether or not they make a motion together."""
     starts = [fold(choice.name[:2]) for choice in choices]
     is_lettered = starts == [f"{letter}." for letter in ascii_lowercase[: len(choices)]]
-    roles = [choice.stated or _role(choice, is_lettered) for choice in choices]
+    roles = [choice.stated or role_by_wording(choice, is_lettered) for choice in choices]
     if Role.FOR not in roles or Role.AGAINST not in roles:
         return roles
     return [
@@ -166,7 +166,7 @@ def _answer(name: str) -> str:
     return parts[1] if parts else ""
 
 
-def _role(choice: Choice, is_lettered: bool) -> Role:
+def role_by_wording(choice: Choice, is_lettered: bool = False) -> Role:
     if choice.is_write_in:
         return Role.WRITE_IN
     if wording := _WORDINGS.fullmatch(_answer(choice.name)):

@@ -37,3 +37,7 @@ class Worded:
         """The language that this text is really in."""
         wording = chosen(self.wordings, self.language).get(member)
         return wording.language if wording else self.language
+
+    def translation(self, member: Member, language: str) -> str | None:
+        texts = (one.text for one in self.wordings if one[:2] == (member, language))
+        return next(texts, None)

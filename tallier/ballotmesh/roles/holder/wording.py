@@ -6,7 +6,12 @@ from datetime import UTC, datetime
 from ballotmesh.boards.health import poll_standing
 from ballotmesh.counting import Outcome, describe_outcome
 from ballotmesh.model.manifest import Manifest
-from ballotmesh.model.manifest.describing import describe_ballot, describe_times, warnings
+from ballotmesh.model.manifest.describing import (
+    describe_ballot,
+    describe_times,
+    translation_warnings,
+    warnings,
+)
 from ballotmesh.protocol import Charter
 from ballotmesh.protocol.spoken import Compared, spoken
 from ballotmesh.protocol.wire import pb
@@ -61,6 +66,7 @@ def _describe_poll(
     unstated = [] if manifest.start or manifest.end else describe_times(manifest)
     yield f"Poll {number}: {manifest.title}"
     yield from (f"  {line}" for line in describe_ballot(manifest) if line not in ("", *unstated))
+    yield from (f"  Warning: {doubt}" for doubt in translation_warnings(manifest))
     if others:
         yield "Your board has also joined these. Tell the room of any that was never announced:"
         for poll, title in others:

@@ -20,12 +20,14 @@ async def add_motion(step: MeetingStep) -> int | None:
     draft = await _ask_for_motion(step, floor.blank_motion(step.snapshot.items))
     if draft is None:
         return None
+    draft = floor.in_agendas_languages(draft, step.snapshot.items)
     return await step.backend.run(floor.add_as_next, step.backend.meeting, draft)
 
 
 async def add_item(step: MeetingStep) -> int | None:
     backend = step.backend
-    if (ballot := await step.app.push_screen_wait(ItemEditor(backend))) is None:
+    editor = ItemEditor(backend, floor.blank_ballot(step.snapshot.items), is_new=True)
+    if (ballot := await step.app.push_screen_wait(editor)) is None:
         return None
     number = await backend.run(backend.meeting.agenda.add, ballot, again=True)
     await backend.run((backend.folder / ITEM_DRAFT_NAME).unlink, missing_ok=True)

@@ -18,11 +18,12 @@ ITEM_DRAFT_NAME = "item-draft.toml"
 class ItemEditor(Dialog[Draft | Manifest]):
     """Answers with a manifest only if the ballot was loaded as one."""
 
-    def __init__(self, backend: Backend, draft: Draft | None = None) -> None:
+    def __init__(self, backend: Backend, draft: Draft, *, is_new: bool = False) -> None:
+        """A new item that was left unfinished takes the place of `draft`."""
         super().__init__()
         self._draft = draft
         self._form = BallotForm(
-            backend, "ballot", None if draft else backend.folder / ITEM_DRAFT_NAME
+            backend, "ballot", backend.folder / ITEM_DRAFT_NAME if is_new else None
         )
         self._proofreading = Proofreading(backend, "proofreading", "Once it is put to the vote")
 
@@ -31,8 +32,7 @@ class ItemEditor(Dialog[Draft | Manifest]):
         yield ContentSwitcher(self._form, self._proofreading, initial="ballot")
 
     def on_mount(self) -> None:
-        if self._draft:
-            self._form.fill(self._draft)
+        self._form.fill(self._draft)
         self._form.take_focus()
 
     @on(BallotForm.Written)

@@ -1,6 +1,7 @@
 """What the agenda says about the chosen item: where it stands, and what to do or read out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from rich.text import Text
 
@@ -10,9 +11,10 @@ from ballotmesh.apps.console.text import bar, counted, plain, words_line
 from ballotmesh.apps.console.widgets.guardian_table import troubles
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import (
-    describe_contest,
     describe_selection,
     describe_write_ins,
+    proofread_contest,
+    proofread_selection,
 )
 from ballotmesh.roles.officer.election import Phase
 from ballotmesh.roles.officer.meeting.agenda import Item
@@ -26,9 +28,14 @@ def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
     for contest in manifest.contests:
         seats = "" if contest.is_motion else f" ({counted(contest.seats, 'seat')})"
         yield Text.assemble(plain(contest.name, "bold"), seats)
-        yield from describe_contest(contest)
+        yield from proofread_contest(contest)
         choices = *map(describe_selection, contest.selections), *describe_write_ins(contest)
-        yield "   ".join(f"○ {choice}" for choice in choices)
+        if len(manifest.languages) == 1:
+            yield "   ".join(f"○ {choice}" for choice in choices)
+            continue
+        for choice, selection in zip_longest(choices, contest.selections):
+            yield f"○ {choice}"
+            yield from proofread_selection(selection) if selection else ()
     yield from wording.conditions(manifest)
 
 

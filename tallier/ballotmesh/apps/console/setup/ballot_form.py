@@ -15,6 +15,7 @@ from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.setup.contest_dialog import ContestDialog, groups_input, groups_typed
+from ballotmesh.apps.console.setup.translations_dialog import TranslationsDialog
 from ballotmesh.apps.console.steps.step import Page
 from ballotmesh.apps.console.text import bullets, counted, explanation, plain
 from ballotmesh.apps.console.widgets.actions import Actions
@@ -28,11 +29,13 @@ from ballotmesh.model.manifest import (
     load_manifest,
     save_draft,
 )
+from ballotmesh.model.manifest.draft_translations import slots_of, stale_slots
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.text import printable
 
 DRAFT_NAME = "ballot-draft.toml"
 _TEXT_FIELDS = ("title", "start", "end")
+_LIST_FIELDS = ("groups", "languages")
 
 
 def _summary(number: int, contest: DraftContest) -> Text:
@@ -67,12 +70,17 @@ class BallotForm(Page):
         yield Field("Opens", text_input("start", placeholder="optional: 2031-05-24 08:00"))
         yield Field("Closes", text_input("end", placeholder="optional; by this computer's clock"))
         yield Field("Groups", groups_input([], "optional: all that vote, such as Owners, Tenants"))
+        languages = text_input(
+            "languages", placeholder="optional, main one first: English, Spanish"
+        )
+        yield Field("Languages", languages)
         yield Static("Contests (Enter changes one)", classes="subheading")
         yield OptionList(compact=True)
         yield Actions(
             add="Add a contest",
             proofread="Proofread",
             remove="Remove",
+            translate="Translate",
             load="Load a file",
             example="Use an example",
         )
@@ -94,11 +102,13 @@ class BallotForm(Page):
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
         name = str(event.input.id)
-        if name == "groups":
-            if (groups := groups_typed(event.value, self._draft.groups)) != self._draft.groups:
-                self._draft.groups = groups
+        before = getattr(self._draft, name)
+        if name in _LIST_FIELDS:
+            if (names := groups_typed(event.value, before)) != before:
+                setattr(self._draft, name, names)
+                self._offer_actions()
                 self._save()
-        elif event.value != printable(getattr(self._draft, name)):
+        elif event.value != printable(before):
             setattr(self._draft, name, event.value)
             self._save()
 
@@ -118,8 +128,20 @@ class BallotForm(Page):
     async def _change(self) -> None:
         contests, index = self._draft.contests, self.query_one(OptionList).highlighted or 0
         if contest := await self.app.push_screen_wait(ContestDialog(contests[index])):
+            stale = stale_slots(contests[index], contest)
             contests[index] = contest
             self._contests_changed(index)
+            if stale:
+                places = (f"contest {index + 1}, {slot.place}" for slot in stale)
+                advice = "These are of the wording before. Change them under Translate."
+                await self.tell("Check the translations", advice, bullets(places))
+
+    @on(Button.Pressed, "#translate")
+    @one_at_a_time
+    async def _translate(self) -> None:
+        if draft := await self.app.push_screen_wait(TranslationsDialog(self._draft)):
+            self._draft = draft
+            self._save()
 
     @on(Button.Pressed, "#remove")
     @one_at_a_time
@@ -173,7 +195,8 @@ class BallotForm(Page):
 
     def fill(self, draft: Draft) -> None:
         self._draft = draft
-        self.query_one("#groups", Input).value = printable(", ".join(draft.groups))
+        for name in _LIST_FIELDS:
+            self.query_one(f"#{name}", Input).value = printable(", ".join(getattr(draft, name)))
         for name in _TEXT_FIELDS:
             self.query_one(f"#{name}", Input).value = printable(getattr(draft, name))
         self._list_contests()
@@ -187,8 +210,14 @@ class BallotForm(Page):
         listing.set_options(_summary(*numbered) for numbered in enumerate(contests, 1))
         listing.highlighted = highlighted
         listing.can_focus = bool(contests)
-        example = ("example",) if self.backend.rehearsal else ()
-        self.offer("add", "load", *(("proofread", "remove") if contests else example))
+        self._offer_actions()
+
+    def _offer_actions(self) -> None:
+        actions = ["example"] if self.backend.rehearsal else []
+        if self._draft.contests:
+            has_translations = self._draft.languages or any(slots_of(self._draft))
+            actions = ["proofread", "remove", *(["translate"] if has_translations else [])]
+        self.offer("add", "load", *actions)
 
     @work
     async def _save(self) -> None:

@@ -60,6 +60,7 @@ class CandidatesDialog(Dialog[list[DraftCandidate]]):
                 or self._candidates[self._shown].name,
                 self.query_one("#party", Input).value.strip(),
                 self.query_one(TextArea).text.strip(),
+                self._candidates[self._shown].translations,
             )
             listing = self.query_one(OptionList)
             listing.replace_option_prompt_at_index(self._shown, plain(candidate.label))

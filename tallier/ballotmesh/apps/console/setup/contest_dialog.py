@@ -1,6 +1,7 @@
 """One contest of the ballot, as a form."""
 
 import re
+from dataclasses import replace
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -51,7 +52,7 @@ class ContestDialog(Dialog[DraftContest]):
     def __init__(self, contest: DraftContest) -> None:
         super().__init__()
         self._contest = contest
-        # With their parties and statements, which the list of names does not show.
+        # With their parties, statements and translations, which the list of names does not show.
         self._known = contest.listed
         self._warned_of: list[DraftCandidate] = []
 
@@ -129,10 +130,11 @@ class ContestDialog(Dialog[DraftContest]):
             text=self.query_one("#text", TextArea).text,
             turnout=self.query_one("#turnout", Input).value,
             groups=groups_typed(self.query_one("#groups", Input).value, self._contest.groups),
+            translations=self._contest.translations,
         )
         candidates, dropped = ([], []) if contest.motion else self._candidates()
         if not contest.motion:
-            contest.candidates = [c if c.party or c.statement else c.name for c in candidates]
+            contest.candidates = [c if c.has_details else c.name for c in candidates]
             kept = {fold(candidate.name) for candidate in candidates}
             contest.roles = {n: role for n, role in self._contest.roles.items() if fold(n) in kept}
             contest.seats = self.query_one("#seats", NumberInput).number or 0
@@ -144,22 +146,23 @@ class ContestDialog(Dialog[DraftContest]):
             self._object(str(problems[0]))
         elif dropped and dropped != self._warned_of:
             self._warned_of = dropped
+            lost = "translations" if dropped[0].translations else "party and statement"
             self._object(
-                f"{quote(dropped[0].name)} is gone from the list. Keep again to drop their party "
-                "and statement, or put the name back and change it under Parties and statements."
+                f"{quote(dropped[0].name)} is gone from the list. Keep again to drop their {lost}, "
+                "or put the name back and change it under Parties and statements."
             )
         else:
             self.dismiss(contest)
 
     def _candidates(self) -> tuple[list[DraftCandidate], list[DraftCandidate]]:
-        """Those who are listed now, and those with a party or a statement who are not."""
+        """Those who are listed now, and those with more than a name who are not."""
         left, listed = list(self._known), []
         lines = self.query_one("#candidates", TextArea).text.splitlines()
         for name in filter(None, map(str.strip, lines)):
             same = [at for at, known in enumerate(left) if fold(known.name) == fold(name)]
             known = left.pop(same[0]) if same else DraftCandidate()
-            listed.append(DraftCandidate(name, known.party, known.statement))
-        return listed, [known for known in left if known.party or known.statement]
+            listed.append(replace(known, name=name))
+        return listed, [known for known in left if known.has_details]
 
     def _object(self, problem: str) -> None:
         self.query_one("#problem", Static).update(plain(f"! {problem}", "bold"))

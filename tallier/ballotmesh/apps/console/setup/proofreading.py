@@ -16,27 +16,30 @@ from ballotmesh.apps.console.text import counted, lines, plain
 from ballotmesh.apps.console.widgets.actions import Actions
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.model.manifest.describing import (
-    describe_contest,
     describe_selection,
     describe_styles,
     describe_times,
     describe_write_ins,
+    proofread_contest,
+    proofread_selection,
     warnings,
 )
+from ballotmesh.model.manifest.side_by_side import describe_languages
 
 
 def ballot_lines(manifest: Manifest) -> Iterator[str | Text]:
     yield plain(manifest.title, "bold")
+    yield from describe_languages(manifest)
     yield from describe_times(manifest)
     for contest in manifest.contests:
         yield ""
         deed = "rank" if contest.is_ranked else "mark"
         rule = f" ({counted(contest.seats, 'seat')}; {deed} up to {contest.limit})"
         yield Text.assemble(plain(contest.name, "bold"), rule)
-        yield from describe_contest(contest)
+        yield from proofread_contest(contest)
         for selection in contest.selections:
             yield f"  ○ {describe_selection(selection)}"
-            yield from (f"      {line}" for line in selection.statement.splitlines())
+            yield from (f"    {line}" for line in proofread_selection(selection))
         yield from (f"  ○ {line}" for line in describe_write_ins(contest))
     yield ""
     yield from describe_styles(manifest)

@@ -5,6 +5,7 @@ from pathlib import Path
 from ballotmesh.counting import describe_participation, describe_verdict, shown_standings
 from ballotmesh.counting.tables import stage_tables
 from ballotmesh.model.manifest import describing
+from ballotmesh.model.manifest.side_by_side import all_compared
 from ballotmesh.protocol import Charter, Panel, withstands
 from ballotmesh.protocol.roll.wording import registrar_fingerprint
 from ballotmesh.protocol.spoken import Compared, spoken
@@ -15,6 +16,7 @@ from ballotmesh.roles.officer.count.proceedings import proceedings_of
 from ballotmesh.roles.officer.election import KEYED, Election
 from ballotmesh.roles.officer.meeting import Meeting
 from ballotmesh.support.files import write_durably
+from ballotmesh.support.language_tags import name_of
 from ballotmesh.support.templates import load_template
 
 MINUTES_NAME = "minutes.html"
@@ -35,6 +37,8 @@ def write_minutes(source: Election | Meeting) -> Path:
     template = load_template(
         Path(__file__).with_name("minutes.html.j2"),
         describing=describing,
+        all_compared=all_compared,
+        language_name=name_of,
         participation=describe_participation,
         verdict=describe_verdict,
         shown_standings=shown_standings,

@@ -1,6 +1,7 @@
 """Makes items for a meeting's agenda: from a file, from a typed motion, or as a run-off."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ from ballotmesh.model.manifest import (
     motion_manifest,
 )
 from ballotmesh.model.manifest.loading import is_json
+from ballotmesh.model.manifest.own_words import in_each, run_off_title
 from ballotmesh.roles.officer.count.results import results_of
 from ballotmesh.roles.officer.election import Election, subject_of
 from ballotmesh.roles.officer.key.poll_checks import require_fits
@@ -55,14 +57,19 @@ def run_off_of(election: Election) -> Draft:
     """One ballot for all the contests that its count left open."""
     election.require("make its run-off", Phase.COUNTED)
     results = results_of(election)
-    drafts = [run_off_draft(outcome, results.manifest) for outcome in results.contests]
-    contests = [contest for draft in drafts if draft for contest in draft.contests]
+    drafts = [d for outcome in results.contests if (d := run_off_draft(outcome, results.manifest))]
+    contests = [contest for draft in drafts for contest in draft.contests]
     if not contests:
         raise InputError(
             f"poll {election.number} left no seat that a run-off could fill. For another ballot, "
             "give --file; for the same one a second time, give its item with --again."
         )
-    return Draft(f"Run-off after poll {election.number}", contests=contests)
+    languages = drafts[0].languages
+    title, translations = in_each(languages, "title", lambda _: run_off_title(election.number))
+    words = {key: word for draft in drafts for key, word in draft.words.items()}
+    return replace(
+        drafts[0], title=title, translations=translations, contests=contests, words=words
+    )
 
 
 def add_items(meeting: Meeting, ballots: Sequence[Ballot], *, again: bool = False) -> list[int]:

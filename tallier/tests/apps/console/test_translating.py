@@ -1,0 +1,61 @@
+"""The form keeps a ballot's translations, and takes new ones."""
+
+import pytest
+from helpers.console_officer import seated_at
+from helpers.translated_ballot import EXAMPLE
+
+from ballotmesh.apps.console import ElectionBackend
+from ballotmesh.apps.console.setup.ballot_form import DRAFT_NAME
+from ballotmesh.model.manifest import Draft, DraftContest, load_draft, save_draft
+from ballotmesh.model.manifest.draft_translations import slots_of
+
+pytestmark = pytest.mark.anyio
+
+
+def translations(path):
+    return {slot.place: slot.text for slot in slots_of(load_draft(path))}
+
+
+async def test_a_changed_contest_keeps_its_translations_and_asks_for_them_to_be_checked(tmp_path):
+    save_draft(load_draft(EXAMPLE), saved := tmp_path / DRAFT_NAME)
+    with ElectionBackend(tmp_path, None, None) as backend:
+        async with seated_at(backend) as officer:
+            await officer.sees("Languages en, es, ar", "1. Chair")
+            await officer.reach("languages")
+            await officer.tab()
+            await officer.press("enter")
+            await officer.sees("Candidates")
+            await officer.retype("name", "Treasurer")
+            await officer.choose("Parties and statements")
+            await officer.sees("I will mend the gate.")
+            await officer.answer("Done")
+            await officer.choose("Keep")
+            await officer.sees("Check the translations", "contest 1, name_es")
+            assert not officer.reads("candidate 1")
+            await officer.answer("OK")
+            await officer.until(lambda: "Treasurer" in saved.read_text("utf-8"), "it saved")
+    assert translations(saved) == translations(EXAMPLE)
+
+
+@pytest.mark.long
+async def test_a_ballot_is_translated_in_the_form_and_proofread(tmp_path):
+    save_draft(Draft("Club", contests=[DraftContest("Bees", motion=True)]), tmp_path / DRAFT_NAME)
+    with ElectionBackend(tmp_path, None, None) as backend:
+        async with seated_at(backend) as officer:
+            await officer.sees("1. Bees")
+            await officer.fill("languages", "English, Spanis")
+            await officer.choose("Translate")
+            await officer.sees("'Spanis' is not a language")
+            await officer.answer("OK")
+            await officer.retype("languages", "English, Spanish")
+            await officer.choose("Translate")
+            await officer.sees("· Spanish: Bees")
+            await officer.press("down")
+            await officer.sees("contest 1, name_es")
+            await officer.fill("translation", "Abejas")
+            await officer.answer("Done")
+            await officer.choose("Proofread")
+            await officer.sees(
+                "With no Spanish, these are in English: the title.", "Spanish: Abejas"
+            )
+    assert translations(tmp_path / DRAFT_NAME) == {"contest 1, name_es": "Abejas"}
