@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global, parse_locale
@@ -59,6 +59,7 @@ def direction_of(tag: str) -> str:
     return "rtl" if _written_form(tag)[1] in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
 
 
+@lru_cache(256)
 def _written_form(tag: str) -> tuple[str, str]:
     """The language and its script. Another program's manifest may have any text for a tag."""
     if not (known := _TAG.match(tag.replace("_", "-"))):

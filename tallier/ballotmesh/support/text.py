@@ -8,6 +8,8 @@ _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u206
 
 def printable(text: str) -> str:
     """`text` on one line, with control characters replaced by a visible mark."""
+    if text.isprintable():
+        return text
     return "".join(
         "\ufffd"
         if character in _DIRECTION_CONTROLS

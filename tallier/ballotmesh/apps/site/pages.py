@@ -221,7 +221,6 @@ def _templates() -> jinja2.Environment:
         verdict=describe_verdict,
         verify_command=checking.verify_command,
         weight=weight_text,
-        LANG=lambda part, what: "en",
     ).environment
     environment.filters |= {
         "file_size": _file_size,

@@ -211,6 +211,19 @@ async def test_a_motion_is_put_while_a_count_waits_and_both_are_counted_after_a_
         await officer.until(lambda: all(map(Path.exists, records)), "the records written")
 
 
+async def test_the_officer_picks_the_projectors_language(tmp_path):
+    async with console(tmp_path) as officer:
+        page = officer.app.backend.projector.path
+        await officer.sees("The agenda is empty", pressing="f5")
+        await officer.rest()
+        await officer.press("s")
+        await officer.sees("The ballots' main language")
+        await officer.reach("language")
+        await officer.press("enter", "s", "p", "enter")
+        await officer.until(lambda: "Aún no hay" in page.read_text("utf-8"), "the page in Spanish")
+        await officer.sees("Spanish", "[ OK ]")
+
+
 def test_the_projector_follows_the_latest_change_and_shows_no_item_to_come(tmp_path):
     with KnownMeeting(tmp_path, 2, 1) as meeting:
         projector = Projector(tmp_path)

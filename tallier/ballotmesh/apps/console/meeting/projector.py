@@ -33,9 +33,7 @@ def _picture(code: segno.QRCode) -> Markup:
 
 
 def _manifests(meeting: MeetingSnapshot) -> list[Manifest]:
-    return [one.manifest for one in meeting.polls.values()] + [
-        one.manifest for one in meeting.items
-    ]
+    return [item.manifest for item in meeting.items]
 
 
 def languages_of(meeting: MeetingSnapshot) -> list[str]:
@@ -61,7 +59,7 @@ class Projector:
     def __init__(self, folder: Path) -> None:
         self.path = folder / PROJECTOR_NAME
         self.poll = 0
-        # Empty for the ballot's main language.
+        # Empty for the ballots' main language.
         self.language = ""
         self._stood: dict[int, tuple[Phase, bool]] = {}
         self._page = ""
@@ -73,7 +71,6 @@ class Projector:
             overview_html=overview_html,
             most_ranked=_MOST_RANKED,
             describe_rules=describe_rules,
-            LANG=lambda a, b: "en",
             describe_outcome=describe_outcome,
             describe_participation=describe_participation,
         )
@@ -82,9 +79,7 @@ class Projector:
         """`address` is empty while the voting page is not served."""
         with self._writing:
             poll = self._follow(meeting)
-            main = (reading.reading_languages([poll.manifest]) if poll else languages_of(meeting))[
-                0
-            ]
+            main = languages_of(meeting)[0]
             tag = self.language or main
             with speaking(tag, main):
                 page = self._render(meeting, poll, address if meeting.roll else "", tag)

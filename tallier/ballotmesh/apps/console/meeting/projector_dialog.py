@@ -34,7 +34,7 @@ class ProjectorDialog(Dialog[None]):
         )
         chosen = self._projector.language
         tags = filter(None, (*self._languages, chosen))
-        labels = {"": "The ballot's main language"} | {tag: name_of(tag, ENGLISH) for tag in tags}
+        labels = {"": "The ballots' main language"} | {tag: name_of(tag, ENGLISH) for tag in tags}
         with Frame("The projector"):
             yield Static(prose(body))
             yield Field("Language", choice("language", labels, chosen))

@@ -3,10 +3,11 @@
 Every name is `quoted`, so these are only for showing. Call them while that language is spoken.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ballotmesh.counting.relabelling import quoted_contest, relabelled
+from ballotmesh.counting.relabelling import quoted_contest, relabelled, shared_language
 from ballotmesh.model.manifest import Manifest
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.election import subject_of
@@ -16,20 +17,25 @@ from ballotmesh.support.quoting import quoted
 
 
 def reading_languages(manifests: Sequence[Manifest]) -> list[str]:
-    """The ballots' own, the first one's main language leading, and then the other catalogues'."""
-    own = list(dict.fromkeys(tag for manifest in manifests for tag in ("en",)))
-    own = own or ["en"]
+    """The ballots' own and then the other catalogues'. The main language of most ballots leads."""
+    main = [tag for tag, _ in Counter(manifest.language for manifest in manifests).most_common(1)]
+    own = list(dict.fromkeys(main + [tag for one in manifests for tag in one.languages]))
     return own + [tag for tag in catalogue_tags() if not best_match(tag, own)]
 
 
 def manifest_to_read(manifest: Manifest, tag: str) -> Manifest:
-    shown = manifest
+    shown = manifest.in_language(tag)
     contests = {contest.id: quoted_contest(contest) for contest in shown.contests}
     styles = {
-        key: replace(style, contests=tuple(contests[contest.id] for contest in style.contests))
+        key: replace(
+            style,
+            contests=tuple(contests[contest.id] for contest in style.contests),
+            group=style.group and quoted(style.group),
+        )
         for key, style in shown.styles.items()
     }
-    return replace(shown, title=quoted(shown.title), contests=(*contests.values(),), styles=styles)
+    title = quoted(shown.title, shown.language_of("title"))
+    return replace(shown, title=title, contests=tuple(contests.values()), styles=styles)
 
 
 def results_to_read(results: Results, tag: str) -> Results:
@@ -39,9 +45,15 @@ def results_to_read(results: Results, tag: str) -> Results:
 
 
 def subject_to_read(manifest: Manifest, tag: str) -> str:
-    return quoted(subject_of(manifest))
+    shown = manifest.in_language(tag)
+    if len(shown.contests) != 1:
+        return quoted(subject_of(shown), shown.language_of("title"))
+    return quoted(subject_of(shown), shared_language(shown.contests[0], "name", "text"))
 
 
 def title_to_read(title: str, manifests: Sequence[Manifest], tag: str) -> str:
     """A meeting's is translated by those of its ballots that bear it."""
-    return quoted(title)
+    bearers = [manifest.in_language(tag) for manifest in manifests if manifest.title == title]
+    titles = {one.language_of("title"): one.title for one in bearers}
+    language = best_match(tag, titles) or next(iter(titles), "")
+    return quoted(titles.get(language, title), language)
