@@ -29,12 +29,13 @@ _PROXIES = (
     *FROM_FIRST_RELEASE,
     "CREATE INDEX members_by_credential ON members (credential)",
     "CREATE TABLE sealed_secrets (number INTEGER PRIMARY KEY, line BLOB NOT NULL)",
+    "ALTER TABLE members ADD COLUMN language TEXT NOT NULL DEFAULT ''",
 )
 _SCHEMA = Schema("registrar", 0x424D5352, (_FIRST_TABLES, _OTHER_EMAILS, _PROXIES))
-_Setting = Literal["seed", "url", "contact"]
+_Setting = Literal["seed", "url", "contact", "language"]
 _MEMBER = """
     SELECT label, name, style, email, address, other_emails, credential, is_valid, checked_in_at,
-        member, row
+        member, row, language
     FROM members JOIN credentials ON key = credential"""
 
 
@@ -50,6 +51,7 @@ class MemberRow(NamedTuple):
     checked_in_at: int | None
     member: bytes
     row: int
+    language: str
 
 
 class CheckIn(NamedTuple):
@@ -72,14 +74,12 @@ class RegistrarStore:
     def set(self, name: _Setting, value: bytes | str) -> None:
         self._database.set_fact(name, value)
 
-    def add_member(
-        self, identity: str, folded_name: str, row: int, details: tuple[str, str, str, str, str]
-    ) -> bool:
+    def add_member(self, identity: str, folded_name: str, row: int, *details: str) -> bool:
         """False if the identity is taken. `details` are in the statement's order."""
         statement = """
             INSERT OR IGNORE INTO members
-            (identity, folded_name, row, label, name, email, address, other_emails)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
+            (identity, folded_name, row, label, name, email, address, other_emails, language)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
         return bool(self._database.run(statement, identity, folded_name, row, *details).rowcount)
 
     def members_by(self, column: Literal["identity", "folded_name"], key: str) -> list[MemberRow]:
@@ -99,6 +99,9 @@ class RegistrarStore:
 
     def set_email(self, identity: str, email: str) -> None:
         self._database.run("UPDATE members SET email = ? WHERE identity = ?", email, identity)
+
+    def set_language(self, identity: str, tag: str) -> None:
+        self._database.run("UPDATE members SET language = ? WHERE identity = ?", tag, identity)
 
     def add_parcel(self, line: bytes) -> None:
         self._database.run("INSERT INTO sealed_secrets VALUES (NULL, ?)", line)

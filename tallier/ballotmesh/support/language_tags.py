@@ -40,7 +40,7 @@ def _without_accents(text: str) -> str:
 
 @cache
 def _tags_by_name() -> dict[str, str]:
-    return {
+    return {"castellano": "es", "castilian": "es"} | {
         _without_accents(fold(name)): tag.replace("_", "-")
         for naming in reversed(_NAMING_LANGUAGES)
         for tag, name in Locale(naming).languages.items()

@@ -32,8 +32,10 @@ def register(commands: Commands) -> None:
     parser.add_argument("--url", required=True, help="where members will find the voting page")
     add_expect(parser, "refuse")
     add_contact(parser)
+    language = "for members with none in the list, such as es (default: the ballot's main one)"
+    parser.add_argument("--language", default="", help=language)
     columns = (
-        "the column that holds the number, name, email, address, group, style or weight;"
+        "the column that holds the number, name, email, address, group, style, weight or language;"
         " repeat it for a name or address in several"
     )
     parser.add_repeated("--column", "ROLE=HEADING", columns, type=_pair)
@@ -63,9 +65,10 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return groups
 
 
-def _list_options(arguments: argparse.Namespace) -> "ListOptions":
+def _list_options(arguments: argparse.Namespace, public: "PublicFile") -> "ListOptions":
     from ballotmesh.roles.registrar.columns import Role
     from ballotmesh.roles.registrar.eligibility import ListOptions
+    from ballotmesh.roles.registrar.languages import typed_language
     from ballotmesh.roles.registrar.shares import typed_share
     from ballotmesh.support.spelling import Names
 
@@ -82,6 +85,7 @@ def _list_options(arguments: argparse.Namespace) -> "ListOptions":
         arguments.decimal_mark or "",
         None if step is None else typed_share(step, "--round-weights"),
         arguments.accept_rare_weights,
+        language=typed_language(arguments.language, public.languages),
     )
 
 
@@ -90,7 +94,8 @@ def run(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.registrar.office import LETTERS_NAME
     from ballotmesh.roles.registrar.public_file import read_for_registrar
 
-    public, options = read_for_registrar(arguments.election), _list_options(arguments)
+    public = read_for_registrar(arguments.election)
+    options = _list_options(arguments, public)
     public.require_fingerprint(arguments.expect, arguments.election)
     if arguments.dry_run:
         return _dry_run(arguments.members, public, options, output)

@@ -11,7 +11,7 @@ from ballotmesh.protocol.return_codes import COLUMNS, Row, Transfer, code_text, 
 from ballotmesh.roles.registrar.cards import CARDS_PATTERN
 from ballotmesh.suites import BallotScheme
 
-_CODE = re.compile(r"<td>(\d{4} \d{4})</td>")
+_CODE = re.compile(r"<td[^>]*>(\d{4} \d{4})</td>")
 
 # Its codes, row by row.
 Card = Sequence[str]
@@ -20,7 +20,7 @@ Card = Sequence[str]
 def read_cards(letters: Path) -> Iterator[Card]:
     """In the order of the letters. A member whose ballot has no codes has no card."""
     for path in sorted(letters.glob(CARDS_PATTERN)):
-        yield from map(_CODE.findall, path.read_text("utf-8").split("<article>")[1:])
+        yield from map(_CODE.findall, path.read_text("utf-8").split("<article ")[1:])
 
 
 def matches_card(

@@ -34,7 +34,7 @@ def read_proposal(path: Path, expect: str | None = None) -> Proposal:
 
 
 def _read_panel(path: Path) -> Proposal:
-    panel, _ = read_panel_file(path)
+    panel, *_ = read_panel_file(path)
     return Proposal(
         panel.title,
         panel.digest,

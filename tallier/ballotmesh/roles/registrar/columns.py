@@ -19,6 +19,7 @@ class Role(StrEnum):
     GROUP = "group"
     STYLE = "style"
     WEIGHT = "weight"
+    LANGUAGE = "language"
 
 
 # The headings that the registrar gave for a role. With none, no column has that role.
@@ -47,6 +48,12 @@ _STYLE = "(ballot)?style"
 _GROUP = "(member|membership|voter|voting)?group"
 _WEIGHT = (
     "(vote|voting)?weight|(numberof|noof)?(votes|shares)(held|owned)?|shareholding|votingpower"
+)
+# The first column that fits the first of these that any fits.
+_LANGUAGES = (
+    "(preferred|correspondence|communication|contact|mailing|letter|ballot)lang(uage)?"
+    "|languagepreference|korrespondenzsprache",
+    "(member|primary|main|first)?(lang(uage)?s?|locale)(code|tag)?|idioma|lengua|langue|sprache",
 )
 _ADDRESS_KINDS = ("", "postal", "mailing", "home")
 _HOUSE = "(house|street)(no|number)"
@@ -115,6 +122,7 @@ class Columns:
         group = self._single(Role.GROUP, _GROUP) if with_groups and style is None else None
         self.group = group if style is None else style
         self.weights = self._named.get(Role.WEIGHT, self._matching(_WEIGHT))
+        self.language = self._find_language()
         main = self._matching(_MAIN_EMAIL)
         others = [at for at in self._matching(_EMAIL) if at not in main]
         self.emails = self._named.get(Role.EMAIL, main + others)
@@ -136,6 +144,7 @@ class Columns:
             Role.GROUP: [] if group is None else [group],
             Role.STYLE: [] if style is None else [style],
             Role.WEIGHT: self.weights,
+            Role.LANGUAGE: [] if self.language is None else [self.language],
         }
 
     def name(self, row: Row) -> str:
@@ -192,6 +201,12 @@ class Columns:
             first, second = (quote(self._header.cell(at)) for at in found[:2])
             cause = f"{first} and {second} could both be the {role}; {advice(role)}"
             raise InputError(cause, place=self._header.place(found[1]))
+
+    def _find_language(self) -> int | None:
+        """Two that fit stop nothing, since no vote depends on it."""
+        if Role.LANGUAGE in self._named:
+            return self._single(Role.LANGUAGE)
+        return next((at for pattern in _LANGUAGES for at in self._matching(pattern)), None)
 
     def _find_address(self) -> list[list[int]]:
         """The columns that make up each line."""

@@ -27,8 +27,8 @@ class Directory:
     def add(self, member: Member) -> bool:
         """False if someone has that label already."""
         details = member.label, member.name, member.email, member.address, member.other_emails
-        identity = identity_of(member.label)
-        return self._store.add_member(identity, fold(member.name), member.row, details)
+        identity, name = identity_of(member.label), fold(member.name)
+        return self._store.add_member(identity, name, member.row, *details, member.language)
 
     def has(self, label: str) -> bool:
         return bool(self._store.members_by("identity", identity_of(label)))
@@ -75,7 +75,7 @@ class Directory:
 
 def _member(row: MemberRow) -> Member:
     details = row.label, row.name, row.group, row.email, row.address, row.other_emails
-    return Member(*details, row=row.row)
+    return Member(*details, row=row.row, language=row.language)
 
 
 def _enrolled(row: MemberRow) -> Enrolled:

@@ -55,6 +55,8 @@ class ListOptions:
     accept_rare_weights: bool = False
     # Otherwise, members who all have the same weight get one vote each.
     keep_equal_weights: bool = False
+    # For members with none of their own. Without it, the ballot's main one.
+    language: str = ""
 
 
 class Eligibility:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -14,7 +15,9 @@ from ballotmesh.roles.key_files import RegistrarKeyFile
 from ballotmesh.roles.officer.file_names import PANEL_NAME, PUBLIC_NAME
 from ballotmesh.roles.registrar.directory import Directory, Enrolled
 from ballotmesh.roles.registrar.letters import contact_line
+from ballotmesh.roles.registrar.members import Member, identity_of
 from ballotmesh.roles.registrar.public_file import PublicFile, read_for_registrar
+from ballotmesh.roles.registrar.stationery import Stationery
 from ballotmesh.store.registrar import RegistrarStore
 from ballotmesh.support import system
 from ballotmesh.support.errors import BallotmeshError, InputError
@@ -86,6 +89,21 @@ class RegistrarFolder:
 
     def set_contact(self, text: str) -> None:
         self._store.set("contact", contact_line(text))
+
+    def stationery(self, *, is_replacement: bool = False) -> Stationery:
+        language = self._store.setting("language") or ""
+        return Stationery(self.public, self.url, self.contact, is_replacement, language)
+
+    def set_language(self, tag: str, members: Iterable[str] = ()) -> list[Member]:
+        """For them, or else for all who have none of their own. An empty `tag` takes it away."""
+        self._require_roll()
+        with self._store.transaction():
+            found = [self.find(text).member for text in members]
+            for member in found:
+                self._store.set_language(identity_of(member.label), tag)
+            if not found:
+                self._store.set("language", tag)
+        return [replace(member, language=tag) for member in found]
 
     def with_same_key(self, folder: Path) -> Self:
         return self.create(folder, self._store.setting("seed"))

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 import segno
 from markupsafe import Markup
@@ -14,10 +14,11 @@ from ballotmesh.model.manifest.dates import show_moment
 from ballotmesh.roles.registrar.addressee import Addressee
 from ballotmesh.roles.registrar.cards import Cards
 from ballotmesh.roles.registrar.members import Member
-from ballotmesh.roles.registrar.stationery import Stationery
+from ballotmesh.roles.registrar.stationery import Stationery, weight_of
 from ballotmesh.support import system
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.fingerprints import fingerprint_text
+from ballotmesh.support.language import speaking
 from ballotmesh.support.spelling import tidy
 from ballotmesh.support.spreadsheet import inert
 from ballotmesh.support.templates import load_template
@@ -32,6 +33,7 @@ _OUR_HEADINGS = (
     "letter_date",
     "contact",
     "replacement",
+    "letter_language",
 )
 _MOST_CONTACT_CHARACTERS = 200
 
@@ -43,14 +45,6 @@ def contact_line(text: str) -> str:
     return contact
 
 
-class _Letter(NamedTuple):
-    addressee: Addressee
-    weight: str
-    code: str
-    picture: Markup
-    has_card: bool
-
-
 class Mailing:
     def __init__(
         self, folder: Path, table: TextIO, stationery: Stationery, headings: Sequence[str]
@@ -60,28 +54,34 @@ class Mailing:
         self._columns = [at for at, text in enumerate(headings) if text not in _OUR_HEADINGS]
         self._table = csv.writer(table)
         self._table.writerow([*(inert(headings[at]) for at in self._columns), *_OUR_HEADINGS])
-        self._letters: list[_Letter] = []
+        self._letters: list[Markup] = []
         self._files = 0
-        self._template = load_template(Path(__file__).with_name("letters.html.j2"))
+        self._sheets = load_template(Path(__file__).with_name("letters.html.j2"))
+        self._letter = load_template(
+            Path(__file__).with_name("letter.html.j2"),
+            stationery=stationery,
+            show_moment=show_moment,
+        )
         manifest = stationery.public.manifest
         self._cards = Cards(folder, stationery, manifest) if manifest else None
 
     def add(self, member: Member, code: str, weight: str = "", secret: bytes = b"") -> None:
         """With a return-code secret, the member gets a card too."""
         stationery = self._stationery
-        link, key = stationery.link(code), fingerprint_text(stationery.key_fingerprint)
-        cells = (member.cells[at] if at < len(member.cells) else "" for at in self._columns)
-        self._table.writerow(
-            [
-                *(inert(", ".join(cell.splitlines())) for cell in cells),
-                *(code, link, key, stationery.written.date(), inert(stationery.contact)),
-                "yes" if stationery.is_replacement else "no",
-            ]
-        )
-        # Choosing among the eight masks would take most of the time, and any of them is valid.
-        picture = segno.make_qr(link, error="M", mask=2).svg_inline(omitsize=True, light="#fff")
         addressee, style = Addressee.of(member), stationery.public.style_with_codes(member.group)
-        self._letters.append(_Letter(addressee, weight, code, Markup(picture), bool(style)))
+        # Choosing among the eight masks would take most of the time, and any of them is valid.
+        square = segno.make_qr(stationery.link(code), error="M", mask=2)
+        with speaking(*stationery.languages_of(member)) as language:
+            letter = self._letter.render(
+                addressee=addressee,
+                title=stationery.title_for(member),
+                weight=weight_of(weight),
+                code=code,
+                picture=Markup(square.svg_inline(omitsize=True, light="#fff")),
+                has_card=bool(style),
+            )
+        self._letters.append(Markup(letter))
+        self._write_row(member, code, language.tag)
         if self._cards and style and secret:
             self._cards.add(addressee, style, secret)
         if len(self._letters) == _LETTERS_IN_FILE:
@@ -92,18 +92,24 @@ class Mailing:
         if self._cards:
             self._cards.flush()
 
+    def _write_row(self, member: Member, code: str, language: str) -> None:
+        stationery = self._stationery
+        link, key = stationery.link(code), fingerprint_text(stationery.key_fingerprint)
+        cells = (member.cells[at] if at < len(member.cells) else "" for at in self._columns)
+        self._table.writerow(
+            [
+                *(inert(", ".join(cell.splitlines())) for cell in cells),
+                *(code, link, key, stationery.written.date(), inert(stationery.contact)),
+                *("yes" if stationery.is_replacement else "no", language),
+            ]
+        )
+
     def _write_letters(self) -> None:
         if not self._letters:
             return
         self._files += 1
-        page = self._template.render(
-            letters=self._letters,
-            title=self._stationery.public.title,
-            manifest=self._stationery.public.manifest,
-            stationery=self._stationery,
-            show_moment=show_moment,
-            key=fingerprint_text(self._stationery.key_fingerprint),
-        )
+        with speaking(*self._stationery.fallbacks):
+            page = self._sheets.render(letters=self._letters, title=self._stationery.public.title)
         (self._folder / f"letters-{self._files:04}.html").write_text(page, "utf-8")
         self._letters = []
 

@@ -13,6 +13,7 @@ from ballotmesh.roles.registrar.columns import Columns, Role, advice
 from ballotmesh.roles.registrar.eligibility import Eligibility, ListOptions
 from ballotmesh.roles.registrar.emails import display_name, emails_in, is_email, plain_email
 from ballotmesh.roles.registrar.groups import Groups
+from ballotmesh.roles.registrar.languages import LanguageCensus
 from ballotmesh.roles.registrar.list_file import open_list
 from ballotmesh.roles.registrar.public_file import PublicFile
 from ballotmesh.support import limits
@@ -56,6 +57,8 @@ class Member:
     # As the list has it, and where.
     weight: str = ""
     weight_place: str = field(default="", repr=False)
+    # A tag. Empty for the default.
+    language: str = ""
 
     @property
     def described(self) -> str:
@@ -70,9 +73,10 @@ class Member:
 class MemberList(NamedTuple):
     headings: tuple[str, ...]
     members: Iterator[Member]
-    # These two know their answers after the last member.
+    # These know their answers after the last member.
     groups: Groups
     eligibility: Eligibility
+    languages: LanguageCensus
 
 
 def identity_of(label: str) -> str:
@@ -114,8 +118,9 @@ def open_members(
         for row in table.preamble:
             notify(f"Row {row.number}, above the header, was not taken: {_quoted(row)}")
         rows = _member_rows(table, columns, eligibility, notify)
-        members = (_member(row, columns, groups) for row in rows)
-        yield MemberList(table.header.cells, members, groups, eligibility)
+        languages = LanguageCensus(options.language, public.languages)
+        members = (_member(row, columns, groups, languages) for row in rows)
+        yield MemberList(table.header.cells, members, groups, eligibility, languages)
 
 
 def _quoted(row: Row) -> str:
@@ -129,7 +134,8 @@ def _label_role(columns: Columns) -> Role:
 def _member_rows(
     table: Table, columns: Columns, eligibility: Eligibility, notify: Callable[[str], None]
 ) -> Iterator[Row]:
-    read = [*eligibility.filtered_columns, *(at for ats in columns.by_role.values() for at in ats)]
+    vital = (ats for role, ats in columns.by_role.items() if role is not Role.LANGUAGE)
+    read = [*eligibility.filtered_columns, *(at for ats in vital for at in ats)]
     count = 0
     for row in table.rows:
         # Joined files and paged reports repeat their header.
@@ -168,7 +174,7 @@ def _is_footer(row: Row) -> bool:
     return bool(_FOOTER.fullmatch(first))
 
 
-def _member(row: Row, columns: Columns, groups: Groups) -> Member:
+def _member(row: Row, columns: Columns, groups: Groups, languages: LanguageCensus) -> Member:
     cells = [cell for at in columns.emails if (cell := row.cell(at))]
     name, address = columns.name(row), columns.address(row)
     if is_email(address):
@@ -193,6 +199,7 @@ def _member(row: Row, columns: Columns, groups: Groups) -> Member:
         row.number,
         row.cell(weight),
         row.place(weight),
+        languages.read(row.cell(columns.language), row.number),
     )
     require_printable(member, row.place())
     return member

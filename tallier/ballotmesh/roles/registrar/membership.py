@@ -66,7 +66,8 @@ class Membership(Votes):
         """Once only: gives every member a credential, and signs the roll. Returns how many."""
         public = self.read_election(public_file)
         data = public_file.read_bytes()
-        stationery = Stationery(public, page_url(url), self.contact)
+        language = options.language if options else ""
+        stationery = Stationery(public, page_url(url), self.contact, language=language)
         with self._store.transaction():
             self.require_no_roll()
             review = count, doubles, scaled = review_list(
@@ -79,6 +80,7 @@ class Membership(Votes):
                 heading = WeightedHeading(**asdict(heading), weight_decimals=scaled.decimals)
             self.roll.begin(heading.signed(self._signer))
             self._store.set("url", stationery.url)
+            self._store.set("language", language)
             # From a run that was cut short before it signed anything.
             (self.folder / PANEL_NAME).unlink(missing_ok=True)
             write_durably(self.folder / public.name, data)
@@ -100,6 +102,7 @@ class Membership(Votes):
         address: str = "",
         *,
         weight: str = "",
+        language: str = "",
         options: ListOptions | None = None,
         is_another_person: bool = False,
         notify: Callable[[str], None] = lambda _message: None,
@@ -112,7 +115,8 @@ class Membership(Votes):
             style or ("" if groups else None)
         )
         whole = added_weight(weight, group, census, self.roll.weight_decimals, self.public, options)
-        member = Member(plain_label(label), name, group, plain_label(email.strip()), address)
+        email = plain_label(email.strip())
+        member = Member(plain_label(label), name, group, email, address, language=language)
         require_printable(member, "the member")
         with self._store.transaction():
             if self._directory.has(member.label):
@@ -136,7 +140,7 @@ class Membership(Votes):
     def renew_cards(self, progress: Progress = unwatched) -> Path:
         """A new card for every member, which cancels no code or ballot. Returns their folder."""
         manifest = self.require_cards()
-        stationery = Stationery(self.public, self.url, self.contact, is_replacement=True)
+        stationery = self.stationery(is_replacement=True)
         with self._store.transaction():
             folder = self.folder / f"new-cards-{sum(1 for _ in self._store.parcels())}"
             with (
@@ -222,7 +226,7 @@ class Membership(Votes):
 
     def _write_letter(self, member: Member, code: str, key: bytes, *, is_replacement: bool) -> Path:
         """In the transaction of its amendment, so that a refused one leaves no letter."""
-        stationery = Stationery(self.public, self.url, self.contact, is_replacement)
+        stationery = self.stationery(is_replacement=is_replacement)
         folder = self.folder / f"{LETTERS_NAME}-amendment-{self.roll.last_entry()[0]}"
         member = replace(member, cells=(member.label, member.name, member.email, member.address))
         with (

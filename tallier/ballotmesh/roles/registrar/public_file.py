@@ -25,10 +25,16 @@ class PublicFile:
     panel: Panel | None = None
     # None unless the charter has return codes.
     code_parties: Parties | None = None
+    agenda_languages: tuple[str, ...] = ()
 
     @property
     def manifest(self) -> Manifest | None:
         return self.scope.manifest
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The ballot's or the agenda's, the main one first."""
+        return self.manifest.languages if self.manifest else self.agenda_languages
 
     @property
     def name(self) -> str:
@@ -48,9 +54,9 @@ class PublicFile:
 
 def read_for_registrar(path: Path) -> PublicFile:
     if is_panel_file(path):
-        panel, groups = read_panel_file(path)
-        fewest = panel.terms.fewest_ballots
-        return PublicFile(panel.title, RollScope.of_panel(panel), fewest, tuple(groups), panel)
+        panel, groups, languages = read_panel_file(path)
+        scope, fewest = RollScope.of_panel(panel), panel.terms.fewest_ballots
+        return PublicFile(panel.title, scope, fewest, tuple(groups), panel, None, tuple(languages))
     manifest, certificate = read_public_file(path)
     if certificate.panel:
         cause = f"is of one poll. A meeting has one roll for all: give its {PANEL_NAME}."

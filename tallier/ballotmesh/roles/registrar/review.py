@@ -52,7 +52,7 @@ def review_list(
 
     with open_members(path, public, notify, options) as listed:
         possible_doubles = screen(counted(listed.members))
-        for line in listed.groups.describe():
+        for line in (*listed.groups.describe(), *listed.languages.describe()):
             notify(line)
         scaled = None
         if listed.eligibility.has_weights:

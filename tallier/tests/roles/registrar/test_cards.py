@@ -17,6 +17,7 @@ from ballotmesh.roles.registrar import cards
 from ballotmesh.roles.registrar.letters import TABLE_NAME, mailing
 from ballotmesh.roles.registrar.members import Member
 from ballotmesh.roles.registrar.stationery import Stationery
+from ballotmesh.support.catalogues import catalogue_tags
 
 ADA = Member("1", "Ada Lund", "", "ada@example.org", "1 Quay Lane\nHarbour")
 CONTACT = "Kim Aalto, 01632 960000"
@@ -79,8 +80,9 @@ def test_a_member_without_an_address_is_not_told_to_wait_for_an_email(printer, t
 
 @pytest.mark.parametrize("paper", [pytest.param("A4", marks=pytest.mark.long), "Letter"])
 def test_a_short_ballot_takes_one_sheet_with_its_codes_below_the_fold(printer, tmp_path, paper):
-    read_cards(printer, write(tmp_path, referendum(), ADA, ADA, is_replacement=True))
-    assert sheets(printer, paper) == 2
+    members = [replace(ADA, language=tag) for tag in catalogue_tags()]
+    read_cards(printer, write(tmp_path, referendum(), *members, is_replacement=True))
+    assert sheets(printer, paper) == len(members)
     assert printer.find("table.contest").rect["y"] > 297 / 2 * PIXELS_IN_MM
 
 
@@ -111,4 +113,4 @@ def test_a_ballot_with_no_codes_at_all_gets_no_card(tmp_path):
 def test_cards_are_split_into_files_by_their_length(tmp_path, monkeypatch):
     monkeypatch.setattr(cards, "_ROWS_IN_FILE", 80)
     files = sorted(write(tmp_path, referendum(), *[ADA] * 5).glob(cards.CARDS_PATTERN))
-    assert [file.read_text().count("<article>") for file in files] == [2, 2, 1]
+    assert [file.read_text().count("</article>") for file in files] == [2, 2, 1]

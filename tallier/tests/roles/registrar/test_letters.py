@@ -13,6 +13,7 @@ from ballotmesh.protocol.roll.codes import new_code
 from ballotmesh.roles.registrar.letters import mailing
 from ballotmesh.roles.registrar.members import Member
 from ballotmesh.roles.registrar.stationery import Stationery
+from ballotmesh.support.catalogues import catalogue_tags
 
 ADDRESS = (
     "Flat 12, The Old Maltings\nc/o The Department of Marine Engineering\n"
@@ -52,10 +53,11 @@ FOR_A_MEETING = replace(LONGEST, public=replace(meeting(), title=LONGEST.public.
 def test_each_letter_fits_one_sheet_with_its_code_below_the_fold(
     printer, tmp_path, paper, height_mm, stationery
 ):
+    members = [*MEMBERS, *(replace(MEMBERS[-1], language=tag) for tag in catalogue_tags()[1:])]
     with mailing(tmp_path / "letters", stationery, ()) as letters:
-        for member in MEMBERS:
+        for member in members:
             letters.add(member, new_code(), "1,099,511,627.776")
     printed = printer.open(tmp_path / "letters/letters-0001.html").pdf(paper)
-    assert len(re.findall(rb"/Type /Page\b", printed)) == len(MEMBERS)
+    assert len(re.findall(rb"/Type /Page\b", printed)) == len(members)
     assert "NR21 0AA\nUnited Kingdom" in printer.texts("address")[1]
     assert printer.find(".secret").rect["y"] > height_mm / 3 * PIXELS_IN_MM

@@ -87,6 +87,7 @@ def test_an_open_poll_takes_old_letters_and_booth_files_and_is_counted(unpack, f
         shutil.rmtree("election")
         command("restore", "election.backup", "election")
     command("registrar", "add", "registrar", "5", "--name", "Eli Ros", "--style", "inland")
+    assert "German" in command("registrar", "language", "registrar", "de", "--member", 1).out
     command("registrar", "export", "registrar")
     command("roll", "election", "registrar/roll.jsonl")
     command("cast", "election", "registrar/hall.ballots")

@@ -83,7 +83,7 @@ def test_after_a_loss_everyone_gets_a_new_card_and_no_ballot_is_cancelled(societ
     assert "was not typed" in command("registrar", "new-cards", office.folder, status=1).err
     command("registrar", "new-cards", office.folder, "--confirm", "new cards")
     [file] = office.folder.glob("new-cards-*/*")
-    cards = re.findall(r"<article>.*?</article>", file.read_text("utf-8"), re.DOTALL)
+    cards = re.findall(r"<article .*?</article>", file.read_text("utf-8"), re.DOTALL)
     assert len(cards) == 3
     assert all("keep your letter" in card for card in cards)
     assert (office.folder / "roll.jsonl").read_bytes() == roll

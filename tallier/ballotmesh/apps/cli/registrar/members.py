@@ -35,6 +35,7 @@ def register(steps: Commands) -> None:
     add_accept_rare_weights(step)
     step.add_argument("--email", default="", help="their email address")
     step.add_repeated("--address", "LINE", "one for each line of it")
+    step.add_argument("--language", default="", help="of their letter, card and e-mail")
     add_contact(step)
     add_confirm(step)
     step = for_member("reissue", "replace a code, and cancel its ballots", reissue)
@@ -66,6 +67,7 @@ def init(arguments: argparse.Namespace, output: Output) -> None:
 
 def add(arguments: argparse.Namespace, output: Output) -> int:
     from ballotmesh.roles.registrar.eligibility import ListOptions
+    from ballotmesh.roles.registrar.languages import describe_language, typed_language
     from ballotmesh.roles.registrar.office import LookalikeError
 
     address = "\n".join(arguments.address)
@@ -76,8 +78,14 @@ def add(arguments: argparse.Namespace, output: Output) -> int:
     )
     notices: list[str] = []
     with chosen_roll(arguments) as registrar:
+        languages = registrar.public.languages
+        if language := typed_language(arguments.language, languages):
+            wanted = language, *registrar.stationery().fallbacks
+            notices.append(f"They read {describe_language(wanted, languages)}.")
         choose_contact(registrar, arguments.contact, output)
-        adding = partial(registrar.add, *details, weight=arguments.weight, options=options)
+        adding = partial(
+            registrar.add, *details, weight=arguments.weight, language=language, options=options
+        )
         try:
             letter = adding(notify=notices.append)
         except LookalikeError as doubt:

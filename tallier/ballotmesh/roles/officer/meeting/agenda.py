@@ -69,6 +69,10 @@ class Agenda:
     def groups(self) -> list[str]:
         return sorted({group for item in self.items() for group in item.manifest.groups})
 
+    def languages(self) -> list[str]:
+        """The first item's main one comes first."""
+        return list(dict.fromkeys(tag for item in self.items() for tag in item.manifest.languages))
+
     def add(self, ballot: Draft | Manifest, *, again: bool = False) -> int:
         """Returns its number: unless `again`, that of the same ballot if it is there already.
 

@@ -128,7 +128,8 @@ class Meeting:
         """If there is a panel."""
         with self.store.transaction():
             if panel := self.panel:
-                write_panel_file(self.folder / PANEL_NAME, panel, self.agenda.groups())
+                hints = self.agenda.groups(), self.agenda.languages()
+                write_panel_file(self.folder / PANEL_NAME, panel, *hints)
 
     def begin_poll(self, item: int, members: Collection[int], after: int = 0) -> Election:
         """Takes the next number, above `after` too, and signs its charter with those members.

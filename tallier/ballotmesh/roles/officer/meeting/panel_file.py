@@ -19,10 +19,14 @@ class _PanelFile(Document):
     panel: bytes
     # Those that the agenda names. They are not signed, and only help to catch a misspelling.
     groups: list[Text] = field(default_factory=list)
+    # The agenda's, the main one first. Nor are these, which only choose the letters' language.
+    languages: list[Text] = field(default_factory=list)
 
 
-def write_panel_file(path: Path, panel: Panel, groups: Iterable[str] = ()) -> None:
-    write_durably(path, _PanelFile(panel.offer.envelope, list(groups)).to_bytes())
+def write_panel_file(
+    path: Path, panel: Panel, groups: Iterable[str] = (), languages: Iterable[str] = ()
+) -> None:
+    write_durably(path, _PanelFile(panel.offer.envelope, list(groups), list(languages)).to_bytes())
 
 
 def is_panel_file(path: Path) -> bool:
@@ -30,8 +34,8 @@ def is_panel_file(path: Path) -> bool:
     return isinstance(value, dict) and value.get("format") == f"ballotmesh {_PanelFile.KIND}"
 
 
-def read_panel_file(path: Path) -> tuple[Panel, list[str]]:
-    """With the groups that the agenda names."""
+def read_panel_file(path: Path) -> tuple[Panel, list[str], list[str]]:
+    """With the agenda's groups and its languages."""
     file = _PanelFile.from_bytes(read_bytes(path, limits.MIB), path)
     with reading(path):
-        return Panel.read(file.panel), file.groups
+        return Panel.read(file.panel), file.groups, file.languages[: limits.MAX_LANGUAGES]

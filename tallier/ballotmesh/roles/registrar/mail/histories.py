@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ballotmesh.protocol.return_codes.codebook import COLUMNS
 from ballotmesh.protocol.roll.rules import Grant
 from ballotmesh.roles.registrar.directory import Enrolled
-from ballotmesh.roles.registrar.mail.messages import Wording, render
+from ballotmesh.roles.registrar.mail.messages import Wording, message_to
 from ballotmesh.roles.registrar.office import Registrar
 from ballotmesh.roles.watcher import Vote
 from ballotmesh.store.mail import MailItem, MailKind
@@ -73,9 +73,11 @@ class History:
             template = "notice_cancelled"
         else:
             template = "notice_lost" if self.is_lost else "notice"
-        return render(
+        return _notice(
             template,
-            **_common(registrar, found, poll),
+            registrar,
+            found,
+            poll,
             number=last.counter,
             at=_moment(last),
             earlier=[(vote.counter, _moment(vote)) for vote in earlier[-_MOST_LISTED:]],
@@ -114,23 +116,28 @@ class Attendance:
 
     def wording(self, registrar: Registrar, found: Enrolled, poll: PollFacts) -> Wording:
         holder = self.check_in.holder
-        return render(
+        return _notice(
             "notice_in_person",
-            **_common(registrar, found, poll),
+            registrar,
+            found,
+            poll,
             is_on_paper=self.check_in.is_on_paper,
             proxy=holder != self.recipient and registrar.directory.with_key(holder),
         )
 
 
-def _common(registrar: Registrar, found: Enrolled, poll: PollFacts) -> dict[str, object]:
-    return {
-        "title": registrar.public.title,
-        "poll": poll.number if registrar.public.panel else 0,
-        "subject": poll.subject,
-        "member": found.member,
-        "was_reissued": found.credential != found.key,
-        "contact": registrar.contact,
-    }
+def _notice(
+    template: str, registrar: Registrar, found: Enrolled, poll: PollFacts, **facts: object
+) -> Wording:
+    return message_to(
+        found.member,
+        registrar.stationery(),
+        template,
+        poll=poll.number if registrar.public.panel else 0,
+        subject=poll.subject,
+        was_reissued=found.credential != found.key,
+        **facts,
+    )
 
 
 def _moment(vote: Vote) -> datetime:

@@ -10,11 +10,11 @@ from ballotmesh.roles.registrar.directory import Enrolled
 from ballotmesh.roles.registrar.letters import TABLE_NAME, mailing
 from ballotmesh.roles.registrar.mail.addresses import smtp_address
 from ballotmesh.roles.registrar.mail.desk import MailDesk, Unreached, lack_of_address, letter_to
-from ballotmesh.roles.registrar.mail.messages import Wording, render
+from ballotmesh.roles.registrar.mail.messages import Wording, message_to
 from ballotmesh.roles.registrar.mail.outbox import Password, open_outbox
 from ballotmesh.roles.registrar.mail.rounds import Outcome, Round
 from ballotmesh.roles.registrar.office import LETTERS_NAME, Registrar
-from ballotmesh.roles.registrar.stationery import Stationery
+from ballotmesh.roles.registrar.stationery import weight_of
 from ballotmesh.store.mail import MailKind
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.files import discard, open_binary
@@ -136,16 +136,13 @@ def _goes_by_post(registrar: Registrar, found: Enrolled) -> bool:
 
 
 def _letter(registrar: Registrar, found: Enrolled, code: str) -> Wording:
-    is_replacement = found.credential != found.key
-    return render(
+    return message_to(
+        found.member,
+        registrar.stationery(is_replacement=found.credential != found.key),
         "letter",
-        stationery=Stationery(registrar.public, registrar.url, registrar.contact, is_replacement),
-        public=registrar.public,
-        contact=registrar.contact,
-        member=found.member,
         code=code,
         has_card=bool(registrar.public.style_with_codes(found.member.group)),
-        weight=registrar.roll.shown_weight(found.credential),
+        weight=weight_of(registrar.roll.shown_weight(found.credential)),
     )
 
 
@@ -161,8 +158,7 @@ def _write_to_post(registrar: Registrar, codes: Codes, keys: Iterable[bytes]) ->
     if not letters:
         discard(folder)
         return None
-    stationery = Stationery(registrar.public, registrar.url, registrar.contact)
-    with mailing(folder, stationery, ("member", "name", "address")) as to_post:
+    with mailing(folder, registrar.stationery(), ("member", "name", "address")) as to_post:
         for found, code in letters:
             member = found.member
             member = replace(member, cells=(member.label, member.name, member.address))

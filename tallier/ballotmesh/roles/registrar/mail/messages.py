@@ -1,5 +1,6 @@
 """Messages in plain text, so that nobody's words can become markup or a header."""
 
+import unicodedata
 from datetime import datetime
 from email.header import Header
 from email.message import EmailMessage
@@ -13,22 +14,50 @@ import jinja2
 
 from ballotmesh.model.manifest.dates import show_moment
 from ballotmesh.roles.registrar.mail.account import Account
+from ballotmesh.roles.registrar.members import Member
+from ballotmesh.roles.registrar.stationery import Stationery
+from ballotmesh.support.language import current, speaking
+from ballotmesh.support.language_tags import ENGLISH
 from ballotmesh.support.spelling import tidy_lines
 from ballotmesh.support.templates import load_template
 
 _POLICY = SMTPUTF8.clone(refold_source="none")
 _MOST_SUBJECT_CHARACTERS = 200
+# The facts that may be in any script.
+_USERS_TEXT = ("title", "subject", "name", "member", "giver", "holder", "proxy", "contact")
+# By the direction of our words: its invisible mark, and the kinds of letter that run against it.
+_DIRECTIONS = {"ltr": ("\u200e", ("R", "AL")), "rtl": ("\u200f", ("L",))}
 
 
 class Wording(NamedTuple):
     subject: str
     body: str
+    language: str = ENGLISH
+
+
+def message_to(member: Member, stationery: Stationery, template: str, **facts: object) -> Wording:
+    """In the member's language."""
+    title, name = stationery.title_for(member).text, member.name or member.label
+    facts |= {"title": title, "name": name, "member": member, "contact": stationery.contact}
+    with speaking(*stationery.languages_of(member)):
+        facts |= {key: _set_apart(facts[key]) for key in _USERS_TEXT if facts.get(key)}
+        return render(template, heading=title, stationery=stationery, **facts)
+
+
+def _set_apart(value: object) -> str:
+    """Keeps text of the other direction from reordering the sentence around it.
+
+    Marks do that, where the newer isolates would need every mail program to know them.
+    """
+    text, (mark, opposed) = str(value), _DIRECTIONS[current().direction]
+    is_opposed = any(unicodedata.bidirectional(letter) in opposed for letter in text)
+    return f"{mark}{text}{mark}" if is_opposed else text
 
 
 def render(template: str, **facts: object) -> Wording:
     """A template's first line is the subject."""
     subject, _, body = _template(template).render(facts).partition("\n")
-    return Wording(subject[:_MOST_SUBJECT_CHARACTERS], f"{tidy_lines(body)}\n")
+    return Wording(subject[:_MOST_SUBJECT_CHARACTERS], f"{tidy_lines(body)}\n", current().tag)
 
 
 def compose(account: Account, recipient: str, wording: Wording, message_id: str) -> bytes:
@@ -48,6 +77,7 @@ def compose(account: Account, recipient: str, wording: Wording, message_id: str)
         # Assigning would decode "=?utf-8?q?=0A?=" in a name, which some Pythons then write raw.
         message.set_raw(header, value)
     message.set_content(wording.body, cte="quoted-printable")
+    message["Content-Language"] = wording.language
     return message.as_bytes()
 
 
@@ -58,4 +88,4 @@ def _encoded(text: str, header: str) -> str:
 @cache
 def _template(name: str) -> jinja2.Template:
     path = Path(__file__).with_name("templates") / f"{name}.txt.j2"
-    return load_template(path, show_moment=show_moment)
+    return load_template(path, show_moment=show_moment, set_apart=_set_apart)

@@ -81,7 +81,10 @@ class Notices:
             self._requeue(news, LONG_PAUSE_S)
             return None
         folder = self._folder
-        subject = folder.title(news.poll) if news.poll in folder.polls() else ""
+        # A check-in may come before its poll has been copied.
+        manifest = folder.manifest(news.poll) if news.poll in folder.polls() else None
+        stationery = self._registrar.stationery()
+        subject = stationery.subject_for(found.member, manifest) if manifest else ""
         poll = PollFacts(news.poll, subject, bool(folder.copy.breaks(news.poll)))
         return Outgoing(news.item, found, news.wording(self._registrar, found, poll))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ballotmesh.protocol.roll.rules import LONE_POLL, Grant
 from ballotmesh.roles.registrar.directory import Enrolled
 from ballotmesh.roles.registrar.mail.desk import MailDesk
-from ballotmesh.roles.registrar.mail.messages import Wording, render
+from ballotmesh.roles.registrar.mail.messages import Wording, message_to
 from ballotmesh.roles.registrar.mail.outbox import Password, open_outbox
 from ballotmesh.roles.registrar.mail.rounds import Outcome, Round
 from ballotmesh.roles.registrar.mail.turnout import Turnout, catch_up
@@ -51,14 +51,13 @@ class Reminders:
         self._refresh()
         if not (uncast := self._uncast(found)):
             return None
-        registrar = self._registrar
-        return render(
+        registrar, stationery = self._registrar, self._registrar.stationery()
+        return message_to(
+            found.member,
+            stationery,
             "reminder",
-            title=registrar.public.title,
             poll=self._poll if registrar.public.panel else 0,
-            subject=self._watcher.folder.title(self._poll),
-            member=found.member,
-            contact=registrar.contact,
+            subject=stationery.subject_for(found.member, self._manifest),
             url=registrar.url,
             closes=None if registrar.public.panel else self._manifest.end,
             has_own=any(not grant.slip for grant in uncast),

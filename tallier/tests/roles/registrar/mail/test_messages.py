@@ -17,7 +17,7 @@ from ballotmesh.support.text import printable
 
 HEADERS = [
     *("From", "To", "Subject", "Date", "Message-ID", "Auto-Submitted"),
-    *("Content-Type", "Content-Transfer-Encoding", "MIME-Version"),
+    *("Content-Type", "Content-Transfer-Encoding", "MIME-Version", "Content-Language"),
 ]
 ENCODED_HEADER = "=?utf-8?q?Ada=0D=0ABcc:_eve@example.org?="
 SEEDED = settings(derandomize=True, deadline=None, max_examples=60)

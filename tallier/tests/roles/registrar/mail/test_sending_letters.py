@@ -50,7 +50,7 @@ def test_a_return_code_card_is_announced_and_never_sent(provider, tmp_path):
         provider.set_up(society.registrar.folder)
         mail(society, "letters")
     cards = (tmp_path / "registrar/letters/cards-0001.html").read_text("utf-8")
-    on_cards = re.findall(r"<td>(\d+\s\d+)</td>", cards)
+    on_cards = re.findall(r"<td[^>]*>(\d+\s\d+)</td>", cards)
     text = "".join(one.get_content() for one in provider.messages())
     assert text.count("comes by post") == 4
     assert on_cards and not any(code in text for code in on_cards)
