@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from gettext import NullTranslations
 from pathlib import Path
 from unittest import mock
@@ -31,7 +32,6 @@ from ballotmesh.roles.registrar.mail.messages import message_to
 from ballotmesh.roles.registrar.members import Member, open_members
 from ballotmesh.roles.registrar.stationery import Stationery
 from ballotmesh.support import catalogues
-from ballotmesh.support.language import pgettext, speaking
 
 MANIFEST = translated_manifest()
 PUBLIC = replace(lone_election(MANIFEST), code_parties=Parties(b"", b"", b""))
@@ -217,13 +217,24 @@ def test_later_letters_and_cards_follow_the_folders_languages(tmp_path):
     assert written("new-cards", "--confirm", "new cards", name="cards") == ["fr", "en", "en"]
 
 
-def spoken_in(tag, start):
-    [message] = (one for one in catalogues.read_catalogue(tag, "post") if one.id.startswith(start))
-    return message.string
-
-
 @pytest.mark.parametrize("tag", catalogues.catalogue_tags()[1:])
-def test_a_notice_quotes_the_card_as_it_is(tag):
-    with speaking(tag):
-        column = pgettext("column of a card", "Ballot %(number)s", number=2)
-    assert column in spoken_in(tag, "Compare the codes") % {"number": 2}
+@pytest.mark.parametrize(
+    ("domain", "quoted"),
+    [
+        ("page", "Check it from another device"),
+        ("page", "Proxy %(proxy)s"),
+        ("page", "Number of marks: %(marks)s"),
+        ("page", "Left blank"),
+        ("post", "Ballot %(number)s"),
+    ],
+)
+def test_the_page_and_the_card_are_quoted_as_they_read(tag, domain, quoted):
+    filled = partial(re.sub, r"%\(\w+\)s", "N")
+
+    def messages(domain):
+        catalogue = catalogues.read_catalogue(tag, domain)
+        return {filled(one.id): filled(one.string) for one in catalogue if not one.pluralizable}
+
+    english = filled(quoted)
+    quoting = [text for source, text in messages("post").items() if english in source]
+    assert quoting and all(messages(domain)[english] in text for text in quoting)

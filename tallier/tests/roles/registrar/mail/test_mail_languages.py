@@ -12,6 +12,7 @@ from helpers.translated_ballot import (
     translated_manifest,
 )
 
+from ballotmesh.model.manifest import Draft, DraftContest
 from ballotmesh.roles.officer.polling.box import BallotBox
 
 MEMBERS = f"""No,Name,Email,Language
@@ -68,20 +69,12 @@ def test_a_meeting_is_in_its_agendas_language_and_a_poll_is_named_in_the_members
     provider, tmp_path
 ):
     document = translated_document()
-    document["contests"] = document["contests"][1:]
-    motion = translated_manifest(document)
-    document["name"]["text"] = document["name"]["text"][1:2]
-    for part in (*document["candidates"], *document["parties"]):
-        part["name"] = {"text": [part["name"]["text"][0] | {"language": "es"}]}
-    document["candidates"] = document["candidates"][2:]
-    del document["contests"][0]["ballot_title"], document["contests"][0]["ballot_subtitle"]
+    motion = translated_manifest(document | {"contests": document["contests"][1:]})
+    first = Draft("Cuentas", contests=[DraftContest("Cuentas", motion=True)], languages=["es"])
+    header, *rows = MEMBERS.splitlines()
     with empty_hall(tmp_path, 2, 1) as hall:
-        hall.meeting.agenda.add(translated_manifest(document))
-        hall.issue(
-            MEMBERS.replace("Language", "Language,Group")
-            .replace("\n", ",East plots\n")
-            .replace("Group,East plots", "Group")
-        )
+        hall.meeting.agenda.add(first)
+        hall.issue("\n".join([f"{header},Group", *(f"{row},East plots" for row in rows)]))
         assert [hall.letter(n)["letter_language"] for n in (2, 4)] == ["de", "es"]
         provider.set_up(hall.registrar.folder)
         vote_in(hall, hall.meeting.open(motion), 1)
