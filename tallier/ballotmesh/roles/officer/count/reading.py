@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ballotmesh.counting.relabelling import quoted_contest, relabelled, shared_language
 from ballotmesh.model.manifest import Manifest
+from ballotmesh.model.manifest.wordings import nearest_language
 from ballotmesh.roles.officer.count.results import Results
 from ballotmesh.roles.officer.election import subject_of
 from ballotmesh.support.catalogues import catalogue_tags
@@ -55,5 +56,7 @@ def title_to_read(title: str, manifests: Sequence[Manifest], tag: str) -> str:
     """A meeting's is translated by those of its ballots that bear it."""
     bearers = [manifest.in_language(tag) for manifest in manifests if manifest.title == title]
     titles = {one.language_of("title"): one.title for one in bearers}
-    language = best_match(tag, titles) or next(iter(titles), "")
-    return quoted(titles.get(language, title), language)
+    if not titles:
+        return quoted(title)
+    language = nearest_language(tag, list(titles))
+    return quoted(titles[language], language)
