@@ -2,11 +2,12 @@ import json
 import re
 
 import pytest
-from helpers.elections import Trial
+from helpers.elections import Trial, command
 from helpers.known_records import DEVICE, KnownElection, motion_election, motion_votes, problems_in
 from helpers.manifest_documents import contest, town_document
+from helpers.translated_ballot import EXAMPLE
 
-from ballotmesh.model.manifest import PlainBallot, parse_manifest
+from ballotmesh.model.manifest import PlainBallot, load_manifest, parse_manifest
 from ballotmesh.record.verifier import verify_record
 from ballotmesh.record.writer import RecordWriter, add_extra, finish_record
 from ballotmesh.roles.officer.count.decrypting import write_record
@@ -114,6 +115,15 @@ def test_manifests_that_trip_the_library(tmp_path):
         "first": {"yes": 1, "no": 0},
         "second": {"yes": 0, "no": 1},
     }
+
+
+def test_electionguard_accepts_the_record_of_a_translated_ballot(tmp_path):
+    election = KnownElection(load_manifest(EXAMPLE), 1, 1)
+    ballots = election.encrypt([PlainBallot("b", "everyone", {"chair": {"1-omar-said"}})])
+    election.write_record(tmp_path / "record", ballots)
+    answer = command("verify", tmp_path / "record", "--with-electionguard", "--json").json
+    assert answer["second_opinion"]["agrees"]
+    assert answer["totals"]["chair"] == {"1-ann-lee": 0, "1-omar-said": 1}
 
 
 def test_an_id_never_becomes_a_path(tmp_path):

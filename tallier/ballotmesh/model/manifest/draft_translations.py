@@ -40,8 +40,8 @@ def slots_of(draft: "Draft", languages: Sequence[str] = ()) -> Iterator[Slot]:
     yield from _slots("", {"title": draft.title}, draft.translations, others, partial(_put, draft))
     for number, contest in enumerate(draft.contests, 1):
         yield from _contest_slots(contest, f"contest {number}", others)
-    used = {one.stated for contest in draft.contests for one in contest.own_choices}
     lacking = [tag for tag in languages if not has_catalogue(tag)]
+    used = {one.stated for contest in draft.contests if lacking for one in contest.own_choices}
     wanted = [(role, tag) for role in WORDED_ROLES if role in used for tag in lacking]
     for role, tag in dict.fromkeys([*wanted, *draft.words]):
         word = draft.words.get((role, tag), "")

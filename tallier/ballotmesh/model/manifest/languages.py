@@ -7,12 +7,19 @@ may have translations too, but no holder was shown them.
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from ballotmesh.model.manifest.schema import LANGUAGES_KEY, Document, InternationalText, Translation
+from ballotmesh.model.manifest.schema import (
+    LANGUAGES_KEY,
+    TRANSLATED_NAME_KEY,
+    TRANSLATED_STATEMENT_KEY,
+    Document,
+    InternationalText,
+    Translation,
+)
 from ballotmesh.model.manifest.wordings import Member, Wording
 from ballotmesh.support import limits
 from ballotmesh.support.errors import InputError
 from ballotmesh.support.language_tags import ENGLISH, read_language
-from ballotmesh.support.spelling import fold, quote
+from ballotmesh.support.spelling import quote
 
 # As `read_language` writes a tag.
 _TAG = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?")
@@ -31,6 +38,9 @@ def languages_of(document: Document) -> tuple[str, ...]:
     if len(set(listed)) < len(listed) or not all(map(_TAG.fullmatch, listed)):
         cause = 'must be different language tags, like ["en", "pt-BR"]'
         raise InputError(cause, place=LANGUAGES_KEY)
+    # Otherwise a holder's program and a voter's might not show the same one.
+    for place, text in _texts(document):
+        _require_one_each(stated(text), place)
     return tuple(listed)
 
 
@@ -73,14 +83,14 @@ def normalise_languages(document: Document) -> None:
     translated = {
         place: text
         for place, text in texts.items()
-        if len({one.language for one in stated(text)}) > 1 or ".ballotmesh_" in place
+        if len({one.language for one in stated(text)}) > 1 or _is_ours(place)
     }
     if not (document.languages or translated):
         return
     languages = read_languages(document.languages or (), LANGUAGES_KEY)
     if not languages:
-        named = {"name": texts["name"]} if "name" in texts else {}
-        languages = _languages_in(named | translated)
+        first = [(place, text) for place, text in texts.items() if not _is_ours(place)][:1]
+        languages = _languages_in(dict(first) | translated)
     tags: dict[str | None, str | None] = {}
     for place, text in texts.items():
         for one in text.text or ():
@@ -108,13 +118,18 @@ def _texts(document: Document) -> Iterator[tuple[str, InternationalText]]:
     for at, contest in enumerate(document.contests):
         found[f"contests[{at}].ballot_title"] = contest.ballot_title
         found[f"contests[{at}].ballot_subtitle"] = contest.ballot_subtitle
-        found[f"contests[{at}].ballotmesh_translated_name"] = contest.translated_name
+        found[f"contests[{at}].{TRANSLATED_NAME_KEY}"] = contest.translated_name
     for at, candidate in enumerate(document.candidates or ()):
         found[f"candidates[{at}].name"] = candidate.name
-        found[f"candidates[{at}].ballotmesh_translated_statement"] = candidate.translated_statement
+        found[f"candidates[{at}].{TRANSLATED_STATEMENT_KEY}"] = candidate.translated_statement
     for at, party in enumerate(document.parties or ()):
         found[f"parties[{at}].name"] = party.name
     return ((place, text) for place, text in found.items() if text and stated(text))
+
+
+def _is_ours(place: str) -> bool:
+    """Such a member has only translations."""
+    return place.endswith((TRANSLATED_NAME_KEY, TRANSLATED_STATEMENT_KEY))
 
 
 def _read_tag(name: str, place: str) -> str:
@@ -133,6 +148,6 @@ def _require_few(languages: Sequence[str], place: str) -> None:
 def _require_one_each(texts: Sequence[Translation], place: str) -> None:
     seen: dict[str | None, str] = {}
     for one in texts:
-        if seen.setdefault(one.language, fold(one.value)) != fold(one.value):
+        if seen.setdefault(one.language, one.value) != one.value:
             cause = f"has two texts in {quote(one.language or '')}; keep one"
             raise InputError(cause, place=place)

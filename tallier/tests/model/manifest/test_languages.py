@@ -134,3 +134,10 @@ def test_a_new_manifest_with_an_unclear_language_is_refused(added, message):
 def test_a_bad_list_of_languages_is_refused_in_a_record_too(listed):
     with pytest.raises(InputError, match="ballotmesh_languages"):
         parsed(translated_document() | {"ballotmesh_languages": listed})
+
+
+def test_two_texts_in_one_offered_language_are_refused_in_a_record_too():
+    document = translated_document() | {"ballotmesh_languages": ["en", "es"]}
+    document["candidates"][2]["name"]["text"].insert(1, {"value": "\ufeff", "language": "es"})
+    with pytest.raises(InputError, match=r"candidates.2..name: has two texts in 'es'"):
+        parsed(document)
