@@ -72,7 +72,7 @@ def translation_problems(draft: "Draft") -> list[InputError]:
     found: list[InputError] = []
     parties: dict[tuple[str, str], Slot] = {}
     for slot in filter(lambda one: one.text.strip(), slots_of(draft)):
-        cause = _misplaced(slot, languages)
+        cause = _fault(slot, languages)
         if slot.key == "party":
             first = parties.setdefault((fold(slot.original), slot.language), slot)
             if fold(first.text) != fold(slot.text):
@@ -82,13 +82,15 @@ def translation_problems(draft: "Draft") -> list[InputError]:
     return found
 
 
-def _misplaced(slot: Slot, languages: Sequence[str]) -> str:
+def _fault(slot: Slot, languages: Sequence[str]) -> str:
     if slot.language not in languages:
         listed = ", ".join(f'"{tag}"' for tag in (*languages, slot.language))
         return (
             f"{name_of(slot.language, ENGLISH)} is not one of the ballot's languages. List them "
             f"above the first contest, with the main one first: languages = [{listed}]"
         )
+    if "???" in slot.text and "???" not in slot.original:
+        return "its letters have become question marks; type it again, and save the file as UTF-8"
     if slot.key in WORDED_ROLES:
         reading = role_in(slot.text, slot.language)
         is_contrary = reading not in (Role.CANDIDATE, slot.key)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from ballotmesh.model.manifest.model import Contest, Manifest, Role, Selection
-from ballotmesh.model.manifest.own_words import WORDED_ROLES, has_catalogue
+from ballotmesh.model.manifest.own_words import WORDED_ROLES, choice_name, has_catalogue
 from ballotmesh.model.manifest.selection_roles import (
     Choice,
     reads_as_reopening,
@@ -80,15 +80,19 @@ def doubts(manifest: Manifest) -> Iterator[str]:
         if gaps:
             more = f"; and {len(gaps) - _NAMED_GAPS:,} more" if len(gaps) > _NAMED_GAPS else ""
             yield f"With no {within}, these are in {main}: {'; '.join(gaps[:_NAMED_GAPS])}{more}."
+    for language in manifest.languages:
         if not has_catalogue(language) and _lacks_answers(manifest, language):
             keys = ", ".join(f"{role}_{language}" for role in WORDED_ROLES)
+            within = name_of(language, ENGLISH)
             yield f"At the top of a short file, {keys} give Ballotmesh's own choices in {within}."
 
 
 def _lacks_answers(manifest: Manifest, language: str) -> bool:
     choices = (one for contest in manifest.contests for one in contest.selections)
+    answers = [one.in_language(language) for one in choices if one.role in WORDED_ROLES]
     return any(
-        one.role in WORDED_ROLES and not one.translation("name", language) for one in choices
+        one.name == choice_name(one.role) or (one.wordings and one.language_of("name") != language)
+        for one in answers
     )
 
 

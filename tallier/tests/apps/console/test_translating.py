@@ -20,7 +20,7 @@ async def test_a_changed_contest_keeps_its_translations_and_asks_for_them_to_be_
     save_draft(load_draft(EXAMPLE), saved := tmp_path / DRAFT_NAME)
     with ElectionBackend(tmp_path, None, None) as backend:
         async with seated_at(backend) as officer:
-            await officer.sees("Languages en, es, ar", "1. Chair")
+            await officer.sees("Languages en, es, ar", "1. Chair", "[ Load a file ]")
             await officer.reach("languages")
             await officer.tab()
             await officer.press("enter")

@@ -111,6 +111,7 @@ def test_a_party_is_translated_once_for_all_its_candidates():
         (SPANISH, 'name_xq = "x"', "unknown key 'name_xq'"),
         (SPANISH, 'text_es = "x"', "text_es: there is no 'text' for it to translate"),
         (SPANISH, 'name_es = "x"\nname_spanish = "y"', "'name_es' is given twice"),
+        ('languages = ["en", "ar"]', 'name_ar = "???????"', "name_ar: .* save the file as UTF-8"),
         (SPANISH, "name_es = 3", "name_es: expected text"),
         (SPANISH, 'name_es = "x\\u001b"', "name_es: .* has a control character"),
         (SPANISH, 'name.es = "x"', "line 5.* a key of its own, like name_es"),

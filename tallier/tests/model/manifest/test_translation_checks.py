@@ -123,3 +123,12 @@ def test_each_translation_is_shown_under_its_original():
     assert f"Spanish: Ann Lee (Navegantes) {' Spanish: '.join(ballot.STATEMENT)}" in sheet
     assert "The names stay as they are in Spanish." in sheet
     assert "own instructions are not translated into Arabic" in sheet
+
+
+@pytest.mark.parametrize("languages", ["it", "es, it"])
+def test_the_officer_is_told_how_to_word_a_motion_that_no_catalogue_can(languages):
+    text = f'title = "T"\nlanguages = "{languages}"\n[[contests]]\nname = "Q"\nmotion = true'
+    words = 'for_it = "Sì"\nagainst_it = "No"\nabstain_it = "Astensione"\n'
+    for top, is_told in (("", True), (words, False)):
+        warnings = translation_warnings(parse_draft(top + text, "").to_manifest())
+        assert any("for_it, against_it" in warning for warning in warnings) == is_told

@@ -139,7 +139,9 @@ class BallotForm(Page):
     @on(Button.Pressed, "#translate")
     @one_at_a_time
     async def _translate(self) -> None:
-        if draft := await self.app.push_screen_wait(TranslationsDialog(self._draft)):
+        if not any(slots_of(self._draft, self._draft.tags)):
+            await self.tell("Nothing to translate", "Name a second language under Languages.")
+        elif draft := await self.app.push_screen_wait(TranslationsDialog(self._draft)):
             self._draft = draft
             self._save()
 
