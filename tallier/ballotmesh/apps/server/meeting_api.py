@@ -74,7 +74,7 @@ class MeetingApi:
         self._questions = Limiter(_QUESTIONS_EACH_MINUTE)
         self._checks = Limiter(_CHECKS_EACH_MINUTE)
         self._exchanges = Limiter(_REGISTRAR_EACH_MINUTE)
-        self._description = JSONResponse(describe_panel(self._panel)).body
+        self._description = self._describe()
         self.routes = [
             ApiRoute("GET", "agenda", self._agenda),
             ApiRoute("GET", "election", self._election),
@@ -99,7 +99,12 @@ class MeetingApi:
         self._polls.keep_hours()
         # Until it has a roll or a poll, the officer may draw the panel up anew.
         if (panel := self._meeting.panel) and panel.digest != self._panel.digest:
-            self._panel, self._description = panel, JSONResponse(describe_panel(panel)).body
+            self._panel = panel
+            self._description = self._describe()
+
+    def _describe(self) -> bytes:
+        languages = self._meeting.agenda.languages()
+        return bytes(JSONResponse(describe_panel(self._panel) | {"languages": languages}).body)
 
     async def _election(self, _request: Request) -> Response:
         return Response(self._description, media_type="application/json")

@@ -13,7 +13,7 @@ from helpers.worded_ballot import worded_document
 
 from ballotmesh.apps.server import limiter, polls
 from ballotmesh.apps.server.papers import describe_paper
-from ballotmesh.model.manifest import motion_manifest
+from ballotmesh.model.manifest import motion_manifest, parse_manifest
 from ballotmesh.protocol.log.receipts import Receipt
 from ballotmesh.roles.officer.meeting.abandoning import abandon
 from ballotmesh.roles.officer.polling.closing import close_box
@@ -282,6 +282,8 @@ def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
         motion_manifest("That <b>we</b> adjourn.", threshold="75 %", turnout="1"),
         union_manifest(),
         translated_manifest(),
+        # As the release stored it: its holders were shown no translation.
+        parse_manifest(json.dumps(translated_document()).encode(), "manifest.json"),
         translated_manifest(awkwardly_translated_document()),
         *(union_manifest(UNION.replace("schulze", rule)) for rule in ("irv", "meek-stv")),
     ):

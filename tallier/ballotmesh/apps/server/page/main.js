@@ -71,7 +71,8 @@ async function loneElection(description, { fingerprint, votingCode, opening, loo
 /** @param {PanelDescription} description @param {Link} link */
 async function meeting(description, { fingerprint, votingCode, opening, looksUp }) {
   const panel = await Panel.described(description, fingerprint);
-  say(find("#title", HTMLElement), panel.title);
+  offerLanguages(description.languages);
+  say(find("#title", HTMLElement), { text: panel.title, language: description.languages[0] ?? "" });
   setScene({ isMeeting: true, poll: null, proxy: 0 });
   if (looksUp) return lookUpCodes(description.words, (number) => panel.poll(number));
   const engine = await Engine.start(panel.suite);

@@ -113,7 +113,11 @@ export function keepLanguage(tag) {
 }
 
 /** @returns {string | null} */
-export const keptLanguage = () => fromTab("language");
+export function keptLanguage() {
+  // A sign-in that has ended takes it along.
+  keptSignIn();
+  return fromTab("language");
+}
 
 export function forgetAll() {
   ifAllowed(() => sessionStorage.clear());

@@ -10,7 +10,7 @@
 import { isMixed } from "./answers.js";
 import { refusalWording } from "./api.js";
 import { headingsOf, labelOf } from "./ballot-texts.js";
-import { pressed, show, stamp, stampEach } from "./screen.js";
+import { laidOutFor, pressed, show, stamp, stampEach } from "./screen.js";
 
 const COLUMNS = 3;
 
@@ -56,13 +56,22 @@ export function codesShower(election, engine, voter, ballot) {
       const others = voter.style.contests.filter(isMixed);
       show("return-codes", {
         number: counter,
-        contests: stampEach("codes-contest", opened, contestSlots),
+        contests: codesList(opened),
         others: stampEach("codeless-contest", others, (one) => ({ name: headingsOf(one).name })),
       });
     } else if (counter > COLUMNS) show("no-column");
     else show("no-return-codes", { reason: transfer.message ? refusalWording(transfer) : null });
     await pressed();
   };
+}
+
+/** @param {OpenedContest[]} opened */
+function codesList(opened) {
+  const list = document.createDocumentFragment();
+  for (const one of opened) {
+    list.append(laidOutFor(one.contest, stamp("codes-contest", contestSlots(one))));
+  }
+  return list;
 }
 
 /** @param {OpenedContest} opened */

@@ -20,7 +20,8 @@ import { readManifest } from "./manifest.js";
 import { holdersOf } from "./successions.js";
 
 /**
- * @typedef {PageDescription & {panel: string}} PanelDescription
+ * @typedef {PageDescription & {panel: string, languages: string[]}} PanelDescription The
+ *   languages are only for the menu, until a poll brings its own.
  * @typedef {KeyDescription & {manifest: string, successions?: SuccessionDescription[],
  *   guardians: {panel_number: number, signature: string}[]}} PollDescription
  */
