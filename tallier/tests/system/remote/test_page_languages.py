@@ -211,6 +211,7 @@ def test_a_meeting_in_spanish_from_the_lobby_to_the_result(phone, tmp_path, monk
         for button in ("Revisar mis", "Cifrar mi", "Depositar mi", "Continuar"):
             phone.press(button)
         hall.meeting.count(poll)
+        phone.reads("Escrutada.")
         phone.press(f"Votación 1: {TITLE[1]}")
         phone.reaches("Escrutada")
         assert f"{FOR[1]}\t2,5" in phone.texts("tr")

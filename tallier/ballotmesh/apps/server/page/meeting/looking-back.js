@@ -25,7 +25,8 @@ export async function showPoll(poll, state, member) {
   }
   const receipts = await receiptsOf(poll, place);
   show("looking-back", {
-    state: STATES[state],
+    // The agenda may not have caught up with the count.
+    state: STATES[place?.results ? "counted" : state],
     trouble: trouble || null,
     "has-results": place?.results ? "" : null,
     ...(place?.results ? resultSlots(place.results.translations) : { notes: null }),
