@@ -85,7 +85,7 @@ PYTEST = $(BIN)/pytest --quiet --numprocesses $$((2 * $(JOBS))) --dist worksteal
 test-python: setup build/test-packages
 	$(PYTEST) -m "not long"
 
-test-long: setup build/test-packages
+test-long: setup build/test-packages $(PAGE_TOOLS)/.installed
 	$(PYTEST) -m long
 
 proto: $(BIN)/.installed

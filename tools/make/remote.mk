@@ -16,7 +16,7 @@ lint-page: $(PAGE_TOOLS)/.installed
 format-page: $(PAGE_TOOLS)/.installed
 	$(BIOME) --write $(PAGE)
 
-# Every test of return codes in Chromium.
+# Every test of return codes in a browser.
 lying-pages: setup build/test-packages
 	$(BIN)/pytest --verbose tallier/tests/roles/registrar/test_cards.py \
 		tallier/tests/system/return_codes/test_codes_page.py tallier/tests/system/cheats/test_lying_pages.py

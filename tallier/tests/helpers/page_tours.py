@@ -8,7 +8,7 @@ from helpers.coded_societies import coded_society
 from helpers.halls import ELECTIONS, empty_hall
 from helpers.handsets import link_of
 from helpers.translated_ballot import translated_manifest
-from helpers.unions import union_manifest
+from helpers.unions import UNION, union_manifest
 
 from ballotmesh.apps.server import limiter, polls
 from ballotmesh.apps.server.app import PAGE_FOLDER
@@ -21,6 +21,7 @@ TEMPLATES = set(
 )
 CLOSED = {"reason": "closed", "message": "Voting has closed."}
 RESTORED = {"reason": "restored", "message": "The folder was restored."}
+TELLERS = '[[contests]]\nname = "Tellers"\nseats = 2\ncandidates = ["Hal", "Ivy", "Jo"]'
 _NOTE_COPIES = """
 const importNode = document.importNode.bind(document);
 window.copies = [];
@@ -166,13 +167,13 @@ class Tour:
         self._press(phone, "Cast my ballot", "This ballot was NOT cast")
 
     def ranked_election(self, folder):
-        with coded_society(folder, union_manifest()) as society:
+        with coded_society(folder, union_manifest(UNION + TELLERS)) as society:
             society.issue("Name\nAda Lund\n")
             BallotBox(society.election).open()
             with society.serving() as server:
                 phone = self._phone(link_of(society, 1, server))
                 phone.reaches("Mark your ballot")
-                for name in ("Ann", "Bo", "Owl", "Fox", "Flo", "For"):
+                for name in ("Ann", "Bo", "Owl", "Fox", "Flo", "For", "Ivy"):
                     phone.press(name, "Space")
                 self._stop(phone)
                 phone.press("Flo", "Space")

@@ -70,8 +70,8 @@ def test_the_pages_account_for_every_number(browser, published, panel):
             page.open(f"{base}/{name}.html")
             assert page.fits()
             assert page.count("img") == 0
-            for link in page.all("main a[download]"):
-                assert (site / link.get_dom_attribute("href")).is_file()
+            for address in page.addresses("main a[download]"):
+                assert (site / address).is_file()
             return page.text("main")
 
         read("index")

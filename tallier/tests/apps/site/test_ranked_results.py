@@ -56,9 +56,9 @@ def test_the_site_shows_every_stage_and_a_challenged_ranking_without_a_script(fo
         assert page.all(".gained", within=row)
         assert page.count(".stage") == 3
         assert len(page.all("td", "ahead", page.named("table", "The strongest path"))) == 3
-        assert page.named("th", MARKUP).aria_role == "rowheader"
-        links = [link.get_dom_attribute("href") for link in page.all("a", "BLT file")]
-        assert links == ["contest-1.blt", "contest-2.blt"]
+        assert page.find("th", MARKUP).aria_role == "rowheader"
+        assert len(page.all("a", "BLT file")) == 2
+        assert page.addresses("a[href$=blt]") == ["contest-1.blt", "contest-2.blt"]
         page.open(f"{site}/challenged.html")
         shown = page.texts("dd")
         assert shown == ["1. D", "2. A", "1. Z", "2. X = Y", f"{MARKUP} (write-in)"]

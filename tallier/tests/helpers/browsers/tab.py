@@ -88,13 +88,16 @@ class Tab:
 
     def run(self, function, *arguments):
         """A JavaScript function, which may be async. A page's globals are members of `window`."""
-        result, errors, scripts = self.driver.execute_script(
+        answer = self.driver.execute_script(
             f"""{WATCH}{_TOOLS}
             return Promise.resolve(({function})(...arguments)).then((result) =>
               [result ?? null, window.watched.errors.splice(0), window.watched.scripts.splice(0)]);
             """,
             *arguments,
         )
+        if answer is None:
+            raise WebDriverException("the page was replaced while the script ran")
+        result, errors, scripts = answer
         self.errors += errors
         self.added_scripts += scripts
         return result
@@ -151,6 +154,11 @@ class Tab:
         """That property of each, at once."""
         reading = "(selector, name, within) => every(selector, within).map((one) => one[name])"
         return self.run(reading, selector, name, within)
+
+    def addresses(self, selector):
+        """As those links are written. WebKit's driver would resolve them."""
+        reading = '(selector) => every(selector).map((link) => link.getAttribute("href"))'
+        return self.run(reading, selector)
 
     def texts(self, selector, within=None):
         """As they are laid out. WebKit alone ends some with a line break."""

@@ -110,12 +110,12 @@ def test_a_page_that_changes_a_mark(member, phone_with):
 
 @pytest.mark.long
 def test_a_page_that_shows_the_changed_mark_s_code_under_her_choice(member, phone_with):
-    phone = phone_with(f"""
+    phone = phone_with("""
         malware.encrypts = malware.opens = malware.marking('mayor', 'sean');
-        malware.shows = (opened, number) => {{
-          opened[0].choices[0].label = '{ZOE}';
-          return {{ opened, number }};
-        }}""")
+        malware.shows = (opened, number) => {
+          opened[0].choices[0].id = 'zoe';
+          return { opened, number };
+        }""")
     member.vote(phone, ZOE)
     assert codes_on(phone)["Mayor"] == {ZOE: member.card.tables["Mayor"]["Seán O'Neill"][0]}
     assert member.check(phone) == {Advice.DIFFERS}

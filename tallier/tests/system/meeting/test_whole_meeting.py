@@ -208,7 +208,7 @@ class Hall:
         """About what the officer has on her screen."""
         holders = self.holders.values()
         await self.officer.until(lambda: all(h.is_asked for h in holders), "the holders asked")
-        assert self.officer.reads(words)
+        await self.officer.sees(words)
         assert all(holder.reads(words) for holder in holders)
 
     async def vote(self, poll):

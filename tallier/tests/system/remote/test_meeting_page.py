@@ -60,8 +60,12 @@ def test_one_sign_in_leads_through_the_evening(hall, handset):
     first = hall.meeting.open(BEEHIVES)
     ada.reaches("Poll 1: Mark your ballot")
     assert ada.texts("#banner") == ["Poll 1"]
-    for words in ("two; and\n(b) each", "at least 2/3 of “For” plus", "25%", "the weight 2.5"):
+    for words in ("at least 2/3 of “For” plus", "25%", "the weight 2.5"):
         assert words in ada.texts("main")[0]
+    # WebKit draws such line breaks, and leaves them out of `innerText`.
+    motion = ada.find(".text", "beehives")
+    assert "two; and\n(b) each" in motion.get_property("textContent")
+    assert motion.value_of_css_property("white-space") == "pre-line"
     ada.encrypt("Against")
     ada.press("Test this device instead")
     ada.press("Open this ballot as a test")
