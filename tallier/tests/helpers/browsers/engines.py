@@ -88,6 +88,8 @@ class Chromium(Browser):
             "disable-component-update",
             "disable-extensions",
             "disable-quic",
+            # Each window would load two pages for its address bar.
+            "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
             f"proxy-server=127.0.0.1:{proxy_port}",
             "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             f"user-data-dir={self.folder / 'profile'}",

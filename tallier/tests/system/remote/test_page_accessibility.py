@@ -2,18 +2,10 @@
 
 import pytest
 from helpers.browsers.axe import faults_on
+from helpers.page_languages import choose
 from helpers.page_tours import TEMPLATES, Tour
 
 pytestmark = pytest.mark.long
-
-
-def choose(phone, tag):
-    choosing = """(tag) => {
-      const [menu] = every("#chooser select");
-      menu.value = tag;
-      menu.dispatchEvent(new Event("change"));
-    }"""
-    phone.run(choosing, tag)
 
 
 def test_axe_finds_nothing_on_any_screen_and_each_fits_in_german(handset, tmp_path):
