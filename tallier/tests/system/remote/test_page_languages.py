@@ -12,6 +12,7 @@ from helpers.page_languages import choose, marked_as
 from helpers.societies import request
 from helpers.translated_ballot import ANSWERS, BEES_TEXT, STATEMENT, TITLE, translated_manifest
 from helpers.watchers import proxy, watcher_folder
+from selenium.webdriver.support.select import Select
 
 from ballotmesh.apps.page_check import PageCheck, checking
 from ballotmesh.apps.server import catalogue_module, limiter, polls
@@ -42,9 +43,8 @@ def club(tmp_path_factory):
 
 
 @pytest.fixture
-def phone(shared_handset):
-    shared_handset.start_afresh()
-    return shared_handset
+def phone(handset):
+    return handset()
 
 
 def test_the_browser_s_languages_pick_the_words_and_the_ballot(club, phone):
@@ -59,7 +59,8 @@ def test_the_browser_s_languages_pick_the_words_and_the_ballot(club, phone):
         phone.open(link_of(club, 3, club.server)).reaches(heading)
         assert (phone.values("select", "value"), marked_as(phone, "#title")) == ([chosen], [title])
         assert len(phone.all("#chooser p")) == (chosen != "en")
-    assert phone.texts("option") == ["English", "español", "العربية", "Deutsch", "français"]
+    names = phone.values("option", "textContent")
+    assert names == ["English", "español", "العربية", "Deutsch", "français"]
 
 
 def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone, handset):
@@ -72,7 +73,7 @@ def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone,
     assert phone.values("fieldset", "dir") == ["rtl", "rtl"]
     assert marked_as(phone, "details[open] p") == [("en", "auto", STATEMENT[0])]
     choose(phone, "es")
-    assert phone.texts("label:has(:checked)") == ["Omar Said", AGAINST[1]]
+    assert phone.texts(":checked ~ bdi") == ["Omar Said", AGAINST[1]]
     assert marked_as(phone, "details[open] p") == [("es", "auto", STATEMENT[1])]
     assert BEES_TEXT[1] in phone.text("main")
     assert len(phone.sent) == asked
@@ -115,7 +116,7 @@ def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone,
 
 def test_typed_text_and_a_refusal_outlast_a_change(club, phone):
     phone.open(club.server.url).type_code("7K2MQ")
-    choose(phone, "fr")
+    Select(phone.named("select", "Language")).select_by_visible_text("français")
     phone.shows("#code-notice", "et celui-ci en compte 5.")
     assert phone.values("#code", "value") == ["7K2MQ"]
     phone.fill("Le code de votre lettre", club.letter(2)["voting_code"])
@@ -228,4 +229,3 @@ def test_a_meeting_in_spanish_from_the_lobby_to_the_result(phone, tmp_path, monk
         phone.reads("su texto no es el que firmaron sus guardianes")
         phone.press("Salir y olvidar mi código")
         phone.reaches("Enter your voting code")
-        phone.start_afresh()
