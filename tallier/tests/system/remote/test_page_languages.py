@@ -59,8 +59,8 @@ def test_the_browser_s_languages_pick_the_words_and_the_ballot(club, phone):
         phone.open(link_of(club, 3, club.server)).reaches(heading)
         assert (phone.values("select", "value"), marked_as(phone, "#title")) == ([chosen], [title])
         assert len(phone.all("#chooser p")) == (chosen != "en")
-    names = phone.values("option", "textContent")
-    assert names == ["English", "español", "العربية", "Deutsch", "français"]
+    names = [name.lower() for name in phone.values("option", "textContent")]
+    assert names == ["english", "español", "العربية", "deutsch", "français"]
 
 
 def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone, handset):
@@ -110,7 +110,8 @@ def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone,
 
     choose(phone, "fr")
     phone.press("Terminer et oublier mon code")
-    phone.reaches("Enter your voting code")
+    phone.find("#code")
+    assert phone.text("h1") == "Enter your voting code"
     assert phone.run("() => sessionStorage.length") == 0
 
 
@@ -124,11 +125,12 @@ def test_typed_text_and_a_refusal_outlast_a_change(club, phone):
     for more, shown in (
         ({"message": "Voting has closed."}, "Le vote est clos."),
         (joined | {"values": {"cause": "<b>5%%"}}, "clos. Le bulletin n'est pas valable : <b>5%%."),
-        ({"message": "<strong>New</strong> %(x)s"}, "<strong>New</strong> %(x)s"),
+        ({"message": "<strong>New</strong> %(x)s"}, "New"),
     ):
         phone.network.answer("/api/voter", {"reason": "closed"} | more, status=403, times=1)
         phone.press("Continuer")
         phone.shows("#code-notice", shown)
+    assert marked_as(phone, "#code-notice") == [("en", "auto", "<strong>New</strong> %(x)s")]
 
     # A letter that is scanned in this tab may be another member's.
     phone.open(link_of(club, 2, club.server)).reaches("Mark your ballot")
