@@ -7,9 +7,9 @@ import pytest
 from babel.messages import Catalog
 from helpers.halls import ELECTIONS
 from helpers.page_languages import choose, marked_as
-from helpers.page_tours import RESTORED, TEMPLATES, Tour
+from helpers.page_tours import RESTORED, TELLERS, TEMPLATES, Tour
 from helpers.translated_ballot import translated_manifest
-from helpers.unions import union_manifest
+from helpers.unions import UNION, union_manifest
 from tools.catalogues.domains import extract
 
 from ballotmesh.apps.server import catalogue_module
@@ -46,7 +46,7 @@ def words_in(text):
 
 def users_words():
     manifests = (
-        *(translated_manifest(), union_manifest(), ELECTIONS.to_manifest()),
+        *(translated_manifest(), union_manifest(UNION + TELLERS), ELECTIONS.to_manifest()),
         motion_manifest("That we adjourn."),
     )
     texts = ["East plots", "Di Wu", "UTC GMT", RESTORED["message"]]
