@@ -16,7 +16,7 @@ def translations(path):
     return {slot.place: slot.text for slot in slots_of(load_draft(path))}
 
 
-async def test_a_changed_contest_keeps_its_translations_and_asks_for_them_to_be_checked(tmp_path):
+async def test_a_changed_text_loses_its_old_translations_and_the_others_stay(tmp_path):
     save_draft(load_draft(EXAMPLE), saved := tmp_path / DRAFT_NAME)
     with ElectionBackend(tmp_path, None, None) as backend:
         async with seated_at(backend) as officer:
@@ -30,11 +30,17 @@ async def test_a_changed_contest_keeps_its_translations_and_asks_for_them_to_be_
             await officer.sees("I will mend the gate.")
             await officer.answer("Done")
             await officer.choose("Keep")
-            await officer.sees("Check the translations", "contest 1, name_es")
+            await officer.sees("Take out the old translations?", "name_es: 'Presidencia'")
             assert not officer.reads("candidate 1")
-            await officer.answer("OK")
+            await officer.answer("Not yet")
+            await officer.sees("Candidates", "Treasurer")
+            await officer.choose("Keep")
+            await officer.sees("Take out the old translations?")
+            await officer.answer("Take out")
             await officer.until(lambda: "Treasurer" in saved.read_text("utf-8"), "it saved")
-    assert translations(saved) == translations(EXAMPLE)
+    kept = translations(EXAMPLE)
+    del kept["contest 1, name_es"], kept["contest 1, name_ar"]
+    assert translations(saved) == kept
 
 
 @pytest.mark.long

@@ -13,6 +13,7 @@ from textual.widgets import Button, Input, OptionList, Static
 
 from ballotmesh.apps.console.backend import Backend
 from ballotmesh.apps.console.dialogs.path_prompt import PathPrompt
+from ballotmesh.apps.console.dialogs.question import Question
 from ballotmesh.apps.console.panel import one_at_a_time
 from ballotmesh.apps.console.setup.contest_dialog import ContestDialog, groups_input, groups_typed
 from ballotmesh.apps.console.setup.translations_dialog import TranslationsDialog
@@ -29,8 +30,9 @@ from ballotmesh.model.manifest import (
     load_manifest,
     save_draft,
 )
-from ballotmesh.model.manifest.draft_translations import slots_of, stale_slots
+from ballotmesh.model.manifest.draft_translations import Slot, slots_of, stale_slots
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.spelling import quote
 from ballotmesh.support.text import printable
 
 DRAFT_NAME = "ballot-draft.toml"
@@ -127,14 +129,30 @@ class BallotForm(Page):
     @one_at_a_time
     async def _change(self) -> None:
         contests, index = self._draft.contests, self.query_one(OptionList).highlighted or 0
-        if contest := await self.app.push_screen_wait(ContestDialog(contests[index])):
-            stale = stale_slots(contests[index], contest)
-            contests[index] = contest
+        changed = await self.app.push_screen_wait(ContestDialog(contests[index]))
+        while changed and not await self._settle(stale_slots(contests[index], changed)):
+            changed = await self.app.push_screen_wait(ContestDialog(changed))
+        if changed:
+            contests[index] = changed
             self._contests_changed(index)
-            if stale:
-                places = (f"contest {index + 1}, {slot.place}" for slot in stale)
-                advice = "These are of the wording before. Change them under Translate."
-                await self.tell("Check the translations", advice, bullets(places))
+
+    async def _settle(self, stale: list[Slot]) -> bool:
+        """Else some would vote on the old wording. False if the officer goes back to her change."""
+        if not stale:
+            return True
+        body = (
+            "These translate the wording before:",
+            bullets(f"{slot.place}: {quote(slot.text)}" for slot in stale),
+            "Without them, their readers get the new wording in the main language, until you "
+            "translate it.",
+        )
+        question = Question(
+            "Take out the old translations?", body, "Take out", "They are still right"
+        )
+        takes_out = await self.app.push_screen_wait(question)
+        for slot in stale if takes_out else ():
+            slot.put("")
+        return takes_out is not None
 
     @on(Button.Pressed, "#translate")
     @one_at_a_time
