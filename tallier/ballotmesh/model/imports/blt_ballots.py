@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ballotmesh.model.answers import WRITTEN_PARTY, Answer
 from ballotmesh.model.imports.blt import Blt
-from ballotmesh.model.imports.marking import BallotRow
+from ballotmesh.model.imports.marking import BallotRow, contest_entries
 from ballotmesh.model.imports.ranks import Slip
 from ballotmesh.model.manifest import (
     Contest,
@@ -128,7 +128,8 @@ def _match(blt: Blt, manifest: Manifest) -> tuple[Contest, dict[int, str]]:
                 except InputError as problem:
                     problems.append(problem)
         if len(fits) > 1:
-            fits = [fit for fit in fits if fit[0].name == blt.title]
+            named = {key for key, name, _ in contest_entries(manifest, "name") if name == blt.title}
+            fits = [fit for fit in fits if fit[0].id in named]
             problems = [InputError("fits several contests; make its title the name of one")]
         if len(fits) == 1:
             return fits[0]
