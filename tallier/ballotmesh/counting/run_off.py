@@ -57,9 +57,9 @@ def run_off_draft(outcome: Outcome, manifest: Manifest) -> Draft | None:
         reopen_nominations=bool(contest.with_role(Role.REOPEN)),
         translations=(*names, *kept),
     )
-    # Wording such as "Blank" must not turn a candidate into an abstention.
+    # Wording such as "Blank", in any language, must not turn a candidate into an abstention.
     roles = set(roles_of(run_off.with_roles(), seats)) - {Role.REOPEN}
-    if run_off.problems() or roles != {Role.CANDIDATE}:
+    if run_off.problems() or roles != {Role.CANDIDATE} or len(languages) > 1:
         run_off.roles = {one.name: Role.CANDIDATE for one in standing}
     words = {
         (Role.REOPEN, tag): word
@@ -70,4 +70,5 @@ def run_off_draft(outcome: Outcome, manifest: Manifest) -> Draft | None:
 
 
 def _translations(part: Worded) -> tuple[Wording, ...]:
-    return tuple(one for one in part.wordings if one.language != part.language)
+    others = (one for one in part.wordings if one.language != part.language)
+    return tuple(one for one in others if getattr(part, one.member))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ballotmesh.counting import Outcome, decide, decide_mixed
 from ballotmesh.model.manifest import Contest, parse_manifest
+from ballotmesh.model.manifest.translation_checks import fault_warnings
 from ballotmesh.protocol import Certificate
 from ballotmesh.protocol.log import Witness
 from ballotmesh.protocol.mixing import Chain, Withdrawn, papers_in
@@ -56,6 +57,8 @@ from ballotmesh.support.fingerprints import parse_fingerprint
 from ballotmesh.support.progress import Progress, unwatched
 from ballotmesh.support.runners import Runner, open_runner
 from ballotmesh.support.workers import batches, even_batch_bytes
+
+_NOTED_TRANSLATIONS = 10
 
 
 def verify_record(
@@ -214,6 +217,8 @@ class _Verification:
         report.outcomes = list(map(outcome_of, scheme.manifest.contests))
         report.totals = {outcome.contest.id: dict(outcome.votes) for outcome in report.outcomes}
         report.decrypted = decrypted
+        # Only a note, since the words that it goes by are no part of the record's format.
+        report.notes += islice(fault_warnings(scheme.manifest), _NOTED_TRANSLATIONS)
 
     def _check_keys(self, closed_box: bool) -> Keys | None:
         report, tally_name = self.report, self.record_format.tally_name

@@ -70,6 +70,7 @@ def _written_form(tag: str) -> tuple[str, str]:
     return language, script or parse_locale(full)[2] or ""
 
 
+@lru_cache(256)
 def name_of(tag: str, reader: str | None = None) -> str:
     """In the reader's language, or else in its own."""
     try:

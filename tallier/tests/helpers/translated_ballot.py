@@ -20,6 +20,7 @@ ANSWERS = {
     "against": ("Against", "En contra", "معارض"),
     "abstain": ("Abstain", "Abstención", "ممتنع"),
 }
+HIDDEN = "Marque a quien rechaza.", "Prohibir las abejas", "Me retiro."
 
 
 def texts(*values):
@@ -62,3 +63,17 @@ def translated_document():
 
 def translated_manifest(document=None):
     return normalise(document or translated_document(), "manifest.json")
+
+
+def with_hidden_translations():
+    """Each of HIDDEN has an original that Python leaves out, and that a browser might not."""
+    document = translated_document() | {"ballotmesh_languages": list(LANGUAGES)}
+    chair, bees = document["contests"]
+    chair["ballot_subtitle"] = texts("Chair \u200b", HIDDEN[0], CHAIR[2])
+    bees["ballot_title"] = texts("Bees \u200b", HIDDEN[1])
+    bees["ballotmesh_translated_name"] = texts(None, BEES[1])
+    document["candidates"][1] |= {
+        "ballotmesh_statement": "\x1f",
+        "ballotmesh_translated_statement": texts(None, HIDDEN[2]),
+    }
+    return document

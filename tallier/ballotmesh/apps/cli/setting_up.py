@@ -51,7 +51,7 @@ def init(arguments: argparse.Namespace, output: Output) -> int:
 
     manifest = load_manifest(arguments.ballot)
     with Election.create(arguments.folder, manifest) as election:
-        warnings = show_ballot(manifest, output)
+        warnings = show_ballot(election.manifest, output)
         output.say("Proofread this now: once there is a charter, it cannot change.")
         return show_status(election, output, {"warnings": warnings})
 

@@ -12,7 +12,7 @@ from ballotmesh.model.manifest.side_by_side import (
     describe_languages,
     describe_untranslated_names,
 )
-from ballotmesh.model.manifest.translation_checks import doubts, faults
+from ballotmesh.model.manifest.translation_checks import doubts, fault_warnings
 from ballotmesh.support.language import N_, _, ngettext
 
 _TWO_THIRDS = Fraction(2, 3)
@@ -212,9 +212,7 @@ def warnings(manifest: Manifest, now: datetime) -> list[str]:
 
 
 def translation_warnings(manifest: Manifest) -> list[str]:
-    """A holder may be sent a manifest that `init` would have refused."""
-    wrong = [f"A translation misleads voters: {cause}" for cause in faults(manifest)]
-    return [*wrong, *doubts(manifest)]
+    return [*fault_warnings(manifest), *doubts(manifest)]
 
 
 def distinct_name(contest: Contest, manifest: Manifest) -> str:

@@ -107,7 +107,9 @@ def _languages_in(texts: dict[str, InternationalText]) -> list[str]:
     for place, text in texts.items():
         for one in stated(text):
             places.setdefault(one.language or "", place)
-    languages = list(dict.fromkeys(_read_tag(name, place) for name, place in places.items()))
+    remedy = f", or list the languages to offer in {LANGUAGES_KEY}"
+    tags = (_read_tag(name, place, remedy) for name, place in places.items())
+    languages = list(dict.fromkeys(tags))
     _require_few(languages, "")
     return languages
 
@@ -132,10 +134,10 @@ def _is_ours(place: str) -> bool:
     return place.endswith((TRANSLATED_NAME_KEY, TRANSLATED_STATEMENT_KEY))
 
 
-def _read_tag(name: str, place: str) -> str:
+def _read_tag(name: str, place: str, remedy: str = "") -> str:
     tag = read_language(name)
     if tag is None or not _TAG.fullmatch(tag):
-        cause = f'{quote(name)} is not a language; write a tag like "es" or "pt-BR"'
+        cause = f'{quote(name)} is not a language; write a tag like "es" or "pt-BR"{remedy}'
         raise InputError(cause, place=place)
     return tag
 

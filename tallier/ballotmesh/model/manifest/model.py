@@ -81,6 +81,8 @@ class Selection(Struct, Worded, frozen=True, gc=False):
     has_namesake: bool = False
     # The candidate's own words. Lines are as in `Contest.text`.
     statement: str = ""
+    # Otherwise its role goes by its wording.
+    states_role: bool = False
     language: str = ENGLISH
     wordings: tuple[Wording, ...] = ()
 

@@ -78,6 +78,16 @@ def normalise(value: Any, source: Path | str) -> Manifest:
     return manifest
 
 
+def is_stored_as(manifest: Manifest, stored: bytes) -> bool:
+    """Whether `stored` is the same ballot. One from 0.1.0 does not list its languages."""
+    if stored == manifest.file_bytes:
+        return True
+    try:
+        return normalise(json.loads(stored), "").file_bytes == manifest.file_bytes
+    except InputError:
+        return False
+
+
 def _check_roles(entry: ContestEntry, contest: Contest, source: Path | str) -> None:
     entries = {each.object_id: each for each in entry.ballot_selections}
     choices = [

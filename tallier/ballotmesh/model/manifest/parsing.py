@@ -154,17 +154,25 @@ def _contest(entry: ContestEntry, shared: _Shared) -> Contest:
 def _contest_wordings(
     entry: ContestEntry, name: str, has_text: bool, languages: Sequence[str]
 ) -> tuple[Wording, ...]:
-    """What is left out of the main language for repeating the name is left out of all."""
+    """A title that repeats the name translates the name too."""
+    titles, texts = stated(entry.ballot_title), stated(entry.ballot_subtitle)
+    is_title_name = bool(titles) and fold(titles[0].value) == fold(name)
     names = [Translation(name, languages[0]), *stated(entry.translated_name)]
-    titles = stated(entry.ballot_title)
-    if titles and fold(titles[0].value) == fold(name):
-        names, titles = names + titles[1:], []
-    texts = stated(entry.ballot_subtitle) if has_text else []
-    return (
-        *wordings_of("name", names, languages),
-        *wordings_of("title", titles, languages, tidy),
-        *wordings_of("text", texts, languages, tidy_lines),
-    )
+    found = wordings_of("name", names + titles[1:] if is_title_name else names, languages)
+    titles = _saying_more(titles, found) if is_title_name else titles
+    found += wordings_of("title", titles, languages, tidy)
+    texts = texts if has_text else _saying_more(texts, found)
+    return found + wordings_of("text", texts, languages, tidy_lines)
+
+
+def _saying_more(texts: Sequence[Translation], said: Sequence[Wording]) -> list[Translation]:
+    """For a text that the main language leaves out. Each translation must repeat for itself.
+
+    A browser may fold letters otherwise, and would then show voters one that no holder saw.
+    """
+    repeats = {(one.language, fold(one.text)) for one in said}
+    more = [one for one in texts[1:] if (one.language, fold(one.value)) not in repeats]
+    return [Translation("", ""), *more] if more else []
 
 
 def _selection(entry: SelectionEntry, shared: _Shared) -> Selection:
@@ -175,7 +183,8 @@ def _selection(entry: SelectionEntry, shared: _Shared) -> Selection:
     party, wordings = (
         ("", ()) if candidate.party_id is None else shared.parties.get(candidate.party_id, ("", ()))
     )
-    if statement := tidy_lines(candidate.statement) if candidate.statement else "":
+    statement = tidy_lines(candidate.statement) if candidate.statement else ""
+    if statement or candidate.translated_statement:
         statements = [Translation(statement, languages[0]), *stated(candidate.translated_statement)]
         wordings += wordings_of("statement", statements, languages, tidy_lines)
     name = name if name or is_write_in else entry.candidate_id or entry.object_id
@@ -188,6 +197,7 @@ def _selection(entry: SelectionEntry, shared: _Shared) -> Selection:
         is_write_in=is_write_in,
         party=party,
         statement=statement,
+        states_role=entry.role is not None,
         language=languages[0],
         wordings=(wordings_of("name", names, languages) if name else ()) + wordings,
     )

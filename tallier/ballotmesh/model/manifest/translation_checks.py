@@ -67,6 +67,11 @@ def faults(manifest: Manifest) -> Iterator[str]:
                 yield f"{quote(main.name)} in {within}: {cause}"
 
 
+def fault_warnings(manifest: Manifest) -> Iterator[str]:
+    """Holders and verifiers may be sent a manifest that `init` would have refused."""
+    return (f"A translation misleads voters: {cause}" for cause in faults(manifest))
+
+
 def doubts(manifest: Manifest) -> Iterator[str]:
     """Sentences on gaps, and on figures that differ."""
     main = name_of(manifest.language, ENGLISH)
@@ -127,7 +132,7 @@ def _contradictions(main: Contest, contest: Contest) -> Iterator[str]:
     readings = [role_in(one.name, one.language_of("name")) for one in contest.selections]
     as_read = [Choice("", stated=reading) for reading in readings]
     # Among real candidates, a "Retain" or a "Support" means nothing.
-    implied = roles_of(as_read, main.seats, main.is_ranked)
+    implied = roles_of(as_read, main.seats)
     for at, (original, one) in enumerate(zip(main.selections, contest.selections, strict=True)):
         if readings[at] in (Role.CANDIDATE, one.role) or fold(one.name) == fold(original.name):
             continue
@@ -142,18 +147,19 @@ def _contradictions(main: Contest, contest: Contest) -> Iterator[str]:
 
 
 def _is_taken_for_candidate(selection: Selection) -> bool:
-    """And not made one against its wording, which the officer can only have meant."""
-    return selection.role is Role.CANDIDATE is role_by_wording(Choice(selection.name))
+    """Only for want of known words, and not because the officer said so."""
+    reading = role_by_wording(Choice(selection.name))
+    return not selection.states_role and selection.role is reading is Role.CANDIDATE
 
 
 def _mix_ups(
     originals: Sequence[Worded], translated: Sequence[Worded], members: Sequence[Member]
 ) -> Iterator[str]:
     for member in members:
-        taken = {fold(getattr(one, member)) for one in originals}
-        for original, one in zip(originals, translated, strict=True):
-            text, main = getattr(one, member), getattr(original, member)
-            if text != main and fold(text) != fold(main) and fold(text) in taken:
+        mains, texts = ([getattr(one, member) for one in row] for row in (originals, translated))
+        taken = set(map(fold, mains)) if texts != mains else ()
+        for main, text in zip(mains, texts, strict=True):
+            if text != main and fold(text) in taken and fold(text) != fold(main):
                 yield f"{_pair(main, text)}, which is another's {member}. Are they swapped?"
 
 
@@ -162,7 +168,8 @@ def _look_alikes(
 ) -> Iterator[str]:
     first_read: dict[str, str] = {}
     for original, text in zip(map(_heading, originals), map(_heading, translated), strict=True):
-        if fold(first := first_read.setdefault(fold(text), original)) != fold(original):
+        first = first_read.setdefault(fold(text), original)
+        if first != original and fold(first) != fold(original):
             yield f"{quote(first)} and {quote(original)} are both {quote(text)}; word them apart"
 
 

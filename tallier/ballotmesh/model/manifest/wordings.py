@@ -17,8 +17,11 @@ class Wording(NamedTuple):
 
 def chosen(wordings: Sequence[Wording], language: str) -> dict[Member, Wording]:
     """For each member, its wording in that language, or else its first."""
-    firsts = {one.member: one for one in reversed(wordings)}
-    return firsts | {one.member: one for one in wordings if one.language == language}
+    found: dict[Member, Wording] = {}
+    for one in wordings:
+        if one.language == language or one.member not in found:
+            found[one.member] = one
+    return found
 
 
 def nearest_language(wanted: str, languages: Sequence[str]) -> str:
@@ -39,5 +42,5 @@ class Worded:
         return wording.language if wording else self.language
 
     def translation(self, member: Member, language: str) -> str | None:
-        texts = (one.text for one in self.wordings if one[:2] == (member, language))
-        return next(texts, None)
+        found = (one for one in self.wordings if one.language == language and one.member == member)
+        return next((one.text for one in found), None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from ballotmesh.model.manifest import Manifest, parse_manifest
+from ballotmesh.model.manifest.normalising import is_stored_as
 from ballotmesh.protocol import Certificate, Charter, Panel, Policy, Terms
 from ballotmesh.protocol.certificate import CeremonyFile
 from ballotmesh.protocol.charter import ELECTION_ID_BYTES
@@ -310,5 +311,5 @@ def _set_up(store: ElectionStore, manifest: Manifest) -> None:
             store.poll.add(states, secrets.token_bytes(ELECTION_ID_BYTES), manifest.file_bytes)
         elif _states(store)[0] is KeyState.NO_CHARTER:
             store.poll.set_manifest(manifest.file_bytes)
-        elif store.poll.manifest() != manifest.file_bytes:
+        elif not is_stored_as(manifest, store.poll.manifest()):
             raise InputError("holds another election. Choose a new folder.", store.path.parent)

@@ -132,3 +132,23 @@ def test_the_officer_is_told_how_to_word_a_motion_that_no_catalogue_can(language
     for top, is_told in (("", True), (words, False)):
         warnings = translation_warnings(parse_draft(top + text, "").to_manifest())
         assert any("for_it, against_it" in warning for warning in warnings) == is_told
+
+
+def test_a_role_that_is_stated_holds_whatever_its_translation_reads_as():
+    pairs, languages = (("أحمر", "Red"), ("أخرى", "Other")), ("ar", "en")
+    with pytest.raises(InputError, match="state its role"):
+        question(*pairs, languages=languages)
+    assert question(*pairs, languages=languages, more='roles = { "أخرى" = "candidate" }')
+
+
+def test_a_translation_is_proofread_even_where_its_original_is_left_out():
+    manifest = parse_manifest(json.dumps(ballot.with_hidden_translations()).encode(), "")
+    sheet = list(map(str.strip, describe_ballot(manifest)))
+    assert [text for text in ballot.HIDDEN if f"Spanish: {text}" not in sheet] == []
+    chair = manifest.in_language("ar").contests[0]
+    assert (chair.name, chair.title, chair.text) == (ballot.CHAIR[2], "", "")
+
+
+def test_a_ranked_candidate_cannot_read_as_an_abstention():
+    with pytest.raises(InputError, match="reads as 'abstain', but it counts as a candidate"):
+        question(("Ann", "Voto en blanco"), ("Bo", "Bo"), more='method = "irv"')

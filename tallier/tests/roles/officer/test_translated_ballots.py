@@ -6,12 +6,13 @@ from dataclasses import replace
 import pytest
 from helpers.elections import Trial, command
 from helpers.rankings import count
-from helpers.translated_ballot import EXAMPLE
+from helpers.translated_ballot import EXAMPLE, texts, translated_document, translated_manifest
 
-from ballotmesh.counting import run_off_draft
+from ballotmesh.counting import decide, run_off_draft
 from ballotmesh.model.manifest import load_draft, load_manifest, parse_manifest
 from ballotmesh.model.manifest.draft_translations import slots_of
 from ballotmesh.roles.holder.wording import _describe_poll, describe_charter
+from ballotmesh.roles.officer.count.decrypting import write_record
 from ballotmesh.roles.officer.meeting import Meeting, floor
 
 TRANSLATIONS = [slot.text for slot in slots_of(load_draft(EXAMPLE))]
@@ -27,13 +28,38 @@ def test_the_holders_and_the_minutes_show_every_translation(tmp_path):
     assert '<div lang="ar"><p dir="auto">معارض</p>' in minutes
 
 
-def test_a_holder_is_warned_of_a_poll_whose_answers_are_swapped_in_one_language():
-    honest = load_manifest(EXAMPLE).file_bytes
+def with_answers_swapped():
+    honest = translated_manifest().file_bytes
     swapped = honest.replace(b"A favor", b"@").replace(b"En contra", b"A favor")
-    manifest = parse_manifest(swapped.replace(b"@", b"En contra"), "")
-    shown = " ".join(" ".join(_describe_poll(1, manifest, ())).split())
+    return parse_manifest(swapped.replace(b"@", b"En contra"), "")
+
+
+def test_a_holder_is_warned_of_a_poll_whose_answers_are_swapped_in_one_language():
+    shown = " ".join(" ".join(_describe_poll(1, with_answers_swapped(), ())).split())
     assert "For Arabic: موافق Spanish: En contra" in shown
-    assert "Warning: A translation misleads voters: 'The subscription' in Spanish" in shown
+    assert "Warning: A translation misleads voters: 'Bees' in Spanish" in shown
+
+
+def test_the_verifier_tells_of_answers_that_are_swapped_in_one_language(tmp_path):
+    with Trial(tmp_path, 1, 1, manifest=with_answers_swapped(), suite="p256") as trial:
+        trial.open().cast(0, 1, 1)
+        trial.close_and_approve()
+        trial.count()
+        write_record(trial.election)
+    notes = command("verify", tmp_path / "election/record", "--json").json["notes"]
+    assert any(note.startswith("A translation misleads voters: 'Bees' in") for note in notes)
+
+
+def test_init_may_be_repeated_on_an_election_whose_languages_the_release_did_not_list(tmp_path):
+    (source := tmp_path / "manifest.json").write_text(json.dumps(translated_document()))
+    released = json.loads(load_manifest(source).file_bytes)
+    del released["ballotmesh_languages"]
+    manifest = parse_manifest(json.dumps(released).encode(), "")
+    with Trial(tmp_path, 1, 1, manifest=manifest, suite="p256") as trial:
+        trial.approve_charter()
+    assert "Spanish" not in command("init", tmp_path / "election", source).out
+    source.write_text(source.read_text().replace("Abejas", "Avispas"))
+    assert "another election" in command("init", tmp_path / "election", source, status=2).err
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +86,27 @@ def test_a_run_off_keeps_the_translations(with_write_ins):
         "آن لي",
         "عمر سعيد",
         "إعادة الترشح",
+    ]
+
+
+def test_a_run_off_is_made_though_its_two_choices_read_as_a_motion_in_one_language():
+    document = translated_document()
+    for candidate, names in zip(
+        document["candidates"][2:],
+        (("Keep", "Sí"), ("Sell", "No"), ("Wait", "Esperar")),
+        strict=True,
+    ):
+        candidate["name"] = texts(*names)
+    bees = document["contests"][1]
+    bees |= {"ballot_subtitle": texts("Bees", "Sin original"), "ballotmesh_threshold": None}
+    for selection in bees["ballot_selections"]:
+        del selection["ballotmesh_role"]
+    manifest = translated_manifest(document)
+    tie = decide(manifest.contests[1], {"for": 2, "against": 2, "abstain": 0}, 4)
+    (contest,) = run_off_draft(tie, manifest).to_manifest().in_language("es").contests
+    assert [(one.name, one.role) for one in contest.selections] == [
+        ("Sí", "candidate"),
+        ("No", "candidate"),
     ]
 
 

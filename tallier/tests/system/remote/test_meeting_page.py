@@ -230,6 +230,8 @@ def awkward_document():
         candidate |= {"name": text(""), "is_write_in": True}
     document["contests"][0] |= {"vote_variation": "majority", "ballotmesh_turnout": "1200 ballots"}
     document["contests"][1] |= {"ballot_title": {"text": []}, "name": "Coun\u202ecil"}
+    # JavaScript's `trim` takes this for a space, and would go on to a text that no holder saw.
+    document["contests"][1]["ballot_subtitle"] = {"text": [{"value": "\ufeff"}, {"value": "Ei"}]}
     document["contests"].reverse()
     return document
 
@@ -247,6 +249,7 @@ def awkwardly_translated_document():
     }
     chair["ballotmesh_translated_name"] = texts(None, "Presidencia")
     bees["ballotmesh_translated_name"] = texts(None, "Colmenas")
+    omar["ballotmesh_translated_statement"] = texts(None, "Sin original")
     return document
 
 
@@ -255,8 +258,8 @@ def test_the_page_reads_a_manifest_as_the_tallier_does(hall, handset, tmp_path):
       const [{ fromBase64 }, { readManifest }] = await Promise.all(
         ["./bytes.js", "./meeting/manifest.js"].map((name) => import(name)));
       const styles = [...(await readManifest(fromBase64(data))).styles.values()];
-      return JSON.stringify(styles, (_, value) =>
-        ['""', "[]", "{}"].includes(JSON.stringify(value)) ? undefined : value);
+      return JSON.stringify(styles, (name, value) =>
+        isNaN(name) && ['""', "[]", "{}"].includes(JSON.stringify(value)) ? undefined : value);
     }"""
 
     def comparable(value):

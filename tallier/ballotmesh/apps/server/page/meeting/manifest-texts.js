@@ -6,6 +6,9 @@
 import { fold, printable, tidy } from "../text.js";
 
 const TAG = /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?$/;
+// As Python has it, or voters could be shown another text than holders are.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: Python takes these four for spaces.
+const BLANK = /^[\p{White_Space}\x1c-\x1f]*$/u;
 
 export class ManifestTexts {
   #manifest;
@@ -28,7 +31,7 @@ export class ManifestTexts {
     return this.#versions([...stated(name), { value: election_scope_id }], printable);
   }
 
-  /** What only repeats the name in the main language is left out of all. @param {ContestEntry} entry */
+  /** A title that repeats the name translates the name too. @param {ContestEntry} entry */
   ofContest(entry) {
     const [titles, texts] = [stated(entry.ballot_title), stated(entry.ballot_subtitle)];
     const [title, text] = [titles[0]?.value ?? "", texts[0]?.value ?? ""];
@@ -38,10 +41,15 @@ export class ManifestTexts {
       ...stated(entry.ballotmesh_translated_name),
       ...(isTitleName ? titles.slice(1) : []),
     ];
+    const named = names.filter(
+      (one) => one === names.find(({ language }) => language === one.language),
+    );
+    const titled = isTitleName ? sayingMore(titles, named) : titles;
+    const isRepeat = [name, title].map(fold).includes(fold(text));
     return this.#members({
       name: this.#versions([{ value: name }, ...names], printable),
-      title: this.#versions(isTitleName ? [] : titles, (one) => printable(tidy(one))),
-      text: this.#versions([name, title].map(fold).includes(fold(text)) ? [] : texts, lines),
+      title: this.#versions(titled, (one) => printable(tidy(one))),
+      text: this.#versions(isRepeat ? sayingMore(texts, [...named, ...titled]) : texts, lines),
     });
   }
 
@@ -94,7 +102,7 @@ export class ManifestTexts {
     const candidate = this.#candidates.get(candidate_id);
     const value = lines(candidate?.ballotmesh_statement ?? "");
     const others = stated(candidate?.ballotmesh_translated_statement);
-    return this.#versions(value ? [{ value }, ...others] : [], lines);
+    return this.#versions([{ value }, ...others], lines);
   }
 
   /**
@@ -128,7 +136,17 @@ export class ManifestTexts {
 }
 
 /** @param {Text} text */
-const stated = (text) => text?.text?.filter(({ value }) => value.trim()) ?? [];
+const stated = (text) =>
+  (text?.text ?? [])
+    .filter(({ value }) => !BLANK.test(value))
+    .map(({ value, language }) => ({ value, language: language ?? "en" }));
+
+/** For a text that the main language leaves out. @param {Translation[]} texts @param {Translation[]} said */
+function sayingMore(texts, said) {
+  const repeats = (/** @type {Translation} */ { language, value }) =>
+    said.some((one) => one.language === language && fold(one.value) === fold(value));
+  return [{ value: "" }, ...texts.slice(1).filter((one) => !repeats(one))];
+}
 
 /** @param {Versions} versions @param {(text: string, at: number) => string} change @returns {Versions} */
 const reworded = (versions, change) =>
