@@ -20,7 +20,7 @@ _ROLE_NOTES = {
     Role.ABSTAIN: N_("%(choice)s (an abstention: counted, and never wins)"),
     Role.REOPEN: N_("%(choice)s (a seat that it wins stays empty)"),
 }
-# The voting page has these too, in meeting/manifest.js.
+# The voting page has these too, in ballot-texts.js.
 _RANKED_RULES = {
     Method.SCOTTISH_STV: N_("It is counted by single transferable vote, under the Scottish rules."),
     Method.MEEK_STV: N_("It is counted by single transferable vote, under Meek's rules."),
