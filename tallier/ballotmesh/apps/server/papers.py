@@ -38,7 +38,7 @@ def _translations(parts: Sequence[Worded], *names: str) -> dict[str, object]:
     translated = {
         name: versions
         for name, versions in texts.items()
-        if any((text, language) != (versions[0][1], main) for _, text, language in versions if text)
+        if any(text != versions[0][1] or (text and tag != main) for _, text, tag in versions)
     }
     return {"translations": translated} if translated else {}
 

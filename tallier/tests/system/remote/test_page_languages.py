@@ -10,7 +10,15 @@ from helpers.halls import empty_hall
 from helpers.handsets import link_of
 from helpers.page_languages import choose, marked_as
 from helpers.societies import request
-from helpers.translated_ballot import ANSWERS, BEES_TEXT, STATEMENT, TITLE, translated_manifest
+from helpers.translated_ballot import (
+    ANSWERS,
+    BEES_TEXT,
+    STATEMENT,
+    TITLE,
+    texts,
+    translated_document,
+    translated_manifest,
+)
 from helpers.watchers import proxy, watcher_folder
 from selenium.webdriver.support.select import Select
 
@@ -29,7 +37,9 @@ from ballotmesh.support.catalogues import catalogue_tags
 from ballotmesh.support.documents import to_base64
 from ballotmesh.support.language import speaking
 
-MANIFEST = translated_manifest()
+DOCUMENT = translated_document()
+DOCUMENT["candidates"][1]["ballotmesh_translated_statement"] = texts(None, "Solo en español.")
+MANIFEST = translated_manifest(DOCUMENT)
 FOR, AGAINST = ANSWERS["for"], ANSWERS["against"]
 
 
@@ -72,7 +82,9 @@ def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone,
     phone.press(AGAINST[2], "Space")
     assert phone.values("fieldset", "dir") == ["rtl", "rtl"]
     assert marked_as(phone, "details[open] p") == [("en", "auto", STATEMENT[0])]
+    assert len(phone.all(".statement")) == 1
     choose(phone, "es")
+    assert "Solo en español." in phone.values(".statement p", "textContent")
     assert phone.texts(":checked ~ bdi") == ["Omar Said", AGAINST[1]]
     assert marked_as(phone, "details[open] p") == [("es", "auto", STATEMENT[1])]
     assert BEES_TEXT[1] in phone.text("main")

@@ -28,7 +28,7 @@ export const inVersions = (versions) => () => {
 };
 
 /**
- * Null if it has none.
+ * Null if no language has it.
  * @template {string} Name
  * @param {Contest} contest
  * @param {{[name in Name]?: string} & {translations?: Record<string, Versions>}} part The contest,
@@ -38,8 +38,8 @@ export const inVersions = (versions) => () => {
  */
 function textIn({ languages: [language] = [""] }, part, name) {
   const [text, versions] = [part[name], part.translations?.[name]];
-  if (!text) return null;
-  return versions ? inVersions(versions) : { text, language };
+  if (versions) return inVersions(versions);
+  return text ? { text, language } : null;
 }
 
 /** @param {Contest} contest */
