@@ -16,11 +16,15 @@ from tools.windows.tests.wine import BALLOTMESH, ENVIRONMENT, PROJECT, Computer,
 
 from ballotmesh.apps.cli.registrar.mail import PASSWORD_VARIABLE
 from ballotmesh.apps.rehearsal import HostMesh
+from ballotmesh.apps.server.app import page_files
 from ballotmesh.roles.officer.election import Election
 
 EXAMPLES = PROJECT / "examples"
 MOTION = 'title = "Ślub 会"\n[[contests]]\nname = "Chair"\ncandidates = ["Zoë", "Łukasz"]\n'
-MEMBERS = "Member no.,Name,Email\r\n1,Ada Lund,\r\n2,Bożena Ek,bo@club.example\r\n3,Cy Holm,\r\n"
+MEMBERS = (
+    "Member no.,Name,Email,Language\r\n"
+    "1,Ada Lund,,\r\n2,Bożena Ek,bo@club.example,Français\r\n3,Cy Holm,,\r\n"
+)
 
 
 @pytest.fixture
@@ -102,6 +106,7 @@ def test_holders_mix_and_approve_a_ranked_election(computer, ports):
     officer.say("publish", "the vote")
     officer.say("publish", "the vote")
     assert "Zoë Brandt" in officer.say("results", "the vote")
+    assert "Auszählung" in (officer.folder / "the vote/published/index-de.html").read_text()
     [kept] = holders[0].folder.glob("kept/*/record.zip")
     on_windows = officer.ask("verify", r"the vote\published\record", "--export-shuffles", "mixes")
     assert on_windows["valid"] and on_windows["cast"] == 10
@@ -130,7 +135,8 @@ def test_members_vote_remotely_and_in_a_booth(computer, ports, monkeypatch):
         monkeypatch.setitem(ENVIRONMENT, PASSWORD_VARIABLE, provider.password)
         computer.say("registrar", "mail", "test", "office", *provider.flags)
         computer.say("registrar", "mail", "letters", "office")
-    assert "Bożena" in provider.messages("bo@club.example")[0].get_content()
+    letter = provider.messages("bo@club.example")[0].get_content()
+    assert "Bożena" in letter and "code de vote" in letter
 
     shutil.copytree(computer.folder / "vote", computer.folder.with_name("copy"))
     with (
@@ -138,8 +144,11 @@ def test_members_vote_remotely_and_in_a_booth(computer, ports, monkeypatch):
         computer.started(BALLOTMESH, "serve", "vote", "--port", 0, "--json") as serving,
     ):
         server = SimpleNamespace(url=json.loads(serving.stdout.readline())["url"])
-        with urlopen(f"{server.url}suites/standard/constants.js") as page:
-            assert "javascript" in page.headers["Content-Type"]
+        # A watcher on another system must find the same page.
+        for file in page_files():
+            with urlopen(server.url + file.route) as page:
+                assert page.read() == file.content
+                assert file.media_type in page.headers["Content-Type"]
         [contest], [style] = copy.manifest.contests, copy.manifest.styles
         marks = {contest.id: frozenset([contest.selections[1].id])}
         for letter in list(read_mailing(computer.folder / "office/letters"))[:2]:
