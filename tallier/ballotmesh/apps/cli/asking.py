@@ -13,11 +13,12 @@ def add_confirm(parser: Parser) -> None:
     parser.add_repeated("--confirm", "WORDS", "what you would type when asked; may be repeated")
 
 
-def require_typed(output: Output, question: str, words: str, confirmed: Sequence[str]) -> None:
+def require_typed(
+    output: Output, question: str, words: str, confirmed: Sequence[str], listed: Sequence[str] = ()
+) -> None:
     if fold(words) in map(fold, confirmed):
         return
-    output.warn(question)
-    output.warn(f'To go on, type "{words}":')
+    output.warn_all([question, *listed, f'To go on, type "{words}":'])
     if fold(sys.stdin.readline()) != fold(words):
         raise BallotmeshError(f'nothing was done, because "{words}" was not typed')
 

@@ -57,7 +57,9 @@ def test_a_poll_with_an_addition_a_proxy_and_paper_is_closed_by_file(club, regis
     registrar("add", "Flo", "--group", "tenants", "--weight", "3", "--accept-rare-weights")
     assert '"Proxy 1" on your page is the vote of Flo' in registrar("proxy", "Flo", "2").out
     assert "--poll" in registrar("paper", "Flo", status=2).err
-    assert "ONLY to proxy Bo (2)" in registrar("paper", "Flo", "--poll", "1", typed="paper\n").err
+    asked = registrar("paper", "Flo", "--poll", "1", typed="paper\n").err
+    assert "of theirs:\n  Flo" in asked
+    assert "ONLY to proxy Bo (2)" in asked
     registrar("take-back", "Flo")
     assert "has given no proxy" in registrar("take-back", "Flo", status=2).err
     registrar("close", "--poll", "1", typed="no\n", status=1)

@@ -52,7 +52,7 @@ def paper(arguments: argparse.Namespace, output: Output) -> int:
             ballot = f", the ballot for {group}" if registrar.public.groups else ""
             lines.append(f"  {found.member}{ballot}{f', ONLY to proxy {proxy}' if proxy else ''}")
         question = "One paper ballot for each. It is final, and replaces any other of theirs:"
-        require_typed(output, "\n".join([question, *lines]), "paper", arguments.confirm)
+        require_typed(output, question, "paper", arguments.confirm, lines)
         registrar.check_in_on_paper(arguments.members, arguments.poll)
         output.say(f"Paper ballots to hand out: {len(lines):,}.")
         return hand_over_roll(registrar, output, {"checked_in": len(lines)})
