@@ -25,7 +25,8 @@ class Role(StrEnum):
 # The headings that the registrar gave for a role. With none, no column has that role.
 Named = Mapping[Role, Sequence[str]]
 
-# The patterns match headings as `fold_label` leaves them.
+# The patterns match headings as `fold_label` leaves them. Each role has English ones first, and
+# then German, French and Spanish ones, for a list that has none of those.
 _ID = "(id|no|number)"
 # The first of these that a list has tells its members apart.
 _MEMBER_NUMBERS = (f"member(ship)?{_ID}", _ID)
@@ -35,15 +36,18 @@ _OTHER_NUMBERS = (
     # A "contact number" is a telephone's.
     "(user|contact)id",
     "login|username",
+    "mitglied(s|er)?(nummer|nr)|(num[eé]ro|n[°o])(d'|de)?(adh[eé]rent|membre)"
+    "|(n[uú]mero|n[°o])(de)?soci[oa]",
 )
-_FULL_NAME = "(full|member|voter|student)?name"
-_FIRST_NAME = "(first|given|fore)names?|first"
-_MIDDLE_NAME = "middle(names?|initials?)"
-_LAST_NAME = "(last|family|sur)name|last"
-_SUFFIX = "(name)?suffix"
+_FULL_NAME = ("(full|member|voter|student)?name", "nom|nombre")
+_FIRST_NAME = ("(first|given|fore)names?|first", "vornamen?|pr[eé]noms?")
+_MIDDLE_NAME = ("middle(names?|initials?)",)
+_LAST_NAME = ("(last|family|sur)name|last", "(nach|familien)name|nomdefamille|apellidos?")
+_SUFFIX = ("(name)?suffix",)
 _MAIN_EMAIL = "(primary)?email(address)?1?"
 _EMAIL_KINDS = "primary|secondary|alternate|alternative|other|home|work|personal|contact"
 _EMAIL = rf"({_EMAIL_KINDS})?email(address)?\d?(value)?"
+_FOREIGN_EMAIL = "e?mailadresse|courriel|adresse(e?mail|courriel)|correo(electr[oó]nico)?"
 _STYLE = "(ballot)?style"
 _GROUP = "(member|membership|voter|voting)?group"
 _WEIGHT = (
@@ -61,12 +65,22 @@ _STREET = r"(street|supplemental)?address(line)?\d?|street(name)?\d?"
 _PLACE = "(city|town){1,2}|posttown|suburb|(county|state|province){1,2}"
 _POSTCODE = "(post(al)?code|zip(code)?){1,2}"
 _COUNTRY = "country(name)?"
+# The street, the house's number, the place and the country.
+_ADDRESSES = (
+    (_STREET, _HOUSE, f"{_PLACE}|{_POSTCODE}", _COUNTRY),
+    (
+        r"strasse(,|und)?((haus)?(nummer|nr))?|anschrift|adresse\d?|rue|direcci[oó]n|calle",
+        "haus(nummer|nr)",
+        "(plz|postleitzahl|(wohn)?ort|stadt){1,2}|codepostal|ville|c[oó]digopostal|localidad|ciudad",
+        "land|pays|pa[ií]s",
+    ),
+)
 # These mark the header. A word such as "town" or "votes" may as well be in a member's row.
 _IN_HEADER = re.compile(
     "|".join(
         (
-            *(*_MEMBER_NUMBERS, *_OTHER_NUMBERS, _FULL_NAME, _FIRST_NAME, _LAST_NAME),
-            *(_EMAIL, _STYLE, "(postal)?address"),
+            *(*_MEMBER_NUMBERS, *_OTHER_NUMBERS, *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME),
+            *(_EMAIL, _FOREIGN_EMAIL, _STYLE, "(postal)?address"),
         )
     )
 )
@@ -125,10 +139,10 @@ class Columns:
         self.language = self._find_language()
         main = self._matching(_MAIN_EMAIL)
         others = [at for at in self._matching(_EMAIL) if at not in main]
-        self.emails = self._named.get(Role.EMAIL, main + others)
+        self.emails = self._named.get(Role.EMAIL, main + others or self._matching(_FOREIGN_EMAIL))
         self._full, self._first, self._middle, self._last, self._suffix = (
-            None if Role.NAME in named else self._single(Role.NAME, pattern)
-            for pattern in (_FULL_NAME, _FIRST_NAME, _MIDDLE_NAME, _LAST_NAME, _SUFFIX)
+            None if Role.NAME in named else self._single(Role.NAME, *patterns)
+            for patterns in (_FULL_NAME, _FIRST_NAME, _MIDDLE_NAME, _LAST_NAME, _SUFFIX)
         )
         parts = (self._full, self._first, self._middle, self._last, self._suffix)
         self.names = self._named.get(Role.NAME, [at for at in parts if at is not None])
@@ -212,19 +226,19 @@ class Columns:
         """The columns that make up each line."""
         if Role.ADDRESS in self._named:
             return [[at] for at in self._named[Role.ADDRESS]]
+        return next(filter(None, (self._address_by(*patterns) for patterns in _ADDRESSES)), [])
+
+    def _address_by(self, street: str, *others: str) -> list[list[int]]:
         streets = {
-            kind: found
-            for kind in _ADDRESS_KINDS
-            if (found := self._matching(f"{kind}({_STREET})"))
+            kind: found for kind in _ADDRESS_KINDS if (found := self._matching(f"{kind}({street})"))
         }
         if not streets:
             return []
         self._require_one(Role.ADDRESS, [found[0] for found in streets.values()])
         [(kind, (first, *more))] = streets.items()
-        house, place, country = (
-            self._matching(f"({kind})?({pattern})")
-            for pattern in (_HOUSE, f"{_PLACE}|{_POSTCODE}", _COUNTRY)
-        )
+        house, place, country = (self._matching(f"({kind})?({pattern})") for pattern in others)
+        # Anywhere else, "Nr." may be the member's.
+        house += [at for at in self._matching("nr|n[uú]mero") if at == first + 1]
         # The list's own order says whether the house's number and the postcode come first.
         return [sorted([*house, first]), *([at] for at in more), place, country]
 

@@ -161,6 +161,44 @@ def test_names_that_a_code_page_may_have_garbled_are_shown_for_proofreading(tmp_
     assert notices[-1] == "If these names look wrong, save the list as UTF-8: 'Erdoðan'."
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "address"),
+    [
+        (
+            "Mitglieds-Nr.;Name;Vorname;Straße;Nr.;PLZ;Ort;E-Mail-Adresse",
+            "Weg;4;04109;Leipzig",
+            "Weg 4\n04109 Leipzig",
+        ),
+        (
+            "Mitgliedsnummer;Nachname;Vorname;Strasse;Hausnummer;Postleitzahl;Wohnort;Land;E-Mail",
+            "Weg;4;8001;Zürich;Schweiz",
+            "Weg 4\n8001 Zürich\nSchweiz",
+        ),
+        (
+            "N° d\u2019adhérent;Nom;Prénom;Adresse;Code postal;Ville;Courriel",
+            "4 rue Haute;59000;Lille",
+            "4 rue Haute\n59000 Lille",
+        ),
+        (
+            "Nº de socio;Apellidos;Nombre;Dirección;Código postal;Localidad;Correo electrónico",
+            "Calle Alta 4;24001;León",
+            "Calle Alta 4\n24001 León",
+        ),
+    ],
+)
+def test_headings_in_the_languages_of_the_letters(tmp_path, header, row, address):
+    text = f"{header}\r\n7;Müller;Zoë;{row};z@example.org\r\n8;Müller;Bo\r\n"
+    (tmp_path / "list.csv").write_bytes(text.encode("cp1252"))
+    (zoe, bo), _ = read_file(tmp_path / "list.csv")
+    assert zoe.described.startswith("7, Zoë Müller, z@example.org, ")
+    assert (zoe.address, bo.described) == (address, "8, Bo Müller")
+
+
+def test_english_headings_come_before_those_of_other_languages(read):
+    (bo,), _ = read("Name,Nombre,Address,Adresse,Town,Land\nBo Ek,3,1 Lane,x,Ely,2 acres\n")
+    assert (bo.name, bo.address) == ("Bo Ek", "1 Lane\nEly")
+
+
 def test_named_columns(read):
     text = "Mitglieder\nNr;Name;Vorname;Ort;Strasse;Weight\n7;Ek;Bo;Ulm;Weg 1;80\n8;Li;Al;;;61\n"
     columns = {
