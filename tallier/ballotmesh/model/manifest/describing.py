@@ -5,6 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 
 from ballotmesh.model.manifest.dates import show_moment
+from ballotmesh.model.manifest.draft_document import EVERYONE
 from ballotmesh.model.manifest.model import HALF, Contest, Manifest, Method, Role, Selection, Style
 from ballotmesh.model.manifest.side_by_side import (
     compared,
@@ -74,7 +75,9 @@ def _describe_style(style: Style, manifest: Manifest) -> str:
     else:
         contests = "; ".join(distinct_name(contest, manifest) for contest in style.contests)
     if not manifest.states_groups:
-        return _("Ballot style %(style)s: %(contests)s", style=style.id, contests=contests)
+        # Translators: the name of the only ballot style, as in "Ballot style everyone: ...".
+        name = _("everyone") if style.id == EVERYONE else style.id
+        return _("Ballot style %(style)s: %(contests)s", style=name, contests=contests)
     if style.group:
         return _("Group %(group)s: %(contests)s", group=style.group, contests=contests)
     return _("Everyone else: %(contests)s", contests=contests)

@@ -8,12 +8,13 @@ from helpers.manifest_documents import load_document, text, town_document
 from helpers.time_zones import computer_in
 
 from ballotmesh.model.manifest import load_draft, load_manifest, parse_manifest, save_draft
-from ballotmesh.model.manifest.describing import describe_ballot, warnings
+from ballotmesh.model.manifest.describing import describe_ballot, describe_styles, warnings
 from ballotmesh.model.manifest.thresholds import read_threshold
 from ballotmesh.protocol import Member, Terms
 from ballotmesh.roles.officer.election import Election
 from ballotmesh.roles.officer.key.chartering import propose
 from ballotmesh.support.errors import InputError
+from ballotmesh.support.language import speaking
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -144,3 +145,10 @@ def test_a_super_majority_needs_its_threshold_before_the_charter(tmp_path):
         load_document(tmp_path, document)
     document["contests"][2]["ballotmesh_threshold"] = "60 %"
     assert load_document(tmp_path, document).contests[2].threshold.share == Fraction(3, 5)
+
+
+def test_the_only_style_is_named_in_the_readers_language(tmp_path):
+    manifest = load_manifest(short_file(tmp_path, "motion = true"))
+    with speaking("de"):
+        (line,) = describe_styles(manifest)
+    assert "für alle" in line
