@@ -25,9 +25,11 @@ _EVERY_LANGUAGE = re.compile("<p data-every-language>([^<]*)</p>")
 def catalogue_module() -> bytes:
     """page/language/catalogues.d.ts describes it."""
     catalogues = _catalogues()
-    keys = sorted({_key(one) for catalogue in catalogues.values() for one in catalogue if one.id})
+    messages = [one for catalogue in catalogues.values() for one in catalogue if one.id]
+    keys = sorted(set(map(_key, messages)))
     exports = {
         "messages": keys,
+        "refusals": sorted({_key(one) for one in messages if _is_the_server_s(one)}),
         "catalogues": {tag: _describe(one, keys) for tag, one in catalogues.items()},
     }
     return "".join(
@@ -61,6 +63,10 @@ def _describe(catalogue: Catalog, keys: list[str]) -> dict[str, object]:
         "plural_forms": list(map(gettext.c2py(catalogue.plural_expr), _PLURAL_COUNTS)),
         "translations": [_forms(messages.get(key)) for key in keys],
     }
+
+
+def _is_the_server_s(message: Message) -> bool:
+    return any(path.endswith(".py") for path, _ in message.locations)
 
 
 def _key(message: Message) -> str:

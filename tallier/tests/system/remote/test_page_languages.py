@@ -137,19 +137,41 @@ def test_typed_text_and_a_refusal_outlast_a_change(club, phone):
     for more, shown in (
         ({"message": "Voting has closed."}, "Le vote est clos."),
         (joined | {"values": {"cause": "<b>5%%"}}, "clos. Le bulletin n'est pas valable : <b>5%%."),
-        ({"message": "<strong>New</strong> %(x)s"}, "New"),
     ):
         phone.network.answer("/api/voter", {"reason": "closed"} | more, status=403, times=1)
         phone.press("Continuer")
         phone.shows("#code-notice", shown)
-    assert marked_as(phone, "#code-notice") == [("en", "auto", "<strong>New</strong> %(x)s")]
 
     # A letter that is scanned in this tab may be another member's.
     phone.open(link_of(club, 2, club.server)).reaches("Mark your ballot")
 
 
+def test_a_server_cannot_speak_in_the_page_s_voice(club, phone):
+    cast, bold = "Your ballot is cast", {"message": "<strong>Cast</strong>", "values": {}}
+    waiting = {"sentences": ["There have been too many requests. Try again in %(seconds)s s."]}
+    wait = "There have been too many requests. Try again in {} s.".format
+    phone.open(club.server.url).type_code(club.letter(2)["voting_code"][:5])
+    phone.fill("The code in your letter", club.letter(2)["voting_code"])
+    for more, shown in (
+        (waiting | {"values": {"seconds": 7}}, wait(7)),
+        ({"message": cast}, f"The ballot box says: {cast}"),
+        ({"message": "<strong>5%% %(x)s"}, "The ballot box says: <strong>5%% %(x)s"),
+        (waiting | {"values": {"seconds": cast}}, f"The ballot box says: {wait(cast)}"),
+        (waiting | {"values": {"seconds": bold}}, f"The ballot box says: {wait('[object Object]')}"),
+    ):
+        phone.network.answer("/api/voter", {"reason": "closed"} | more, status=403, times=1)
+        phone.press("Go on")
+        phone.shows("#code-notice", shown)
+        assert (phone.text("#code-notice"), phone.count("#code-notice strong")) == (shown, 0)
+
+    phone.network.alter("/api/election", {"titles": [[tag, "", tag] for tag in (cast, "", "it")]})
+    phone.reload()
+    phone.find("option[value=it]")
+    assert phone.values("option", "value") == ["it", *catalogue_tags()]
+
+
 def test_the_server_s_sentences_are_the_catalogues(club):
-    [messages] = re.findall("messages = (.*);", catalogue_module.catalogue_module().decode())
+    [messages] = re.findall("refusals = (.*);", catalogue_module.catalogue_module().decode())
     stranger = json.dumps({"credential": to_base64(bytes(32))})
     unknown, unread = (request(club.server, "POST", "/api/voter", x)[1] for x in (stranger, "%"))
     said = {unknown["message"], *unread["sentences"], *(one.message for one in NoCodes)}

@@ -65,7 +65,7 @@ def test_no_screen_keeps_any_english_or_loses_anything_by_a_change(handset, tmp_
         forms = (
             (made_up(one.id[1]),) * catalogue.num_plurals if one.pluralizable else made_up(one.id)
         )
-        catalogue.add(one.id, forms, context=one.context)
+        catalogue.add(one.id, forms, one.locations, context=one.context)
     monkeypatch.setattr(catalogue_module, "_catalogues", lambda: {"he": catalogue})
     allowed, left = users_words(), set()
 

@@ -137,4 +137,4 @@ def test_codes_beside_a_ranked_contest_and_a_warning_before_a_ballot_without_any
             phone.reads("Mascot has no return codes")
             phone.network.alter("/api/voter", {"return_codes": why})
             vote_again(phone)
-            phone.reads("This ballot will get no return codes. It was <b>restored</b>.")
+            phone.reads("will get no return codes. The ballot box says: It was <b>restored</b>.")

@@ -1,12 +1,12 @@
 // Asks the ballot box. A refusal means that it stored nothing; silence means that nobody knows.
 
-/** @import { Wording } from "./language/wording.js" */
+/** @import { Values, Wording } from "./language/wording.js" */
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Receipt } from "./election.js" */
 
 import { utf8 } from "./bytes.js";
+import { refusals } from "./language/catalogues.js";
 import { _, WordedError } from "./language/phrases.js";
-import { isOurs } from "./language/saying.js";
 
 const PATIENCE_MS = 30_000;
 // A phone on a poor line sends about this much.
@@ -20,11 +20,26 @@ const PASSING_REASONS = ["too-often", "too-slow", "unavailable"];
  *   values?: Record<string, string | number>, standing?: Receipt | null}} Refusal
  */
 
-/** The catalogues have the server's sentences too. Any other stays plain text. @param {Omit<Refusal, "reason">} refusal @returns {Wording} */
+/**
+ * The page says as its own only the catalogues' refusals, with numbers for values. Otherwise a
+ * server could have it say "Your ballot is cast".
+ * @param {Omit<Refusal, "reason">} refusal
+ * @returns {Wording}
+ */
 export function refusalWording({ message = "", sentences = [message], values = {} }) {
-  if (!sentences.every(isOurs)) return { text: String(message), language: "en" };
-  return sentences.map((sentence) => ({ message: sentence, values }));
+  if (!sentences.every((one) => refusals.includes(one))) return attributed(quoted(message));
+  const worded = (/** @type {Values} */ safe) =>
+    sentences.map((sentence) => ({ message: sentence, values: safe }));
+  if (Object.values(values).every(Number.isFinite)) return worded(values);
+  const quotations = Object.entries(values).map(([name, value]) => [name, quoted(value)]);
+  return attributed(worded(Object.fromEntries(quotations)));
 }
+
+/** JSON in the shape of a phrase must not be taken for one. @param {unknown} value */
+const quoted = (value) => ({ text: String(value), language: "en" });
+
+/** @param {Wording} words */
+const attributed = (words) => _("The ballot box says: %(words)s", { words });
 
 export class RefusalError extends WordedError {
   /** @param {Refusal} refusal */

@@ -10,4 +10,6 @@ export type Catalogue = {
 
 /** In English, after any context and U+0004, as gettext has them. */
 export const messages: string[];
+/** Those of them that the server may send. */
+export const refusals: string[];
 export const catalogues: Record<string, Catalogue>;

@@ -5,7 +5,7 @@ import { catalogues } from "./catalogues.js";
 import { translateMarkup } from "./markup.js";
 import { chooseLanguage, languageMenu, pageLanguage } from "./preference.js";
 import { keepWorded } from "./saying.js";
-import { directionOf, nameOf, wellFormed } from "./tags.js";
+import { directionOf, nameOf } from "./tags.js";
 
 export function showChooser() {
   const chooser = find("#chooser", HTMLElement);
@@ -26,4 +26,4 @@ export function showChooser() {
 }
 
 /** @param {string} tag */
-const optionFor = (tag) => Object.assign(new Option(nameOf(tag), tag), { lang: wellFormed(tag) });
+const optionFor = (tag) => Object.assign(new Option(nameOf(tag), tag), { lang: tag });

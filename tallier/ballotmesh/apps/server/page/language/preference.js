@@ -2,7 +2,7 @@
 
 import { keepLanguage, keptLanguage } from "../memory.js";
 import { catalogues } from "./catalogues.js";
-import { bestMatch } from "./tags.js";
+import { bestMatch, wellFormed } from "./tags.js";
 
 export const ENGLISH = "en";
 const OURS = [ENGLISH, ...Object.keys(catalogues)];
@@ -43,9 +43,10 @@ export function chooseLanguage(tag) {
 /** So that it outlasts a reload. */
 export const keepChoice = () => keepLanguage(chosen);
 
-/** @param {string[]} languages A ballot's, with the main one first. */
+/** A server may send any text as a tag. @param {string[]} languages A ballot's, with the main one first. */
 export function offerLanguages(languages) {
-  if (languages.every((tag) => ballotLanguages.includes(tag))) return;
-  ballotLanguages = [...new Set([...ballotLanguages, ...languages])];
+  const tags = languages.filter((tag) => tag && tag === wellFormed(tag));
+  if (tags.every((tag) => ballotLanguages.includes(tag))) return;
+  ballotLanguages = [...new Set([...ballotLanguages, ...tags])];
   changed();
 }

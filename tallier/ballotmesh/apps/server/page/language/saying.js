@@ -68,9 +68,6 @@ export function plain(wording) {
   return holder.textContent ?? "";
 }
 
-/** Whether the catalogues have it. @param {string} message */
-export const isOurs = (message) => PLACES.has(message);
-
 // The page's English is British.
 const locale = () => (language === ENGLISH ? "en-GB" : language);
 

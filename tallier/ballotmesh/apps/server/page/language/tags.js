@@ -39,8 +39,5 @@ export function bestMatch(wanted, offered) {
 export const directionOf = (tag) =>
   RIGHT_TO_LEFT_SCRIPTS.includes(writtenForm(tag)[1]) ? "rtl" : "ltr";
 
-/** In that language itself. @param {string} tag */
-export function nameOf(tag) {
-  const known = wellFormed(tag);
-  return (known && new Intl.DisplayNames([known, "en"], { type: "language" }).of(known)) || tag;
-}
+/** In that language itself. @param {string} tag Well formed. */
+export const nameOf = (tag) => new Intl.DisplayNames([tag, "en"], { type: "language" }).of(tag);
