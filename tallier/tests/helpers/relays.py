@@ -41,7 +41,9 @@ class Relay(ThreadingHTTPServer):
             suppress(OSError, http.client.HTTPException),
             closing(http.client.HTTPConnection(self.upstream)) as connection,
         ):
-            connection.request(one.method, one.path, one.sent or None, dict(one.asked))
+            # A test reads and edits bodies as they are.
+            asked = dict(one.asked) | {"Accept-Encoding": "identity"}
+            connection.request(one.method, one.path, one.sent or None, asked)
             answer = connection.getresponse()
             one.status, one.headers, one.body = answer.status, answer.headers, answer.read()
             del one.headers["Content-Length"]

@@ -1,6 +1,8 @@
 """The routes, and what every request passes through on its way to one."""
 
+import gzip
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,8 +89,12 @@ def page_files() -> Iterator[PageFile]:
 
 def _file_route(file: PageFile) -> Route:
     """It is read once, so that no request ever names a file on the disk."""
+    packed = cache(lambda: gzip.compress(file.content, mtime=0))
 
-    async def answer(_request: Request) -> Response:
+    async def answer(request: Request) -> Response:
+        if "gzip" in map(str.strip, request.headers.get("Accept-Encoding", "").split(",")):
+            headers = {"Content-Encoding": "gzip"}
+            return Response(packed(), headers=headers, media_type=file.media_type)
         return Response(file.content, media_type=file.media_type)
 
     return Route(f"/{file.route}", answer)
