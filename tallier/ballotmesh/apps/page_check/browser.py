@@ -15,7 +15,6 @@ _CHROME = {
         "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
         "Chrome/156.0.0.0 Mobile Safari/537.36"
     ),
-    "Accept-Language": "en-GB",
     "Accept-Encoding": "gzip, deflate, br, zstd",
 }
 _HINTS = {
@@ -41,10 +40,13 @@ class EncodingError(Exception):
     """The body is not packed as its header says, or has more behind its end."""
 
 
-def fetch(client: PageClient, route: str, most_bytes: int, body: bytes | None = None) -> Answer:
+def fetch(
+    client: PageClient, language: str, route: str, most_bytes: int, body: bytes | None = None
+) -> Answer:
     """With its body unpacked, and cut somewhere past `most_bytes`."""
+    headers = _headers(client.origin, route, body) | {"Accept-Language": language}
     # Packing makes a short file longer.
-    answer = client.ask(route, body, _headers(client.origin, route, body), 2 * most_bytes + 1024)
+    answer = client.ask(route, body, headers, 2 * most_bytes + 1024)
     encoding = ",".join(answer.headers.get_all("Content-Encoding", ["identity"])).strip().lower()
     try:
         return answer._replace(body=_UNPACKERS[encoding](answer.body, most_bytes + 1))

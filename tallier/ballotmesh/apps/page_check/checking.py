@@ -2,7 +2,7 @@
 
 import secrets
 from base64 import b64decode
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from ballotmesh.apps.server.papers import describe_paper, describe_titles
 from ballotmesh.model.manifest import Style
 from ballotmesh.protocol.roll.entries import KEY_BYTES
 from ballotmesh.protocol.roll.rules import LONE_POLL
+from ballotmesh.roles.officer.count.reading import reading_languages
 from ballotmesh.roles.page_client import Answer, UnreachableError
 from ballotmesh.roles.watcher import Watcher
 from ballotmesh.support import limits
@@ -63,6 +64,8 @@ class PageCheck:
         # The routes that did not answer. One of them must not hide what the others show.
         self.unreached: list[str] = []
         self.files = self.papers = 0
+        # Or a server could alter the page for the readers of every language but one.
+        self._language = secrets.choice(self._voters_languages())
         for file in sorted(page_files(), key=lambda file: bool(file.route)):
             self._check_file(file)
         self._check_missing_libraries()
@@ -74,6 +77,11 @@ class PageCheck:
             self._check_panel(description)
         else:
             self._check_election(description)
+
+    def _voters_languages(self) -> Sequence[str]:
+        """A meeting's are taken from its first poll."""
+        manifest = self._folder.manifest(LONE_POLL)
+        return reading_languages([manifest] if manifest else [])
 
     def _check_file(self, file: PageFile) -> None:
         if (answer := self._fetch(file.route, len(file.content) + _SLACK_BYTES)) is None:
@@ -121,10 +129,13 @@ class PageCheck:
     def _check_paper(self, group: str, style: Style) -> None:
         credential = self._folder.copy.some_credential(group, secrets.token_bytes(KEY_BYTES))
         question = msgspec.json.encode({"credential": credential})
-        answer = self._fetch(_PAPER, _MOST_ANSWER_BYTES, question)
+        expected = {"style": describe_paper(style)}
+        # A paper repeats a text for each language that lacks it, and so can outgrow its manifest.
+        most_bytes = len(msgspec.json.encode(expected)) + _MOST_ANSWER_BYTES
+        answer = self._fetch(_PAPER, most_bytes, question)
         # A refusal, as of a member who has voted in a booth, shows a voter no ballot.
         if answer and answer.status < HTTPStatus.BAD_REQUEST:
-            self._compare(_PAPER, answer, {"style": describe_paper(style)})
+            self._compare(_PAPER, answer, expected)
             self.papers += 1
 
     def _compare(
@@ -148,7 +159,7 @@ class PageCheck:
 
     def _fetch(self, route: str, most_bytes: int, body: bytes | None = None) -> Answer | None:
         try:
-            return fetch(self._watcher.client, route, most_bytes, body)
+            return fetch(self._watcher.client, self._language, route, most_bytes, body)
         except EncodingError:
             self.findings.append(Finding(route, "is packed in a way that cannot be checked"))
         except UnreachableError:

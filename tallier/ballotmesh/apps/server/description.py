@@ -19,7 +19,7 @@ from ballotmesh.roles.officer.polling.remote import CHECK_WINDOW_S, RemoteBox
 from ballotmesh.support.documents import to_base64
 from ballotmesh.support.language import _, speaking
 from ballotmesh.support.quoting import as_text, language_of, unquoted
-from ballotmesh.support.text import printable
+from ballotmesh.support.text import printable, printable_lines
 
 
 def describe_election(box: RemoteBox) -> dict[str, object]:
@@ -183,10 +183,6 @@ def _describe_selection(selection: Selection) -> dict[str, object]:
 
 def _if_stated(**members: object) -> dict[str, object]:
     return {name: value for name, value in members.items() if value}
-
-
-def printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.splitlines()))
 
 
 def _describe(part: Contest | Selection) -> dict[str, object]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from ballotmesh.apps.server.description import describe_style, printable_lines
+from ballotmesh.apps.server.description import describe_style
 from ballotmesh.model.manifest import Contest, Manifest, Style
 from ballotmesh.model.manifest.model import Role
 from ballotmesh.model.manifest.wordings import Member, Worded
-from ballotmesh.support.text import printable
+from ballotmesh.support.text import printable, printable_lines
 
 # For each of the ballot's languages: its tag, the text, and the language that the text is in.
 _Versions = list[tuple[str, str, str]]

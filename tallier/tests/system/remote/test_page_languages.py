@@ -1,8 +1,10 @@
 """The voting page in the voter's language, which changes nothing but what the voter reads."""
 
+import gzip
 import json
 import re
 from dataclasses import replace
+from operator import itemgetter
 
 import pytest
 from helpers.coded_societies import coded_society
@@ -157,7 +159,10 @@ def test_a_server_cannot_speak_in_the_page_s_voice(club, phone):
         ({"message": cast}, f"The ballot box says: {cast}"),
         ({"message": "<strong>5%% %(x)s"}, "The ballot box says: <strong>5%% %(x)s"),
         (waiting | {"values": {"seconds": cast}}, f"The ballot box says: {wait(cast)}"),
-        (waiting | {"values": {"seconds": bold}}, f"The ballot box says: {wait('[object Object]')}"),
+        (
+            waiting | {"values": {"seconds": bold}},
+            f"The ballot box says: {wait('[object Object]')}",
+        ),
     ):
         phone.network.answer("/api/voter", {"reason": "closed"} | more, status=403, times=1)
         phone.press("Go on")
@@ -166,7 +171,7 @@ def test_a_server_cannot_speak_in_the_page_s_voice(club, phone):
 
     phone.network.alter("/api/election", {"titles": [[tag, "", tag] for tag in (cast, "", "it")]})
     phone.reload()
-    phone.find("option[value=it]")
+    phone.shows("select", "italiano")
     assert phone.values("option", "value") == ["it", *catalogue_tags()]
 
 
@@ -229,6 +234,39 @@ def test_a_watcher_finds_a_changed_translation(club, monkeypatch):
         assert findings("NO se ha depositado", b"se ha depositado") == [
             "is not this installation's"
         ]
+
+
+def test_a_watcher_asks_as_a_reader_of_any_language(club, monkeypatch):
+    files = [file for file in page_files() if not file.route]
+    monkeypatch.setattr(checking, "page_files", lambda: files)
+
+    def alter(one):
+        if one.asked["Accept-Language"] == "ar":
+            one.body = one.body.replace(FOR[2].encode(), AGAINST[2].encode())
+
+    with proxy(club.server) as middle, watcher_folder(club.registrar.folder) as folder:
+        (watcher := Watcher(folder, middle.url, print)).catch_up()
+        middle.alter, found = alter, []
+        for at in range(5):
+            monkeypatch.setattr(checking.secrets, "choice", itemgetter(at))
+            found.append(len(PageCheck(watcher).findings))
+        assert found == [0, 0, 1, 0, 0]
+
+        # An honest paper is not cut short, however long its languages make it.
+        monkeypatch.setattr(checking, "_MOST_ANSWER_BYTES", 1000)
+        check = PageCheck(watcher)
+    assert (check.papers, [one for one in check.findings if one.route == "api/voter"]) == (1, [])
+
+
+def test_the_page_is_packed_for_a_browser_that_can_unpack_it(club):
+    def fetched(encodings):
+        route = f"/{catalogue_module.ROUTE}"
+        _, body, headers = request(club.server, "GET", route, None, {"Accept-Encoding": encodings})
+        return headers["Content-Encoding"], body
+
+    whole, (encoding, packed) = catalogue_module.catalogue_module(), fetched("br, gzip")
+    assert (encoding, gzip.decompress(packed)) == ("gzip", whole)
+    assert fetched("identity") == fetched("gzip;q=0") == (None, whole)
 
 
 @pytest.mark.long
