@@ -18,28 +18,21 @@ def succession_lines(terms: Charter | Panel, quote: _Quote = printable) -> list[
     lineage = terms.lineage
     lines = [describe_step(lineage, succession, quote) for succession in lineage.steps]
     if isinstance(terms, Charter) and terms.unerased_boards:
-        lines.append(
-            _(
-                # Translators: "risk" is a clause that begins "if a board that was called lost".
-                "For this key, %(risk)s Whoever has a lost board still has that guardian's part of "
-                "this key.",
-                risk=second_count_text(terms.cheats_for_second_count),
-            )
-        )
+        exposure = _("Whoever has a lost board still has that guardian's part of this key.")
+        lines.append(f"{exposure} {second_count_text(terms.cheats_for_second_count)}")
     return lines
 
 
 def second_count_text(cheats: int) -> str:
-    """Follows a comma."""
     if cheats <= 0:
         return _(
-            "if a board that was called lost still works, the officer could get a second count "
+            "If a board that was called lost still works, the officer could get a second count "
             "with no other help, and read a ballot by comparing the two."
         )
     return ngettext(
-        "if a board that was called lost still works, the officer needs the help of %(num)s "
+        "If a board that was called lost still works, the officer needs the help of %(num)s "
         "holder to get a second count.",
-        "if a board that was called lost still works, the officer needs the help of %(num)s "
+        "If a board that was called lost still works, the officer needs the help of %(num)s "
         "holders to get a second count.",
         cheats,
     )

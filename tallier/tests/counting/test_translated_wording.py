@@ -128,7 +128,7 @@ VERDICTS = [
         merged(),
         "Gana: Di (nombre escrito). El responsable electoral unió nombres escritos.",
         "L'emporte : Di (nom ajouté). Le responsable du scrutin a fusionné des noms ajoutés.",
-        "Gewählt: Di (eingetragen). Die Wahlleitung hat eingetragene Namen zusammengeführt.",
+        "Gewählt: Di (frei eingetragen). Die Wahlleitung hat eingetragene Namen zusammengeführt.",
     ),
 ]
 

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 from tools.catalogues.domains import DOMAINS, extract
 
-from ballotmesh.support.catalogues import PAGE_DOMAIN, catalogue_tags, read_catalogue
+from ballotmesh.support.catalogues import catalogue_tags, read_catalogue
 
 TAGS = catalogue_tags()[1:]
 PLACEHOLDER, MARKUP = re.compile(r"%\(\w+\)s"), re.compile(r"<[^>]*>|[<>]")
@@ -65,6 +65,6 @@ def test_a_damaged_translation_is_found(translated):
 def test_a_message_in_two_catalogues_has_one_translation():
     for tag in TAGS:
         seen = {}
-        for domain in DOMAINS.keys() - {PAGE_DOMAIN}:
+        for domain in DOMAINS:
             for key, message in by_key(read_catalogue(tag, domain)).items():
                 assert seen.setdefault(key, message.string) == message.string, (tag, key)

@@ -137,7 +137,7 @@ def test_only_a_machine_translation_says_that_it_is_one(site):
     with zipfile.ZipFile(site / "poll-1/record-1.zip") as archive:
         readme = archive.read("README.txt").decode()
     assert re.findall("^=+ (.*) =+$", readme, re.M) == ["English", "español", "Deutsch", "français"]
-    assert "Traduction automatique." in readme
+    assert "Traduction automatique" in readme
     assert readme.count("The record is valid") == 4
 
 

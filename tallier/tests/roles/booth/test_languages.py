@@ -41,7 +41,7 @@ def test_a_voter_changes_language_and_leaves_no_trace_of_it(election):
             await person.does("1", and_sees="LOCKED")
             await person.admits("CHOOSE YOUR LANGUAGE")
             await person.does("down", "enter", and_sees="MARQUE SU PAPELETA: 1 de 2")
-            await person.sees("Presidencia", "Arreglaré la verja.", "Traducción automática.")
+            await person.sees("Presidencia", "Arreglaré la verja.", "Traducción automática")
             await person.does("down", "space", and_sees="Ha marcado 1.")
             await person.does("a", and_sees="ELIJA SU IDIOMA")
             await person.does("down", and_sees="The instructions are in English.")

@@ -120,7 +120,7 @@ def test_each_letter_is_in_its_members_language_or_the_next_best(printer, tmp_pa
     assert printer.values("h1", "dir") == ["ltr", "ltr", "ltr", "rtl", "ltr"]
     english, spanish, german, *_others = printer.texts("article")
     assert "weight of 1,500." in english and "achine" not in english
-    assert "Traducción automática." in spanish
+    assert "Traducción automática" in spanish
     assert "Gewicht von 1.500." in german and "am Donnerstag, 1. Januar 2099" in german
 
 

@@ -138,7 +138,10 @@ def test_typed_text_and_a_refusal_outlast_a_change(club, phone):
     joined = {"sentences": ["Voting has closed.", "The ballot is not valid: %(cause)s."]}
     for more, shown in (
         ({"message": "Voting has closed."}, "Le vote est clos."),
-        (joined | {"values": {"cause": "<b>5%%"}}, "clos. Le bulletin n'est pas valable : <b>5%%."),
+        (
+            joined | {"values": {"cause": "<b>5%%"}},
+            "clos. Le bulletin n\u2019est pas valable : <b>5%%.",
+        ),
     ):
         phone.network.answer("/api/voter", {"reason": "closed"} | more, status=403, times=1)
         phone.press("Continuer")

@@ -78,4 +78,4 @@ def _describe_cost(held: Held, seat: int) -> Iterator[str]:
         if seat in map(charter.seat_of, charter.guardians)
     ]
     if cheats:
-        yield f"Holders will be told that, {second_count_text(min(cheats))}"
+        yield f"Holders will be told: {second_count_text(min(cheats))}"

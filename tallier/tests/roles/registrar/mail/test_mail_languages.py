@@ -43,7 +43,7 @@ def test_letters_reminders_and_a_proxys_notices(provider, tmp_path):
             ("en", f"The voting code for Di Berg: {TITLE[0]}"),
         ]
         assert letters[CY][2].startswith(f"{TITLE[2]}\n")
-        assert letters[BO][2].endswith("\n\nMaschinelle Übersetzung.\n")
+        assert letters[BO][2].endswith("\n\nMaschinelle Übersetzung der Hinweise.\n")
         assert letters[DI][2].endswith("who sent you this message.\n")
 
         command("registrar", "language", club.registrar.folder, "fr", "--member", DI)
