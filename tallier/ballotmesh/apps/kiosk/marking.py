@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from typing import ClassVar
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
@@ -39,6 +40,13 @@ class _Lines(Choices):
         self._choose, self._reorder = choose, reorder
         # The app runs a key's action, and is in nobody's language.
         self._as_voter = copy_context().run
+        self._has_had_other_key = False
+
+    def on_key(self, event: events.Key) -> None:
+        """Enter led to this page. Held down or pressed twice, it must not move a mark."""
+        self._has_had_other_key |= event.key != "enter"
+        if not self._has_had_other_key:
+            event.stop()
 
     def action_select(self) -> None:
         self._as_voter(self._choose, self.highlighted or 0)

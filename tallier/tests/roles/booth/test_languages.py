@@ -47,6 +47,8 @@ def test_a_voter_changes_language_and_leaves_no_trace_of_it(election):
             await person.does("down", and_sees="The instructions are in English.")
             await person.does("enter", and_sees=f"[ ] < {OMAR_DRAWN} [X]")
             assert f"{OMAR_DRAWN} [X]".rjust(76) in person.screen
+            # A second press, on the first candidate's line, leaves the mark where it is.
+            await person.press("enter")
             await person.does("n", and_sees="2 of 2")
             await person.does("space", "n", and_sees="CHECK YOUR BALLOT")
             await person.does("enter", and_sees="NOT CAST YET")
