@@ -74,6 +74,12 @@ def test_the_browser_s_languages_pick_the_words_and_the_ballot(club, phone):
     names = [name.lower() for name in phone.values("option", "textContent")]
     assert names == ["english", "español", "العربية", "deutsch", "français"]
 
+    phone.start_afresh()
+    phone.network.alter("/api/election", {"titles": [[tag, "Wahl", tag] for tag in ("de", "tr")]})
+    phone.prefer("tr-TR", "en-US")
+    phone.open(club.server.url).find("#code")
+    assert (phone.values("select", "value"), phone.values("html", "lang")) == (["tr"], ["de"])
+
 
 def test_a_change_of_language_keeps_the_marks_and_is_told_to_nobody(club, phone, handset):
     phone.open(link_of(club, 1, club.server)).reaches("Mark your ballot")
@@ -168,8 +174,9 @@ def test_a_server_cannot_speak_in_the_page_s_voice(club, phone):
         ),
     ):
         phone.network.answer("/api/voter", {"reason": "closed"} | more, status=403, times=1)
+        phone.run('() => every("#code-notice").map((one) => one.replaceChildren())')
         phone.press("Go on")
-        phone.shows("#code-notice", shown)
+        phone.find("#code-notice:not(:empty)")
         assert (phone.text("#code-notice"), phone.count("#code-notice strong")) == (shown, 0)
 
     phone.network.alter("/api/election", {"titles": [[tag, "", tag] for tag in (cast, "", "it")]})

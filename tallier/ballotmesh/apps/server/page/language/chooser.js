@@ -19,7 +19,7 @@ export function showChooser() {
     if (`${offered}` !== `${Array.from(menu.options, ({ value }) => value)}`) {
       menu.replaceChildren(...offered.map(optionFor));
     }
-    menu.value = current ?? "";
+    menu.value = current;
     find("p", HTMLElement, chooser).hidden = !catalogues[language]?.is_machine_made;
   });
   chooser.hidden = false;

@@ -21,7 +21,13 @@ const ownWishes = () => [...(chosen ? [chosen] : []), ...navigator.languages];
 const wishes = () => [...ownWishes(), ...ballotLanguages.slice(0, 1)];
 
 /** Of the page's own words. */
-export const pageLanguage = () => bestMatch(wishes(), OURS) ?? ENGLISH;
+export function pageLanguage() {
+  // Browsers add English unasked. As a second best, it yields to the ballot's main language.
+  const secondBest = wishes().flatMap((tag) =>
+    bestMatch([tag], [ENGLISH]) ? [...ballotLanguages.slice(0, 1), tag] : [tag],
+  );
+  return bestMatch([languageMenu().current, ...secondBest], OURS) ?? ENGLISH;
+}
 
 /** @param {string[]} languages A ballot's, with the main one first. */
 export const languageAmong = (languages) => bestMatch(ownWishes(), languages) ?? languages[0];
@@ -30,7 +36,7 @@ export const languageAmong = (languages) => bestMatch(ownWishes(), languages) ??
 export function languageMenu() {
   const ours = OURS.filter((tag) => !bestMatch([tag], ballotLanguages));
   const offered = [...ballotLanguages, ...ours];
-  return { offered, current: bestMatch([...wishes(), ENGLISH], offered) };
+  return { offered, current: bestMatch([...wishes(), ENGLISH], offered) ?? ENGLISH };
 }
 
 /** Null leaves it to the browser. @param {string | null} tag */
