@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import warnings
 from contextlib import ExitStack
 
 from selenium import webdriver
@@ -175,7 +176,9 @@ class WebKit(Browser):
             },
         )
         service = webdriver.WebKitGTKService(_program("WebKitWebDriver"), env=environment)
-        return webdriver.WebKitGTK(options, service)
+        # Selenium's own class for it makes a call that Selenium has deprecated.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            return webdriver.WebKitGTK(options, service)
 
     def _resize(self, width, height):
         self.driver.set_window_size(width, height)
