@@ -197,3 +197,15 @@ def test_the_qr_code_scans_whatever_the_length_of_the_page_s_address(society, ha
             link = (URL + new_code() * 20)[:length]
             phone.run(drawing, link)
             assert scan(phone) == link
+
+
+def test_a_browser_votes_with_no_relay_before_the_server(handset, society):
+    """Relays ask for the page unpacked, which no browser does."""
+    with society.serving() as server:
+        ada = handset()
+        ada.driver.get(link_of(society, 1, server))
+        ada.cast("Seán O'Neill")
+        packed = ada.run("""() => performance.getEntriesByType("navigation").map(
+            (page) => page.encodedBodySize < page.decodedBodySize)""")
+    assert packed == [True]
+    assert ada.sent == []
