@@ -1,9 +1,10 @@
+import shutil
 import subprocess
 import sys
 from importlib.metadata import version
 
 import pytest
-from tools.windows.tests.wine import ENVIRONMENT, PROJECT, PYTHON, Computer
+from tools.windows.tests.wine import ENVIRONMENT, PREFIX, PROJECT, PYTHON, Computer
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -17,8 +18,10 @@ def installed(tmp_path_factory):
     # esptool comes as source, and building it takes CopyFile2, which Wine 8 lacks.
     building = "pip", "wheel", "--quiet", "--no-deps", f"esptool=={version('esptool')}"
     subprocess.run([sys.executable, "-m", *building], cwd=computer.folder, check=True)
+    # Under Wine 8, pip finds no files to uninstall, and would leave an earlier run's wheel.
+    for folder in PREFIX.glob("drive_c/Python/Lib/site-packages/ballotmesh*"):
+        shutil.rmtree(folder)
     try:
-        computer.run(*pip, "uninstall", "--yes", "ballotmesh")
         computer.run(*pip, "install", "--no-compile", "--find-links", ".", f"Z:{wheel}", "pytest")
         yield
     finally:
