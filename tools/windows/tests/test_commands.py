@@ -1,6 +1,7 @@
 """What is particular to Windows in single commands."""
 
 import json
+import shutil
 
 from boards.flashing.firmware_files import write_build
 from boards.flashing.model_loader import ModelLoader
@@ -10,9 +11,10 @@ from ballotmesh.boards.flashing.images import load_images
 
 
 def test_the_portable_tests_of_the_system_module(computer):
-    tests = f"Z:{PROJECT}/tallier/tests/support/test_system.py"
+    # From where it lies, pytest would look at all that is in the folders above it.
+    shutil.copy(PROJECT / "tallier/tests/support/test_system.py", computer.folder)
     options = "-c", "NUL", "--rootdir", ".", "--noconftest", "-p", "no:cacheprovider"
-    computer.run(PYTHON, "-m", "pytest", "--quiet", *options, tests)
+    computer.run(PYTHON, "-m", "pytest", "--quiet", *options, "test_system.py")
 
 
 def test_a_meeting_on_simulated_boards(computer):

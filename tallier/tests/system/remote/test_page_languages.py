@@ -181,7 +181,7 @@ def test_a_server_cannot_speak_in_the_page_s_voice(club, phone):
 
     phone.network.alter("/api/election", {"titles": [[tag, "", tag] for tag in (cast, "", "it")]})
     phone.reload()
-    phone.shows("select", "italiano")
+    phone.shows("select", re.compile("[Ii]taliano"))
     assert phone.values("option", "value") == ["it", *catalogue_tags()]
 
 
