@@ -39,6 +39,7 @@ def _python_catalogues(tag: str) -> list[Catalog]:
     return [read_catalogue(tag, domain) for domain in domains if domain != PAGE_DOMAIN]
 
 
+@cache
 def is_machine_made(tag: str) -> bool:
     return any(catalogue.last_translator == MACHINE for catalogue in _python_catalogues(tag))
 
